@@ -1,0 +1,149 @@
+//! The command line, from which help, completions and the manual page are made.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+const EXAMPLES: &str = "\
+Examples:
+  mergelog                           browse this checkout
+  mergelog 31134                     browse, starting at the fix of issue 31134
+  mergelog list retry uplaod         list by half-remembered words
+  mergelog list is:reverted -- src   reverted changes that touched src
+  mergelog show src/main.rs:12       the PR that last changed a line
+  mergelog notes v1.2.0..v1.3.0      release notes as Markdown
+  mergelog --demo                    browse a built-in sample history
+
+Query terms, all of which must match:
+  31134  #31134  !6481  owner/repo#5  ABC-12  a link  a commit hash  a word  \"a phrase\"  -word
+  author:NAME  since:2016-08  until:3w  release:v1.6.0  path:src
+  is:pr  is:direct  is:fix  is:revert  is:reverted  is:backport  is:unreleased  has:note
+
+Exit status: 0 found, 1 nothing matched, 2 error.";
+
+/// Find the pull request that fixed an issue, and see whether it was reverted, backported and released
+#[derive(Parser)]
+#[command(name = "mergelog", version, after_help = EXAMPLES, disable_help_subcommand = true, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub options: Options,
+    /// Print the commented default config file
+    #[arg(long)]
+    pub default_config: bool,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Issue or PR numbers, words and filters
+    pub query: Vec<String>,
+    /// Only entries that changed one of these files or folders
+    #[arg(last = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub directory: Option<PathBuf>,
+    /// The history to read [default: HEAD]
+    #[arg(long, global = true, value_name = "REV|A..B")]
+    pub rev: Option<String>,
+    /// List every branch and tag
+    #[arg(long, global = true)]
+    pub all: bool,
+    /// Show at most N entries
+    #[arg(short = 'n', global = true, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    pub color: When,
+    /// Neither read nor write the cache
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+    /// Print directly, not through the pager
+    #[arg(long, global = true)]
+    pub no_pager: bool,
+    /// Use a built-in sample history
+    #[arg(long, global = true)]
+    pub demo: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a line for each matching entry
+    List(Search),
+    /// Print one entry in full: description, references and releases
+    Show {
+        /// A PR or issue number, a commit, or a line of a file
+        #[arg(value_name = "NUMBER|REV|FILE:LINE")]
+        subject: String,
+        /// Add the changed files
+        #[arg(long)]
+        stat: bool,
+        /// Add the changed files and the diff
+        #[arg(long, short)]
+        patch: bool,
+    },
+    /// Print release notes as Markdown
+    Notes {
+        /// What B has and A lacks
+        #[arg(value_name = "A..B")]
+        range: String,
+        /// Include direct commits
+        #[arg(long)]
+        commits: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, as roff
+    Man,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_manual_shows_every_command_flag_and_filter() {
+        let (usage, queries) = (include_str!("../../docs/usage.md"), include_str!("../../docs/queries.md"));
+        let program = Arguments::command();
+        let mut flags = Vec::new();
+        for command in program.get_subcommands().chain([&program]) {
+            assert!(usage.contains(command.get_name()), "{}", command.get_name());
+            flags.extend(command.get_arguments().filter_map(|flag| {
+                flag.get_long().map(|long| format!("--{long}")).or(flag.get_short().map(|short| format!("-{short}")))
+            }));
+        }
+        let documented = usage
+            .lines()
+            .filter_map(|line| line.strip_prefix("| `")?.split(['`', ' ']).next())
+            .filter(|flag| flag.starts_with('-'));
+        let mut documented: Vec<_> = documented.collect();
+        documented.sort_unstable();
+        flags.sort_unstable();
+        assert_eq!(documented, flags);
+        for (filter, _) in crate::search::PROPERTIES {
+            assert!(EXAMPLES.contains(filter) && queries.contains(&format!("`{filter}`")), "{filter}");
+        }
+    }
+}

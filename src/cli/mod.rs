@@ -1,0 +1,105 @@
+//! Arguments to a command, and its outcome to an exit code.
+
+mod args;
+mod commands;
+mod stdout;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+
+use crate::config::{self, Settings};
+use crate::demo::Demo;
+use crate::git::{Location, Repo};
+use crate::text;
+use crate::tui::{self, Keymap};
+use args::{Arguments, Command};
+use commands::Session;
+
+enum Outcome {
+    Found,
+    NoMatch,
+    Signalled(u8),
+}
+
+pub fn run() -> ExitCode {
+    match dispatch(Arguments::parse()) {
+        Ok(Outcome::Found) => ExitCode::SUCCESS,
+        Ok(Outcome::NoMatch) => ExitCode::from(1),
+        Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
+        // Whoever was reading has seen enough.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            tell(&format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// One line on stderr, which may be closed.
+fn tell(message: &str) {
+    writeln!(io::stderr(), "mergelog: {}", text::clean_line(message)).ok();
+}
+
+fn dispatch(arguments: Arguments) -> Result<Outcome> {
+    let Arguments { command, search, options, default_config } = arguments;
+    let mut generated = Vec::new();
+    match command {
+        _ if default_config => write!(generated, "{}{}", config::DEFAULT_FILE, Keymap::default().as_commented_config())?,
+        Some(Command::Completions { shell }) => {
+            clap_complete::generate(shell, &mut Arguments::command(), "mergelog", &mut generated)
+        }
+        Some(Command::Man) => manual(&mut generated)?,
+        _ => {}
+    }
+    if !generated.is_empty() {
+        io::stdout().write_all(&generated)?;
+        return Ok(Outcome::Found);
+    }
+
+    let settings = Settings::load()?;
+    let keymap = Keymap::with_choices(&settings.keys)?;
+    if let Some(directory) = options.directory.as_ref().filter(|directory| !directory.as_os_str().is_empty()) {
+        std::env::set_current_dir(directory)
+            .with_context(|| format!("cannot enter '{}' (-C needs a folder in a git repository)", directory.display()))?;
+    }
+    let demo = options.demo.then(Demo::create).transpose()?;
+    let repo = Repo::open(demo.as_ref().map_or(Location::Surroundings, |demo| Location::Exactly(demo.path().to_owned())))?;
+    let session = Session { repo, options, settings };
+    match command {
+        None if !session.options.json && tui::can_run() => session.browse(search, keymap),
+        Some(Command::List(search)) => session.list(&search),
+        Some(Command::Show { subject, stat, patch }) => session.show(&subject, stat, patch),
+        Some(Command::Notes { range, commits }) => session.notes(&range, commits),
+        None | Some(Command::Completions { .. } | Command::Man) => session.list(&search),
+    }
+}
+
+/// One page for everything, since there are no pages for the subcommands to point to.
+fn manual(out: &mut Vec<u8>) -> io::Result<()> {
+    let program = Arguments::command();
+    let page = clap_mangen::Man::new(program.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    page.render_options_section(out)?;
+    writeln!(out, ".SH COMMANDS")?;
+    for command in program.get_subcommands() {
+        writeln!(out, ".SS {}\n{}", command.get_name(), command.get_about().map(ToString::to_string).unwrap_or_default())?;
+        let mut options = Vec::new();
+        clap_mangen::Man::new(command.clone().disable_help_flag(true)).render_options_section(&mut options)?;
+        String::from_utf8_lossy(&options)
+            .lines()
+            .filter(|line| !line.starts_with(".SH"))
+            .try_for_each(|line| writeln!(out, "{line}"))?;
+    }
+    writeln!(out, ".SH EXAMPLES\n.nf")?;
+    let examples = program.get_after_help().map(ToString::to_string).unwrap_or_default();
+    examples.lines().skip(1).try_for_each(|line| writeln!(out, "{}", line.replace('-', r"\-")))?;
+    writeln!(out, ".fi")?;
+    page.render_version_section(out)
+}

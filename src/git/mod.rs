@@ -1,0 +1,179 @@
+//! The only user of git2 and of the git program. Every call blocks, and none writes to the repository.
+
+mod blame;
+mod commit;
+mod diff;
+mod open;
+mod program;
+mod refs;
+mod rewrites;
+mod scratch;
+mod trees;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+#[cfg(any(test, fuzzing))]
+pub use commit::decode as decode_commit;
+pub use diff::Fetch;
+pub use open::Location;
+pub use scratch::ScratchRepo;
+pub use trees::{PathWatcher, Sighting};
+
+use crate::model::{Commit, ObjectId, Person};
+use crate::text;
+use rewrites::Rewrites;
+
+/// One thread's handle on the repository.
+pub struct Repo {
+    git: git2::Repository,
+    location: Location,
+    rewrites: Arc<Rewrites>,
+}
+
+/// Reads objects as git shows them: with shallow boundaries, grafts and replace refs applied.
+pub struct Objects<'a> {
+    odb: git2::Odb<'a>,
+    rewrites: &'a Rewrites,
+}
+
+impl Objects<'_> {
+    pub fn commit(&self, id: ObjectId) -> Option<Commit> {
+        let object = self.read(id, git2::ObjectType::Commit)?;
+        let mut commit = commit::decode(object.data());
+        if let Some(parents) = self.rewrites.parents.get(&id) {
+            commit.parents.clone_from(parents);
+        }
+        Some(commit)
+    }
+
+    fn read(&self, id: ObjectId, kind: git2::ObjectType) -> Option<git2::OdbObject<'_>> {
+        self.odb.read(to_oid(self.rewrites.replacement(id))?).ok().filter(|object| object.kind() == kind)
+    }
+
+    /// The commit behind any chain of tag objects.
+    pub fn peel(&self, mut id: ObjectId) -> Option<ObjectId> {
+        for _ in 0..16 {
+            match self.odb.read_header(to_oid(id)?).ok()?.1 {
+                git2::ObjectType::Commit => return Some(id),
+                git2::ObjectType::Tag => {
+                    let tag = self.read(id, git2::ObjectType::Tag)?;
+                    id = ObjectId::from_hex(tag.data().strip_prefix(b"object ")?.split(|&byte| byte == b'\n').next()?)?;
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+}
+
+impl Repo {
+    pub fn objects(&self) -> Result<Objects<'_>> {
+        Ok(Objects { odb: self.git.odb()?, rewrites: &self.rewrites })
+    }
+
+    /// The git folder that all worktrees share.
+    pub fn common_dir(&self) -> PathBuf {
+        real_path(self.git.commondir())
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.rewrites.shallow
+    }
+
+    pub fn rewrites_digest(&self) -> u64 {
+        self.rewrites.digest()
+    }
+
+    pub fn is_partial_clone(&self) -> bool {
+        self.config_value("extensions.partialclone").is_some()
+            || self.config_entries(r"^remote\..*\.promisor$").iter().any(|(_, value)| value == "true")
+    }
+
+    pub fn config_value(&self, key: &str) -> Option<String> {
+        self.git.config().ok()?.get_string(key).ok()
+    }
+
+    /// Keys, in lower case where git ignores it, with their values.
+    pub fn config_entries(&self, pattern: &str) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        if let Ok(config) = self.git.config()
+            && let Ok(mut entries) = config.entries(Some(pattern))
+        {
+            while let Some(Ok(entry)) = entries.next() {
+                let value = if entry.has_value() { entry.value_bytes() } else { b"true" };
+                found.push((lossy_line(entry.name_bytes()), lossy_line(value)));
+            }
+        }
+        found
+    }
+
+    /// Each remote's name and URLs: first with `insteadOf` applied, then as written.
+    pub fn remotes(&self) -> Vec<(String, [String; 2])> {
+        let urls = self.config_entries(r"^remote\..*\.url$").into_iter();
+        urls.filter_map(|(key, written)| {
+            let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
+            let rewritten = self.git.find_remote(name).map(|remote| lossy_line(remote.url_bytes())).unwrap_or_default();
+            Some((name.to_owned(), [rewritten, written]))
+        })
+        .collect()
+    }
+
+    /// Each person's name after `.mailmap`. Logins, which have no email, stay as they are.
+    pub fn display_names(&self, people: &[Person]) -> Vec<String> {
+        let mailmap = self.has_mailmap().then(|| self.git.mailmap().ok()).flatten();
+        let mapped = |person: &Person| {
+            let signature = git2::Signature::new(&person.name, &person.email, &git2::Time::new(0, 0)).ok()?;
+            Some(lossy_line(mailmap.as_ref()?.resolve_signature(&signature).ok()?.name_bytes()))
+        };
+        people.iter().map(|person| mailmap.as_ref().and_then(|_| mapped(person)).unwrap_or_else(|| person.name.clone())).collect()
+    }
+
+    fn has_mailmap(&self) -> bool {
+        let in_tree = match self.git.workdir() {
+            Some(folder) => folder.join(".mailmap").exists(),
+            None => self.git.revparse_single("HEAD:.mailmap").is_ok(),
+        };
+        in_tree || !self.config_entries(r"^mailmap\.").is_empty()
+    }
+
+    /// A path as typed in the current folder, made relative to the repository's root.
+    pub fn path_from_root(&self, typed: &str) -> Result<String> {
+        let root = self.git.workdir().map(real_path);
+        let inside = |path: &Path| Some(real_path(path).strip_prefix(root.as_ref()?).ok()?.to_string_lossy().into_owned());
+        let outside = || anyhow::anyhow!("path '{typed}' is outside the repository; give a file or folder inside it");
+        let joined = match (typed.strip_prefix(":/"), &self.location) {
+            (Some(from_root), _) => from_root.to_owned(),
+            (None, _) if Path::new(typed).is_absolute() => inside(Path::new(typed)).ok_or_else(outside)?,
+            (None, Location::Surroundings) => format!("{}/{typed}", inside(Path::new(".")).unwrap_or_default()),
+            (None, Location::Exactly(_)) => typed.to_owned(),
+        };
+        let mut parts = Vec::new();
+        for part in joined.split(std::path::is_separator).filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                parts.pop().ok_or_else(outside)?;
+            } else {
+                parts.push(part);
+            }
+        }
+        Ok(parts.join("/"))
+    }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn lossy_line(bytes: &[u8]) -> String {
+    text::clean_line(&String::from_utf8_lossy(bytes))
+}
+
+fn to_oid(id: ObjectId) -> Option<git2::Oid> {
+    git2::Oid::from_bytes(id.as_bytes()).ok()
+}
+
+fn from_oid(oid: git2::Oid) -> ObjectId {
+    ObjectId::from_bytes(oid.as_bytes()).unwrap_or_default()
+}

@@ -1,0 +1,46 @@
+//! The `mergelog` program. The library exists for its binary and has no other interface.
+//!
+//! Each module imports only those listed above it; `docs/architecture.md` explains them.
+
+mod limits;
+mod model;
+mod text;
+
+mod forge;
+mod message;
+
+mod config;
+mod store;
+
+mod graph;
+mod snapshot;
+
+mod git;
+mod index;
+
+mod load;
+mod search;
+
+mod demo;
+mod detail;
+mod lookup;
+
+mod notes;
+mod render;
+
+mod output;
+mod tui;
+
+mod cli;
+
+#[cfg(fuzzing)]
+pub mod fuzz;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzz;
+#[cfg(test)]
+mod testing;
+
+/// Runs the program with the process's arguments.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,24 @@
+//! Every limit on input, in one place. `docs/usage.md` lists them for users.
+
+pub const MESSAGE_BYTES: usize = 1 << 20;
+pub const TITLE_BYTES: usize = 1_000;
+pub const NAME_BYTES: usize = 250;
+pub const REFERENCES: usize = 1_000;
+/// PRs that one batch commit may hold.
+pub const BATCH: usize = 500;
+/// Quotes and lists inside each other.
+pub const NESTING: usize = 16;
+pub const QUERY_CHARS: usize = 500;
+/// Commits whose messages stand in for a missing description.
+pub const BORROWED_MESSAGES: usize = 50;
+/// Commits of one entry that are read for its commit list and quotes.
+pub const LISTED_COMMITS: usize = 2_000;
+pub const DIFF_LINES: usize = 250_000;
+pub const DIFF_FILES: usize = 20_000;
+pub const DIFF_FILE_BYTES: usize = 16 << 20;
+pub const DIFF_BYTES: usize = 64 << 20;
+pub const DIFF_LINE_BYTES: usize = 10_000;
+/// Longer lines and blocks stay uncoloured: syntect's time grows faster than their length.
+pub const HIGHLIGHT_LINE_BYTES: usize = 1_000;
+pub const HIGHLIGHT_BODY_BYTES: usize = 50_000;
+pub const CONFIG_BYTES: u64 = 1 << 20;

@@ -1,0 +1,200 @@
+//! Removes what the author did not write: comments, bot commands, tracking images and unfilled templates.
+
+use std::borrow::Cow;
+
+use super::fence::{Fences, Line};
+use crate::text::strip_prefix_ci;
+
+/// How the headings of widespread PR templates begin.
+const TEMPLATE_HEADINGS: &[&str] = &[
+    "what this pr does",
+    "which issue",
+    "special notes for your reviewer",
+    "release note",
+    "what type of pr is this",
+    "does this pr introduce a user-facing change",
+    "additional documentation",
+    "what does this pr try to resolve",
+    "how should we test and review",
+    "how to test and review",
+    "additional information",
+    "what does this mr do",
+    "why was this mr needed",
+    "are there points in the code",
+    "does this mr meet the acceptance criteria",
+    "what are the relevant issue numbers",
+    "what's the best way to test this mr",
+];
+
+const PROW_COMMANDS: &[&str] = &[
+    "cc",
+    "uncc",
+    "assign",
+    "unassign",
+    "sig",
+    "kind",
+    "area",
+    "priority",
+    "lgtm",
+    "approve",
+    "hold",
+    "retest",
+    "test",
+    "milestone",
+    "release-note",
+    "release-note-none",
+    "ok-to-test",
+    "label",
+    "triage",
+    "wg",
+    "status",
+];
+
+/// Whole lines that a bot or a tracker adds, by how they begin.
+const BOT_LINES: &[&str] = &[
+    "[![Analytics](",
+    "[![Mend Renovate",
+    "This change is [<img",
+    "[<img src=\"https://reviewable",
+    "[![Dependabot compat",
+    "*[View all comments](",
+    "[View all comments](",
+];
+
+/// The text of a heading line, and what follows it on that line.
+pub(super) fn split_heading(line: &str) -> Option<(&str, &str)> {
+    if let Some(bold) = line.strip_prefix("**") {
+        let (heading, rest) = bold.split_once("**")?;
+        return Some((heading.trim(), rest.trim_start_matches([':', ' '])));
+    }
+    let heading = line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
+    Some((heading.trim().trim_matches('*'), ""))
+}
+
+/// What follows a template's heading on its line, if the line starts with one.
+pub fn is_template_heading(line: &str) -> Option<&str> {
+    let (heading, rest) = split_heading(line)?;
+    TEMPLATE_HEADINGS.iter().any(|known| strip_prefix_ci(heading, known).is_some()).then_some(rest)
+}
+
+pub fn strip(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut fences = Fences::default();
+    // A comment that never closes is text. Knowing the last closer keeps that test linear.
+    let last_closer = if text.contains("-->") { text.rfind("-->") } else { None };
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+        if fences.step(line) != Line::Prose {
+            out.extend([line, "\n"]);
+            rest = after;
+            continue;
+        }
+        let (line, after) = match last_closer {
+            Some(closer) if line.contains("<!--") => without_comments(rest, closer.saturating_sub(text.len() - rest.len())),
+            _ => (Cow::Borrowed(line), after),
+        };
+        rest = after;
+        let line = without_template_hints(line.trim_end());
+        let blank_again = line.is_empty() && (out.is_empty() || out.ends_with("\n\n"));
+        if !blank_again && !is_noise(line.trim_start()) {
+            out.extend([&line, "\n"]);
+        }
+    }
+    out
+}
+
+/// The first line of `text` without its comments, which may run on, and the text after that line.
+fn without_comments(text: &str, last_closer: usize) -> (Cow<'_, str>, &str) {
+    let mut line = String::new();
+    let mut in_code = false;
+    let mut at = 0;
+    while let Some(step) = text[at..].find(['<', '`', '\n']) {
+        line.push_str(&text[at..at + step]);
+        at += step;
+        let rest = &text[at..];
+        if let Some(after) = rest.strip_prefix('\n') {
+            return (Cow::Owned(line), after);
+        }
+        if let Some(length) = (!in_code && at < last_closer && rest.starts_with("<!--")).then(|| rest.find("-->")).flatten() {
+            at += length + "-->".len();
+        } else {
+            in_code ^= rest.starts_with('`');
+            line.push_str(&rest[..1]);
+            at += 1;
+        }
+    }
+    (Cow::Owned(line + &text[at..]), "")
+}
+
+fn without_template_hints(line: &str) -> Cow<'_, str> {
+    if !line.starts_with("**") {
+        return Cow::Borrowed(line);
+    }
+    let hint = line.find("*(optional").and_then(|start| Some((start, start + line[start..].find(")*")? + 2)));
+    let line = hint.map_or(Cow::Borrowed(line), |(start, end)| format!("{}{}", line[..start].trim_end(), &line[end..]).into());
+    match is_template_heading(&line) {
+        Some(answer) if is_unfilled_fix(answer) => line[..line.len() - answer.len()].trim_end().to_owned().into(),
+        _ => line,
+    }
+}
+
+fn is_unfilled_fix(text: &str) -> bool {
+    let rest = ["fixes", "closes", "resolves"].iter().find_map(|word| strip_prefix_ci(text, word)).unwrap_or(text);
+    matches!(rest.trim_start_matches([':', ' ']), "#" | "#<issue number>" | "#(issue)" | "# (issue)")
+}
+
+fn is_noise(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let Some(first) = words.next() else { return false };
+    // A command followed by a sentence or a reference holds the author's words, and stays.
+    let only_arguments = |words: std::str::SplitWhitespace<'_>| {
+        let plain = words.filter(|word| !word.trim_start_matches('`').starts_with('@'));
+        plain.take(4).count() <= 2 && !line.contains('#') && !line.contains("://")
+    };
+    match first.trim_matches('`') {
+        "🤖" => line == "🤖",
+        "r?" | "@bors" | "@rustbot" => only_arguments(words),
+        "bors" | "bors:" => {
+            words.next().is_some_and(|order| ["r+", "r=", "try", "d+", "merge"].iter().any(|o| order.starts_with(o)))
+        }
+        command if command.starts_with('/') => PROW_COMMANDS.contains(&&command[1..]) && only_arguments(words),
+        _ => is_unfilled_fix(line) || BOT_LINES.iter().any(|start| line.starts_with(start)),
+    }
+}
+
+fn is_rule(line: &str) -> bool {
+    line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
+}
+
+/// Drops template headings with nothing under them, and rules with nothing after them.
+pub fn drop_empty_sections(mut text: String) -> String {
+    if text.contains("**") || text.contains("# ") {
+        let mut out = String::with_capacity(text.len());
+        let mut fences = Fences::default();
+        // Where a heading that still awaits its content starts in `out`.
+        let mut empty_from = None;
+        for line in text.lines() {
+            let heading = (fences.step(line) == Line::Prose).then(|| is_template_heading(line)).flatten();
+            if let Some(answer) = heading {
+                out.truncate(empty_from.unwrap_or(out.len()));
+                // Templates run headings together; a blank line makes each its own paragraph.
+                if !out.is_empty() && !out.ends_with("\n\n") {
+                    out.push('\n');
+                }
+                empty_from = answer.is_empty().then_some(out.len());
+            } else if !line.trim().is_empty() && !is_rule(line) {
+                empty_from = None;
+            }
+            out.extend([line, "\n"]);
+        }
+        out.truncate(empty_from.unwrap_or(out.len()));
+        text = out;
+    }
+    let mut kept = text.trim_end();
+    while let Some((before, _)) = kept.rsplit_once("\n\n").or(Some(("", kept))).filter(|(_, last)| is_rule(last)) {
+        kept = before.trim_end();
+    }
+    text.truncate(kept.len());
+    text
+}

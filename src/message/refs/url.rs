@@ -1,0 +1,45 @@
+//! Reads the issue, PR, tracker key or commit that a web address points at.
+
+use super::target::{Cited, Form, tracker_key};
+use crate::{limits, text};
+
+pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
+    let address = url.split(['#', '?']).next()?;
+    let (host, path) = address.split_once("://").map_or(address, |(_, rest)| rest).split_once('/')?;
+    if !host.contains('.') && !address.contains("://") {
+        return None;
+    }
+    let mut offset: usize = 0;
+    let mut previous = "";
+    for segment in path.split('/').take(32) {
+        let path_start = address.len() - path.len();
+        let owner_end = offset.saturating_sub(previous.len() + 2);
+        let repo = path[..owner_end].trim_end_matches("/-");
+        let number = text::leading_number(segment).filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric));
+        let numbered = |form, name| {
+            let (number, rest) = number?;
+            let url = &address[..path_start + offset + segment.len() - rest.len()];
+            // Credentials and overlong addresses are not worth keeping as links.
+            let keep = url.contains("://") && !host.contains('@') && url.len() <= limits::NAME_BYTES;
+            Some(Cited { form, number, name, url: if keep { url } else { "" } })
+        };
+        let in_repo = repo.contains('/') && repo.len() <= limits::NAME_BYTES;
+        let cited = match previous {
+            "issues" | "issue" | "work_items" if in_repo => numbered(Form::Hash, repo),
+            "pull" | "pulls" | "merge_requests" | "pull-requests" | "pullrequest" if in_repo => numbered(Form::Pull, repo),
+            "edit" if repo.ends_with("_workitems") => numbered(Form::Issue, ""),
+            "+bug" => numbered(Form::Issue, ""),
+            "+" | "cl" => numbered(Form::Pull, ""),
+            "commit" | "commits" if text::is_commit_hash(segment) => Some(Cited::named(Form::Commit, segment)),
+            "browse" => tracker_key(segment).map(|key| Cited::named(Form::Key, key)),
+            "" if host.contains("phab") || host.starts_with("reviews.") => super::target::phabricator_id(segment),
+            _ => None,
+        };
+        if cited.is_some() {
+            return cited;
+        }
+        offset += segment.len() + 1;
+        previous = segment;
+    }
+    None
+}

@@ -1,0 +1,66 @@
+//! The `Key: value` lines that close a message.
+
+const OTHER_KEYS: &[&str] = &[
+    "change-id",
+    "auto-submit",
+    "cc",
+    "link",
+    "commit-queue",
+    "run-trybot",
+    "tryBot-result",
+    "luci-trybot-result",
+    "trust",
+    "kubernetes-commit",
+    "tree-sha512",
+    "git-svn-id",
+    "reviewed-on",
+    "depends-on",
+    "closes-bug",
+    "partial-bug",
+    "related-bug",
+    "sem-ver",
+    "message-id",
+    "piperorigin-revid",
+    "former-commit-id",
+    "tryBot-bypass",
+];
+
+pub fn is_trailer(line: &str) -> bool {
+    let key = line.split_once(':').map_or("", |(key, _)| key);
+    let credits = key.get(key.len().saturating_sub(3)..).is_some_and(|end| end.eq_ignore_ascii_case("-by"));
+    (credits && !key.contains(' '))
+        || OTHER_KEYS.iter().any(|known| key.eq_ignore_ascii_case(known) && (key != "cc" || line.contains('<')))
+        || line.starts_with("(cherry picked from commit ")
+}
+
+/// The text without its closing trailers, and those trailers.
+pub fn split(text: &str) -> (&str, Vec<&str>) {
+    let mut body = text.trim_end();
+    let mut trailers = Vec::new();
+    while !body.is_empty() {
+        let (before, line) = body.rsplit_once('\n').unwrap_or(("", body));
+        if is_trailer(line) {
+            trailers.push(line);
+        } else if line != "---------" {
+            break;
+        }
+        body = before.trim_end();
+    }
+    trailers.reverse();
+    (body.trim_start_matches('\n'), trailers)
+}
+
+pub fn reviewers<'a>(trailers: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    trailers.iter().filter_map(|line| {
+        let (key, person) = line.split_once(':')?;
+        let reviewed = ["reviewed-by", "approved-by", "acked-by"].iter().any(|known| key.eq_ignore_ascii_case(known));
+        person.split('<').next().filter(|_| reviewed)
+    })
+}
+
+/// False for trailers that name people or a tool's own ids.
+pub fn may_cite(line: &str) -> bool {
+    ["(cherry", "closes-", "partial-", "related-", "link:", "depends-on:"]
+        .iter()
+        .any(|key| crate::text::strip_prefix_ci(line, key).is_some())
+}

@@ -1,0 +1,245 @@
+//! Plain data shared by every layer: ids, commits and references. No I/O.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// A SHA-1 or SHA-256 object name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectId {
+    bytes: [u8; 32],
+    width: u8,
+}
+
+impl ObjectId {
+    pub fn from_bytes(raw: &[u8]) -> Option<Self> {
+        let width = u8::try_from(raw.len()).ok().filter(|width| matches!(width, 20 | 32))?;
+        let mut bytes = [0; 32];
+        bytes[..raw.len()].copy_from_slice(raw);
+        Some(Self { bytes, width })
+    }
+
+    pub fn from_hex(hex: &[u8]) -> Option<Self> {
+        if !matches!(hex.len(), 40 | 64) {
+            return None;
+        }
+        let mut bytes = [0; 32];
+        for (byte, pair) in bytes.iter_mut().zip(hex.chunks_exact(2)) {
+            *byte = hex_digit(pair[0])? << 4 | hex_digit(pair[1])?;
+        }
+        Self::from_bytes(&bytes[..hex.len() / 2])
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.width)]
+    }
+
+    pub fn short(&self) -> String {
+        format!("{self:.7}")
+    }
+}
+
+fn hex_digit(byte: u8) -> Option<u8> {
+    char::from(byte).to_digit(16).map(|digit| digit as u8)
+}
+
+impl Default for ObjectId {
+    fn default() -> Self {
+        Self { bytes: [0; 32], width: 20 }
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.as_bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        f.pad(&digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect::<String>())
+    }
+}
+
+impl fmt::Debug for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A git identity, or a forge login (which has no email).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Person {
+    pub name: String,
+    pub email: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Time {
+    pub seconds: i64,
+    pub offset_minutes: i16,
+}
+
+impl Time {
+    /// The moment in the committer's own zone. Dates that no calendar holds become the epoch.
+    pub fn zoned(self) -> jiff::ZonedDateTime {
+        let offset = jiff::tz::Offset::from_seconds(i32::from(self.offset_minutes) * 60);
+        let moment = jiff::Timestamp::from_second(self.seconds.max(0)).unwrap_or_default();
+        moment.to_zoned_datetime(offset.unwrap_or(jiff::tz::Offset::UTC).to_time_zone())
+    }
+}
+
+/// A decoded commit. Its text is already safe for a terminal.
+#[derive(Clone, Debug, Default)]
+pub struct Commit {
+    pub tree: ObjectId,
+    pub parents: Vec<ObjectId>,
+    pub author: Person,
+    pub authored: Time,
+    pub committed: Time,
+    /// GitHub wrote this commit itself, so a `(#n)` in its subject is certainly a PR.
+    pub by_github: bool,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TipKind {
+    Branch,
+    Tag,
+}
+
+/// A branch or tag, under its short name.
+#[derive(Clone, Debug)]
+pub struct Tip {
+    pub name: String,
+    pub kind: TipKind,
+    pub target: ObjectId,
+}
+
+/// The software that hosts pull requests. It decides number spaces, labels and links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Platform {
+    GitHub,
+    GitLab,
+    Gitea,
+    BitbucketCloud,
+    BitbucketServer,
+    Azure,
+    Gerrit,
+    Phabricator,
+}
+
+impl Platform {
+    /// Whether issues and PRs draw from one sequence, so that `#12` can name a PR.
+    pub fn shares_numbers(self) -> bool {
+        matches!(self, Self::GitHub | Self::Gitea)
+    }
+
+    pub fn reads_bang(self) -> bool {
+        matches!(self, Self::GitLab | Self::Azure | Self::Gitea)
+    }
+
+    pub fn sigil(self, space: Space) -> &'static str {
+        match (self, space) {
+            (Self::GitLab | Self::Azure, Space::Pull) => "!",
+            (Self::Phabricator, Space::Pull) => "D",
+            (Self::Phabricator, _) => "T",
+            _ => "#",
+        }
+    }
+}
+
+/// What a number counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Space {
+    /// `#12` where that may be an issue or a PR.
+    Either,
+    Issue,
+    Pull,
+}
+
+/// What a text says about its target, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RefKind {
+    Reverts,
+    Backports,
+    Fixes,
+    MayFix,
+    Includes,
+    Mentions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Message,
+    Commit,
+    Branch,
+    Inferred,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// No revert was found, which is all that git can tell.
+    #[default]
+    Landed,
+    PartlyReverted,
+    Reverted,
+    ReLanded,
+}
+
+/// One file of a diff.
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub path: String,
+    pub change: Change,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    Added,
+    Deleted,
+    Modified,
+    Renamed { from: String },
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Text {
+        added: usize,
+        removed: usize,
+        lines: Vec<DiffLine>,
+    },
+    Binary,
+    TooLarge,
+    /// The repository does not hold the file's blob.
+    Missing,
+}
+
+#[derive(Clone, Debug)]
+pub struct DiffLine {
+    pub kind: DiffLineKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiffLineKind {
+    Hunk,
+    Context,
+    Added,
+    Removed,
+    /// git's "No newline at end of file".
+    Remark,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Diff {
+    pub files: Vec<FileChange>,
+    /// What the reader should know: a cut, a missing object, a download.
+    pub notices: Vec<String>,
+}
+
+impl Diff {
+    pub fn lacks_objects(&self) -> bool {
+        let lacks_trees = self.files.is_empty() && !self.notices.is_empty();
+        lacks_trees || self.files.iter().any(|file| matches!(file.content, Content::Missing))
+    }
+}

@@ -1,0 +1,83 @@
+//! Splits HTML into the tags that forges render and everything else, which is text: `Vec<String>`, `<hostname>`.
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Open(Element, &'a str),
+    Close(Element),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    Anchor,
+    Break,
+    Image,
+    Summary,
+    Bold,
+    Italic,
+    Code,
+    Struck,
+    Heading,
+    Item,
+    Cell,
+    /// Ends a line, and means nothing more.
+    Block,
+    /// Means nothing in a terminal.
+    Wrapper,
+}
+
+fn element(name: &str) -> Option<Element> {
+    Some(match name {
+        "a" => Element::Anchor,
+        "br" => Element::Break,
+        "img" => Element::Image,
+        "summary" => Element::Summary,
+        "b" | "strong" => Element::Bold,
+        "i" | "em" => Element::Italic,
+        "code" | "tt" | "kbd" | "samp" => Element::Code,
+        "del" | "s" | "strike" => Element::Struck,
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Element::Heading,
+        "li" => Element::Item,
+        "td" | "th" => Element::Cell,
+        "details" | "p" | "div" | "ul" | "ol" | "blockquote" | "table" | "tr" | "pre" | "hr" | "center" => Element::Block,
+        "span" | "sub" | "sup" | "thead" | "tbody" | "picture" | "ins" | "u" | "small" | "font" => Element::Wrapper,
+        _ => return None,
+    })
+}
+
+pub fn pieces(html: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let (mut text_from, mut opened) = (0, None);
+    for (at, mark) in html.match_indices(['<', '>']) {
+        if mark == "<" {
+            opened = Some(at);
+        } else if let Some((start, tag)) = opened.take().and_then(|start| Some((start, tag(&html[start + 1..at])?))) {
+            pieces.extend([Piece::Text(&html[text_from..start]), tag]);
+            text_from = at + 1;
+        }
+    }
+    pieces.push(Piece::Text(&html[text_from..]));
+    pieces
+}
+
+fn tag(inside: &str) -> Option<Piece<'_>> {
+    if let Some(name) = inside.strip_prefix('/') {
+        return element(&name.trim().to_ascii_lowercase()).map(Piece::Close);
+    }
+    let (name, attributes) =
+        inside.trim_end_matches('/').split_once(char::is_whitespace).unwrap_or((inside.trim_end_matches('/'), ""));
+    // `<S>` and `<B>` are type parameters, and `<a path>` is a placeholder.
+    let is_parameter = name.len() == 1 && name != name.to_ascii_lowercase() && attributes.is_empty();
+    let is_placeholder = !attributes.contains('=') && !matches!(attributes.trim(), "" | "open");
+    element(&name.to_ascii_lowercase())
+        .filter(|_| !is_parameter && !is_placeholder)
+        .map(|element| Piece::Open(element, attributes))
+}
+
+pub fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
+    let (_, value) = attributes.split_once(&format!("{name}="))?;
+    match value.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.split(&value[..1]).next(),
+        None => value.split_whitespace().next(),
+    }
+}

@@ -1,0 +1,89 @@
+//! The line being written: text under a stack of emphases and links.
+
+use std::sync::Arc;
+
+use ratatui::style::Style;
+
+use super::{Line, Theme};
+use crate::forge::is_web_address;
+use crate::message::cited_in_url;
+use crate::{limits, text};
+
+#[derive(Default)]
+pub struct Inline {
+    line: Line,
+    styles: Vec<Style>,
+    /// The open link's address, and its text so far.
+    link: Option<(String, String)>,
+}
+
+impl Inline {
+    pub fn open(&mut self, style: Style) {
+        self.styles.push(self.style().patch(style));
+    }
+
+    pub fn close(&mut self) {
+        self.styles.pop();
+    }
+
+    fn style(&self) -> Style {
+        self.styles.last().copied().unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.line.is_empty()
+    }
+
+    /// Entities are decoded by now, and may have spelled control characters.
+    pub fn write(&mut self, words: &str, style: Style) {
+        let words = text::clean_line(words).replace('\u{200b}', "");
+        let address = self.link.as_mut().map(|(address, label)| {
+            label.push_str(&words);
+            &**address
+        });
+        let link = address.filter(|address| address.len() <= 8 * limits::NAME_BYTES && is_web_address(address)).map(Arc::from);
+        self.line.push_link(words, self.style().patch(style), link);
+    }
+
+    pub fn write_prose(&mut self, words: &str) {
+        self.write(&with_emoji(words), Style::new());
+    }
+
+    pub fn open_link(&mut self, address: &str, theme: &Theme) {
+        if self.link.replace((address.to_owned(), String::new())).is_none() {
+            self.open(theme.link);
+        }
+    }
+
+    /// The address follows its text, so that a link cannot pose as another.
+    pub fn close_link(&mut self, theme: &Theme) {
+        let Some((address, label)) = self.link.take() else { return };
+        self.close();
+        let says_it = address.ends_with(&label) && !label.is_empty() && label.contains(['.', '@'])
+            || cited_in_url(&address).is_some_and(|cited| {
+                label.contains(&format!("#{}", cited.number)) || address.contains(&label) && cited.number == 0
+            });
+        if !address.is_empty() && !address.starts_with('#') && !says_it {
+            self.write(&format!(" ({})", text::cut(&address, limits::NAME_BYTES)), theme.quiet);
+        }
+    }
+
+    pub fn take(&mut self) -> Line {
+        std::mem::take(&mut self.line)
+    }
+}
+
+/// Replaces shortcodes such as `:tada:`, but not the middle of `a::b::c` or `10:100:1`.
+fn with_emoji(words: &str) -> String {
+    let mut out = String::with_capacity(words.len());
+    let mut rest = words;
+    while let Some((before, after)) = rest.split_once(':') {
+        out.push_str(before);
+        let stands_free = !out.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ':');
+        let code = text::prefix(after, 40).split_once(':').map(|(code, _)| code).filter(|_| stands_free);
+        let emoji = code.and_then(|code| Some((emojis::get_by_shortcode(code)?, code.len() + 1)));
+        out.push_str(emoji.map_or(":", |(emoji, _)| emoji.as_str()));
+        rest = &after[emoji.map_or(0, |(_, length)| length)..];
+    }
+    out + rest
+}

@@ -1,0 +1,65 @@
+//! Which letters of a visible text a query matched.
+
+use std::ops::Range;
+
+use super::loose::Loose;
+use super::query::{Query, Test};
+use super::words::text_of;
+use crate::text;
+
+struct Needle {
+    folded: String,
+    is_number: bool,
+    loose: Option<Loose>,
+}
+
+#[derive(Default)]
+pub struct Highlighter {
+    needles: Vec<Needle>,
+}
+
+impl Highlighter {
+    pub fn new(query: &Query) -> Self {
+        let needle = |test: &Test| {
+            let folded = text_of(test)?;
+            let loose = Loose::new(&folded).filter(|_| matches!(test, Test::Word(_)));
+            Some(Needle { folded, is_number: matches!(test, Test::Number(_)), loose })
+        };
+        Self { needles: query.wanted().filter_map(needle).collect() }
+    }
+
+    /// For titles and names, where mistyped words count too.
+    pub fn in_title(&self, title: &str) -> Vec<Range<usize>> {
+        self.find(title, true)
+    }
+
+    pub fn in_body(&self, line: &str) -> Vec<Range<usize>> {
+        self.find(line, false)
+    }
+
+    /// Quicker than `in_body`, for finding the lines with hits.
+    pub fn is_in(&self, line: &str) -> bool {
+        let folded = if self.needles.is_empty() { String::new() } else { text::fold(line) };
+        self.needles.iter().any(|needle| folded.contains(&needle.folded)) && !self.in_body(line).is_empty()
+    }
+
+    fn find(&self, original: &str, forgiving: bool) -> Vec<Range<usize>> {
+        if self.needles.is_empty() {
+            return Vec::new();
+        }
+        let (folded, origins) = text::fold_with_offsets(original);
+        let mut ranges = Vec::new();
+        for needle in &self.needles {
+            let inside_number = |at: usize| needle.is_number && folded[..at].ends_with(|c: char| c.is_ascii_digit());
+            let before = ranges.len();
+            ranges.extend(
+                folded.match_indices(&needle.folded).filter(|&(at, _)| !inside_number(at)).map(|(at, hit)| at..at + hit.len()),
+            );
+            if let Some(loose) = needle.loose.as_ref().filter(|_| forgiving && ranges.len() == before) {
+                ranges.extend(loose.ranges(&folded));
+            }
+        }
+        let origin = |range: Range<usize>| Some(origins.get(range.start)?.start..origins.get(range.end.checked_sub(1)?)?.end);
+        ranges.into_iter().filter_map(origin).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! Finds a word that was mistyped or abbreviated.
+//!
+//! Skim alone misses swapped and wrong letters, and over a whole title it accepts letters that are far
+//! apart. So one edit is checked here, and Skim scores only short stretches that begin a word.
+
+use std::ops::Range;
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+const SHORTEST: usize = 3;
+/// From this length a mistyped word may be the start of a longer one, and from the next, its middle.
+const PREFIX_FROM: usize = 5;
+const INSIDE_FROM: usize = 7;
+/// An abbreviation costs from here to about twice as much, by its Skim score.
+const ABBREVIATION_COST: u32 = 10;
+
+pub struct Loose {
+    word: String,
+    skim: SkimMatcherV2,
+    /// Skim's score for the word itself.
+    perfect: i64,
+}
+
+pub struct LooseMatch {
+    pub cost: u32,
+    pub range: Range<usize>,
+}
+
+pub fn is_word_start(text: &[u8], at: usize) -> bool {
+    at == 0 || !text[at - 1].is_ascii_alphanumeric()
+}
+
+pub fn is_word_end(text: &[u8], at: usize) -> bool {
+    text.get(at).is_none_or(|byte| !byte.is_ascii_alphanumeric())
+}
+
+impl Loose {
+    /// `None` for words that must match exactly: short ones, and those with digits.
+    pub fn new(word: &str) -> Option<Self> {
+        if word.chars().count() < SHORTEST || word.contains(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        let skim = SkimMatcherV2::default().respect_case();
+        Some(Self { perfect: skim.fuzzy_match(word, word)?.max(1), word: word.to_owned(), skim })
+    }
+
+    pub fn find(&self, text: &[u8]) -> Option<LooseMatch> {
+        if !self.word.is_ascii() {
+            return self.find_in_unicode(str::from_utf8(text).ok()?);
+        }
+        let word = self.word.as_bytes();
+        let mut best: Option<LooseMatch> = None;
+        // After one edit, the first or the second letter is still within a step of its place.
+        for at in memchr::memchr2_iter(word[0], word[1], text) {
+            let starts = [Some(at), at.checked_sub(1).filter(|_| text[at] == word[1])].into_iter().flatten();
+            for start in starts.filter(|&start| word.len() >= INSIDE_FROM || is_word_start(text, start)) {
+                if let Some(found) = self.mistyped_at(text, start).or_else(|| self.abbreviated_at(text, start)) {
+                    best = best.filter(|best| best.cost <= found.cost).or(Some(found));
+                }
+            }
+        }
+        best
+    }
+
+    fn mistyped_at(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
+        let (word, there) = (self.word.as_bytes(), &text[start..]);
+        let same = word.iter().zip(there).take_while(|(a, b)| a == b).count();
+        let (word, there) = (&word[same..], &there[same..]);
+        // How many letters each edit takes from the word and from the text: swapped, wrong, dropped, extra.
+        let swapped = word.len() > 1 && there.len() > 1 && word[0] == there[1] && word[1] == there[0];
+        let in_word = there.first().is_some_and(u8::is_ascii_alphabetic);
+        let edits = [
+            swapped.then_some((2, 2)),
+            in_word.then_some((1, 1)),
+            in_word.then_some((0, 1)),
+            (self.word.len() > SHORTEST + 1).then_some((1, 0)),
+        ];
+        let fitting = edits.into_iter().flatten().filter_map(|(typed, meant)| {
+            let rest = word.get(typed..)?;
+            let end = start + same + meant + rest.len();
+            let (opens, closes) = (is_word_start(text, start), is_word_end(text, end));
+            let cost = u32::from(typed == 1) + 2 * u32::from(!closes) + 4 * u32::from(!opens);
+            (there[meant..].iter().take(rest.len()).eq(rest) && (closes || self.word.len() >= PREFIX_FROM))
+                .then_some(LooseMatch { cost, range: start..end })
+        });
+        fitting.min_by_key(|found| found.cost)
+    }
+
+    /// The word's letters in order within twice its length, or as the initials of words in a row.
+    fn abbreviated_at(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
+        let word = self.word.as_bytes();
+        if text[start] != word[0] || !is_word_start(text, start) {
+            return None;
+        }
+        let mut near = (start..text.len()).take(2 * word.len());
+        let tight = word.iter().try_fold(start, |_, letter| near.find(|&at| text[at] == *letter));
+        let mut initials = (start..text.len()).filter(|&at| is_word_start(text, at) && text[at].is_ascii_alphanumeric());
+        let last =
+            tight.or_else(|| word.iter().try_fold(start, |_, letter| initials.next().filter(|&at| text[at] == *letter)))?;
+        self.scored(str::from_utf8(&text[start..=last]).ok()?, start)
+    }
+
+    fn scored(&self, stretch: &str, start: usize) -> Option<LooseMatch> {
+        let shortfall = (self.perfect - self.skim.fuzzy_match(stretch, &self.word)?).clamp(0, self.perfect);
+        let cost = ABBREVIATION_COST + (shortfall * i64::from(ABBREVIATION_COST) / self.perfect) as u32;
+        Some(LooseMatch { cost, range: start..start + stretch.len() })
+    }
+
+    /// Outside ASCII a letter is several bytes, so whole words are compared.
+    fn find_in_unicode(&self, text: &str) -> Option<LooseMatch> {
+        let words =
+            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_ascii() && word.len() <= 2 * self.word.len());
+        let found = words.filter_map(|word| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let mistyped = strsim::osa_distance(word, &self.word) <= 1;
+            mistyped.then_some(LooseMatch { cost: 0, range: start..start + word.len() }).or_else(|| self.scored(word, start))
+        });
+        found.min_by_key(|found| found.cost)
+    }
+
+    /// The letters to highlight in a folded text.
+    pub fn ranges(&self, text: &str) -> Vec<Range<usize>> {
+        let Some(found) = self.find(text.as_bytes()) else { return Vec::new() };
+        let letters = text.get(found.range.clone()).filter(|_| found.cost >= ABBREVIATION_COST).and_then(|stretch| {
+            let (_, matched) = self.skim.fuzzy_indices(stretch, &self.word)?;
+            let letters = stretch.char_indices().enumerate().filter(|(nth, _)| matched.contains(nth));
+            Some(letters.map(|(_, (at, c))| found.range.start + at..found.range.start + at + c.len_utf8()).collect())
+        });
+        letters.unwrap_or_else(|| vec![found.range])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+        Some(&text[Loose::new(word)?.find(text.as_bytes())?.range])
+    }
+
+    #[test]
+    fn one_edit_is_forgiven() {
+        for typed in ["uplaod", "uplod", "upxoad", "uploaad", "puload", "xpload", "pload"] {
+            assert_eq!(found(typed, "retry an upload twice"), Some("upload"), "{typed}");
+        }
+        assert_eq!(found("загрукза", "новая загрузка"), Some("загрузка"));
+    }
+
+    #[test]
+    fn abbreviations_must_be_tight_or_initials() {
+        assert_eq!(found("rtrupl", "retry uploads"), Some("retry upl"));
+        assert_eq!(found("rua", "retry uploads after a timeout"), Some("retry uploads a"));
+        assert_eq!(found("rsmt", "retry uploads after a timeout"), None);
+        assert_eq!(found("v1.5", "v1.6"), None);
+    }
+}

@@ -1,0 +1,225 @@
+//! Parses what was typed. Needs no repository, so a mistake is reported before anything loads.
+
+use anyhow::{Result, bail};
+
+use super::dates;
+use crate::message::{Form, cited_in_url};
+use crate::model::Space;
+use crate::{limits, text};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Query {
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub test: Test,
+    pub excluded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Number(Number),
+    /// Folded. It may also be a commit's hash or a tracker's key, which only the index can tell.
+    Word(String),
+    /// Folded.
+    Phrase(String),
+    Filter(Filter),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Number {
+    pub number: u32,
+    /// Empty for this repository.
+    pub repo: String,
+    pub spelling: Spelling,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// Digits alone: anything with that number.
+    Bare,
+    /// `#12`.
+    Hash,
+    /// `D12` or `T12`, which elsewhere than on Phabricator is a word.
+    Lettered(Space),
+    /// `!12` or a link, which nobody is still typing.
+    Exact(Space),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Filter {
+    Author(String),
+    Since(dates::Bound),
+    Until(dates::Bound),
+    Release(String),
+    Path(String),
+    Is(Property),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Pull,
+    Direct,
+    Fix,
+    Revert,
+    Reverted,
+    Backport,
+    Unreleased,
+    HasNote,
+}
+
+pub const PROPERTIES: &[(&str, Property)] = &[
+    ("is:pr", Property::Pull),
+    ("is:direct", Property::Direct),
+    ("is:fix", Property::Fix),
+    ("is:revert", Property::Revert),
+    ("is:reverted", Property::Reverted),
+    ("is:backport", Property::Backport),
+    ("is:unreleased", Property::Unreleased),
+    ("has:note", Property::HasNote),
+];
+
+impl Query {
+    pub fn parse(typed: &str, now: jiff::Timestamp) -> Result<Self> {
+        if typed.chars().nth(limits::QUERY_CHARS).is_some() {
+            bail!("the query is longer than {} characters; shorten it", limits::QUERY_CHARS);
+        }
+        let typed = typed.replace(['“', '”'], "\"").replace(['\u{feff}', '\u{200b}'], "");
+        let mut terms = Vec::new();
+        let mut rest = typed.trim_start();
+        while !rest.is_empty() {
+            let mut quoted = false;
+            let end = rest.find(|c: char| {
+                quoted ^= c == '"';
+                c.is_whitespace() && !quoted
+            });
+            let (token, after) = rest.split_at(end.unwrap_or(rest.len()));
+            rest = after.trim_start();
+            // `--flag` is something people search for.
+            let excluded = token.strip_prefix('-').filter(|word| !word.is_empty() && !word.starts_with('-'));
+            terms.extend(test(excluded.unwrap_or(token), now)?.map(|test| Term { test, excluded: excluded.is_some() }));
+        }
+        Ok(Self { terms })
+    }
+
+    pub fn wanted(&self) -> impl Iterator<Item = &Test> {
+        self.terms.iter().filter(|term| !term.excluded).map(|term| &term.test)
+    }
+
+    pub fn number(&self) -> Option<&Number> {
+        self.wanted().find_map(|test| if let Test::Number(number) = test { Some(number) } else { None })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.terms.iter().filter_map(|term| if let Test::Filter(Filter::Path(path)) = &term.test { Some(&**path) } else { None })
+    }
+}
+
+/// `None` for a term that asks nothing yet, such as a lone `#` or `author:`.
+fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
+    let phrase = |text: &str| Some(text::fold(text.replace('"', "").trim())).filter(|phrase| !phrase.is_empty());
+    if token.starts_with('"') {
+        return Ok(phrase(token).map(Test::Phrase));
+    }
+    if let Some((name, value)) = token.split_once(':') {
+        let (name, value) = (name.to_ascii_lowercase(), value.replace('"', ""));
+        let value = value.trim();
+        let filter = match &*name {
+            "author" | "since" | "until" | "release" | "path" | "is" | "has" if value.is_empty() => return Ok(None),
+            "author" => Some(Filter::Author(text::fold(value.trim_start_matches('@')))),
+            "since" => Some(Filter::Since(dates::period(&name, value, now)?.start)),
+            "until" => Some(Filter::Until(dates::period(&name, value, now)?.end)),
+            "release" => Some(Filter::Release(value.to_owned())),
+            "path" => Some(Filter::Path(value.to_owned())),
+            "is" | "has" => Some(Filter::Is(property(&name, value)?)),
+            _ => None,
+        };
+        if filter.is_some() {
+            return Ok(filter.map(Test::Filter));
+        }
+    }
+    let bare = token.trim_start_matches(['(', '[', '<']).trim_end_matches([')', ']', '>', ',', '.', ':', ';']);
+    Ok(match cited_in_url(bare) {
+        Some(cited) if cited.number == 0 => Some(Test::Word(cited.name.to_ascii_lowercase())),
+        Some(cited) => {
+            let space = if cited.form == Form::Pull { Space::Pull } else { Space::Either };
+            Some(Test::Number(Number { number: cited.number, repo: cited.name.to_owned(), spelling: Spelling::Exact(space) }))
+        }
+        None if matches!(token, "#" | "!" | "-") => None,
+        None => number(bare).map(Test::Number).or_else(|| phrase(token).map(Test::Word)),
+    })
+}
+
+fn number(token: &str) -> Option<Number> {
+    let (prefix, digits) = token.split_at(token.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let number = text::whole_number(digits)?;
+    let (repo, spelling) = match &*prefix.to_ascii_lowercase() {
+        "" => ("", Spelling::Bare),
+        "#" | "gh-" | "pr#" | "issue#" => ("", Spelling::Hash),
+        "d" => ("", Spelling::Lettered(Space::Pull)),
+        "t" => ("", Spelling::Lettered(Space::Issue)),
+        _ => match prefix.strip_suffix('#') {
+            Some(repo) => (repo, Spelling::Exact(Space::Either)),
+            None => (prefix.strip_suffix('!')?, Spelling::Exact(Space::Pull)),
+        },
+    };
+    Some(Number { number, repo: repo.to_owned(), spelling })
+}
+
+fn property(name: &str, value: &str) -> Result<Property> {
+    let typed = format!("{name}:{}", value.to_lowercase());
+    match PROPERTIES.iter().find(|(known, _)| *known == typed) {
+        Some(&(_, property)) => Ok(property),
+        None => {
+            let known: Vec<_> = PROPERTIES.iter().map(|&(known, _)| known).filter(|known| known.starts_with(name)).collect();
+            bail!("unknown filter '{typed}'; use {}", known.join(", "))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn tests(typed: &str) -> Vec<Test> {
+        Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).unwrap().terms.into_iter().map(|term| term.test).collect()
+    }
+
+    #[test]
+    fn numbers_in_every_spelling() {
+        for typed in ["12", " #12 ", "gh-12", "(#12),", "!12", "D12", "a/b#12", "https://example.org/a/b/pull/12/files#diff-3"] {
+            assert!(matches!(tests(typed)[..], [Test::Number(Number { number: 12, .. })]), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_colon_alone_makes_no_filter() {
+        assert_eq!(tests("fix: Map::List --force"), ["fix:", "map::list", "--force"].map(|word| Test::Word(word.into())));
+        assert_eq!(
+            tests("Author:\"Ada Quill\" “Two  Words"),
+            [Test::Filter(Filter::Author("ada quill".into())), Test::Phrase("two words".into())]
+        );
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let error = |typed: &str| Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).unwrap_err().to_string();
+        assert!(error("is:fixed").contains("'is:fixed'; use is:pr"));
+        assert!(error("since:2016-13").contains("since:2016-13"));
+        assert!(error(&"a".repeat(501)).contains("longer than 500"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(512))]
+
+        #[test]
+        fn stray_spaces_change_nothing(typed in r"((is|since|until|path):|[-#!/.:]|[0-9]{1,12}|\PC| ){0,12}") {
+            let parse = |typed: &str| Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).ok();
+            prop_assert_eq!(parse(&typed), parse(&format!("\u{feff} {typed}\r\n")));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Replaces every character that a terminal would obey with one that it shows.
+
+use std::borrow::Cow;
+
+fn visible(c: char) -> Option<char> {
+    match c {
+        '\n' | '\t' => None,
+        // Unicode's "control pictures" mirror the C0 block.
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)),
+        '\x7f' => Some('␡'),
+        '\u{80}'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}' => Some('\u{fffd}'),
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
+        _ => None,
+    }
+}
+
+/// Keeps newlines and tabs.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    // No early exit, so that the loop vectorises.
+    let plain = |byte: u8| (b' '..0x7f).contains(&byte) | (byte == b'\n') | (byte == b'\t');
+    if text.bytes().fold(true, |all, byte| all & plain(byte)) || text.chars().all(|c| visible(c).is_none()) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.chars().map(|c| visible(c).unwrap_or(c)).collect())
+}
+
+/// For names, paths and titles, which must stay on their line.
+pub fn clean_line(text: &str) -> String {
+    clean(text).replace(['\n', '\t'], " ")
+}
+
+/// A message as every parser wants it: no BOM, LF line ends, no controls.
+pub fn normalize(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    if !text.contains('\r') {
+        return clean(text).into_owned();
+    }
+    let mut joined = String::with_capacity(text.len());
+    for (at, piece) in text.split('\r').enumerate() {
+        if at > 0 && !piece.is_empty() && !piece.starts_with('\n') {
+            joined.push(' ');
+        }
+        joined.push_str(piece);
+    }
+    clean(&joined).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_become_visible() {
+        assert_eq!(clean("a\x1b[2J\u{9b}\u{202e}\x07b\n"), "a␛[2J\u{fffd}\u{fffd}␇b\n");
+        assert_eq!(clean_line("a\nb\tc"), "a b c");
+    }
+
+    #[test]
+    fn windows_text_reads_like_clean_text() {
+        assert_eq!(normalize("\u{feff}a\r\n\r\r\nb\rc\r"), "a\n\nb c");
+    }
+}

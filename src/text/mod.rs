@@ -1,0 +1,68 @@
+//! Untrusted text made safe, comparable and measurable. Knows nothing of ratatui.
+
+mod clean;
+mod fold;
+mod width;
+
+pub use clean::{clean, clean_line, normalize};
+pub use fold::{fold, fold_into, fold_with_offsets};
+pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
+
+/// The longest prefix of at most `bytes` bytes that ends on a character.
+pub fn prefix(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rev().find(|&at| text.is_char_boundary(at));
+    &text[..end.unwrap_or(0)]
+}
+
+/// The longest suffix of at most `bytes` bytes that starts on a character.
+pub fn suffix(text: &str, bytes: usize) -> &str {
+    let start = (text.len().saturating_sub(bytes)..=text.len()).find(|&at| text.is_char_boundary(at));
+    &text[start.unwrap_or(text.len())..]
+}
+
+pub fn strip_prefix_ci<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// Splits off a leading positive number that has no leading zero and fits a `u32`.
+pub fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    if text.starts_with('0') {
+        return None;
+    }
+    Some((text[..digits].parse().ok()?, &text[digits..]))
+}
+
+pub fn whole_number(text: &str) -> Option<u32> {
+    leading_number(text).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
+}
+
+pub fn is_commit_hash(text: &str) -> bool {
+    (7..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// `25167` as `25,167`.
+pub fn grouped(number: usize) -> String {
+    let digits = number.to_string();
+    let mut out = String::new();
+    for (at, digit) in digits.chars().enumerate() {
+        if at > 0 && (digits.len() - at) % 3 == 0 {
+            out.push(',');
+        }
+        out.push(digit);
+    }
+    out
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// The choice that `typed` most resembles, for "did you mean" hints.
+pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = prefix(typed, 100).to_lowercase();
+    let likeness = |choice: &str| strsim::jaro_winkler(&typed, &choice.to_lowercase());
+    choices.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}

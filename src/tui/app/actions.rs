@@ -1,0 +1,159 @@
+//! What each action does.
+
+use super::{App, Load, Overlay, Place, SearchBox};
+use crate::detail::Destination;
+use crate::git::Fetch;
+use crate::index::{EntryId, Index};
+use crate::tui::events::{Effect, Notice, Page, View};
+use crate::tui::keys::{Action, TABLE};
+use crate::tui::layout::Pane;
+
+impl App {
+    pub(super) fn act(&mut self, action: Action) {
+        let moving = if self.focus == Pane::Search { Pane::List } else { self.focus };
+        let page = isize::try_from(self.areas().inside(moving).height).unwrap_or(1).max(2);
+        match action {
+            Action::Down => self.move_in(moving, 1),
+            Action::Up => self.move_in(moving, -1),
+            Action::PageDown => self.move_in(moving, page - 1),
+            Action::PageUp => self.move_in(moving, 1 - page),
+            Action::HalfPageDown => self.move_in(moving, page / 2),
+            Action::HalfPageUp => self.move_in(moving, -page / 2),
+            Action::Top => self.move_in(moving, isize::MIN),
+            Action::Bottom => self.move_in(moving, isize::MAX),
+            Action::Suspend => self.effects.push(Effect::Suspend),
+            Action::Quit => self.effects.push(Effect::Quit),
+            _ if self.overlay != Overlay::None => self.overlay = Overlay::None,
+            Action::Help => self.overlay = Overlay::Help { scroll: 0 },
+            Action::NextPane | Action::PreviousPane => self.focus = self.focus.step(action == Action::NextPane),
+            Action::Search => self.focus = Pane::Search,
+            Action::Accept if self.focus == Pane::References => self.follow(),
+            Action::Accept => self.focus = Pane::Body,
+            Action::Cancel => self.back_out(),
+            Action::Back | Action::Forward => self.travel(action),
+            Action::Zoom => self.zoomed = !self.zoomed,
+            Action::Raw => self.toggle(View::Raw),
+            Action::Commits => self.toggle(View::Commits),
+            Action::Diff => self.toggle(View::Diff(Fetch::Allowed)),
+            Action::NextHit | Action::PreviousHit => self.jump("hit", |page| &page.hit_rows, action == Action::NextHit),
+            Action::NextFile | Action::PreviousFile => self.jump("file", |page| &page.file_rows, action == Action::NextFile),
+            Action::NextHunk | Action::PreviousHunk => self.jump("hunk", |page| &page.hunk_rows, action == Action::NextHunk),
+            Action::Open => self.with_link(Effect::Open),
+            Action::CopyLink => self.with_link(Effect::Copy),
+            Action::CopyHash => match self.subject() {
+                Some((index, entry)) => self.effects.push(Effect::Copy(index.commit(entry).to_string())),
+                None => self.explain("No commit to copy here"),
+            },
+            Action::Reload if self.load == Load::Done => {
+                self.list.pin();
+                self.load = Load::Again;
+                self.effects.push(Effect::Reload);
+            }
+            Action::Reload => self.explain("Still loading"),
+        }
+    }
+
+    fn explain(&mut self, problem: &str) {
+        self.notice = Some(Notice::Problem(problem.to_owned()));
+    }
+
+    pub(super) fn move_in(&mut self, pane: Pane, rows: isize) {
+        match (&mut self.overlay, pane) {
+            (Overlay::Help { scroll }, _) => *scroll = scroll.saturating_add_signed(rows).min(TABLE.len()),
+            (_, Pane::Search | Pane::List) => self.list.select(self.list.selected.saturating_add_signed(rows)),
+            (_, Pane::Body) => self.body.scroll_to(self.body.scroll.saturating_add_signed(rows)),
+            (_, Pane::References) => self.body.reference = self.body.reference.saturating_add_signed(rows),
+        }
+    }
+
+    fn back_out(&mut self) {
+        match self.focus {
+            Pane::Search if !self.search.text().is_empty() => self.search = SearchBox::new(""),
+            Pane::Search => self.focus = Pane::List,
+            _ if self.zoomed => self.zoomed = false,
+            _ if self.body.view != View::Description => self.body.view = View::Description,
+            Pane::Body | Pane::References => self.focus = Pane::List,
+            Pane::List => self.focus = Pane::Search,
+        }
+    }
+
+    fn toggle(&mut self, view: View) {
+        let lacks_objects = self.body.page.as_ref().is_some_and(|page| page.can_fetch);
+        self.body.view = match (self.body.view, view) {
+            (View::Diff(Fetch::Never), View::Diff(_)) if !lacks_objects => View::Description,
+            (shown, _) if shown == view => View::Description,
+            _ => view,
+        };
+        if self.body.view != View::Description && (self.focus == Pane::References || self.areas().body.is_empty()) {
+            self.focus = Pane::Body;
+        }
+    }
+
+    fn jump(&mut self, noun: &str, rows: fn(&Page) -> &[usize], forward: bool) {
+        self.notice = Some(match self.body.jump(rows, forward) {
+            Some((nth, count)) => Notice::Done(format!("{noun} {nth} of {count}")),
+            None => Notice::Problem(format!("No {noun} to jump to here")),
+        });
+    }
+
+    fn selected_reference(&self) -> Option<&crate::detail::Related> {
+        self.body.related().get(self.body.reference).filter(|_| self.focus == Pane::References)
+    }
+
+    /// The entry that the selected reference leads to, or else the selected entry.
+    fn subject(&self) -> Option<(&Index, EntryId)> {
+        match self.selected_reference().map(|reference| &reference.destination) {
+            Some(&Destination::Entry(entry)) => Some((&self.body.page.as_ref()?.index, entry)),
+            Some(Destination::Query(_)) => None,
+            None => Some((&self.list.results.as_ref()?.index, self.list.selected_entry()?)),
+        }
+    }
+
+    fn with_link(&mut self, effect: fn(String) -> Effect) {
+        let unrecorded =
+            || self.list.results.as_ref().and_then(|results| crate::lookup::no_record_hint(&results.index, &results.query)?.1);
+        let link = match (self.selected_reference(), self.subject()) {
+            (Some(reference), _) => reference.url.clone(),
+            (None, Some((index, entry))) => index.web_page(entry),
+            (None, None) => unrecorded(),
+        };
+        match link {
+            Some(link) => self.effects.push(effect(link)),
+            None => self.explain("No link is known: it takes a remote on the forge, or git config mergelog.trackerUrl"),
+        }
+    }
+
+    fn here(&self) -> Place {
+        Place { typed: self.search.text().to_owned(), entry: self.list.selected_key(), reference: self.body.reference }
+    }
+
+    fn go(&mut self, place: &Place) {
+        self.search = SearchBox::new(&place.typed);
+        self.list.visit(place.entry);
+        self.body.restore_reference = Some(place.reference);
+        self.searched = None;
+    }
+
+    fn follow(&mut self) {
+        let Some((page, reference)) = self.body.page.as_ref().zip(self.selected_reference()) else { return };
+        let place = match &reference.destination {
+            Destination::Entry(entry) => Place { typed: String::new(), entry: Some(page.index.key(*entry)), reference: 0 },
+            Destination::Query(typed) => Place { typed: typed.clone(), entry: None, reference: 0 },
+        };
+        self.back.push(self.here());
+        self.forward.clear();
+        self.go(&place);
+        if place.entry.is_none() {
+            self.focus = Pane::List;
+        }
+    }
+
+    fn travel(&mut self, direction: Action) {
+        let here = self.here();
+        let (from, to) =
+            if direction == Action::Back { (&mut self.back, &mut self.forward) } else { (&mut self.forward, &mut self.back) };
+        let Some(place) = from.pop() else { return self.explain("Nowhere to go: follow a reference first") };
+        to.push(here);
+        self.go(&place);
+    }
+}

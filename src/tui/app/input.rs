@@ -1,0 +1,76 @@
+//! Keys, pastes and the mouse, turned into actions and edits.
+
+use crossterm::event::{Event, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::{Position, Rect};
+
+use super::{App, ListRow, Overlay};
+use crate::tui::keys::Mode;
+use crate::tui::layout::Pane;
+
+const WHEEL_ROWS: isize = 3;
+
+impl App {
+    pub(super) fn on_input(&mut self, event: Event) {
+        match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                self.notice = None;
+                match self.keymap.action(key.into(), self.mode()) {
+                    Some(action) => self.act(action),
+                    None if self.mode() == Mode::Typing => {
+                        self.search.press(key);
+                        self.on_edit();
+                    }
+                    None => self.overlay = Overlay::None,
+                }
+            }
+            Event::Paste(pasted) => {
+                if self.focus != Pane::Search {
+                    self.search = super::SearchBox::new("");
+                }
+                (self.focus, self.overlay) = (Pane::Search, Overlay::None);
+                self.search.paste(&pasted);
+                self.on_edit();
+            }
+            Event::Mouse(mouse) => self.on_mouse(mouse),
+            Event::Resize(width, height) => self.screen = Rect::new(0, 0, width, height),
+            Event::Key(_) | Event::FocusGained | Event::FocusLost => {}
+        }
+    }
+
+    fn on_edit(&mut self) {
+        if self.searched.as_deref() != Some(self.search.text()) {
+            self.list.end_visit();
+        }
+    }
+
+    fn on_mouse(&mut self, mouse: MouseEvent) {
+        let (areas, at) = (self.areas(), Position::new(mouse.column, mouse.row));
+        let Some(pane) = areas.pane_at(at) else { return };
+        match mouse.kind {
+            MouseEventKind::ScrollDown => self.move_in(pane, if pane == Pane::Body { WHEEL_ROWS } else { 1 }),
+            MouseEventKind::ScrollUp => self.move_in(pane, if pane == Pane::Body { -WHEEL_ROWS } else { -1 }),
+            MouseEventKind::Down(MouseButton::Left) if self.overlay != Overlay::None => self.overlay = Overlay::None,
+            MouseEventKind::Down(MouseButton::Left) => {
+                let inside = areas.inside(pane);
+                if inside.contains(at) {
+                    self.click_row(pane, usize::from(at.y - inside.y), inside.height.into());
+                }
+                self.focus = pane;
+            }
+            _ => {}
+        }
+    }
+
+    fn click_row(&mut self, pane: Pane, row: usize, height: usize) {
+        match pane {
+            Pane::List => {
+                let clicked = self.list.rows(height).nth(row);
+                if let Some(ListRow::Hit(place)) = clicked {
+                    self.list.select(place);
+                }
+            }
+            Pane::References => self.body.reference = self.body.reference_offset + row,
+            Pane::Search | Pane::Body => {}
+        }
+    }
+}

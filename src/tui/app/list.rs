@@ -1,0 +1,124 @@
+//! The results and the selection in them.
+
+use crate::index::{EntryId, EntryKey, TagId};
+use crate::search::{Highlighter, Hit};
+use crate::tui::events::Results;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Anchor {
+    #[default]
+    TopHit,
+    /// The user moved here, so the selection follows this entry while the results hold it.
+    Entry(EntryKey),
+    /// A followed reference, which is shown even if it is on another branch.
+    Visiting(EntryKey),
+}
+
+#[derive(Clone, Copy)]
+pub enum ListRow {
+    /// The rows below are in this release.
+    Release(Option<TagId>),
+    Hit(usize),
+}
+
+#[derive(Default)]
+pub struct List {
+    pub results: Option<Results>,
+    pub highlighter: Highlighter,
+    pub selected: usize,
+    anchor: Anchor,
+    /// The first visible hit.
+    offset: usize,
+}
+
+impl List {
+    pub fn hits(&self) -> &[Hit] {
+        self.results.as_ref().map_or(&[], |results| &results.hits)
+    }
+
+    pub fn selected_entry(&self) -> Option<EntryId> {
+        self.hits().get(self.selected).map(|hit| hit.entry)
+    }
+
+    pub fn selected_key(&self) -> Option<EntryKey> {
+        Some(self.results.as_ref()?.index.key(self.selected_entry()?))
+    }
+
+    /// Results that are not the latest are shown too, but settle nothing.
+    pub fn show(&mut self, mut results: Results, is_latest: bool) {
+        let wanted = match self.anchor {
+            Anchor::TopHit => None,
+            Anchor::Entry(key) | Anchor::Visiting(key) => results.index.find(key),
+        };
+        let mut place = wanted.and_then(|wanted| results.hits.iter().position(|hit| hit.entry == wanted));
+        match (self.anchor, wanted, place) {
+            (Anchor::Visiting(_), Some(entry), None) => {
+                results.hits.insert(0, Hit { entry, why: None });
+                place = Some(0);
+            }
+            (_, _, None) if is_latest => self.anchor = Anchor::TopHit,
+            _ => {}
+        }
+        let rows_above = self.selected.saturating_sub(self.offset);
+        self.selected = place.unwrap_or(0);
+        self.offset = self.selected.saturating_sub(rows_above);
+        self.highlighter = Highlighter::new(&results.query);
+        self.results = Some(results);
+    }
+
+    pub fn select(&mut self, place: usize) {
+        self.selected = place.min(self.hits().len().saturating_sub(1));
+        self.anchor = self.selected_key().map_or(Anchor::TopHit, Anchor::Entry);
+    }
+
+    /// Takes effect with the next results.
+    pub fn visit(&mut self, entry: Option<EntryKey>) {
+        self.anchor = entry.map_or(Anchor::TopHit, Anchor::Visiting);
+    }
+
+    pub fn end_visit(&mut self) {
+        if matches!(self.anchor, Anchor::Visiting(_)) {
+            self.anchor = Anchor::TopHit;
+        }
+    }
+
+    /// Keeps the selected entry through a reload, even if it is the top one.
+    pub fn pin(&mut self) {
+        if self.anchor == Anchor::TopHit {
+            self.select(self.selected);
+        }
+    }
+
+    /// Ranked results and several branches together have no release boundaries.
+    fn release_above(&self, place: usize) -> Option<ListRow> {
+        let Results { index, hits, .. } = self.results.as_ref()?;
+        let release = |place: usize| {
+            let id = hits[place].entry;
+            index.first_release(index.entry(id).nested_in.unwrap_or(id))
+        };
+        let begins = place.checked_sub(1).map_or(release(place).is_some(), |above| release(above) != release(place));
+        (begins && hits[place].why.is_none() && !index.scope.all).then(|| ListRow::Release(release(place)))
+    }
+
+    fn rows_from(&self, offset: usize, height: usize) -> impl Iterator<Item = ListRow> {
+        let rows = move |place| self.release_above(place).filter(|_| height > 2).into_iter().chain([ListRow::Hit(place)]);
+        (offset..self.hits().len()).flat_map(rows).take(height)
+    }
+
+    pub fn rows(&self, height: usize) -> impl Iterator<Item = ListRow> {
+        self.rows_from(self.offset, height)
+    }
+
+    pub fn keep_selection_visible(&mut self, height: usize) {
+        if height == 0 {
+            return;
+        }
+        let fills_pane = self.hits().len().saturating_sub(height);
+        let from = self.offset.min(self.selected).max((self.selected + 1).saturating_sub(height));
+        let from = if self.rows_from(from, height).count() < height { from.min(fills_pane) } else { from };
+        let shows_selection = |&offset: &usize| {
+            self.rows_from(offset, height).any(|row| matches!(row, ListRow::Hit(place) if place == self.selected))
+        };
+        self.offset = (from..self.selected).find(shows_selection).unwrap_or(self.selected);
+    }
+}

@@ -1,0 +1,112 @@
+//! The terminal UI. One channel carries every event; the loop waits for one, drains the rest and draws once.
+
+mod app;
+mod events;
+mod keys;
+mod layout;
+mod listen;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod view;
+mod workers;
+
+use std::io::{self, IsTerminal};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::{OnceLock, mpsc};
+
+use anyhow::{Result, anyhow};
+use crossterm::event::Event as Input;
+
+pub use keys::Keymap;
+
+use crate::config::{Settings, ThemeChoice};
+use crate::git::Repo;
+use crate::load::{Plan, Selection};
+use crate::render::{Background, Dates, Depth, Theme};
+use app::App;
+use events::{Effect, Event};
+use terminal::Session;
+use workers::{Loader, Workers};
+
+/// A flood of input must not keep the screen from being drawn.
+const EVENTS_PER_FRAME: usize = 256;
+
+pub struct Start {
+    pub repo: Repo,
+    pub plan: Plan,
+    pub selection: Selection,
+    pub cache_folder: Option<PathBuf>,
+    pub query: String,
+    pub paths: Vec<String>,
+    pub limit: Option<usize>,
+    pub settings: Settings,
+    pub keymap: Keymap,
+    pub depth: Depth,
+}
+
+/// Whether there is a screen to draw on and a keyboard to read. With stdin redirected, that is `/dev/tty`.
+pub fn can_run() -> bool {
+    let has_keyboard = || io::stdin().is_terminal() || cfg!(windows) || std::fs::File::open("/dev/tty").is_ok();
+    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") && has_keyboard()
+}
+
+static FIRST_PANIC: OnceLock<String> = OnceLock::new();
+
+fn crash() -> anyhow::Error {
+    anyhow!("internal error: {}; please report this bug", FIRST_PANIC.get().map_or("a thread stopped", String::as_str))
+}
+
+/// Returns the signal that ended it, if one did.
+pub fn run(start: Start) -> Result<Option<u8>> {
+    // The usual hook would print on the alternate screen, where it vanishes.
+    panic::set_hook(Box::new(|info| drop(FIRST_PANIC.set(info.to_string()))));
+    panic::catch_unwind(AssertUnwindSafe(|| event_loop(start))).unwrap_or_else(|_| Err(crash()))
+}
+
+fn event_loop(start: Start) -> Result<Option<u8>> {
+    let Start { repo, plan, selection, cache_folder, query, paths, limit, settings, keymap, depth } = start;
+    let (sender, events) = mpsc::channel();
+    let dates = Dates { style: settings.date, now: jiff::Timestamp::now() };
+    let mut workers = Workers::start(&sender, repo, Loader { plan, selection, cache_folder }, paths, limit, dates)?;
+    listen::to_signals(&sender)?;
+    let mut session = Session::start(settings.mouse)?;
+    listen::to_input(&sender);
+    if cfg!(unix) && settings.theme == ThemeChoice::Auto && matches!(depth, Depth::Ansi256 | Depth::True) {
+        session.ask_background()?;
+    }
+    let theme = Theme::new(Background::without_asking(settings.theme), depth);
+    let mut app = App::new(&settings, keymap, theme, dates, &query, session.screen.size()?.into());
+    loop {
+        if session.screen.draw(|frame| view::draw(&app, frame.buffer_mut())).is_err() {
+            return Ok(Some(listen::HANG_UP));
+        }
+        for event in [events.recv()?].into_iter().chain(events.try_iter().take(EVENTS_PER_FRAME)) {
+            let event = match event {
+                Event::Terminated(signal) => return Ok(Some(signal)),
+                Event::Crashed => return Err(crash()),
+                Event::Continued => {
+                    session.enter()?;
+                    let size = session.screen.size()?;
+                    Event::Terminal(Input::Resize(size.width, size.height))
+                }
+                event => event,
+            };
+            for effect in app.update(event) {
+                match effect {
+                    Effect::Search(request) => workers.search(request),
+                    Effect::Detail(request) => workers.detail(request),
+                    Effect::Reload => workers.reload(),
+                    Effect::Open(url) => workers.open(url),
+                    Effect::Copy(text) => {
+                        session.copy(&text)?;
+                        workers.copy(text);
+                    }
+                    Effect::Suspend => session.suspend()?,
+                    Effect::Quit => return Ok(None),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The list pane.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Margin;
+use ratatui::style::Style;
+
+use super::{caption, mark_selected, paint};
+use crate::index::{Index, Kind};
+use crate::lookup;
+use crate::render::{self, Line};
+use crate::search::{Hit, Match};
+use crate::text;
+use crate::tui::app::{App, ListRow, Load};
+use crate::tui::layout::{Areas, Pane};
+
+/// Other columns appear only while the title keeps this much.
+const TITLE_ROOM: usize = 36;
+const AUTHOR_WIDTH: usize = 14;
+
+/// Zero for a column that is left out.
+struct Columns {
+    name: usize,
+    title: usize,
+    why: usize,
+    author: usize,
+    date: usize,
+}
+
+impl Columns {
+    fn new(app: &App, index: &Index, hits: &[Hit], width: usize) -> Self {
+        let widest = |measure: &dyn Fn(&Hit) -> usize| hits.iter().map(measure).max().unwrap_or(0);
+        let name = widest(&|hit| index.name(hit.entry).len());
+        let mut title = width.saturating_sub(name + 2);
+        let mut take = |wanted: usize, kept: usize| {
+            let fits = wanted > 0 && title >= kept + wanted + 1;
+            title -= if fits { wanted + 1 } else { 0 };
+            if fits { wanted } else { 0 }
+        };
+        let why = take(widest(&|hit| why(hit).len()), TITLE_ROOM / 2);
+        let author = take(if width < 70 { 10 } else { AUTHOR_WIDTH }, TITLE_ROOM);
+        let date = take(app.dates.width(), TITLE_ROOM);
+        Self { name, title, why, author, date }
+    }
+}
+
+/// A title hit shows why by its highlighted letters.
+fn why(hit: &Hit) -> &'static str {
+    hit.why.filter(|&why| why != Match::Title).map_or("", Match::word)
+}
+
+pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
+    let (area, theme) = (areas.inside(Pane::List), &app.theme);
+    caption(app, Pane::List, areas.list, buffer, "Merges", "");
+    let Some(results) = app.list.results.as_ref().filter(|results| !results.hits.is_empty()) else {
+        let area = area.inner(Margin::new(1, 0));
+        let lines = empty_message(app).into_iter().flat_map(|line| line.wrap(area.width.into()));
+        return lines.enumerate().for_each(|(row, line)| paint(buffer, area, row, &line));
+    };
+    let rows: Vec<_> = app.list.rows(area.height.into()).collect();
+    let visible: Vec<_> =
+        rows.iter().filter_map(|row| if let ListRow::Hit(place) = row { Some(results.hits[*place]) } else { None }).collect();
+    let columns = Columns::new(app, &results.index, &visible, area.width.into());
+    for (at, row) in rows.into_iter().enumerate() {
+        match row {
+            ListRow::Release(tag) => {
+                let name = tag.map_or("unreleased", |tag| results.index.releases.name(tag));
+                let line = Line::styled(" ── ", theme.border).with(name, theme.good.bold()).with(" ", theme.border);
+                let rule = "─".repeat(usize::from(area.width).saturating_sub(line.width() + 1));
+                paint(buffer, area, at, &line.with(rule, theme.border));
+            }
+            ListRow::Hit(place) => {
+                paint(buffer, area, at, &hit_line(app, &results.index, &results.hits[place], &columns));
+                if place == app.list.selected {
+                    mark_selected(buffer, area, at, theme);
+                }
+            }
+        }
+    }
+}
+
+fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
+    let (theme, id, entry) = (&app.theme, hit.entry, index.entry(hit.entry));
+    let matched = |words: &str, style| Line::styled(words, style).highlighted(app.list.highlighter.in_title(words), theme.hit);
+    let is_quiet = entry.kind == Kind::Direct || entry.foreign;
+    let mut line = Line::styled(" ", Style::new());
+    let mut column = |part: Line, width: usize| {
+        if width > 0 {
+            let mut part = part.cut(width);
+            part.pad_to(width + 1);
+            line.append(part);
+        }
+    };
+    let name_style = if entry.number.is_some() && !entry.foreign { theme.number } else { theme.quiet };
+    let name = index.name(id);
+    column(
+        if matches!(hit.why, Some(Match::Title | Match::Body)) {
+            Line::styled(name, name_style)
+        } else {
+            matched(&name, name_style)
+        },
+        columns.name,
+    );
+
+    let mut title = Line::styled(if entry.nested_in.is_some() { "↳ " } else { "" }, theme.quiet);
+    if let Some((mark, style)) = render::status_mark(index.status(id), theme) {
+        title.push(format!("{mark} "), style.bold());
+    }
+    if entry.foreign {
+        title.push("(foreign) ", theme.quiet);
+    } else if !entry.on_branch {
+        title.push(format!("({}) ", index.first_release(id).map_or("other branch", |tag| index.releases.name(tag))), theme.good);
+    }
+    title.append(matched(index.title(id), if is_quiet { theme.quiet } else { Style::new() }));
+    column(title, columns.title);
+    column(Line::styled(why(hit), if hit.why <= Some(Match::Fixes) { theme.good } else { theme.quiet }), columns.why);
+    column(matched(index.author(id), theme.author), columns.author);
+    column(Line::styled(app.dates.show(index.row(id).time()), theme.quiet), columns.date);
+    line
+}
+
+fn empty_message(app: &App) -> Vec<Line> {
+    let theme = &app.theme;
+    let Some(results) = app.list.results.as_ref().filter(|_| app.is_settled()) else {
+        return vec![Line::styled(if app.load == Load::Done { "" } else { "Loading…" }, theme.quiet)];
+    };
+    let mut lines = vec![Line::styled("No match", Style::new().bold())];
+    if let Some(problem) = &results.problem {
+        lines.push(Line::styled(problem, theme.warning));
+    } else if let Some((hint, url)) = lookup::no_record_hint(&results.index, &results.query) {
+        lines.push(Line::styled(hint, theme.quiet));
+        lines.extend(url.map(|url| Line::styled(text::clean_line(&url), theme.link)));
+    }
+    lines
+}
