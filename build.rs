@@ -4,8 +4,18 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const SHAPES_THE_CACHE: &[&str] =
-    &["src/git/commit.rs", "src/limits.rs", "src/message", "src/model.rs", "src/snapshot", "src/store", "src/text"];
+const SHAPES_THE_CACHE: &[&str] = &[
+    "src/config/project.rs",
+    "src/git/commit.rs",
+    "src/graph.rs",
+    "src/index",
+    "src/limits.rs",
+    "src/message",
+    "src/model.rs",
+    "src/snapshot",
+    "src/store",
+    "src/text",
+];
 
 fn absorb(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {

@@ -3,28 +3,32 @@
 //! One depth-first walk, first parent first, numbers the commits oldest first. The commits that a
 //! merge brought in are then the run of positions just before its own.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 
-use crate::store::{NodeId, Store};
+use crate::store::{Column, NodeId, Sections, Store};
 
 const NONE: u32 = u32::MAX;
 const ENTERED: u32 = u32::MAX - 1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Placed {
     position: u32,
     /// The first position that came in through a parent other than the first.
     merged_from: u32,
     /// One more than the position of its newest ancestor on the viewed line; zero for none.
     base: u32,
-    on_line: bool,
+    /// One on a first-parent line, else zero.
+    on_line: u32,
 }
 
 pub struct Graph {
-    order: Vec<NodeId>,
-    placed: Vec<Placed>,
+    order: Column<NodeId>,
+    placed: Column<Placed>,
     /// How many commits the viewed branch has. They come first in `order`.
     viewed: usize,
     /// Reachable commits that could not be read, or are not read yet.
@@ -33,15 +37,36 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(store: &Store, head: Option<NodeId>, other_tips: impl IntoIterator<Item = NodeId>) -> Self {
-        let unplaced = Placed { position: NONE, merged_from: 0, base: 0, on_line: false };
-        let mut graph =
-            Self { order: Vec::with_capacity(store.len()), placed: vec![unplaced; store.len()], viewed: 0, unread: Vec::new() };
+        let unplaced = Placed { position: NONE, merged_from: 0, base: 0, on_line: 0 };
+        let mut graph = Self {
+            order: Column::Owned(Vec::with_capacity(store.len())),
+            placed: Column::Owned(vec![unplaced; store.len()]),
+            viewed: 0,
+            unread: Vec::new(),
+        };
         head.into_iter().for_each(|head| graph.walk(store, head, true));
         graph.viewed = graph.order.len();
         other_tips.into_iter().for_each(|tip| graph.walk(store, tip, false));
-        graph.unread.sort();
-        graph.unread.dedup();
         graph
+    }
+
+    /// Adds commits that no tip may reach. Returns whether there were any.
+    pub fn extend(&mut self, store: &Store, tips: impl IntoIterator<Item = NodeId>) -> bool {
+        let before = self.order.len();
+        tips.into_iter().for_each(|tip| self.walk(store, tip, false));
+        self.unread.sort();
+        self.unread.dedup();
+        self.order.len() > before
+    }
+
+    pub fn sections(&self) -> Vec<Cow<'_, [u8]>> {
+        let viewed = (self.viewed as u32).to_ne_bytes().to_vec();
+        vec![self.order.bytes().into(), self.placed.bytes().into(), viewed.into(), bytemuck::cast_slice(&self.unread).into()]
+    }
+
+    pub fn from_sections(from: &mut Sections, store: &Store) -> Option<Self> {
+        let (order, placed) = (from.column()?, from.column().filter(|placed| placed.len() == store.len())?);
+        Some(Self { order, placed, viewed: *from.column::<u32>()?.first()? as usize, unread: from.column()?.to_vec() })
     }
 
     fn walk(&mut self, store: &Store, tip: NodeId, viewed: bool) {
@@ -53,7 +78,7 @@ impl Graph {
             *entered += 1;
             let parents = store.parents(node);
             if next <= 1 {
-                self.placed[node.index()].merged_from = self.order.len() as u32;
+                self.placed.to_mut()[node.index()].merged_from = self.order.len() as u32;
             }
             if let Some(&parent) = parents.get(next) {
                 self.enter(store, parent, next == 0 && self.is_on_line(node), &mut stack);
@@ -61,20 +86,20 @@ impl Graph {
             }
             let position = self.order.len() as u32;
             let inherited = parents.iter().map(|parent| self.placed[parent.index()].base).max().unwrap_or(0);
-            let placed = &mut self.placed[node.index()];
+            let placed = &mut self.placed.to_mut()[node.index()];
             placed.position = position;
-            placed.base = if viewed && placed.on_line { position + 1 } else { inherited };
-            self.order.push(node);
+            placed.base = if viewed && placed.on_line == 1 { position + 1 } else { inherited };
+            self.order.to_mut().push(node);
             stack.pop();
         }
     }
 
     fn enter(&mut self, store: &Store, node: NodeId, on_line: bool, stack: &mut Vec<(NodeId, usize)>) {
-        let placed = &mut self.placed[node.index()];
+        let placed = &mut self.placed.to_mut()[node.index()];
         if !store.is_read(node) {
             self.unread.push(node);
         } else if placed.position == NONE {
-            (placed.position, placed.on_line) = (ENTERED, on_line);
+            (placed.position, placed.on_line) = (ENTERED, on_line.into());
             stack.push((node, 0));
         }
     }
@@ -94,7 +119,7 @@ impl Graph {
 
     /// Whether it is on the first-parent line of the viewed branch, or of another branch or tag.
     pub fn is_on_line(&self, node: NodeId) -> bool {
-        self.placed[node.index()].on_line
+        self.placed[node.index()].on_line == 1
     }
 
     /// The positions of the commits that a merge brought in.
@@ -143,11 +168,11 @@ impl Graph {
             let index = first[node.index()];
             store.parents(node).iter().for_each(|parent| first[parent.index()] = first[parent.index()].min(index));
         }
-        Reached(first)
+        Reached(Column::Owned(first))
     }
 }
 
-pub struct Reached(Vec<u32>);
+pub struct Reached(pub Column<u32>);
 
 impl Reached {
     pub fn by(&self, node: NodeId) -> Option<usize> {

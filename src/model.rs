@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A SHA-1 or SHA-256 object name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,12 +20,14 @@ impl ObjectId {
     }
 
     pub fn from_hex(hex: &[u8]) -> Option<Self> {
-        if !matches!(hex.len(), 40 | 64) {
+        if !matches!(hex.len(), 40 | 64) || !hex.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit()) {
             return None;
         }
         let mut bytes = [0; 32];
+        // Branch-free: digits and letters alternate at random, and every commit has several ids.
+        let digit = |byte: u8| (byte & 15) + 9 * (byte >> 6);
         for (byte, pair) in bytes.iter_mut().zip(hex.chunks_exact(2)) {
-            *byte = hex_digit(pair[0])? << 4 | hex_digit(pair[1])?;
+            *byte = digit(pair[0]) << 4 | digit(pair[1]);
         }
         Self::from_bytes(&bytes[..hex.len() / 2])
     }
@@ -37,10 +39,6 @@ impl ObjectId {
     pub fn short(&self) -> String {
         format!("{self:.7}")
     }
-}
-
-fn hex_digit(byte: u8) -> Option<u8> {
-    char::from(byte).to_digit(16).map(|digit| digit as u8)
 }
 
 impl Default for ObjectId {
@@ -97,14 +95,14 @@ pub struct Commit {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TipKind {
     Branch,
     Tag,
 }
 
 /// A branch or tag, under its short name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Tip {
     pub name: String,
     pub kind: TipKind,
@@ -112,7 +110,7 @@ pub struct Tip {
 }
 
 /// The software that hosts pull requests. It decides number spaces, labels and links.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Platform {
     GitHub,
     GitLab,
@@ -125,6 +123,18 @@ pub enum Platform {
 }
 
 impl Platform {
+    /// In declaration order.
+    pub const ALL: [Self; 8] = [
+        Self::GitHub,
+        Self::GitLab,
+        Self::Gitea,
+        Self::BitbucketCloud,
+        Self::BitbucketServer,
+        Self::Azure,
+        Self::Gerrit,
+        Self::Phabricator,
+    ];
+
     /// Whether issues and PRs draw from one sequence, so that `#12` can name a PR.
     pub fn shares_numbers(self) -> bool {
         matches!(self, Self::GitHub | Self::Gitea)

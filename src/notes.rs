@@ -72,10 +72,8 @@ fn cancelled(index: &Index, range: &[EntryId]) -> FxHashSet<EntryId> {
 
 /// False for a larger PR in which one commit happens to be a revert.
 fn only_reverts(index: &Index, id: EntryId) -> bool {
-    let says_so = index
-        .citations_of(id)
-        .iter()
-        .any(|citation| citation.claim.kind() == RefKind::Reverts && citation.source != Source::Commit);
+    let says_so =
+        index.citations_of(id).any(|citation| citation.claim.kind() == RefKind::Reverts && citation.source != Source::Commit);
     let commits_do = || index.merged(id).iter().all(|&node| index.store.first_row(node).is_some_and(|row| row.undoes_key != 0));
     says_so || index.title_row(id).undoes_key != 0 || commits_do()
 }

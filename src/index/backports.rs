@@ -47,7 +47,7 @@ impl Finder<'_> {
 
     fn stated(&mut self) {
         for citation in self.index.citations.iter().filter(|citation| citation.claim == Claim::Backports) {
-            if let Some(original) = self.index.cited_entry(citation) {
+            if let Some(original) = self.index.cited_entry(&citation) {
                 self.link(citation.entry, original, false);
             }
         }
@@ -57,7 +57,7 @@ impl Finder<'_> {
     fn same_number(&mut self) {
         let index = self.index;
         for run in index.entries.sharing_numbers() {
-            let ids = run.iter().map(|&(_, id)| id).filter(|&id| !index.entry(id).foreign);
+            let ids = run.iter().map(|known| known.id).filter(|&id| !index.entry(id).foreign);
             let Some(original) = ids.clone().min_by_key(|&id| index.originality(id)) else { continue };
             let (row, title) = (index.row(original), index.title_row(original).title_key);
             for copy in ids.filter(|&id| id != original) {
@@ -72,7 +72,7 @@ impl Finder<'_> {
     /// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
     fn mentioned(&mut self, is_unlinked: impl Fn(EntryId) -> bool) {
         let index = self.index;
-        for citation in &index.citations {
+        for citation in index.citations.iter() {
             let copy = citation.entry;
             // Everything that the viewed line can cite is in its own history or unmerged.
             let apart = !index.entry(copy).on_branch
@@ -85,7 +85,7 @@ impl Finder<'_> {
             {
                 continue;
             }
-            let Some(original) = index.cited_entry(citation).filter(|_| is_unlinked(copy)) else { continue };
+            let Some(original) = index.cited_entry(&citation).filter(|_| is_unlinked(copy)) else { continue };
             let title = index.title_row(original).folded_title();
             let repeats_title =
                 title.len() >= TELLING_TITLE && memmem::find(index.title_row(copy).folded_title(), title).is_some();

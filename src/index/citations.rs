@@ -5,7 +5,7 @@ use super::home::Home;
 use super::{Index, run_of};
 use crate::message::{Cited, Claim, Form, Place};
 use crate::model::{Platform, Source, Space};
-use crate::store::{NodeId, RowId, Store};
+use crate::store::{Column, NodeId, Packed, RowId, Store, Table};
 
 /// What a citation points at. Names stay in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +36,12 @@ pub struct Citation {
 
 impl Index {
     /// Sorted by entry.
-    pub fn citations(&self) -> &[Citation] {
-        &self.citations
+    pub fn citations(&self) -> impl Iterator<Item = Citation> {
+        self.citations.iter()
     }
 
-    pub fn citations_of(&self, id: EntryId) -> &[Citation] {
-        &self.citations[run_of(&self.citations, &id, |citation| citation.entry)]
+    pub fn citations_of(&self, id: EntryId) -> impl Iterator<Item = Citation> {
+        run_of(&self.citations.0, &id, |words| Citation::unpack(words).entry).map(|at| self.citations.get(at))
     }
 
     /// The citation as its message spells it.
@@ -63,10 +63,10 @@ fn names_pull(space: Space, platform: Platform) -> bool {
     space == Space::Pull || (space == Space::Either && platform.shares_numbers())
 }
 
-pub fn collect(store: &Store, entries: &Entries, home: &Home) -> Vec<Citation> {
-    let mut citations = Vec::new();
+pub fn collect(store: &Store, entries: &Entries, home: &Home) -> Table<Citation> {
+    let mut citations = Table(Column::default());
     for id in entries.ids() {
-        let entry = &entries[id];
+        let entry = &entries.get(id);
         let merged = entries.merged(id).iter().flat_map(|&node| store.rows_of(node));
         for (row_id, merged) in [(entry.row, false)].into_iter().chain(merged.map(|row| (row, true))) {
             let row = store.row(row_id);
@@ -80,7 +80,7 @@ pub fn collect(store: &Store, entries: &Entries, home: &Home) -> Vec<Citation> {
                 };
                 let abroad = entry.foreign || (merged && entry.imports);
                 if let Some(aim) = aim(store, entries, home, (id, entry), cited, claim, abroad) {
-                    citations.push(Citation { entry: id, aim, claim, source, row: row_id, at: at as u16 });
+                    citations.push(&Citation { entry: id, aim, claim, source, row: row_id, at: at as u16 });
                 }
             }
         }

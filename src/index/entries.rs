@@ -3,14 +3,17 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::home::Home;
 use super::{Scope, run_of};
 use crate::graph::Graph;
 use crate::message::Role;
 use crate::model::Platform;
-use crate::store::{Flag, NodeId, PersonId, Row, RowId, Store};
+use crate::store::{Column, Flag, NodeId, PersonId, Row, RowId, Sections, Store, Table};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct EntryId(u32);
 
 impl EntryId {
@@ -52,8 +55,8 @@ pub struct Entry {
     pub(super) title_row: RowId,
     /// The row with its number and address: its own, or the change under a Gerrit merge.
     pub(super) number_row: RowId,
-    brought_in: Range<u32>,
-    merged: Range<u32>,
+    pub(super) brought_in: Range<u32>,
+    pub(super) merged: Range<u32>,
 }
 
 impl Entry {
@@ -63,68 +66,87 @@ impl Entry {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub struct Numbered {
+    number: u32,
+    pub id: EntryId,
+}
+
 pub struct Entries {
-    list: Vec<Entry>,
-    owners: Vec<Option<EntryId>>,
-    merged: Vec<NodeId>,
-    by_number: Vec<(u32, EntryId)>,
-}
-
-impl std::ops::Index<EntryId> for Entries {
-    type Output = Entry;
-
-    #[inline]
-    fn index(&self, id: EntryId) -> &Entry {
-        &self.list[id.index()]
-    }
-}
-
-impl std::ops::IndexMut<EntryId> for Entries {
-    fn index_mut(&mut self, id: EntryId) -> &mut Entry {
-        &mut self.list[id.index()]
-    }
+    list: Table<Entry>,
+    owners: Table<Option<EntryId>>,
+    merged: Column<NodeId>,
+    by_number: Column<Numbered>,
 }
 
 impl Entries {
     pub fn new(store: &Store, graph: &Graph) -> Self {
-        let list = Vec::with_capacity(graph.order().len());
-        let mut entries = Self { list, owners: vec![None; store.len()], merged: Vec::new(), by_number: Vec::new() };
+        let (list, owners) = (Table(Column::default()), (0..store.len()).map(|_| None).collect());
+        let mut entries = Self { list, owners, merged: Column::default(), by_number: Column::default() };
         let mut landed = Vec::new();
         // The entries whose commits are still being passed, innermost last.
         let mut open: Vec<EntryId> = Vec::new();
         let viewed = graph.viewed_count();
         for position in (0..viewed).rev().chain((viewed..graph.order().len()).rev()) {
             let node = graph.order()[position];
-            while open.pop_if(|id| !entries[*id].positions().contains(&position)).is_some() {}
+            while open.pop_if(|id| !entries.get(*id).positions().contains(&position)).is_some() {}
             match open.last().copied() {
                 Some(outer) if !entries.stands_alone(store, node, outer) => {
-                    entries.owners[node.index()] = Some(outer);
+                    entries.owners.set(node.index(), &Some(outer));
                     landed.push((outer, node));
                 }
                 outer => {
                     let first = EntryId(entries.list.len() as u32);
-                    let nested_in = outer.map(|outer| entries[outer].nested_in.unwrap_or(outer));
+                    let nested_in = outer.map(|outer| entries.get(outer).nested_in.unwrap_or(outer));
                     entries.add(store, graph, node, nested_in, position < viewed);
-                    entries.owners[node.index()] = Some(first);
-                    open.extend(entries.ids().skip(first.index()).filter(|&id| !entries[id].brought_in.is_empty()));
+                    entries.owners.set(node.index(), &Some(first));
+                    open.extend(
+                        (first.0..entries.list.len() as u32).map(EntryId).filter(|&id| !entries.get(id).brought_in.is_empty()),
+                    );
                 }
             }
         }
         landed.sort_by_key(|&(owner, _)| owner);
         for run in landed.chunk_by(|a, b| a.0 == b.0) {
             let start = entries.merged.len() as u32;
-            entries.merged.extend(run.iter().rev().map(|&(_, node)| node));
-            entries[run[0].0].merged = start..start + run.len() as u32;
+            entries.merged.to_mut().extend(run.iter().rev().map(|&(_, node)| node));
+            entries.change(run[0].0, |entry| entry.merged = start..start + run.len() as u32);
         }
-        entries.by_number = entries.ids().filter_map(|id| Some((entries[id].number?, id))).collect();
-        entries.by_number.sort_unstable_by_key(|&(number, id)| u64::from(number) << 32 | u64::from(id.0));
-        entries
+        let mut by_number: Vec<_> =
+            entries.ids().filter_map(|id| Some(Numbered { number: entries.get(id).number?, id })).collect();
+        by_number.sort_unstable();
+        Self { by_number: Column::Owned(by_number), ..entries }
+    }
+
+    pub fn sections(&self) -> [&[u8]; 4] {
+        [self.list.0.bytes(), self.owners.0.bytes(), self.merged.bytes(), self.by_number.bytes()]
+    }
+
+    pub fn from_sections(from: &mut Sections) -> Option<Self> {
+        Some(Self {
+            list: Table(from.column()?),
+            owners: Table(from.column()?),
+            merged: from.column()?,
+            by_number: from.column()?,
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, id: EntryId) -> Entry {
+        self.list.get(id.index())
+    }
+
+    pub fn change(&mut self, id: EntryId, change: impl FnOnce(&mut Entry)) {
+        let mut entry = self.get(id);
+        change(&mut entry);
+        self.list.set(id.index(), &entry);
     }
 
     /// Whether a commit off the first-parent line is a PR of its own, rather than a part of `outer`.
     fn stands_alone(&self, store: &Store, node: NodeId, outer: EntryId) -> bool {
         let Some(row) = store.first_row(node) else { return false };
-        let outer = &self[outer];
+        let outer = &self.get(outer);
         let forwarded = outer.kind == Kind::Merge;
         match row.format.role() {
             Role::Pull | Role::ChangeMerge => true,
@@ -153,7 +175,7 @@ impl Entries {
                 Role::Commit => Kind::Direct,
                 _ => Kind::Pull,
             };
-            self.list.push(Entry {
+            self.list.push(&Entry {
                 node,
                 kind,
                 number: store.row(number_row).number(),
@@ -178,8 +200,12 @@ impl Entries {
     pub fn replace_organisations(&mut self, store: &Store, home: &Home) {
         let is_owner = |person: &crate::model::Person| person.email.is_empty() && home.is_owner(&person.name);
         let owners: Vec<_> = store.people().iter().map(is_owner).collect();
-        for entry in self.list.iter_mut().filter(|entry| owners[entry.author.index()]) {
-            entry.author = commits_author(store, store.row(entry.row), store.parents(entry.node).get(1).copied());
+        for id in self.ids() {
+            let entry = self.get(id);
+            if owners[entry.author.index()] {
+                let author = commits_author(store, store.row(entry.row), store.parents(entry.node).get(1).copied());
+                self.change(id, |entry| entry.author = author);
+            }
         }
     }
 
@@ -188,9 +214,9 @@ impl Entries {
         let in_scope = |entry: &Entry| {
             (scope.all || entry.on_branch) && excluded.as_ref().is_none_or(|reached| reached.by(entry.node).is_none())
         };
-        let mut listed: Vec<_> = self.ids().filter(|&id| in_scope(&self[id])).collect();
+        let mut listed: Vec<_> = self.ids().filter(|&id| in_scope(&self.get(id))).collect();
         if scope.all {
-            listed.sort_by_key(|&id| Reverse(self[self[id].nested_in.unwrap_or(id)].seconds));
+            listed.sort_by_key(|&id| Reverse(self.get(self.get(id).nested_in.unwrap_or(id)).seconds));
         }
         listed
     }
@@ -201,21 +227,21 @@ impl Entries {
 
     #[inline]
     pub fn owner(&self, node: NodeId) -> Option<EntryId> {
-        self.owners[node.index()]
+        self.owners.get(node.index())
     }
 
     pub fn merged(&self, id: EntryId) -> &[NodeId] {
-        let range = &self[id].merged;
+        let range = &self.get(id).merged;
         &self.merged[range.start as usize..range.end as usize]
     }
 
     /// PR numbers are not unique: copies, forks and imports repeat them.
     pub fn numbered(&self, number: u32) -> impl Iterator<Item = EntryId> {
-        self.by_number[run_of(&self.by_number, &number, |&(number, _)| number)].iter().map(|&(_, id)| id)
+        self.by_number[run_of(&self.by_number, &number, |known| known.number)].iter().map(|known| known.id)
     }
 
-    pub fn sharing_numbers(&self) -> impl Iterator<Item = &[(u32, EntryId)]> {
-        self.by_number.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1)
+    pub fn sharing_numbers(&self) -> impl Iterator<Item = &[Numbered]> {
+        self.by_number.chunk_by(|a, b| a.number == b.number).filter(|run| run.len() > 1)
     }
 }
 

@@ -15,7 +15,7 @@ impl Pace {
     const WINDOW: usize = 9;
 
     pub fn new(entries: &Entries) -> Self {
-        let on_line = entries.ids().rev().map(|id| &entries[id]).filter(|entry| entry.nested_in.is_none());
+        let on_line = entries.ids().rev().map(|id| entries.get(id)).filter(|entry| entry.nested_in.is_none());
         let mut points: Vec<_> = on_line.filter_map(|entry| Some((entry.seconds, entry.number?, entry.platform))).collect();
         points.sort_by_key(|&(seconds, ..)| seconds);
         Self(points)
@@ -51,35 +51,37 @@ pub fn mark(store: &Store, graph: &Graph, home: &Home, pace: &Pace, completeness
     let ids: Vec<_> = entries.ids().collect();
     let mut rest = &ids[..];
     while let Some((&landing, after)) = rest.split_first() {
-        let (nested, after) = after.split_at(after.iter().take_while(|&&id| entries[id].nested_in.is_some()).count());
+        let (nested, after) = after.split_at(after.iter().take_while(|&&id| entries.get(id).nested_in.is_some()).count());
         rest = after;
         let syncs = |node| store.parents(node).len() > 1 && store.first_row(node).is_some_and(|row| row.has(Flag::Syncs));
-        let synced = syncs(entries[landing].node) || entries.merged(landing).iter().any(|&node| syncs(node));
-        let trust_roots = roots_are_real && entries[landing].on_branch && nested.len() < pace.len().max(1000);
+        let synced = syncs(entries.get(landing).node) || entries.merged(landing).iter().any(|&node| syncs(node));
+        let trust_roots = roots_are_real && entries.get(landing).on_branch && nested.len() < pace.len().max(1000);
         let evidence: Vec<_> = nested.iter().map(|&id| weigh(store, graph, home, pace, entries, id, trust_roots)).collect();
         let count = |least: Evidence| evidence.iter().filter(|&&found| found >= least).count();
         let imports = synced || (!nested.is_empty() && 2 * count(Evidence::Imported) >= nested.len());
         let mostly_foreign = imports || 2 * count(Evidence::Misnumbered) > nested.len();
         for (&id, &evidence) in nested.iter().zip(&evidence) {
-            entries[id].foreign = evidence >= if mostly_foreign { Evidence::None } else { Evidence::Misnumbered };
+            entries.change(id, |entry| {
+                entry.foreign = evidence >= if mostly_foreign { Evidence::None } else { Evidence::Misnumbered }
+            });
         }
-        entries[landing].imports = imports;
-        entries[landing].foreign = !home.is_own(store.row(entries[landing].row).repo());
+        entries.change(landing, |entry| (entry.imports, entry.foreign) = (imports, !home.is_own(store.row(entry.row).repo())));
     }
 }
 
 fn weigh(store: &Store, graph: &Graph, home: &Home, pace: &Pace, entries: &Entries, id: EntryId, trust_roots: bool) -> Evidence {
-    let (entry, row) = (&entries[id], store.row(entries[id].row));
+    let (entry, row) = (entries.get(id), store.row(entries.get(id).row));
     if !home.is_own(row.repo()) {
         return Evidence::Imported;
     }
     let Some(number) = entry.number else { return Evidence::None };
-    let title_key = |id: EntryId| store.row(entries[id].title_row).title_key;
+    let title_key = |id: EntryId| store.row(entries.get(id).title_row).title_key;
     let mut taken = false;
-    for other in
-        entries.numbered(number).filter(|&other| entries[other].nested_in.is_none() && entries[other].platform == entry.platform)
+    for other in entries
+        .numbered(number)
+        .filter(|&other| entries.get(other).nested_in.is_none() && entries.get(other).platform == entry.platform)
     {
-        let other_row = store.row(entries[other].row);
+        let other_row = store.row(entries.get(other).row);
         if title_key(other) == title_key(id)
             || (!row.folded_branch().is_empty() && other_row.folded_branch() == row.folded_branch())
         {
@@ -88,7 +90,7 @@ fn weigh(store: &Store, graph: &Graph, home: &Home, pace: &Pace, entries: &Entri
         // A `(#n)` that a person typed may be an issue's number.
         taken |= other_row.format.role() != Role::Squash || other_row.has(Flag::ByGitHub);
     }
-    let landed = entry.nested_in.map_or(entry.seconds, |landing| entries[landing].seconds);
+    let landed = entry.nested_in.map_or(entry.seconds, |landing| entries.get(landing).seconds);
     let too_high = pace.typical(landed, entry.platform).is_some_and(|typical| u64::from(number) > 2 * typical + 1000);
     let too_low =
         pace.typical(entry.seconds, entry.platform).is_some_and(|typical| typical > 200 && u64::from(number) < typical / 20);

@@ -1,6 +1,7 @@
 //! What "this repository" is: its forge, its names past and present, and its tracker's keys.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::entries::Entries;
 use super::foreign::Pace;
@@ -25,9 +26,17 @@ pub struct Home {
     pub platform: Platform,
     /// The forge that the remote's addresses are built for.
     pub(super) site_platform: Platform,
+    pub(super) learned: Learned,
+}
+
+/// What the history itself tells.
+#[derive(Serialize, Deserialize)]
+pub struct Learned {
+    /// The forge that most recent messages come from.
+    written_on: Option<Platform>,
     names: Vec<String>,
     owners: Vec<String>,
-    trackers: FxHashSet<String>,
+    trackers: Vec<String>,
 }
 
 /// How often a spelled-out repository's numbers kept pace with this one's.
@@ -49,14 +58,13 @@ struct Survey<'a> {
 impl Home {
     pub(super) fn learn(store: &Store, entries: &Entries, pace: &Pace, project: Project) -> Self {
         let site = project.site.as_ref();
-        let recent = entries.ids().filter(|&id| entries[id].nested_in.is_none()).filter_map(|id| entries[id].platform);
-        let written = most_common(recent.take(200));
-        let site_platform = project.platform.or(site.and_then(|site| site.platform)).or(written).unwrap_or(Platform::GitHub);
+        let recent = entries.ids().filter(|&id| entries.get(id).nested_in.is_none()).filter_map(|id| entries.get(id).platform);
+        let written_on = most_common(recent.take(200));
         let mut names: Vec<_> = site.map(|site| site.path.clone()).into_iter().chain(project.former_names.clone()).collect();
         let leaf = site.map(|site| last_segment(&site.path));
 
         let mut survey = Survey::default();
-        for entry in entries.ids().map(|id| &entries[id]).filter(|entry| entry.nested_in.is_none() && entry.on_branch) {
+        for entry in entries.ids().map(|id| entries.get(id)).filter(|entry| entry.nested_in.is_none() && entry.on_branch) {
             let could_be_ours = |name: &str| leaf.is_none_or(|leaf| last_segment(name).eq_ignore_ascii_case(leaf));
             survey.add(store.row(entry.row), pace, |name| !names.iter().any(|known| known == name) && could_be_ours(name));
         }
@@ -79,22 +87,28 @@ impl Home {
         survey.keys.iter().for_each(|(key, weight)| *weights.entry(key_prefix(key)).or_default() += weight);
         let trackers = weights.into_iter().filter(|&(prefix, weight)| weight >= KEY_EVIDENCE && !NOT_TRACKERS.contains(&prefix));
         let trackers = trackers.map(|(prefix, _)| prefix.to_owned()).collect();
-        Self { platform: written.unwrap_or(site_platform), site_platform, names, owners, trackers, project }
+        Self::new(project, Learned { written_on, names, owners, trackers })
+    }
+
+    pub(super) fn new(project: Project, learned: Learned) -> Self {
+        let hosted_on = project.platform.or(project.site.as_ref().and_then(|site| site.platform));
+        let site_platform = hosted_on.or(learned.written_on).unwrap_or(Platform::GitHub);
+        Self { platform: learned.written_on.unwrap_or(site_platform), site_platform, learned, project }
     }
 
     /// Whether a spelled-out repository is this one. No spelling at all means this one too.
     pub fn is_own(&self, repo: &str) -> bool {
         let is_named = |name: &String| name.eq_ignore_ascii_case(repo) || last_segment(name).eq_ignore_ascii_case(repo);
-        repo.is_empty() || self.names.iter().any(is_named)
+        repo.is_empty() || self.learned.names.iter().any(is_named)
     }
 
     pub(super) fn is_owner(&self, login: &str) -> bool {
-        self.owners.iter().any(|owner| owner.eq_ignore_ascii_case(login))
+        self.learned.owners.iter().any(|owner| owner.eq_ignore_ascii_case(login))
     }
 
     /// For a key in upper case.
     pub fn is_tracker_key(&self, key: &str) -> bool {
-        self.trackers.contains(key_prefix(key))
+        self.learned.trackers.iter().any(|prefix| prefix == key_prefix(key))
     }
 }
 

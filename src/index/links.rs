@@ -59,6 +59,10 @@ impl Links {
     pub fn new(index: &Index) -> Self {
         let backports = Edges::new(backports::find(index));
         let reverts = Edges::new(reverts::find(index, &backports));
+        Self::of(backports, reverts)
+    }
+
+    pub fn of(backports: Edges, reverts: Edges) -> Self {
         Self { backports, reverts, every: OnceLock::new() }
     }
 }
@@ -68,7 +72,7 @@ impl Index {
     pub fn backlinks(&self, id: EntryId) -> Vec<Link> {
         let every = self.links.every.get_or_init(|| {
             let cited = self.citations.iter().filter_map(|citation| {
-                let to = self.cited_entry(citation).filter(|&to| to != citation.entry)?;
+                let to = self.cited_entry(&citation).filter(|&to| to != citation.entry)?;
                 Some(Link { from: citation.entry, to, kind: citation.claim.kind(), inferred: false, partial: false })
             });
             // Reverts and backports have been weighed against the graph, and those that held are in their own tables.

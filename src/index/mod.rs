@@ -1,6 +1,6 @@
 //! The in-memory cache that every command and pane reads: entries, references, chains and releases.
 //!
-//! It is derived from the store and today's refs at each start, and never changes afterwards.
+//! It is derived from the store and today's refs, and never changes afterwards.
 
 mod addresses;
 mod backports;
@@ -9,14 +9,16 @@ mod entries;
 mod foreign;
 mod home;
 mod links;
+mod packing;
 mod references;
 mod releases;
 mod reverts;
+mod saved;
 mod story;
 mod version;
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use citations::{Aim, Citation};
 pub use entries::{Entry, EntryId, Kind};
@@ -27,7 +29,7 @@ pub use story::Event;
 use crate::config::Project;
 use crate::graph::Graph;
 use crate::model::{ObjectId, Status, Tip, TipKind};
-use crate::store::{NodeId, Row, Store};
+use crate::store::{Column, NodeId, Row, Store, Table};
 use crate::text;
 use entries::Entries;
 use home::Home;
@@ -68,7 +70,7 @@ pub struct Surroundings<'a> {
     pub tips: &'a [Tip],
     pub project: Project,
     /// The name to show for each of the store's people.
-    pub names: Vec<String>,
+    pub names: Arc<[String]>,
     pub completeness: Completeness,
 }
 
@@ -80,11 +82,13 @@ pub struct Index {
     graph: Graph,
     entries: Entries,
     listed: Vec<EntryId>,
-    names: Vec<String>,
+    names: Arc<[String]>,
     folded_names: OnceLock<Vec<String>>,
-    citations: Vec<Citation>,
+    citations: Table<Citation>,
     links: Links,
-    statuses: Vec<Status>,
+    statuses: Table<Status>,
+    /// It holds commits that no branch or tag reaches.
+    has_strays: bool,
     pub releases: Releases,
 }
 
@@ -92,10 +96,9 @@ impl Index {
     pub fn build(store: Store, surroundings: Surroundings<'_>) -> Self {
         let Surroundings { scope, tips, project, names, completeness } = surroundings;
         let node = |id: ObjectId| store.ids.find(&id);
-        let others =
-            trunks_first(&store, tips).into_iter().chain([scope.excluded, scope.extra].into_iter().flatten().filter_map(node));
-        let graph = Graph::new(&store, node(scope.head), others);
-        let releases = Releases::new(&store, &graph, tips, &project);
+        let mut graph = Graph::new(&store, node(scope.head), trunks_first(&store, tips));
+        let has_strays = graph.extend(&store, [scope.excluded, scope.extra].into_iter().flatten().filter_map(node));
+        let releases = Releases::new(&store, &graph, tips, &project, None);
         let mut entries = Entries::new(&store, &graph);
         let pace = foreign::Pace::new(&entries);
         let home = Home::learn(&store, &entries, &pace, project);
@@ -105,7 +108,8 @@ impl Index {
             listed: entries.listed(&store, &graph, &scope),
             citations: citations::collect(&store, &entries, &home),
             links: Links::default(),
-            statuses: Vec::new(),
+            statuses: Table(Column::default()),
+            has_strays,
             folded_names: OnceLock::new(),
             store,
             scope,
@@ -117,7 +121,7 @@ impl Index {
             releases,
         };
         index.links = Links::new(&index);
-        index.statuses = reverts::statuses(&index);
+        index.statuses = reverts::statuses(&index).into_iter().collect();
         index
     }
 
@@ -132,19 +136,19 @@ impl Index {
     }
 
     #[inline]
-    pub fn entry(&self, id: EntryId) -> &Entry {
-        &self.entries[id]
+    pub fn entry(&self, id: EntryId) -> Entry {
+        self.entries.get(id)
     }
 
     #[inline]
     pub fn row(&self, id: EntryId) -> Row<'_> {
-        self.store.row(self.entries[id].row)
+        self.store.row(self.entries.get(id).row)
     }
 
     /// The row that gives an entry its title: its own, or its second parent's.
     #[inline]
     pub fn title_row(&self, id: EntryId) -> Row<'_> {
-        self.store.row(self.entries[id].title_row)
+        self.store.row(self.entries.get(id).title_row)
     }
 
     pub fn title(&self, id: EntryId) -> &str {
@@ -152,7 +156,7 @@ impl Index {
     }
 
     pub fn author(&self, id: EntryId) -> &str {
-        &self.names[self.entries[id].author.index()]
+        &self.names[self.entries.get(id).author.index()]
     }
 
     /// Indexed by `PersonId`.
@@ -165,11 +169,11 @@ impl Index {
     }
 
     pub fn commit(&self, id: EntryId) -> ObjectId {
-        self.store.ids.get(self.entries[id].node)
+        self.store.ids.get(self.entries.get(id).node)
     }
 
     pub fn status(&self, id: EntryId) -> Status {
-        self.statuses[id.index()]
+        self.statuses.get(id.index())
     }
 
     /// The commits that an entry landed itself, oldest first; not those of entries nested in it.
@@ -179,7 +183,7 @@ impl Index {
 
     /// Every commit that came in with an entry, newest first.
     pub fn brought_in(&self, id: EntryId) -> impl ExactSizeIterator<Item = NodeId> {
-        self.graph.order()[self.entries[id].positions()].iter().rev().copied()
+        self.graph.order()[self.entries.get(id).positions()].iter().rev().copied()
     }
 
     /// The entry that is, or that landed, a commit. For a batch commit, its first entry.
@@ -191,7 +195,7 @@ impl Index {
     /// The entries of a commit, or else the one that landed it.
     pub fn entries_for(&self, node: NodeId) -> Vec<EntryId> {
         let Some(owner) = self.owner(node) else { return Vec::new() };
-        let count = if self.entries[owner].node == node { self.store.rows_of(node).len() } else { 1 };
+        let count = if self.entries.get(owner).node == node { self.store.rows_of(node).len() } else { 1 };
         (0..count).map(|place| owner.plus(place)).collect()
     }
 
@@ -210,7 +214,7 @@ impl Index {
 
     /// Whether `earlier` is in the history of `later`.
     fn precedes(&self, earlier: EntryId, later: EntryId) -> bool {
-        self.graph.contains(&self.store, self.entries[later].node, self.entries[earlier].node)
+        self.graph.contains(&self.store, self.entries.get(later).node, self.entries.get(earlier).node)
     }
 
     /// What the user should know about history that is not there.

@@ -37,7 +37,7 @@ impl Index {
         let mut found: Vec<Outgoing> = Vec::new();
         let mut places = rustc_hash::FxHashMap::default();
         for citation in self.citations_of(id) {
-            let reference = self.outgoing(citation);
+            let reference = self.outgoing(&citation);
             let at = *places.entry((reference.target.clone(), reference.source)).or_insert(found.len());
             match found.get_mut(at) {
                 Some(earlier) if reference.kind < earlier.kind => *earlier = reference,
@@ -118,11 +118,11 @@ impl Index {
 
     /// The page for a citation in an entry's rendered text. `None` when it is no reference there.
     pub fn link_for(&self, id: EntryId, cited: Cited<'_>) -> Option<Option<String>> {
-        let same = |citation: &&Citation| {
+        let same = |citation: &Citation| {
             let spelled = self.spelling(citation);
             spelled.number == cited.number && (spelled.name == cited.name || (cited.name.is_empty() && cited.form != Form::Key))
         };
-        self.citations_of(id).iter().take(crate::limits::REFERENCES).find(same).map(|citation| self.outgoing(citation).url)
+        self.citations_of(id).take(crate::limits::REFERENCES).find(same).map(|citation| self.outgoing(&citation).url)
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Releases {
 }
 
 impl Releases {
-    pub(super) fn new(store: &Store, graph: &Graph, tips: &[Tip], project: &Project) -> Self {
+    pub(super) fn new(store: &Store, graph: &Graph, tips: &[Tip], project: &Project, saved: Option<[Reached; 2]>) -> Self {
         let tag = |tip: &Tip| {
             let node = store.ids.find(&tip.target)?;
             let version = match project.is_release(&tip.name) {
@@ -46,11 +46,16 @@ impl Releases {
                 tag.version.as_ref().map(|version| (version.numbers.len(), std::cmp::Reverse(version.numbers.clone())));
             (tag.seconds, graph.position(tag.node), std::cmp::Reverse(precision), tag.name.clone())
         });
-        let numbered = || (0..).zip(&tags);
-        let first_tag = graph.first_to_reach(store, numbered().map(|(at, tag)| (at, tag.node)));
-        let first_release =
-            graph.first_to_reach(store, numbered().filter(|(_, tag)| tag.version.is_some()).map(|(at, tag)| (at, tag.node)));
+        let first_among = |counts: fn(&Tag) -> bool| {
+            graph.first_to_reach(store, (0..).zip(&tags).filter(|(_, tag)| counts(tag)).map(|(at, tag)| (at, tag.node)))
+        };
+        let [first_tag, first_release] =
+            saved.unwrap_or_else(|| [first_among(|_| true), first_among(|tag| tag.version.is_some())]);
         Self { tags, first_tag, first_release }
+    }
+
+    pub(super) fn reached(&self) -> [&Reached; 2] {
+        [&self.first_tag, &self.first_release]
     }
 
     pub fn name(&self, tag: TagId) -> &str {

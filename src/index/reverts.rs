@@ -38,6 +38,11 @@ pub fn find(index: &Index, backports: &Edges) -> Vec<Link> {
     finder.stated();
     finder.by_title();
     let mut links = finder.weigh();
+    // Nothing takes out both a change and its revert: the first is only being explained.
+    let stated = Edges::new(links.clone());
+    links.retain(|link| {
+        !stated.from(link.from).iter().any(|other| stated.from(other.to).iter().any(|undone| undone.to == link.to))
+    });
     links.extend(relands(index, &links));
     links
 }
@@ -88,7 +93,7 @@ impl Finder<'_> {
         let index = self.index;
         for citation in index.citations.iter().filter(|citation| citation.claim.kind() == RefKind::Reverts) {
             let (revert, in_part) = (citation.entry, citation.claim == Claim::PartlyReverts);
-            let held = match (citation.aim, index.cited_entry(citation)) {
+            let held = match (citation.aim, index.cited_entry(&citation)) {
                 (Aim::Commit(Some(node)), _) => self.add_commit(revert, node, in_part, false),
                 (_, Some(target)) => {
                     self.add(Clue { revert, target, extent: if in_part { Extent::Part } else { Extent::Whole }, inferred: false })
@@ -177,7 +182,7 @@ fn relands(index: &Index, reverts: &[Link]) -> Vec<Link> {
         let to = earlier.max_by_key(|&revert| index.graph.position(index.entry(revert).node))?;
         Some(Link { from, to, kind: RefKind::Reverts, inferred: true, partial: false })
     };
-    again.filter_map(|citation| undo(citation.entry, index.cited_entry(citation)?)).collect()
+    again.filter_map(|citation| undo(citation.entry, index.cited_entry(&citation)?)).collect()
 }
 
 pub fn statuses(index: &Index) -> Vec<Status> {

@@ -12,11 +12,9 @@ pub use plan::{Plan, Selection};
 
 use crate::git::Repo;
 use crate::index::{Completeness, Index, Surroundings};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Checksum, Part, Snapshot};
 use crate::store::Store;
 
-/// Fewer new commits than this are quicker to read again than the snapshot is to write.
-const WORTH_SAVING: usize = 16;
 /// Every update adds a chunk and keeps rewritten commits. Past this many small ones, start afresh.
 const MAX_UPDATES: usize = 256;
 
@@ -29,40 +27,73 @@ pub struct Progress<'a> {
 
 pub struct Loaded {
     pub index: Arc<Index>,
-    unsaved: Option<Snapshot>,
+    /// `None` when the cache is off or up to date.
+    stale: Option<Stale>,
+}
+
+struct Stale {
+    snapshot: Snapshot,
+    rewrites: u64,
+    /// `None` when the store must be written too.
+    saved_store: Option<Checksum>,
+    /// `None` for a revision that the user named, whose tables would push out those of HEAD.
+    refs: Option<u64>,
 }
 
 impl Loaded {
     /// A full or read-only disk only makes the next start a cold one.
     pub fn save(&self) {
-        if let Some(snapshot) = &self.unsaved {
-            snapshot.write(&self.index.store).ok();
+        let Some(Stale { snapshot, rewrites, saved_store, refs }) = &self.stale else { return };
+        let store =
+            saved_store.or_else(|| snapshot.write(Part::Store { rewrites: *rewrites }, &self.index.store.sections()).ok());
+        if let Some(((store, refs), sections)) = store.zip(*refs).zip(self.index.sections()) {
+            snapshot.write(Part::Index { store, refs }, &sections).ok();
         }
     }
 }
 
+fn saved_store(snapshot: &Snapshot, rewrites: u64) -> Option<(Store, Checksum)> {
+    let (mut sections, checksum) = snapshot.read(Part::Store { rewrites })?;
+    let store = Store::from_sections(&mut sections)?;
+    (store.chunk_count() <= MAX_UPDATES + store.len() / (walk::LARGEST_BATCH / 2)).then_some((store, checksum))
+}
+
 pub fn run(repo: &Repo, plan: &Plan, cache_folder: Option<&Path>, watch: &mut dyn FnMut(Progress<'_>)) -> Result<Loaded> {
-    let snapshot = cache_folder.map(|folder| Snapshot::new(folder, &repo.common_dir(), repo.rewrites_digest()));
-    let is_compact = |store: &Store| store.chunk_count() <= MAX_UPDATES + store.len() / (walk::LARGEST_BATCH / 2);
-    let store = snapshot.as_ref().and_then(Snapshot::read).filter(is_compact).unwrap_or_default();
-    let was_empty = store.len() == 0;
+    let (snapshot, rewrites) = (cache_folder.map(|folder| Snapshot::new(folder, &repo.common_dir())), repo.rewrites_digest());
+    let (store, checksum) = snapshot.as_ref().and_then(|snapshot| saved_store(snapshot, rewrites)).unzip();
+    let store = store.unwrap_or_default();
+    let saved_nodes = store.len();
 
     let objects = repo.objects()?;
     let mut tips = repo.tips()?;
     tips.retain_mut(|tip| {
         store.ids.find(&tip.target).is_some() || objects.peel(tip.target).map(|commit| tip.target = commit).is_some()
     });
-    let build = |store: Store, completeness| {
-        let names = repo.display_names(store.people());
-        Index::build(
-            store,
-            Surroundings { scope: plan.scope.clone(), tips: &tips, project: plan.project.clone(), names, completeness },
-        )
+    tips.sort_by(|a, b| (&a.name, a.target).cmp(&(&b.name, b.target)));
+    let surroundings = |store: &Store, completeness| Surroundings {
+        scope: plan.scope.clone(),
+        tips: &tips,
+        project: plan.project.clone(),
+        names: repo.display_names(store.people()).into(),
+        completeness,
     };
     let others = tips.iter().map(|tip| tip.target).chain(plan.scope.excluded).chain(plan.scope.extra);
-    let (store, newly_read) = walk::read_all(repo, store, plan.scope.head, others, &mut |commits_read, so_far| {
-        watch(Progress { commits_read, index_so_far: &|| build(so_far(), Completeness::Loading) });
+    let (store, newly_read) = walk::read_all(repo, store, plan.scope.head, others, &mut |commits_read, store_so_far| {
+        let index_so_far = &|| {
+            let store = store_so_far();
+            let surroundings = surroundings(&store, Completeness::Loading);
+            Index::build(store, surroundings)
+        };
+        watch(Progress { commits_read, index_so_far });
     })?;
-    let index = build(store, if repo.is_shallow() { Completeness::Shallow } else { Completeness::Whole });
-    Ok(Loaded { index: Arc::new(index), unsaved: snapshot.filter(|_| was_empty || newly_read >= WORTH_SAVING) })
+
+    let surroundings = surroundings(&store, if repo.is_shallow() { Completeness::Shallow } else { Completeness::Whole });
+    let (saved_store, refs) = (checksum.filter(|_| newly_read == 0 && store.len() == saved_nodes), surroundings.digest());
+    let saved_tables =
+        snapshot.as_ref().zip(saved_store).and_then(|(snapshot, store)| snapshot.read(Part::Index { store, refs }));
+    if let Some(index) = saved_tables.and_then(|(mut sections, _)| Index::from_sections(&store, &surroundings, &mut sections)) {
+        return Ok(Loaded { index: Arc::new(index), stale: None });
+    }
+    let stale = snapshot.map(|snapshot| Stale { snapshot, rewrites, saved_store, refs: (!plan.scope.chosen).then_some(refs) });
+    Ok(Loaded { index: Arc::new(Index::build(store, surroundings)), stale })
 }

@@ -39,12 +39,12 @@ pub fn compile<'a>(index: &'a Index, filter: &'a Filter, touched: &'a dyn Fn(&st
 }
 
 fn property_test(index: &Index, property: Property) -> Passes<'_> {
-    let claims = move |id, kind: RefKind| index.citations_of(id).iter().any(|citation| citation.claim.kind() == kind);
+    let claims = move |id, kind: RefKind| index.citations_of(id).any(|citation| citation.claim.kind() == kind);
     match property {
         Property::Pull => Box::new(|id| index.entry(id).kind == Kind::Pull),
         Property::Direct => Box::new(|id| index.entry(id).kind == Kind::Direct),
         Property::Fix => {
-            Box::new(|id| index.citations_of(id).iter().any(|citation| matches!(citation.claim, Claim::Fixes | Claim::MayFix)))
+            Box::new(|id| index.citations_of(id).any(|citation| matches!(citation.claim, Claim::Fixes | Claim::MayFix)))
         }
         Property::Revert => Box::new(move |id| {
             let titled_so = || index.title_row(id).undoes_key != 0 && Layers::of(index.title(id)).depth % 2 == 1;

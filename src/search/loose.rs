@@ -53,46 +53,62 @@ impl Loose {
         let mut best: Option<LooseMatch> = None;
         // After one edit, the first or the second letter is still within a step of its place.
         for at in memchr::memchr2_iter(word[0], word[1], text) {
-            let starts = [Some(at), at.checked_sub(1).filter(|_| text[at] == word[1])].into_iter().flatten();
-            for start in starts.filter(|&start| word.len() >= INSIDE_FROM || is_word_start(text, start)) {
-                if let Some(found) = self.mistyped_at(text, start).or_else(|| self.abbreviated_at(text, start)) {
-                    best = best.filter(|best| best.cost <= found.cost).or(Some(found));
+            let mut consider = |found: Option<LooseMatch>| {
+                if let Some(found) = found.filter(|found| best.as_ref().is_none_or(|best| found.cost < best.cost)) {
+                    best = Some(found);
                 }
+            };
+            let may_start = |start| word.len() >= INSIDE_FROM || is_word_start(text, start);
+            if may_start(at) {
+                consider(self.mistyped_at(text, at));
+            }
+            if text[at] == word[0] && is_word_start(text, at) {
+                consider(self.abbreviated_at(text, at));
+            }
+            if text[at] == word[1] && at > 0 && may_start(at - 1) {
+                consider(self.mistyped_at(text, at - 1));
             }
         }
         best
     }
 
+    #[inline]
     fn mistyped_at(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
         let (word, there) = (self.word.as_bytes(), &text[start..]);
-        let same = word.iter().zip(there).take_while(|(a, b)| a == b).count();
-        let (word, there) = (&word[same..], &there[same..]);
-        // How many letters each edit takes from the word and from the text: swapped, wrong, dropped, extra.
-        let swapped = word.len() > 1 && there.len() > 1 && word[0] == there[1] && word[1] == there[0];
-        let in_word = there.first().is_some_and(u8::is_ascii_alphabetic);
-        let edits = [
-            swapped.then_some((2, 2)),
-            in_word.then_some((1, 1)),
-            in_word.then_some((0, 1)),
-            (self.word.len() > SHORTEST + 1).then_some((1, 0)),
-        ];
-        let fitting = edits.into_iter().flatten().filter_map(|(typed, meant)| {
-            let rest = word.get(typed..)?;
+        // One edit spoils at most two neighbouring letters, so the start or the fourth letter is in place.
+        let has_fourth = || there.iter().skip(2).take(3).any(|letter| Some(letter) == word.get(3));
+        if word.len() > SHORTEST && !there.starts_with(&word[..2]) && !has_fourth() {
+            return None;
+        }
+        self.cheapest_edit(text, start)
+    }
+
+    fn cheapest_edit(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
+        let same = self.word.bytes().zip(&text[start..]).take_while(|(typed, meant)| typed == *meant).count();
+        let (word, there) = (&self.word.as_bytes()[same..], &text[start + same..]);
+        // An edit takes some letters from the word, and some from the text.
+        let edit = |typed: usize, meant: usize| {
+            let (rest, after) = (word.get(typed..)?, there.get(meant..)?);
+            if after.len() < rest.len() || rest.iter().zip(after).any(|(a, b)| a != b) {
+                return None;
+            }
             let end = start + same + meant + rest.len();
             let (opens, closes) = (is_word_start(text, start), is_word_end(text, end));
             let cost = u32::from(typed == 1) + 2 * u32::from(!closes) + 4 * u32::from(!opens);
-            (there[meant..].iter().take(rest.len()).eq(rest) && (closes || self.word.len() >= PREFIX_FROM))
-                .then_some(LooseMatch { cost, range: start..end })
-        });
-        fitting.min_by_key(|found| found.cost)
+            (closes || self.word.len() >= PREFIX_FROM).then_some(LooseMatch { cost, range: start..end })
+        };
+        let is_swapped = word.len() > 1 && there.len() > 1 && word[0] == there[1] && word[1] == there[0];
+        let in_word = there.first().is_some_and(u8::is_ascii_alphabetic);
+        let swapped = if is_swapped { edit(2, 2) } else { None };
+        let (dropped, wrong) = if in_word { (edit(0, 1), edit(1, 1)) } else { (None, None) };
+        let extra = if self.word.len() >= PREFIX_FROM { edit(1, 0) } else { None };
+        [swapped, dropped, wrong, extra].into_iter().flatten().min_by_key(|found| found.cost)
     }
 
     /// The word's letters in order within twice its length, or as the initials of words in a row.
     fn abbreviated_at(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
         let word = self.word.as_bytes();
-        if text[start] != word[0] || !is_word_start(text, start) {
-            return None;
-        }
+
         let mut near = (start..text.len()).take(2 * word.len());
         let tight = word.iter().try_fold(start, |_, letter| near.find(|&at| text[at] == *letter));
         let mut initials = (start..text.len()).filter(|&at| is_word_start(text, at) && text[at].is_ascii_alphanumeric());

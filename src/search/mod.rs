@@ -132,7 +132,7 @@ pub fn search(index: &Index, query: &Query, context: &Context<'_>) -> Result<Vec
                 hits.retain(|hit| passes(hit.entry) != term.excluded);
             }
             (test, None) => {
-                let word = words::Word::new(index, test, !term.excluded);
+                let word = words::Word::new(index, test, !term.excluded, hits.len());
                 hits.retain_mut(|hit| match word.find(hit.entry) {
                     Some(found) if !term.excluded => {
                         (hit.cost, hit.by_words) = (hit.cost + found.cost, hit.by_words.max(Some(found.why)));

@@ -111,7 +111,7 @@ impl Matches<'_> {
         }
         for citation in index.citations() {
             if matches!(citation.aim, Aim::OtherRepo { number, .. } if number == typed.number)
-                && is_named(index.spelling(citation).name)
+                && is_named(index.spelling(&citation).name)
             {
                 self.note(citation.entry, citation.claim.kind().into());
             }
@@ -120,8 +120,8 @@ impl Matches<'_> {
 
     fn key(&mut self, word: &str) {
         let (index, key) = (self.index, word.to_uppercase());
-        for citation in index.citations().iter().filter(|citation| citation.aim == Aim::Key) {
-            match index.spelling(citation).name.strip_prefix(&key) {
+        for citation in index.citations().filter(|citation| citation.aim == Aim::Key) {
+            match index.spelling(&citation).name.strip_prefix(&key) {
                 Some("") => self.note(citation.entry, citation.claim.kind().into()),
                 Some(_) => self.note(citation.entry, Match::Prefix),
                 None => {}

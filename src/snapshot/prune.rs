@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use super::{DAY, DRAFT_EXTENSION, EXTENSION, file};
+use super::{DAY, DRAFT_EXTENSION, INDEX_EXTENSION, STORE_EXTENSION, file};
 
 const UNUSED_DAYS: u32 = 90;
 /// A draft this old belongs to a process that was killed.
@@ -20,7 +20,7 @@ pub fn prune(folder: &Path) {
         let is_gone =
             || File::open(&path).ok().and_then(file::repository_of).is_some_and(|repository| !Path::new(&repository).exists());
         let stale = match path.extension().and_then(|extension| extension.to_str()) {
-            Some(EXTENSION) => age > DAY * UNUSED_DAYS || is_gone(),
+            Some(STORE_EXTENSION | INDEX_EXTENSION) => age > DAY * UNUSED_DAYS || is_gone(),
             Some(DRAFT_EXTENSION) => age > ABANDONED,
             _ => false,
         };

@@ -168,17 +168,22 @@ impl<'a> Row<'a> {
         self.title_end == 0
     }
 
-    fn search_text(self, start: u16, end: u16) -> &'a [u8] {
-        let base = self.index.checked_sub(1).map_or(0, |before| self.chunk.search_ends[before] as usize);
-        self.chunk.search.get(base + usize::from(start)..base + usize::from(end)).unwrap_or_default()
+    /// Title, branch and body, a line each.
+    #[inline]
+    pub fn folded_text(self) -> &'a [u8] {
+        let ends = &*self.chunk.search_ends;
+        let start = self.index.checked_sub(1).map_or(0, |before| ends[before]);
+        self.chunk.search.get(start as usize..ends[self.index] as usize).unwrap_or_default()
     }
 
+    #[inline]
     pub fn folded_title(self) -> &'a [u8] {
-        self.search_text(0, self.title_end)
+        self.folded_text().get(..self.title_end.into()).unwrap_or_default()
     }
 
+    #[inline]
     pub fn folded_branch(self) -> &'a [u8] {
-        self.search_text(self.title_end.saturating_add(1), self.branch_end)
+        self.folded_text().get(usize::from(self.title_end) + 1..self.branch_end.into()).unwrap_or_default()
     }
 
     pub fn ref_count(self) -> usize {
@@ -242,7 +247,7 @@ impl ChunkBuilder {
         ];
         chunk.search_ends.to_mut().push(search.len() as u32);
 
-        let layers = Layers::of(&pull.title);
+        let (layers, git_author) = (Layers::of(&pull.title), self.people.number(&commit.author));
         let mut twin = rustc_hash::FxHasher::default();
         (&commit.author.email, commit.authored.seconds, layers.key()).hash(&mut twin);
         Record {
@@ -253,8 +258,12 @@ impl ChunkBuilder {
             twin_key: twin.finish(),
             node,
             number: pull.number.unwrap_or(0),
-            git_author: self.people.number(&commit.author),
-            login: self.people.number(&Person { name: pull.author.clone(), email: String::new() }),
+            git_author,
+            login: if pull.author.is_empty() {
+                git_author
+            } else {
+                self.people.number(&Person { name: pull.author.clone(), email: String::new() })
+            },
             text,
             refs,
             batch: Span::push(&mut chunk.batches, pull.batch.iter().copied()),

@@ -75,3 +75,53 @@ impl Span {
         column.get(start..start + self.len as usize).unwrap_or_default()
     }
 }
+
+/// A value with enums or options in it, as plain words that can be mapped from disk.
+pub trait Packed {
+    type Words: Pod;
+
+    fn pack(&self) -> Self::Words;
+    fn unpack(words: &Self::Words) -> Self;
+}
+
+/// A column of packed values. Unpacking is inlined, so only the fields that a caller uses cost anything.
+pub struct Table<T: Packed>(pub Column<T::Words>);
+
+impl<T: Packed> Table<T> {
+    #[inline]
+    pub fn get(&self, at: usize) -> T {
+        T::unpack(&self.0[at])
+    }
+
+    pub fn set(&mut self, at: usize, value: &T) {
+        self.0.to_mut()[at] = value.pack();
+    }
+
+    pub fn push(&mut self, value: &T) {
+        self.0.to_mut().push(value.pack());
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        self.0.iter().map(T::unpack)
+    }
+}
+
+impl<T: Packed> FromIterator<T> for Table<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
+        Self(Column::Owned(values.into_iter().map(|value| value.pack()).collect()))
+    }
+}
+
+/// Hands out the sections of a cache file in the order they were written.
+pub struct Sections(pub std::vec::IntoIter<Bytes>);
+
+impl Sections {
+    pub fn column<T: Pod>(&mut self) -> Option<Column<T>> {
+        Column::mapped(self.0.next()?)
+    }
+}

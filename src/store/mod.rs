@@ -14,10 +14,11 @@ use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 pub use chunk::{ChunkBuilder, Flag, Record, Row};
+pub use column::{Column, Packed, Sections, Table};
 
 use crate::model::{Commit, ObjectId, Person};
 use chunk::Chunk;
-use column::{Column, Span};
+use column::Span;
 use ids::Ids;
 
 /// A commit, numbered in the order of discovery. Results never depend on that order.
@@ -59,7 +60,7 @@ struct Node {
 
 #[derive(Clone, Default)]
 struct People {
-    list: Vec<Person>,
+    list: Arc<Vec<Person>>,
     /// Filled on first use: a warm start with no new commits needs none.
     numbers: FxHashMap<Person, PersonId>,
 }
@@ -73,7 +74,7 @@ impl People {
             return known;
         }
         let id = PersonId(self.list.len() as u32);
-        self.list.push(person.clone());
+        Arc::make_mut(&mut self.list).push(person.clone());
         self.numbers.insert(person.clone(), id);
         id
     }

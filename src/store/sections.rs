@@ -3,11 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use bytemuck::Pod;
-use bytes::Bytes;
-
 use super::chunk::Chunk;
-use super::column::Column;
+use super::column::Sections;
 use super::ids::Ids;
 use super::{People, Store};
 use crate::model::Person;
@@ -28,31 +25,27 @@ impl Store {
     }
 
     /// `None` unless every number in the sections points at something.
-    pub fn from_sections(sections: Vec<Bytes>) -> Option<Self> {
-        fn column<T: Pod>(sections: &mut impl Iterator<Item = Bytes>) -> Option<Column<T>> {
-            Column::mapped(sections.next()?)
-        }
-        let from = &mut sections.into_iter();
+    pub fn from_sections(from: &mut Sections) -> Option<Self> {
         let person =
             |line: &str| line.split_once('\t').map(|(name, email)| Person { name: name.to_owned(), email: email.to_owned() });
-        let list = str::from_utf8(&from.next()?).ok()?.split_terminator('\n').map(person).collect::<Option<_>>()?;
+        let list = str::from_utf8(&from.0.next()?).ok()?.split_terminator('\n').map(person).collect::<Option<Vec<_>>>()?.into();
         let mut store = Self {
             people: People { list, ..People::default() },
-            ids: Ids { width: 0, bytes: column(from)?, slots: column(from)? },
-            trees: column(from)?,
-            nodes: column(from)?,
-            parents: column(from)?,
+            ids: Ids { width: 0, bytes: from.column()?, slots: from.column()? },
+            trees: from.column()?,
+            nodes: from.column()?,
+            parents: from.column()?,
             chunks: Vec::new(),
         };
         store.ids.width = store.ids.bytes.len().checked_div(store.len())?;
-        while from.len() > 0 {
+        while from.0.len() > 0 {
             store.chunks.push(Arc::new(Chunk {
-                records: column(from)?,
-                text: column(from)?,
-                refs: column(from)?,
-                batches: column(from)?,
-                search: column(from)?,
-                search_ends: column(from)?,
+                records: from.column()?,
+                text: from.column()?,
+                refs: from.column()?,
+                batches: from.column()?,
+                search: from.column()?,
+                search_ends: from.column()?,
             }));
         }
         store.is_sound().then_some(store)

@@ -26,7 +26,8 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// For names, paths and titles, which must stay on their line.
 pub fn clean_line(text: &str) -> String {
-    clean(text).replace(['\n', '\t'], " ")
+    let is_plain = text.bytes().all(|byte| (b' '..0x7f).contains(&byte));
+    if is_plain { text.to_owned() } else { clean(text).replace(['\n', '\t'], " ") }
 }
 
 /// A message as every parser wants it: no BOM, LF line ends, no controls.

@@ -4,7 +4,7 @@ use super::{Draft, Message};
 use crate::text;
 
 pub fn squash<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
-    let (before, closing) = message.rest.rsplit_once("Closes #").filter(|_| message.rest.contains(" from "))?;
+    let (before, closing) = message.rest.contains("Closes #").then(|| message.rest.rsplit_once("Closes #"))??;
     let (number, source) = text::leading_number(closing)?;
     let (line, after) = source.split_once('\n').unwrap_or((source, ""));
     let line = line.strip_prefix(" from ")?.trim_end();

@@ -287,6 +287,8 @@ impl<'a> Reader<'a> {
         let near = &before[before.len().saturating_sub(4)..];
         let in_part = any_of(between, PARTS) || any_of(&near[near.len().saturating_sub(2)..], PARTS);
         let unsure = any_of(near, HEDGES);
+        let undoes_revert =
+            before.iter().rfind(|word| !FILLERS.contains(&&***word)).is_some_and(|word| REVERT.contains(&&**word));
         if any_of(&near[near.len().saturating_sub(3)..], NEGATIONS) && !near.ends_with(&["not".to_owned(), "only".to_owned()]) {
             return Claim::Mentions;
         }
@@ -300,6 +302,7 @@ impl<'a> Reader<'a> {
         match verb {
             Some(Claim::Fixes) if in_part || unsure => Claim::MayFix,
             Some(Claim::Reverts | Claim::Backports | Claim::Relands) if unsure || any_of(near, PLANS) => Claim::Mentions,
+            Some(Claim::Reverts) if undoes_revert => Claim::Relands,
             Some(Claim::Reverts) if in_part => Claim::PartlyReverts,
             Some(claim) => claim,
             None => self.of_distant_verb(lead),
@@ -386,7 +389,7 @@ fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let parts = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '\'' | '’'));
     for word in parts.map(|word| word.trim_matches(['-', '\''])).filter(|word| !word.is_empty()) {
-        let word = word.to_lowercase().replace('’', "'");
+        let word = if word.is_ascii() { word.to_ascii_lowercase() } else { word.replace('’', "'") };
         match (words.last_mut(), &*word) {
             (Some(first), _) if first == "cherry" => first.extend(["-", &word]),
             (Some(first), "back") if matches!(&**first, "roll" | "rolls" | "rolling") => *first = "rollback".to_owned(),
