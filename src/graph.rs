@@ -96,7 +96,7 @@ impl Graph {
 
     fn enter(&mut self, store: &Store, node: NodeId, on_line: bool, stack: &mut Vec<(NodeId, usize)>) {
         let placed = &mut self.placed.to_mut()[node.index()];
-        if !store.is_read(node) {
+        if !store.is_linked(node) {
             self.unread.push(node);
         } else if placed.position == NONE {
             (placed.position, placed.on_line) = (ENTERED, on_line.into());

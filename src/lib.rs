@@ -33,10 +33,8 @@ mod tui;
 
 mod cli;
 
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub mod fuzz;
-#[cfg(all(test, not(fuzzing)))]
-mod fuzz;
 #[cfg(test)]
 mod testing;
 

@@ -72,7 +72,7 @@ fn path_history(repo: &Repo, index: &Index, typed: &str, abandoned: &(dyn Fn() -
         let sightings = ids.iter().take_while(|_| !abandoned()).map(|&id| {
             let node = index.entry(id).node;
             match store.parents(node).first() {
-                Some(&parent) if !store.is_read(parent) => Sighting::Absent,
+                Some(&parent) if !store.is_linked(parent) => Sighting::Absent,
                 parent => watcher.compare(parent.map(|&parent| store.tree(parent)), store.tree(node)),
             }
         });

@@ -4,6 +4,7 @@ mod blame;
 mod commit;
 mod diff;
 mod open;
+mod packs;
 mod program;
 mod refs;
 mod rewrites;
@@ -19,6 +20,7 @@ use anyhow::Result;
 pub use commit::decode as decode_commit;
 pub use diff::Fetch;
 pub use open::Location;
+pub use packs::Packs;
 pub use scratch::ScratchRepo;
 pub use trees::{PathWatcher, Sighting};
 
@@ -39,14 +41,33 @@ pub struct Objects<'a> {
     rewrites: &'a Rewrites,
 }
 
+/// Reads many commits on one thread.
+pub struct BulkReader<'a> {
+    objects: Objects<'a>,
+    packs: &'a Packs,
+    inflater: libdeflater::Decompressor,
+}
+
+impl BulkReader<'_> {
+    pub fn commit(&mut self, id: ObjectId) -> Option<Commit> {
+        match self.packs.commit(self.objects.rewrites.replacement(id).as_bytes(), &mut self.inflater) {
+            Some(object) => Some(self.objects.decode(id, &object)),
+            None => self.objects.commit(id),
+        }
+    }
+}
+
 impl Objects<'_> {
     pub fn commit(&self, id: ObjectId) -> Option<Commit> {
-        let object = self.read(id, git2::ObjectType::Commit)?;
-        let mut commit = commit::decode(object.data());
+        Some(self.decode(id, self.read(id, git2::ObjectType::Commit)?.data()))
+    }
+
+    fn decode(&self, id: ObjectId, object: &[u8]) -> Commit {
+        let mut commit = commit::decode(object);
         if let Some(parents) = self.rewrites.parents.get(&id) {
             commit.parents.clone_from(parents);
         }
-        Some(commit)
+        commit
     }
 
     fn read(&self, id: ObjectId, kind: git2::ObjectType) -> Option<git2::OdbObject<'_>> {
@@ -72,6 +93,14 @@ impl Objects<'_> {
 impl Repo {
     pub fn objects(&self) -> Result<Objects<'_>> {
         Ok(Objects { odb: self.git.odb()?, rewrites: &self.rewrites })
+    }
+
+    pub fn packs(&self) -> Packs {
+        Packs::open(&self.git.commondir().join("objects"))
+    }
+
+    pub fn bulk_reader<'a>(&'a self, packs: &'a Packs) -> Result<BulkReader<'a>> {
+        Ok(BulkReader { objects: self.objects()?, packs, inflater: libdeflater::Decompressor::new() })
     }
 
     /// The git folder that all worktrees share.

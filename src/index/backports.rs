@@ -59,12 +59,8 @@ impl Finder<'_> {
         for run in index.entries.sharing_numbers() {
             let ids = run.iter().map(|known| known.id).filter(|&id| !index.entry(id).foreign);
             let Some(original) = ids.clone().min_by_key(|&id| index.originality(id)) else { continue };
-            let (row, title) = (index.row(original), index.title_row(original).title_key);
-            for copy in ids.filter(|&id| id != original) {
-                let same_branch = !row.folded_branch().is_empty() && index.row(copy).folded_branch() == row.folded_branch();
-                if same_branch || index.title_row(copy).title_key == title {
-                    self.link(copy, original, false);
-                }
+            for copy in ids.filter(|&id| id != original && index.entries.same_title(&index.store, id, original)) {
+                self.link(copy, original, false);
             }
         }
     }

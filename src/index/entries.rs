@@ -96,6 +96,8 @@ impl Entries {
                     entries.owners.set(node.index(), &Some(outer));
                     landed.push((outer, node));
                 }
+                // The load has got this far. Stopping keeps the list a true start of the final one.
+                None if !store.is_read(node) => break,
                 outer => {
                     let first = EntryId(entries.list.len() as u32);
                     let nested_in = outer.map(|outer| entries.get(outer).nested_in.unwrap_or(outer));
@@ -116,7 +118,22 @@ impl Entries {
         let mut by_number: Vec<_> =
             entries.ids().filter_map(|id| Some(Numbered { number: entries.get(id).number?, id })).collect();
         by_number.sort_unstable();
+        by_number
+            .chunk_by(|a, b| a.number == b.number)
+            .filter(|run| run.len() > 1)
+            .for_each(|run| entries.share_title(store, run));
         Self { by_number: Column::Owned(by_number), ..entries }
+    }
+
+    /// A picked copy of an untitled merge has no second parent to take a title from, but its original has.
+    fn share_title(&mut self, store: &Store, run: &[Numbered]) {
+        let titled = run.iter().map(|known| self.get(known.id)).find(|entry| !store.row(entry.title_row).is_untitled());
+        for (copy, original) in run.iter().filter_map(|known| Some((known.id, titled.as_ref()?))) {
+            let row = store.row(self.get(copy).title_row);
+            if row.is_untitled() && row.folded_branch() == store.row(original.row).folded_branch() {
+                self.change(copy, |entry| entry.title_row = original.title_row);
+            }
+        }
     }
 
     pub fn sections(&self) -> [&[u8]; 4] {
@@ -233,6 +250,10 @@ impl Entries {
     pub fn merged(&self, id: EntryId) -> &[NodeId] {
         let range = &self.get(id).merged;
         &self.merged[range.start as usize..range.end as usize]
+    }
+
+    pub fn same_title(&self, store: &Store, one: EntryId, other: EntryId) -> bool {
+        store.row(self.get(one).title_row).title_key == store.row(self.get(other).title_row).title_key
     }
 
     /// PR numbers are not unique: copies, forks and imports repeat them.

@@ -37,7 +37,7 @@ impl Pace {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
-    /// A copy of a PR on a first-parent line.
+    /// It names this repository, or copies a PR on a first-parent line.
     Own,
     None,
     /// Its number belongs to another PR here, or is far too low: a PR in somebody's fork.
@@ -71,20 +71,17 @@ pub fn mark(store: &Store, graph: &Graph, home: &Home, pace: &Pace, completeness
 
 fn weigh(store: &Store, graph: &Graph, home: &Home, pace: &Pace, entries: &Entries, id: EntryId, trust_roots: bool) -> Evidence {
     let (entry, row) = (entries.get(id), store.row(entries.get(id).row));
-    if !home.is_own(row.repo()) {
-        return Evidence::Imported;
+    if !row.repo().is_empty() {
+        return if home.is_own(row.repo()) { Evidence::Own } else { Evidence::Imported };
     }
     let Some(number) = entry.number else { return Evidence::None };
-    let title_key = |id: EntryId| store.row(entries.get(id).title_row).title_key;
     let mut taken = false;
     for other in entries
         .numbered(number)
         .filter(|&other| entries.get(other).nested_in.is_none() && entries.get(other).platform == entry.platform)
     {
         let other_row = store.row(entries.get(other).row);
-        if title_key(other) == title_key(id)
-            || (!row.folded_branch().is_empty() && other_row.folded_branch() == row.folded_branch())
-        {
+        if entries.same_title(store, id, other) {
             return Evidence::Own;
         }
         // A `(#n)` that a person typed may be an issue's number.

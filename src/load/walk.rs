@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use crate::git::{Objects, Repo};
+use crate::git::{BulkReader, Packs, Repo};
 use crate::model::{Commit, ObjectId};
 use crate::store::{ChunkBuilder, NodeId, Store};
 
@@ -17,7 +17,7 @@ use crate::store::{ChunkBuilder, NodeId, Store};
 const FIRST_BATCH: usize = 160;
 pub const LARGEST_BATCH: usize = 1024;
 const BATCH_BYTES: usize = 4 << 20;
-/// libgit2's pack locks leave little to gain from more.
+/// The frontier is narrow and has one lock, so more would gain little.
 const MAX_THREADS: usize = 4;
 
 struct Frontier {
@@ -43,6 +43,7 @@ impl Frontier {
 struct Walk {
     frontier: Mutex<Frontier>,
     changed: Condvar,
+    packs: Packs,
 }
 
 /// Lets the other threads finish when one panics in mid-read.
@@ -64,7 +65,7 @@ impl Walk {
     }
 
     /// Empty once the walk is over.
-    fn read_batch(&self, objects: &Objects<'_>, size: usize) -> Vec<(NodeId, Commit)> {
+    fn read_batch(&self, reader: &mut BulkReader<'_>, size: usize) -> Vec<(NodeId, Commit)> {
         let _release = Release(self);
         let (mut batch, mut bytes) = (Vec::new(), 0);
         let mut frontier = self.lock();
@@ -85,7 +86,7 @@ impl Walk {
             frontier.reading += 1;
             let id = frontier.store.ids.get(node);
             drop(frontier);
-            let commit = objects.commit(id);
+            let commit = reader.commit(id);
             frontier = self.lock();
             frontier.reading = frontier.reading.saturating_sub(1);
             if let Some(commit) = commit {
@@ -103,10 +104,10 @@ impl Walk {
     }
 
     fn work(&self, repo: &Repo, adopted: &mpsc::Sender<usize>) -> Result<()> {
-        let objects = repo.objects()?;
+        let mut reader = repo.bulk_reader(&self.packs)?;
         let mut size = FIRST_BATCH;
         loop {
-            let batch = self.read_batch(&objects, size);
+            let batch = self.read_batch(&mut reader, size);
             if batch.is_empty() {
                 return Ok(());
             }
@@ -144,7 +145,7 @@ pub fn read_all(
     if frontier.queue.is_empty() {
         return Ok((frontier.store, 0));
     }
-    let walk = Walk { frontier: Mutex::new(frontier), changed: Condvar::new() };
+    let walk = Walk { frontier: Mutex::new(frontier), changed: Condvar::new(), packs: repo.packs() };
     thread::scope(|scope| {
         let (adopted, counts) = mpsc::channel();
         let mut workers = Vec::new();

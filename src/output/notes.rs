@@ -100,7 +100,19 @@ fn points(note: &str) -> Vec<String> {
         }
         continues = !line.is_empty();
     }
-    points
+    points.iter().map(|point| with_links_spelled_out(point)).collect()
+}
+
+/// `[words](address)` as `words (address)`, which reads well and cannot pose as another link.
+fn with_links_spelled_out(point: &str) -> String {
+    let mut out = String::new();
+    let mut rest = point;
+    while let Some((before, address)) = rest.split_once("](") {
+        let (text, words) = before.rsplit_once('[').unwrap_or((before, ""));
+        out.extend([text, words, " ("]);
+        rest = address;
+    }
+    out + rest
 }
 
 fn link(label: &str, url: Option<String>) -> String {
@@ -119,8 +131,11 @@ fn escape_at_start(words: &str) -> String {
 fn escape(words: &str) -> String {
     let parts: Vec<_> = words.split('`').collect();
     let inner = parts.get(1..parts.len() - 1).unwrap_or_default();
-    let keeps_spans =
-        parts.len() % 2 == 1 && inner.iter().all(|part| !part.is_empty()) && !words.contains("://") && !words.contains("www.");
+    // A forge would take the opening backtick as part of the address, and the span's content as markup.
+    let ends_in_address = |part: &&str| part.rsplit(' ').next().is_some_and(|word| word.contains("://") || word.contains("www."));
+    let keeps_spans = parts.len() % 2 == 1
+        && inner.iter().all(|part| !part.is_empty())
+        && !parts.iter().step_by(2).take(parts.len() / 2).any(ends_in_address);
     let mut out = String::new();
     for (at, part) in parts.iter().enumerate() {
         out.push_str(match (at, keeps_spans) {

@@ -72,7 +72,15 @@ pub fn description(index: &Index, id: EntryId, description: &Description, look: 
     })
 }
 
-pub(super) fn body(page: &mut Page<'_>, body: &str, markup: Markup) {
+/// A body by itself, for tests and fuzzers.
+#[cfg(any(test, fuzzing))]
+pub fn loose_body(text: &str, markup: Markup, look: Look<'_>) -> Vec<Line> {
+    let mut page = Page::new(look, crate::model::Platform::GitHub, &|_| Some(None));
+    body(&mut page, text, markup);
+    page.into_lines()
+}
+
+fn body(page: &mut Page<'_>, body: &str, markup: Markup) {
     match markup {
         Markup::Markdown => markdown::render(page, body),
         Markup::Plain => plain::render(page, body),

@@ -18,6 +18,8 @@ mod theme;
 
 pub use dates::Dates;
 pub use diff::{DiffDocument, DiffParts};
+#[cfg(any(test, fuzzing))]
+pub use entry::loose_body;
 pub use entry::{commits, description, raw, related_line, related_widths, status_mark};
 pub use line::{Line, UNLIMITED};
 pub use theme::{Background, Depth, Theme};

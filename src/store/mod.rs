@@ -108,6 +108,12 @@ impl Store {
         self.nodes[node.index()].rows > 0
     }
 
+    /// During a load, a commit's parents are known a little before its message is parsed.
+    #[inline]
+    pub fn is_linked(&self, node: NodeId) -> bool {
+        self.is_read(node) || self.nodes[node.index()].parents.len > 0
+    }
+
     pub fn unread(&self) -> impl Iterator<Item = NodeId> {
         (0..).zip(self.nodes.iter()).filter(|(_, node)| node.rows == 0).map(|(index, _)| NodeId(index))
     }

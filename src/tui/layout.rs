@@ -62,7 +62,7 @@ impl Areas {
         }
         let share = |count: usize, most: u16| u16::try_from(count).unwrap_or(u16::MAX).clamp(1, most.max(1));
         let reading = if side_by_side {
-            let width = main.width / 2;
+            let width = main.width / 2 + main.width / 24;
             areas.list = Rect { width, ..main };
             Rect { x: main.x + width, width: main.width - width, ..main }
         } else {

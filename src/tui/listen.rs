@@ -56,7 +56,7 @@ pub fn to_input(events: &Sender<Event>) {
         while let Ok(input) = event::read() {
             // A pointer that only moves is not worth a frame.
             if !matches!(input, Input::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_))) {
-                filter.pass(input).map(|event| events.send(event));
+                filter.pass(input).into_iter().for_each(|event| drop(events.send(event)));
             }
         }
         events.send(Event::Terminated(HANG_UP)).ok();

@@ -32,7 +32,7 @@ impl Columns {
         let name = widest(&|hit| index.name(hit.entry).len());
         let mut title = width.saturating_sub(name + 2);
         let mut take = |wanted: usize, kept: usize| {
-            let fits = wanted > 0 && title >= kept + wanted + 1;
+            let fits = wanted > 0 && title > kept + wanted;
             title -= if fits { wanted + 1 } else { 0 };
             if fits { wanted } else { 0 }
         };

@@ -1,0 +1,15 @@
+//! The real binary, on real repositories made with git.
+
+mod cache;
+mod changes;
+mod commands;
+mod hostile;
+mod listing;
+mod lookup;
+mod notes;
+mod repositories;
+mod settings;
+mod story;
+mod support;
+#[cfg(unix)]
+mod terminal;
