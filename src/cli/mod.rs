@@ -7,7 +7,7 @@ mod stdout;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser};
 
 use crate::config::{self, Settings};
@@ -47,6 +47,9 @@ fn tell(message: &str) {
 
 fn dispatch(arguments: Arguments) -> Result<Outcome> {
     let Arguments { command, search, options, default_config } = arguments;
+    if let Some(word) = search.query.first().filter(|_| command.is_some()) {
+        bail!("'{word}' stands before the command; put the query after it");
+    }
     let mut generated = Vec::new();
     match command {
         _ if default_config => write!(generated, "{}{}", config::DEFAULT_FILE, Keymap::default().as_commented_config())?,

@@ -47,7 +47,8 @@ impl Settings {
     }
 
     pub fn parse(text: &str, file: &str) -> Result<Self> {
-        let text = with_toml_booleans(text);
+        // Text copied from a web page has no-break spaces.
+        let text = with_toml_booleans(&text.replace('\u{a0}', " "));
         let place = |at: usize| format!("{file}, line {}", text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1);
         let table = DeTable::parse(&text).map_err(|error| {
             anyhow!(
@@ -112,7 +113,7 @@ mod tests {
 
     #[test]
     fn case_spacing_and_crlf_change_nothing() {
-        let settings = Settings::parse("Theme = \" LIGHT \"\r\nmouse = False\r\nlayout = 'Side_By_Side'\r\n", "f").unwrap();
+        let settings = Settings::parse("Theme = \" LIGHT \"\r\nmouse\u{a0}= False\r\nlayout = 'Side_By_Side'\r\n", "f").unwrap();
         assert_eq!(
             settings,
             Settings { theme: ThemeChoice::Light, mouse: false, layout: LayoutChoice::SideBySide, ..Settings::default() }

@@ -78,7 +78,7 @@ fn config_file() -> Option<PathBuf> {
 
 /// Picks from a table of names, whatever the case and spacing. The error names the nearest.
 pub fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T> {
-    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\t', '\u{a0}'], "");
+    let plain = |name: &str| text::fold(name).replace(['-', '_', ' '], "");
     choices.iter().find(|(name, _)| plain(name) == plain(typed)).map(|&(_, choice)| choice).ok_or_else(|| {
         let names = choices.iter().map(|&(name, _)| name);
         let nearest = text::nearest(typed.trim(), names.clone()).unwrap_or("");

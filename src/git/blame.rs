@@ -2,15 +2,14 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Fetch, Location, Repo, program};
+use super::{Fetch, Repo, program};
 use crate::model::ObjectId;
 
 impl Repo {
     /// With no `revision`, the line is counted in the working file, as an editor shows it.
     pub fn blame(&self, typed_path: &str, line: u32, revision: Option<ObjectId>) -> Result<ObjectId> {
         let from_root = self.path_from_root(typed_path)?;
-        let in_worktree =
-            self.git.workdir().map(|root| root.join(&from_root)).filter(|_| matches!(self.location, Location::Surroundings));
+        let in_worktree = self.worktree().map(|root| root.join(&from_root));
         let edited = in_worktree.as_ref().is_some_and(|file| file.exists());
         let revision = revision.map(|id| id.to_string()).or((!edited).then(|| "HEAD".to_owned()));
         let path = in_worktree.map_or(from_root, |file| file.to_string_lossy().into_owned());

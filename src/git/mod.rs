@@ -168,16 +168,21 @@ impl Repo {
         in_tree || !self.config_entries(r"^mailmap\.").is_empty()
     }
 
+    /// As for git, there is no work tree when started inside the git folder.
+    fn worktree(&self) -> Option<PathBuf> {
+        let is_inside_git_folder = || real_path(Path::new(".")).starts_with(real_path(self.git.path()));
+        self.git.workdir().filter(|_| matches!(self.location, Location::Surroundings) && !is_inside_git_folder()).map(real_path)
+    }
+
     /// A path as typed in the current folder, made relative to the repository's root.
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
-        let root = self.git.workdir().map(real_path);
+        let root = self.worktree();
         let inside = |path: &Path| Some(real_path(path).strip_prefix(root.as_ref()?).ok()?.to_string_lossy().into_owned());
         let outside = || anyhow::anyhow!("path '{typed}' is outside the repository; give a file or folder inside it");
-        let joined = match (typed.strip_prefix(":/"), &self.location) {
-            (Some(from_root), _) => from_root.to_owned(),
-            (None, _) if Path::new(typed).is_absolute() => inside(Path::new(typed)).ok_or_else(outside)?,
-            (None, Location::Surroundings) => format!("{}/{typed}", inside(Path::new(".")).unwrap_or_default()),
-            (None, Location::Exactly(_)) => typed.to_owned(),
+        let joined = match typed.strip_prefix(":/") {
+            Some(from_root) => from_root.to_owned(),
+            None if Path::new(typed).is_absolute() => inside(Path::new(typed)).ok_or_else(outside)?,
+            None => format!("{}/{typed}", inside(Path::new(".")).unwrap_or_default()),
         };
         let mut parts = Vec::new();
         for part in joined.split(std::path::is_separator).filter(|part| !matches!(*part, "" | ".")) {

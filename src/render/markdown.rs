@@ -250,7 +250,7 @@ impl Renderer<'_, '_> {
             self.highlight_budget -= painter.as_ref().map_or(0, |_| code.len());
             for line in code.lines().map(text::expand_tabs) {
                 let painted = painter.as_mut().and_then(|painter| painter.paint(&line, Style::new()));
-                self.page.put(painted.unwrap_or_else(|| Line::styled(line, Style::new())));
+                self.page.put_code(painted.unwrap_or_else(|| Line::styled(line, Style::new())));
             }
         }
         self.page.outdent();

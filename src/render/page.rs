@@ -105,6 +105,16 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// Like `put`, but a break is marked, since in code it would change the meaning.
+    pub fn put_code(&mut self, line: Line) {
+        if line.width() <= self.room() {
+            return self.put(line);
+        }
+        self.indent(Line::default(), Line::styled("↪ ", self.look.theme.quiet));
+        self.put(line);
+        self.outdent();
+    }
+
     /// Like `put`, with the references underlined.
     pub fn put_prose(&mut self, line: Line) {
         let line = self.with_references(line);

@@ -31,6 +31,7 @@ fn paths_are_relative_to_the_current_folder() {
         assert_eq!(from.numbers(&format!("path:{path}")), wanted, "{path}");
     }
     assert_eq!(repo.column("number", &["--", "docs/y.md", "notes.txt"]), json!([2, null]));
+    assert_eq!((repo.at(".git").numbers("path:src"), &repo.at(".git").show("src/a.rs:1")["number"]), (json!([2, 1]), &json!(1)));
     repo.run(&["list", "--", "nope"]).assert_refused("no file or folder 'nope'");
     repo.run(&["list", "--", "../out"]).assert_refused("outside the repository");
 }

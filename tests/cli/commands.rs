@@ -40,6 +40,7 @@ fn mistakes_are_one_line_and_exit_2() {
         .assert_refused("not in a git repository");
     Repo::init(&[]).run(&[]).assert_refused("no commits yet");
     repo.run(&["-C", "nowhere"]).assert_refused("cannot enter 'nowhere'");
+    repo.run(&["retry", "--all", "list"]).assert_refused("put the query after it");
     repo.run(&["--rev", "nope"]).assert_refused("unknown revision 'nope'");
     repo.run(&["show", "deadbeef1"]).assert_refused("unknown revision 'deadbeef1'");
     repo.run(&["--rev=--output=x"]).assert_refused("unknown revision '--output=x'");

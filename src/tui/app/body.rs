@@ -57,9 +57,7 @@ impl Body {
     pub fn show(&mut self, page: Page, height: usize) {
         let old = self.page.take();
         let same_entry = old.as_ref().filter(|old| old.key.entry == page.key.entry);
-        if same_entry.is_none() {
-            (self.reference, self.reference_offset) = (self.restore_reference.take().unwrap_or(0), 0);
-        }
+        self.reference = self.restore_reference.take().or(same_entry.map(|_| self.reference)).unwrap_or(0);
         match same_entry.filter(|old| old.key.view == page.key.view && (old.query == page.query || page.hit_rows.is_empty())) {
             Some(old) => self.scroll = self.scroll * page.lines.len() / old.lines.len().max(1),
             None => {
