@@ -34,13 +34,13 @@ pub fn decode(object: &[u8]) -> Commit {
             _ => {}
         }
     }
-    let line = |bytes: Option<&[u8]>| signature(&to_text(bytes.map_or(&[], |bytes| &bytes[..bytes.len().min(4096)]), encoding));
-    let (committer, committed) = line(committer);
-    (commit.author, commit.authored) = line(author);
-    if commit.author.name.is_empty() {
-        commit.author.name.clone_from(if commit.author.email.is_empty() { &committer.name } else { &commit.author.email });
-    }
-    commit.committed = committed;
+    let [author, committer] =
+        [author, committer].map(|line: Option<&[u8]>| to_text(line.map_or(&[], |line| &line[..line.len().min(4096)]), encoding));
+    let (author, committer) = (Signature::read(&author), Signature::read(&committer));
+    let field = |field: &str| text::clean_line(text::prefix(field, limits::NAME_BYTES));
+    let name = [author.name, author.email, committer.name].into_iter().find(|name| !name.is_empty());
+    commit.author = Person { name: field(name.unwrap_or("")), email: field(author.email) };
+    (commit.authored, commit.committed) = (author.time, committer.time);
     commit.by_github = committer.email == "noreply@github.com";
     commit.message = text::normalize(&to_text(&rest[..rest.len().min(limits::MESSAGE_BYTES)], encoding));
     if rest.len() > limits::MESSAGE_BYTES {
@@ -53,18 +53,25 @@ fn to_text<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> Cow<'a, 
     encoding.unwrap_or(encoding_rs::UTF_8).decode_without_bom_handling(bytes).0
 }
 
-/// `Name <email> seconds zone`, of which any part may be missing.
-fn signature(line: &str) -> (Person, Time) {
-    let (identity, date) = line.rsplit_once('>').unwrap_or_else(|| {
-        let date = line.rmatch_indices(' ').nth(1).filter(|_| line.ends_with(|c: char| c.is_ascii_digit()));
-        line.split_at(date.map_or(line.len(), |(at, _)| at))
-    });
-    let (name, email) = identity.split_once('<').unwrap_or((identity, ""));
-    let mut date = date.split_ascii_whitespace();
-    let seconds = date.next().and_then(|seconds| seconds.parse().ok()).unwrap_or(0);
-    let zone: i16 = date.next().and_then(|zone| zone.parse().ok()).filter(|zone| (-2359..=2359).contains(zone)).unwrap_or(0);
-    let field = |field: &str| text::clean_line(text::prefix(field.trim(), limits::NAME_BYTES));
-    (Person { name: field(name), email: field(email) }, Time { seconds, offset_minutes: zone / 100 * 60 + zone % 100 })
+struct Signature<'a> {
+    name: &'a str,
+    email: &'a str,
+    time: Time,
+}
+
+impl<'a> Signature<'a> {
+    /// `Name <email> seconds zone`, of which any part may be missing.
+    fn read(line: &'a str) -> Self {
+        let (identity, date) = line.rsplit_once('>').unwrap_or_else(|| {
+            let date = line.rmatch_indices(' ').nth(1).filter(|_| line.ends_with(|c: char| c.is_ascii_digit()));
+            line.split_at(date.map_or(line.len(), |(at, _)| at))
+        });
+        let (name, email) = identity.split_once('<').unwrap_or((identity, ""));
+        let mut date = date.split_ascii_whitespace();
+        let seconds = date.next().and_then(|seconds| seconds.parse().ok()).unwrap_or(0);
+        let zone: i16 = date.next().and_then(|zone| zone.parse().ok()).filter(|zone| (-2359..=2359).contains(zone)).unwrap_or(0);
+        Self { name: name.trim(), email: email.trim(), time: Time { seconds, offset_minutes: zone / 100 * 60 + zone % 100 } }
+    }
 }
 
 #[cfg(test)]
@@ -82,8 +89,8 @@ mod tests {
             ("Ada Quill <a@example.invalid>", 0, 0),
             ("Ada Quill <a@example.invalid> 99999999999999999999 +051800", 0, 0),
         ] {
-            let (person, time) = signature(line);
-            assert_eq!((&*person.name, time.seconds, time.offset_minutes), ("Ada Quill", seconds, offset), "{line}");
+            let Signature { name, time, .. } = Signature::read(line);
+            assert_eq!((name, time.seconds, time.offset_minutes), ("Ada Quill", seconds, offset), "{line}");
         }
     }
 

@@ -98,7 +98,10 @@ impl Home {
 
     /// Whether a spelled-out repository is this one. No spelling at all means this one too.
     pub fn is_own(&self, repo: &str) -> bool {
-        let is_named = |name: &String| name.eq_ignore_ascii_case(repo) || last_segment(name).eq_ignore_ascii_case(repo);
+        // Forges read a lone word as the owner or as the project, and fill in the other.
+        let is_named = |name: &String| {
+            [name, last_segment(name), name.split('/').next().unwrap_or(name)].iter().any(|part| part.eq_ignore_ascii_case(repo))
+        };
         repo.is_empty() || self.learned.names.iter().any(is_named)
     }
 

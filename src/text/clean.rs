@@ -26,23 +26,24 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// For names, paths and titles, which must stay on their line.
 pub fn clean_line(text: &str) -> String {
-    let is_plain = text.bytes().all(|byte| (b' '..0x7f).contains(&byte));
+    let is_plain = text.bytes().fold(true, |all, byte| all & (b' '..0x7f).contains(&byte));
     if is_plain { text.to_owned() } else { clean(text).replace(['\n', '\t'], " ") }
 }
 
 /// A message as every parser wants it: no BOM, LF line ends, no controls.
 pub fn normalize(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}');
-    if !text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return clean(text).into_owned();
     }
     let mut joined = String::with_capacity(text.len());
-    for (at, piece) in text.split('\r').enumerate() {
-        if at > 0 && !piece.is_empty() && !piece.starts_with('\n') {
-            joined.push(' ');
-        }
-        joined.push_str(piece);
+    let mut start = 0;
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        let ends_line = matches!(text.as_bytes().get(at + 1), None | Some(b'\r' | b'\n'));
+        joined.extend([&text[start..at], if ends_line { "" } else { " " }]);
+        start = at + 1;
     }
+    joined.push_str(&text[start..]);
     clean(&joined).into_owned()
 }
 

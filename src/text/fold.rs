@@ -28,25 +28,23 @@ fn fold_char(c: char, mut emit: impl FnMut(char)) {
 /// Appends the folded form. A run of white space becomes one space, so a phrase matches across a wrap.
 pub fn fold_into(text: &str, out: &mut Vec<u8>) {
     let start = out.len();
-    if text.is_ascii() {
-        out.extend(text.bytes().map(|byte| byte.max(b' ').to_ascii_lowercase()));
-    } else {
-        for c in text.chars() {
-            if c.is_ascii() {
-                out.push((c as u8).max(b' ').to_ascii_lowercase());
-            } else {
-                fold_char(c, |folded| out.extend_from_slice(folded.encode_utf8(&mut [0; 4]).as_bytes()));
-            }
-        }
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (ascii, other) = rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
+        out.extend(ascii.bytes().map(|byte| byte.max(b' ').to_ascii_lowercase()));
+        let (other, after) = other.split_at(other.bytes().take_while(|byte| !byte.is_ascii()).count());
+        other.chars().for_each(|c| fold_char(c, |folded| out.extend_from_slice(folded.encode_utf8(&mut [0; 4]).as_bytes())));
+        rest = after;
     }
-    let (mut kept, mut previous) = (start, 0);
-    for at in start..out.len() {
-        let byte = out[at];
-        out[kept] = byte;
+    let added = &mut out[start..];
+    let (mut kept, mut previous) = (0, 0);
+    for at in 0..added.len() {
+        let byte = added[at];
+        added[kept] = byte;
         kept += usize::from((byte != b' ') | (previous != b' '));
         previous = byte;
     }
-    out.truncate(kept);
+    out.truncate(start + kept);
 }
 
 pub fn fold(text: &str) -> String {

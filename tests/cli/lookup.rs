@@ -21,6 +21,10 @@ fn hits_for_a_number_rank_by_meaning() {
         repo.pull(number, text);
     }
     let wanted = json!(["number", "fixes", "may-fix", "reverts", "mentions", "text", "batch", "prefix"]);
+    assert_eq!(
+        [repo.numbers("acme#500"), repo.numbers("Kite#500")],
+        [json!([500, 1, 2, 3, 4, 6, 7]), json!([500, 1, 2, 3, 4, 6, 7])]
+    );
     for typed in ["500", " #500 ", "gh-500"] {
         assert_eq!(repo.column("match", &["list", typed]), wanted, "{typed}");
     }
