@@ -1,8 +1,10 @@
-//! Decides what the words around a target say about it.
+//! Decides what a text says about a target, from the list, heading or sentence that it stands in.
 
 use std::ops::Range;
 
-use super::Claim;
+use super::sentence::Grammar;
+use super::words::{self, BACKPORT, COPIED, DEGREES, DOUBTS, FIX, REPORTS, has};
+use super::{Claim, Form, Place};
 use crate::message::boilerplate::split_heading;
 use crate::message::title::Layers;
 use crate::model::Platform;
@@ -13,223 +15,112 @@ const REACH: usize = 160;
 /// A line at least this long was probably broken by wrapping, so its sentence goes on.
 const WRAPPED_LINE: usize = 55;
 
-const FIX: &[&str] = &[
-    "fix",
-    "fixes",
-    "fixed",
-    "fixing",
-    "close",
-    "closes",
-    "closed",
-    "closing",
-    "resolve",
-    "resolves",
-    "resolved",
-    "resolving",
-    "solve",
-    "solves",
-    "closes-bug",
-    "bugfix",
-    "hotfix",
-];
-const IMPLEMENT: &[&str] = &["implement", "implements", "implemented", "implementing"];
-const REVERT: &[&str] = &["revert", "reverts", "reverting", "rollback", "undo", "undoes", "backout"];
-const BACKPORT: &[&str] = &[
-    "cherry-pick",
-    "cherry-picks",
-    "cherry-picking",
-    "cherrypick",
-    "cherrypicks",
-    "cherrypicking",
-    "backport",
-    "backports",
-    "backporting",
-    "back-port",
-];
-const COPIED: &[&str] = &["cherry-picked", "cherrypicked", "backported"];
-const RELAND: &[&str] = &[
-    "reland",
-    "relands",
-    "re-land",
-    "re-lands",
-    "reapply",
-    "reapplies",
-    "re-apply",
-    "re-applies",
-    "unrevert",
-    "unreverts",
-    "un-revert",
-    "resubmit",
-    "resubmits",
-    "re-submit",
-    "redo",
-    "rollforward",
-];
-/// Words that may stand between a verb and its target.
-const FILLERS: &[&str] = &[
-    "the",
-    "this",
-    "that",
-    "these",
-    "a",
-    "an",
-    "issue",
-    "issues",
-    "bug",
-    "bugs",
-    "ticket",
-    "flake",
-    "pr",
-    "prs",
-    "pull",
-    "merge",
-    "request",
-    "commit",
-    "commits",
-    "cl",
-    "mr",
-    "change",
-    "for",
-    "of",
-    "both",
-    "also",
-    "github",
-    "following",
-    "upstream",
-    "original",
-];
-const PARTS: &[&str] = &["part", "parts", "some", "most", "half", "portion", "one", "partially", "partly", "partial"];
-const HEDGES: &[&str] = &[
-    "should",
-    "may",
-    "might",
-    "could",
-    "probably",
-    "possibly",
-    "possible",
-    "maybe",
-    "hopefully",
-    "hope",
-    "likely",
-    "potentially",
-    "potential",
-    "attempt",
-    "attempts",
-    "attempting",
-    "try",
-    "tries",
-    "trying",
-    "help",
-    "helps",
-    "think",
-    "believe",
-    "mostly",
-    "tentative",
-    "tentatively",
-    "speculative",
-    "temporary",
-    "temporarily",
-    "towards",
-    "toward",
-    "perhaps",
-    "almost",
-    "seems",
-    "would",
-];
-const NEGATIONS: &[&str] =
-    &["not", "doesn't", "doesnt", "don't", "won't", "didn't", "isn't", "cannot", "can't", "never", "without"];
-/// These put a revert or a pick in the future, or in another PR.
-const PLANS: &[&str] =
-    &["will", "can", "need", "needs", "if", "once", "until", "after", "before", "when", "instead", "than", "we'll", "let's"];
-/// With these, the target is where the fault came from rather than its report.
-const CAUSES: &[&str] = &[
-    "introduced",
-    "caused",
-    "broken",
-    "broke",
-    "added",
-    "regression",
-    "regressed",
-    "missed",
-    "made",
-    "changed",
-    "merged",
-    "done",
-    "fixed",
-    "implemented",
-    "removed",
-    "comment",
-    "comments",
-    "nit",
-    "nits",
-    "review",
-    "typo",
-    "typos",
-    "as",
-    "like",
-    "similar",
-    "see",
-    "ref",
-    "related",
-    "discussed",
-    "suggested",
-    "by",
-    "after",
-    "since",
-];
+#[derive(Clone, Copy)]
+struct Previous {
+    end: usize,
+    form: Form,
+    claim: Claim,
+    /// The claim of the target that opens its list item, if one does. `- Fixes #1` speaks only for its own item.
+    of_item: Option<Claim>,
+}
 
 /// Reads the targets of one text in order, because a list carries its claim along.
 pub struct Reader<'a> {
     text: &'a str,
-    platform: Option<Platform>,
-    previous: Option<(usize, Claim)>,
+    grammar: Grammar,
+    previous: Option<Previous>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, platform: Option<Platform>) -> Self {
-        Self { text, platform, previous: None }
+    pub fn new(text: &'a str, platform: Option<Platform>, place: Place) -> Self {
+        Self { text, grammar: Grammar { platform, reads_asides: place != Place::Title }, previous: None }
     }
 
-    pub fn claim(&mut self, span: &Range<usize>) -> Claim {
-        let claim = self.carried(span.start).unwrap_or_else(|| self.stated(span.start));
-        self.previous = Some((span.end, claim));
-        let after = words(text::prefix(&self.text[span.end..], 40).split(['\n', '.']).next().unwrap_or(""));
-        let in_part =
-            after.first().is_some_and(|word| matches!(&**word, "partially" | "partly" | "partial" | "hopefully" | "maybe"))
-                || after.starts_with(&["in".to_owned(), "part".to_owned()]);
+    pub fn claim(&mut self, span: &Range<usize>, form: Form) -> Claim {
+        let line = line_before(self.text, span.start);
+        let claim = self.carried(span.start).unwrap_or_else(|| self.stated(span.start, form));
+        let of_item = match self.previous {
+            _ if after_bullet(line.trim_start()).is_some() && is_only_marker(line) => Some(claim),
+            Some(last) if self.text.get(last.end..span.start).is_some_and(stays_in_item) => last.of_item,
+            _ => None,
+        };
+        self.previous = Some(Previous { end: span.end, form, claim, of_item });
         match claim {
-            Claim::Fixes if in_part => Claim::MayFix,
-            Claim::Reverts if in_part => Claim::PartlyReverts,
+            Claim::Fixes if self.is_qualified(span.end) => Claim::MayFix,
+            Claim::Reverts if self.is_qualified(span.end) => Claim::PartlyReverts,
             claim => claim,
         }
     }
 
+    /// "Fixes #1 (partly)", but not "Fixes #1, partly fixes #2".
+    fn is_qualified(&self, end: usize) -> bool {
+        let after = text::prefix(&self.text[end..], 40).split(['\n', '.']).next().unwrap_or("");
+        let words = words::split(after);
+        let length = match words.iter().map(|word| &**word).take(2).collect::<Vec<_>>()[..] {
+            ["in", "part"] | ["i", "hope" | "think"] => 2,
+            [word, ..] if DEGREES.contains(&word) || DOUBTS.contains(&word) => 1,
+            _ => return false,
+        };
+        words.len() == length || (after.trim_start().starts_with('(') && !after.contains('#'))
+    }
+
     /// The claim of the target before, when only a list's separators stand between them.
     fn carried(&self, start: usize) -> Option<Claim> {
-        let (end, claim) = self.previous?;
+        let Previous { end, form, claim, .. } = self.previous?;
         let gap = self.text.get(end..start).filter(|gap| gap.len() <= 40 && !gap.contains("\n\n"))?;
-        let joined = words(gap).iter().all(|word| matches!(&**word, "and" | "issue" | "also" | "pr" | "commit"));
+        // "Reverts commit 1f0c9ab (#12)" names one change twice, and "… from #12" a part of it.
+        if form == Form::Commit && matches!(claim, Claim::Reverts | Claim::Backports) && matches!(gap.trim(), "(" | "from") {
+            return Some(if claim == Claim::Reverts && gap.contains("from") { Claim::PartlyReverts } else { claim });
+        }
+        // The hedge in "should fix #1 and fix #2" covers both verbs.
+        let repeats_verb = |word: &str| claim == Claim::MayFix && matches!(word, "fix" | "close" | "resolve");
+        let joined =
+            words::each(gap).all(|word| matches!(&*word, "and" | "issue" | "also" | "pr" | "commit") || repeats_verb(&word));
         let new_line = gap.contains('\n') && !gap.contains([',', '&']) && !gap.contains("and");
         let wrapped = || line_before(self.text, end).len() >= WRAPPED_LINE && gap.trim().is_empty();
         (joined && !gap.contains(['.', '(', ':']) && (!new_line || wrapped())).then_some(claim)
     }
 
-    fn stated(&self, start: usize) -> Claim {
+    fn stated(&self, start: usize, form: Form) -> Claim {
         let line = line_before(self.text, start);
-        let opens_line =
-            words(after_bullet(line.trim_start()).unwrap_or(line)).iter().all(|word| matches!(&**word, "issue" | "issues"));
-        if opens_line {
+        if is_only_marker(line) {
             return self.of_list(start - line.len());
         }
-        if let Some((heading, answer)) = split_heading(line)
-            && asks_for_issue(heading)
-            && words(answer).iter().all(|word| word == "issue")
-        {
+        let struck_out = line.contains('~') && line.matches("~~").count() % 2 == 1;
+        // A rollup's list quotes its members' titles.
+        let quotes_title = self.previous.is_some_and(|last| last.claim == Claim::Includes && last.end > start - line.len());
+        if struck_out || quotes_title {
+            return Claim::Mentions;
+        }
+        if let Some(claim) = split_heading(line).and_then(|(heading, answer)| of_answer(heading, answer)) {
+            return claim;
+        }
+        // A full stop after a lone verb ends no sentence.
+        if line.strip_suffix(". ").is_some_and(|word| FIX.iter().any(|verb| word.eq_ignore_ascii_case(verb))) {
             return Claim::Fixes;
         }
-        // A rollup's list quotes its members' titles, and a pick's list those of the originals.
-        let quotes_title = self.previous.is_some_and(|(end, claim)| claim == Claim::Includes && end > start - line.len());
-        if quotes_title { Claim::Mentions } else { self.of_sentence(&words(sentence_before(self.text, start))) }
+        self.of_sentence(
+            start,
+            Grammar {
+                reads_asides: self.grammar.reads_asides && after_bullet(line.trim_start()).is_none() && form != Form::Pull,
+                ..self.grammar
+            },
+        )
+    }
+
+    /// A verb is spent on the first number after it. Keys and hashes don't count, as many are none.
+    fn of_sentence(&self, end: usize, grammar: Grammar) -> Claim {
+        let sentence = sentence_before(self.text, end);
+        let numbered = self.previous.filter(|last| !matches!(last.form, Form::Key | Form::Commit));
+        match numbered.and_then(|last| self.text.get(last.end..end)).filter(|gap| gap.len() <= sentence.len()) {
+            // "#1, which fixes #2" tells what another PR does.
+            Some(gap) if words::each(gap).next().is_some_and(|word| word == "which") => Claim::Mentions,
+            // So does "#1 reverted #2".
+            Some(gap) if words::each(gap).next().is_some_and(|word| word == "reverted" || COPIED.contains(&&*word)) => {
+                Claim::Mentions
+            }
+            gap => grammar.claim(gap.unwrap_or(sentence)),
+        }
     }
 
     /// For a target that opens its line: the claim of the line that introduces the list.
@@ -237,98 +128,64 @@ impl<'a> Reader<'a> {
         let above = self.text[..line_start].trim_end();
         let header = line_before(self.text, above.len());
         let blank_between = self.text[above.len()..line_start].matches('\n').count() > 1;
-        if let Some((end, claim)) = self.previous.filter(|&(end, _)| end > above.len() - header.len()) {
-            let item = after_bullet(header.trim_start());
-            let bulleted = item.is_some() && after_bullet(self.text[line_start..].trim_start()).is_some();
-            let bare = header.starts_with('#') || header.starts_with("http");
-            if bulleted || (bare && !blank_between && end == above.len()) {
-                return if bulleted && self.claims_for_itself(item) { Claim::Mentions } else { claim };
+        let is_item = after_bullet(self.text[line_start..].trim_start()).is_some();
+        if let Some(Previous { end, claim, of_item, .. }) = self.previous {
+            let gap = above.get(end..).unwrap_or("");
+            if let Some(claim) = of_item.filter(|_| is_item && stays_in_item(gap) && !header.ends_with(':')) {
+                return claim;
+            }
+            let bare = header.starts_with('#') || header.starts_with("http") || !header.trim_start().contains(' ');
+            if bare && !blank_between && matches!(gap, "" | ">") {
+                return claim;
             }
         }
-        match split_heading(header) {
-            Some((heading, "")) if asks_for_issue(heading) => Claim::Fixes,
+        let heading = split_heading(header);
+        if let Some(claim) = heading.and_then(|(heading, answer)| of_answer(heading, answer)) {
+            return claim;
+        }
+        let of_header = || self.of_sentence(above.len(), Grammar { reads_asides: false, ..self.grammar });
+        match heading {
             Some((heading, "")) if heading.contains(' ') => Claim::Mentions,
             _ if header == "Successful merges:" => Claim::Includes,
-            _ if header.ends_with(':') || header.starts_with("##") => {
-                self.of_list_header(&words(sentence_before(self.text, above.len())))
-            }
+            _ if header.ends_with(':') || header.starts_with("##") => match of_header() {
+                Claim::Mentions if announces_picks(sentence_before(self.text, above.len())) => Claim::Backports,
+                claim => claim,
+            },
+            // "Beta backports" needs no colon above its list.
+            _ if is_item && words::each(header).count() <= 3 && announces_picks(header) => Claim::Backports,
             _ if blank_between => Claim::Mentions,
-            _ if header.len() >= WRAPPED_LINE || words(header).len() <= 2 => {
-                self.of_sentence(&words(sentence_before(self.text, above.len())))
-            }
+            _ if header.len() >= WRAPPED_LINE || words::each(header).count() <= 2 => of_header(),
             _ => Claim::Mentions,
         }
     }
+}
 
-    /// `- Fixes #1` speaks for its own item, not for the next.
-    fn claims_for_itself(&self, item: Option<&str>) -> bool {
-        item.and_then(|item| words(item).into_iter().next()).is_some_and(|word| self.verb(&word).is_some())
-    }
+/// Whether text from inside a list item ends neither that item nor the list.
+fn stays_in_item(gap: &str) -> bool {
+    gap.split('\n').skip(1).all(|line| !line.is_empty() && after_bullet(line.trim_start()).is_none())
+}
 
-    fn of_list_header(&self, words: &[String]) -> Claim {
-        match self.of_sentence(words) {
-            Claim::Mentions if words.len() <= 6 && words.iter().any(|word| BACKPORT.contains(&&**word)) => Claim::Backports,
-            claim => claim,
-        }
-    }
+/// Whether a target after this much of a line opens that line.
+fn is_only_marker(line: &str) -> bool {
+    words::each(after_bullet(line.trim_start()).unwrap_or(line)).all(|word| matches!(&*word, "issue" | "issues"))
+}
 
-    fn verb(&self, word: &str) -> Option<Claim> {
-        let closes = FIX.contains(&word) || (self.platform == Some(Platform::GitLab) && IMPLEMENT.contains(&word));
-        let table = [(closes, Claim::Fixes), (word == "partial-bug", Claim::MayFix), (REVERT.contains(&word), Claim::Reverts)];
-        let more = [(BACKPORT.contains(&word), Claim::Backports), (RELAND.contains(&word), Claim::Relands)];
-        table.into_iter().chain(more).find_map(|(is, claim)| is.then_some(claim))
+/// For a target that is all the answer to "Which issue this PR fixes".
+fn of_answer(heading: &str, answer: &str) -> Option<Claim> {
+    text::strip_prefix_ci(heading, "which issue")?;
+    let mut words = words::each(answer).filter(|word| !REPORTS.contains(&&**word) && !FIX.contains(&&**word)).peekable();
+    if words.peek().is_none() {
+        return Some(Claim::Fixes);
     }
+    words.all(|word| DEGREES.contains(&&*word) || DOUBTS.contains(&&*word)).then_some(Claim::MayFix)
+}
 
-    fn of_sentence(&self, words: &[String]) -> Claim {
-        let any_of = |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&&**word));
-        let fillers = words.iter().rev().take_while(|word| FILLERS.contains(&&***word) || PARTS.contains(&&***word)).count();
-        let (lead, between) = words.split_at(words.len() - fillers);
-        let Some((last, before)) = lead.split_last() else { return Claim::Mentions };
-        let near = &before[before.len().saturating_sub(4)..];
-        let in_part = any_of(between, PARTS) || any_of(&near[near.len().saturating_sub(2)..], PARTS);
-        let unsure = any_of(near, HEDGES);
-        let undoes_revert =
-            before.iter().rfind(|word| !FILLERS.contains(&&***word)).is_some_and(|word| REVERT.contains(&&**word));
-        if any_of(&near[near.len().saturating_sub(3)..], NEGATIONS) && !near.ends_with(&["not".to_owned(), "only".to_owned()]) {
-            return Claim::Mentions;
-        }
-        let verb = match &**last {
-            "from" if before.last().is_some_and(|word| COPIED.contains(&&**word) || BACKPORT.contains(&&**word)) => {
-                Some(Claim::Backports)
-            }
-            "reverted" if before.is_empty() => Some(Claim::Reverts),
-            word => self.verb(word),
-        };
-        match verb {
-            Some(Claim::Fixes) if in_part || unsure => Claim::MayFix,
-            Some(Claim::Reverts | Claim::Backports | Claim::Relands) if unsure || any_of(near, PLANS) => Claim::Mentions,
-            Some(Claim::Reverts) if undoes_revert => Claim::Relands,
-            Some(Claim::Reverts) if in_part => Claim::PartlyReverts,
-            Some(claim) => claim,
-            None => self.of_distant_verb(lead),
-        }
-    }
-
-    /// "Fixes the crash in #1", "Reverts the retry from #1": a verb, its object, then the target.
-    fn of_distant_verb(&self, words: &[String]) -> Claim {
-        let near = &words[words.len().saturating_sub(9)..];
-        let Some((at, verb)) = near.iter().enumerate().rev().find_map(|(at, word)| Some((at, self.verb(word)?))) else {
-            return Claim::Mentions;
-        };
-        let (before, object) = (&near[at.saturating_sub(3)..at], &near[at + 1..]);
-        let has = |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&&**word));
-        let is_noun = before.last().is_some_and(|word| matches!(&**word, "a" | "the" | "is" | "was" | "be" | "been" | "my"));
-        if object.len() < 2 || is_noun || has(before, NEGATIONS) {
-            return Claim::Mentions;
-        }
-        match (verb, object.last().map_or("", |word| word)) {
-            (Claim::Fixes, "in" | "at") if !has(object, CAUSES) => Claim::MayFix,
-            (Claim::Reverts, "in" | "from") if object.len() <= 4 && !has(before, PLANS) && !has(before, HEDGES) => {
-                Claim::PartlyReverts
-            }
-            _ => Claim::Mentions,
-        }
-    }
+/// "Backports to 1.4:" and "These are cherry-picked:", but not "From the backport review:".
+fn announces_picks(header: &str) -> bool {
+    let words = words::split(header);
+    let verb = words.iter().position(|word| BACKPORT.contains(&&**word));
+    let copied = has(words::tail(&words, 1), COPIED) && has(words::tail(&words, 3), &["are", "is"]);
+    copied || words.len() <= 8 && verb.is_some_and(|at| !has(words::tail(&words[..at], 1), &["the"]))
 }
 
 /// A revert's title quotes another title, whose claims are not the revert's own.
@@ -336,12 +193,13 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
     let (before, after) = (&title[quote + 1..span.start], &title[span.end..]);
     let own_number = before.ends_with('(') && after.starts_with(")\"") && !after[2..].contains('"');
     let quoted_merge = ["Merge pull request ", "Auto merge of ", "Rollup merge of ", "Merge "].contains(&before);
+    let whole_quotation = before.is_empty() && after.starts_with('"');
     let is_revert = Layers::of(title).depth > 0 && text::strip_prefix_ci(title, "revert").is_some();
     match title.rfind('"').filter(|&end| end > quote && end < span.start) {
         Some(end) if !before[..end - quote - 1].contains('"') || after.trim().len() <= 1 => {
-            Reader::new(&title[end..], None).stated(span.start - end)
+            Reader::new(&title[end..], None, Place::Title).stated(span.start - end, Form::Hash)
         }
-        _ if own_number || quoted_merge => {
+        _ if own_number || quoted_merge || whole_quotation => {
             if is_revert {
                 Claim::Reverts
             } else {
@@ -350,10 +208,6 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
         }
         _ => Claim::Mentions,
     }
-}
-
-fn asks_for_issue(heading: &str) -> bool {
-    text::strip_prefix_ci(heading, "which issue").is_some()
 }
 
 /// What follows a list item's marker.
@@ -381,21 +235,5 @@ fn sentence_before(text: &str, at: usize) -> &str {
         }
     }
     let sentence = &near[start..];
-    sentence.rsplit_once("**:").filter(|(_, answer)| answer.contains(char::is_alphabetic)).map_or(sentence, |(_, answer)| answer)
-}
-
-/// Lower-case words, with two-word verbs made one.
-fn words(text: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let parts = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '\'' | '’'));
-    for word in parts.map(|word| word.trim_matches(['-', '\''])).filter(|word| !word.is_empty()) {
-        let word = if word.is_ascii() { word.to_ascii_lowercase() } else { word.replace('’', "'") };
-        match (words.last_mut(), &*word) {
-            (Some(first), _) if first == "cherry" => first.extend(["-", &word]),
-            (Some(first), "back") if matches!(&**first, "roll" | "rolls" | "rolling") => *first = "rollback".to_owned(),
-            (Some(first), "out") if matches!(&**first, "back" | "backs") => *first = "backout".to_owned(),
-            _ => words.push(word),
-        }
-    }
-    words
+    super::after_label(sentence).filter(|answer| answer.contains(char::is_alphabetic)).unwrap_or(sentence)
 }

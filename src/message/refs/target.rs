@@ -54,9 +54,36 @@ const LOCAL_PREFIXES: &[&str] = &[
 
 /// After these, a small `#2` counts something else.
 const ORDINAL_NOUNS: &[&str] = &[
-    "take", "part", "line", "step", "attempt", "try", "option", "case", "item", "point", "round", "phase", "number", "frame",
-    "message", "comment", "example", "scenario", "problem", "approach", "solution", "test", "task", "commit", "change", "pod",
+    "take",
+    "part",
+    "line",
+    "step",
+    "attempt",
+    "try",
+    "option",
+    "case",
+    "item",
+    "point",
+    "round",
+    "phase",
+    "number",
+    "frame",
+    "message",
+    "comment",
+    "example",
+    "scenario",
+    "problem",
+    "approach",
+    "solution",
+    "test",
+    "task",
+    "commit",
+    "change",
+    "pod",
     "node",
+    "benchmark",
+    "error",
+    "set",
 ];
 
 type Found<'a> = Vec<(Range<usize>, Cited<'a>)>;
@@ -90,7 +117,7 @@ fn find_in_word<'a>(text: &'a str, word: Range<usize>, platform: Option<Platform
             continue;
         }
         let (name, rest) = (&text[at..name_end], &text[name_end..word.end]);
-        if rest.starts_with("://") || name.starts_with("github.com/") {
+        if rest.starts_with("://") || name.starts_with("github.com/") || name.starts_with("gitlab.com/") {
             let length = text[at..word.end].find([')', '>', '<', '"', ']', '\'', ',', '`', '|']).unwrap_or(word.end - at);
             let url = text[at..at + length].trim_end_matches(['.', ';', ':', '*', '!', '?']);
             add_address(text, at..at + url.len(), found);
@@ -139,7 +166,16 @@ fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'
     let (before, prefix) = (&text[..name.start], text[name.clone()].trim_start_matches(['.', '/', '-', '_']));
     let continues = after.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '}')
         || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if continues || (name.is_empty() && before.ends_with('&')) || prefix.len() > limits::NAME_BYTES {
+    // A forge that cuts a title short may cut through a number.
+    let is_cut = matches!(after, "…" | "...");
+    // `README.md#2` and `D12#3` point inside a file and a revision.
+    let is_anchor = prefix.ends_with(".md") || prefix.ends_with(".html") || phabricator_id(prefix).is_some();
+    if continues
+        || is_cut
+        || is_anchor
+        || (name.is_empty() && before.ends_with(|c: char| c == '&' || c.is_ascii_alphanumeric()))
+        || prefix.len() > limits::NAME_BYTES
+    {
         return None;
     }
     let local = prefix.is_empty() || prefix.ends_with(['-', '/', '.']) || is_one_of(prefix, LOCAL_PREFIXES);
@@ -173,25 +209,47 @@ fn bare_name<'a>(text: &'a str, at: usize, name: &'a str, platform: Option<Platf
     if let Some(cited) = phabricator_id(name).filter(|_| platform == Some(Platform::Phabricator)) {
         return whole(cited);
     }
+    if let Some(cited) = issue_path(name) {
+        return whole(cited);
+    }
     let has_letter = name.contains(|c: char| c.is_ascii_lowercase());
     if text::is_commit_hash(name) && (has_letter || name.len() >= 40 || last_word(&text[..at]) == "commit") {
         return whole(Cited::named(Form::Commit, name));
     }
     let number = text::whole_number(name)?;
     let word = last_word(&text[..at]);
-    let ends_line = text[at + name.len()..].trim_start_matches(['.', ' ']).chars().next().is_none_or(|c| c == '\n');
-    let form = if is_one_of(word, &["cl", "pr", "mr"]) && number >= 100 {
+    let after = &text[at + name.len()..];
+    let ends_sentence = after.starts_with(". ") || after.trim_start_matches(['.', ' ']).chars().next().is_none_or(|c| c == '\n');
+    // The bounds keep out counts, status codes and years.
+    let form = if (is_one_of(word, &["cl", "pr", "mr"]) && number >= 100)
+        || (is_one_of(word, &["revert", "reverts"]) && number >= 10_000)
+    {
         Form::Pull
     } else if is_one_of(word, &["closes-bug", "partial-bug", "related-bug"])
         || (is_one_of(word, &["issue"]) && number >= 100)
         || (is_one_of(word, &["bug", "lp"]) && platform == Some(Platform::Gerrit) && number >= 1000)
-        || (is_one_of(word, &["fixes", "closes", "resolves"]) && number >= 1000 && ends_line)
+        || (is_one_of(word, &["fix", "fixes", "closes", "resolves"]) && number >= 1000 && ends_sentence)
     {
         Form::Hash
     } else {
         return None;
     };
     whole(Cited::numbered(form, number))
+}
+
+/// An address without its host: `owner/repo/issues/12` or `pull/12`.
+fn issue_path(name: &str) -> Option<Cited<'_>> {
+    let (path, number) = name.rsplit_once('/')?;
+    let (repo, kind) = path.rsplit_once('/').unwrap_or(("", path));
+    let form = match kind {
+        "issues" => Form::Hash,
+        "pull" => Form::Pull,
+        _ => return None,
+    };
+    let names_repo =
+        repo.split_once('/').is_some_and(|(owner, name)| !owner.is_empty() && !owner.contains('.') && !name.contains('/'));
+    let cited = Cited { name: repo, ..Cited::numbered(form, text::whole_number(number)?) };
+    (path == kind || (names_repo && repo.len() <= limits::NAME_BYTES)).then_some(cited)
 }
 
 /// The `ABC-123` that `name` starts with. Whether it is one of this project's keys is decided later.

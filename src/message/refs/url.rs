@@ -3,6 +3,12 @@
 use super::target::{Cited, Form, tracker_key};
 use crate::{limits, text};
 
+/// CI servers also file their logs under `/pull/12/`, followed by a job's name.
+fn is_pull_page(after_number: &str) -> bool {
+    let tab = after_number.split('/').nth(1).unwrap_or("");
+    tab.is_empty() || ["files", "commits", "checks", "changes"].iter().any(|known| tab.starts_with(known))
+}
+
 pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
     let address = url.split(['#', '?']).next()?;
     let (host, path) = address.split_once("://").map_or(address, |(_, rest)| rest).split_once('/')?;
@@ -26,7 +32,8 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         let in_repo = repo.contains('/') && repo.len() <= limits::NAME_BYTES;
         let cited = match previous {
             "issues" | "issue" | "work_items" if in_repo => numbered(Form::Hash, repo),
-            "pull" | "pulls" | "merge_requests" | "pull-requests" | "pullrequest" if in_repo => numbered(Form::Pull, repo),
+            "pull" if in_repo && is_pull_page(&path[offset + segment.len()..]) => numbered(Form::Pull, repo),
+            "pulls" | "merge_requests" | "pull-requests" | "pullrequest" if in_repo => numbered(Form::Pull, repo),
             "edit" if repo.ends_with("_workitems") => numbered(Form::Issue, ""),
             "+bug" => numbered(Form::Issue, ""),
             "+" | "cl" => numbered(Form::Pull, ""),
