@@ -82,15 +82,25 @@ pub fn parse(commit: &Commit) -> Vec<Pull> {
     drafts.into_iter().map(|draft| finish(format, draft)).collect()
 }
 
+fn clean(format: FormatId, description: &str) -> (String, Note) {
+    let description = boilerplate::without_bot_blocks(description);
+    let stripped = match format.markup_of(&description) {
+        Markup::Markdown => boilerplate::strip(&description),
+        Markup::Plain => description.into_owned(),
+    };
+    let (body, note) = release_note::extract(stripped);
+    (boilerplate::drop_empty_sections(body), note)
+}
+
 fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
     let (title, description) = title::complete(draft.title.trim(), &draft.body);
     let (description, trailers) = trailers::split(&description);
-    let cleaned = match format.markup_of(description) {
-        Markup::Markdown => boilerplate::strip(description),
-        Markup::Plain => description.to_owned(),
+    // Most commits have no description.
+    let (body, release_note) = if description.is_empty() { Default::default() } else { clean(format, description) };
+    let name = |name: &str| match name.trim() {
+        "" => String::new(),
+        name => text::clean_line(text::prefix(name, limits::NAME_BYTES)),
     };
-    let (body, release_note) = release_note::extract(cleaned);
-    let name = |name: &str| text::clean_line(text::prefix(name.trim(), limits::NAME_BYTES));
     let mut reviewers = Vec::new();
     for reviewer in draft.reviewers.into_iter().chain(trailers::reviewers(&trailers)).map(name).take(limits::BATCH) {
         if !reviewer.is_empty() && !reviewers.contains(&reviewer) {
@@ -107,7 +117,7 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         branch: name(draft.branch),
         reviewers,
         batch: draft.batch,
-        body: boilerplate::drop_empty_sections(body),
+        body,
         trailers: trailers.into_iter().map(str::to_owned).collect(),
         release_note,
         ..Pull::default()

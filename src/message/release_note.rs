@@ -1,7 +1,7 @@
 //! Finds the release note in any of its containers, and rewrites it in the body as one tagged fence.
 
 use super::Note;
-use super::boilerplate::split_heading;
+use super::boilerplate::{is_instruction, split_heading};
 use super::fence::Fences;
 use crate::text::strip_prefix_ci;
 
@@ -11,7 +11,8 @@ pub const TAG: &str = "release-note";
 struct Found {
     text: String,
     lines: std::ops::Range<usize>,
-    action_required: bool,
+    /// What follows the tag, as in `release-note-action-required`.
+    label: String,
 }
 
 pub fn extract(body: String) -> (String, Note) {
@@ -19,13 +20,15 @@ pub fn extract(body: String) -> (String, Note) {
         return (body, Note::Absent);
     }
     // A dependency bot's "Release Notes" are those of the dependency.
-    let quotes_upstream = super::refs::upstream_changelog_start(&body).is_some();
+    if super::refs::upstream_changelog_start(&body).is_some() {
+        return (body, Note::Absent);
+    }
     let lines: Vec<_> = body.lines().collect();
     let (mut out, mut note) = (String::with_capacity(body.len()), Note::Absent);
     let mut fences = Fences::default();
     let mut at = 0;
     while at < lines.len() {
-        let Some(found) = (!fences.is_open() && !quotes_upstream).then(|| container(&lines, at)).flatten() else {
+        let Some(found) = (!fences.is_open()).then(|| container(&lines, at)).flatten() else {
             fences.step(lines[at]);
             out.extend([lines[at], "\n"]);
             at += 1;
@@ -33,12 +36,18 @@ pub fn extract(body: String) -> (String, Note) {
         };
         at = found.lines.end;
         let text = found.text.trim();
-        if says_none(text) {
+        let explains_none = found.label == "none"
+            || text.split_once(['(', ',', '\n']).is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("none"));
+        if says_none(text) || explains_none {
+            // The author's reason is no note, but stays in the body.
+            if !says_none(text) && !text.is_empty() {
+                out.extend([text, "\n"]);
+            }
             note = if note == Note::Absent { Note::Declined } else { note };
         } else if !text.is_empty() {
             let fence = if text.contains("```") { "~~~~" } else { "```" };
             out.extend([fence, TAG, "\n", text, "\n", fence, "\n"]);
-            let urgent = found.action_required || text.to_lowercase().replace('-', " ").contains("action required");
+            let urgent = found.label == "action-required" || text.to_lowercase().replace('-', " ").contains("action required");
             match &mut note {
                 Note::Text { text: earlier, action_required } => {
                     earlier.extend(["\n", text]);
@@ -53,17 +62,20 @@ pub fn extract(body: String) -> (String, Note) {
 
 fn container(lines: &[&str], at: usize) -> Option<Found> {
     let line = lines[at].trim();
-    let one_line = |text: &str| Found { text: text.to_owned(), lines: at..at + 1, action_required: false };
+    let one_line = |text: &str| Found { text: text.to_owned(), lines: at..at + 1, label: String::new() };
     if let Some(info) = line.strip_prefix("```") {
-        return after_tag(info.trim_start_matches('`').trim()).map(|_| fenced(lines, at));
+        let tagged = after_tag(info.trim_start_matches('`').trim()).is_some() || has_tag_below(lines, at);
+        return tagged.then(|| fenced(lines, at));
     }
-    if let Some(text) = strip_prefix_ci(line, "changelog:").filter(|text| !text.trim().is_empty()) {
+    // "Changelog: https://…" in a version bump points at the dependency's.
+    let is_link = |text: &str| text.trim_start().trim_start_matches('<').starts_with("http");
+    if let Some(text) = strip_prefix_ci(line, "changelog:").filter(|text| !text.trim().is_empty() && !is_link(text)) {
         return Some(paragraph(lines, at, text));
     }
     if line.eq_ignore_ascii_case("release-note-none") {
         return Some(one_line(line));
     }
-    let inline = after_heading(line)?;
+    let inline = after_heading(line).filter(|text| !is_link(text))?;
     if !inline.is_empty() {
         let opens_fence = inline.starts_with("```") && !inline[3..].contains("```");
         return Some(if opens_fence { fenced(lines, at) } else { paragraph(lines, at, inline) });
@@ -78,10 +90,10 @@ fn container(lines: &[&str], at: usize) -> Option<Found> {
 
 /// People add these under an empty heading; they are no note.
 fn is_afterword(line: &str) -> bool {
-    ["cc", "@", "/", "---", "fixes #", "ref", "signed-off", "ping"]
-        .iter()
-        .any(|start| strip_prefix_ci(line.trim(), start).is_some())
-        && strip_prefix_ci(line.trim(), "refa").is_none()
+    let line = line.trim_start();
+    let word = line.trim_start_matches('/').split([' ', ':', '.']).next().unwrap_or("");
+    ["@", "---", "fixes #"].iter().any(|start| strip_prefix_ci(line, start).is_some())
+        || ["cc", "assign", "ref", "refs", "xref", "signed-off-by", "ping"].iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 
 /// What follows `Release note:` on its line, however that heading is dressed.
@@ -101,22 +113,38 @@ fn after_tag(info: &str) -> Option<&str> {
     Some(rest.strip_prefix('s').filter(|rest| !rest.starts_with(char::is_alphabetic)).unwrap_or(rest))
 }
 
+/// Whether the tag slipped to the line under a bare fence.
+fn has_tag_below(lines: &[&str], at: usize) -> bool {
+    lines[at].trim() == "```" && lines.get(at + 1).is_some_and(|line| matches!(after_tag(line.trim()), Some("" | "-none")))
+}
+
 fn fenced(lines: &[&str], at: usize) -> Found {
-    let info = lines[at].split_once("```").map_or("", |(_, info)| info.trim_start_matches('`').trim());
+    let (info, from) = match lines[at].split_once("```") {
+        _ if has_tag_below(lines, at) => (lines[at + 1].trim(), at + 1),
+        split => (split.map_or("", |(_, info)| info.trim_start_matches('`').trim()), at),
+    };
     // Authors type on the fence line, where Markdown sees only an info string.
     let first = after_tag(info).unwrap_or(if info.contains(' ') || says_none(info) { info } else { "" });
-    let (first, action_required) = strip_prefix_ci(first, "-action-required").map_or((first, false), |rest| (rest, true));
+    let (label, first) = match first.strip_prefix('-') {
+        Some(rest) => rest.split_at(rest.find([' ', '`']).unwrap_or(rest.len())),
+        None => ("", first),
+    };
     let mut text = String::new();
     let mut end = lines.len();
-    for (offset, line) in [first].iter().chain(&lines[at + 1..]).enumerate() {
+    let mut after_instruction = false;
+    for (offset, line) in [first].iter().chain(&lines[from + 1..]).enumerate() {
         let closed = line.trim_end().strip_suffix("```");
-        text.extend([closed.map_or(*line, |line| line.trim_end_matches('`')), "\n"]);
+        after_instruction = is_instruction(line) || (after_instruction && line.trim() == "-OR-");
+        if !after_instruction {
+            let words = closed.map_or(*line, |line| line.trim_end_matches('`'));
+            text.extend([words.strip_prefix("/release-note ").unwrap_or(words), "\n"]);
+        }
         if closed.is_some() {
-            end = at + offset + 1;
+            end = from + offset + 1;
             break;
         }
     }
-    Found { text, lines: at..end, action_required }
+    Found { text, lines: at..end, label: label.to_ascii_lowercase() }
 }
 
 fn paragraph(lines: &[&str], at: usize, first: &str) -> Found {
@@ -127,8 +155,10 @@ fn paragraph(lines: &[&str], at: usize, first: &str) -> Found {
     let more: Vec<_> = lines[at + 1..].iter().take_while(|line| !says_none(first) && continues(line)).copied().collect();
     let text = [&[first], &more[..]].concat().join("\n");
     let unquoted = text.trim().strip_prefix('`').and_then(|text| text.strip_suffix('`')).map(|text| text.trim_matches('`'));
-    let text = unquoted.filter(|inner| !inner.contains('`')).unwrap_or(&text).to_owned();
-    Found { text, lines: at..at + 1 + more.len(), action_required: false }
+    let text = unquoted.filter(|inner| !inner.contains('`')).unwrap_or(&text);
+    // What is left of a fence whose opening line was typed over.
+    let text = text.strip_suffix("```").filter(|text| !text.contains("```")).unwrap_or(text).to_owned();
+    Found { text, lines: at..at + 1 + more.len(), label: String::new() }
 }
 
 fn says_none(text: &str) -> bool {
@@ -137,8 +167,8 @@ fn says_none(text: &str) -> bool {
     }
     let letters: String = text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     let letters = letters.replace("releasenotes", "").replace("releasenote", "");
-    matches!(
-        &*letters,
-        "" | "none" | "nonenone" | "non" | "no" | "na" | "nil" | "null" | "notneeded" | "nonerequired" | "noneneeded"
-    )
+    let answer =
+        ["needed", "required", "necessary"].iter().find_map(|word| letters.strip_suffix(word)).filter(|rest| !rest.is_empty());
+    matches!(answer, Some("no" | "not" | "none"))
+        || matches!(&*letters, "" | "none" | "nonenone" | "non" | "no" | "na" | "nil" | "null")
 }

@@ -1,28 +1,11 @@
 //! The `Key: value` lines that close a message.
 
+#[rustfmt::skip]
 const OTHER_KEYS: &[&str] = &[
-    "change-id",
-    "auto-submit",
-    "cc",
-    "link",
-    "commit-queue",
-    "run-trybot",
-    "tryBot-result",
-    "luci-trybot-result",
-    "trust",
-    "kubernetes-commit",
-    "tree-sha512",
-    "git-svn-id",
-    "reviewed-on",
-    "depends-on",
-    "closes-bug",
-    "partial-bug",
-    "related-bug",
-    "sem-ver",
-    "message-id",
-    "piperorigin-revid",
-    "former-commit-id",
-    "tryBot-bypass",
+    "change-id", "auto-submit", "cc", "link", "commit-queue", "run-trybot", "trybot-result", "luci-trybot-result", "trust",
+    "trybot-bypass", "approved", "reviewed by", "reviewed-on", "depends-on", "closes-bug", "partial-bug", "related-bug",
+    "sem-ver", "kubernetes-commit", "tree-sha512", "git-svn-id", "message-id", "piperorigin-revid", "former-commit-id",
+    "github-last-rev", "github-pull-request", "maniphest tasks",
 ];
 
 pub fn is_trailer(line: &str) -> bool {
@@ -53,14 +36,15 @@ pub fn split(text: &str) -> (&str, Vec<&str>) {
 pub fn reviewers<'a>(trailers: &[&'a str]) -> impl Iterator<Item = &'a str> {
     trailers.iter().filter_map(|line| {
         let (key, person) = line.split_once(':')?;
-        let reviewed = ["reviewed-by", "approved-by", "acked-by"].iter().any(|known| key.eq_ignore_ascii_case(known));
+        let reviewed =
+            ["reviewed-by", "reviewed by", "approved-by", "acked-by"].iter().any(|known| key.eq_ignore_ascii_case(known));
         person.split('<').next().filter(|_| reviewed)
     })
 }
 
 /// False for trailers that name people or a tool's own ids.
 pub fn may_cite(line: &str) -> bool {
-    ["(cherry", "closes-", "partial-", "related-", "link:", "depends-on:"]
+    ["(cherry", "closes-", "partial-", "related-", "link:", "depends-on:", "github-pull-request:", "maniphest tasks:"]
         .iter()
         .any(|key| crate::text::strip_prefix_ci(line, key).is_some())
 }

@@ -33,7 +33,8 @@ pub fn commit<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
 /// Turns the `git log` dump that `merge --squash` appends into a list of its messages.
 pub fn without_squash_log(text: &str) -> Cow<'_, str> {
     const HEADING: &str = "Squashed commit of the following:";
-    let Some((before, log)) = text.contains(HEADING).then(|| text.split_once(HEADING)).flatten() else {
+    // `contains` is vectorised only for needles of up to 32 bytes.
+    let Some((before, log)) = text.contains("Squashed commit").then(|| text.split_once(HEADING)).flatten() else {
         return Cow::Borrowed(text);
     };
     let mut out = before.to_owned();

@@ -12,12 +12,16 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         None => id.split_once('!').and_then(|(repo, number)| Some((repo, text::leading_number(number)?.0, "")))?,
     };
     // A branch name can hold a quote, so the split is on the last `' into '`.
-    let merged = message.subject.strip_prefix("Merge branch '").and_then(|rest| rest.rsplit_once("' into "));
+    let merged =
+        ["Merge branch '", "Merge remote-tracking branch '"].iter().find_map(|start| message.subject.strip_prefix(start));
+    let merged = merged.and_then(|rest| rest.rsplit_once("' into ").or_else(|| rest.rsplit_once('\'')));
     let (title, body) = match first_line(&text) {
         _ if merged.is_none() => (message.subject, &*text),
         (line, _) if line.starts_with("Closes #") || line.starts_with("(cherry picked") => ("", &*text),
         split => split,
     };
+    // A copy with one parent has no merged commit to take a title from.
+    let title = if title.is_empty() && message.commit.parents.len() < 2 { message.subject } else { title };
     Some(Draft {
         number: Some(number),
         repo,
