@@ -170,18 +170,23 @@ fn main() -> Result<()> {
         scratch: scratch.path().to_owned(),
         runs: arguments.runs.max(1),
     };
-    let listed = bench.output(&[MERGELOG, "list", "--json"])?;
-    let entries: Vec<Value> = listed.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
-    let middle = entries.get(entries.len() / 2).context("mergelog lists nothing there")?;
+    // Only two entries are kept: a large process is slow to fork, and that would be timed too.
+    let (count, [newest, middle]) = {
+        let listed = bench.output(&[MERGELOG, "list", "--json"])?;
+        let count = listed.lines().count();
+        let entry =
+            |nth| anyhow::Ok(serde_json::from_str::<Value>(listed.lines().nth(nth).context("mergelog lists nothing there")?)?);
+        (count, [entry(0)?, entry(count / 2)?])
+    };
     let number = arguments.number.unwrap_or_else(|| middle["number"].as_u64().unwrap_or(1).to_string());
     let words = arguments.words.unwrap_or_else(|| mistyped(middle["title"].as_str().unwrap_or("")));
     let files = bench.output(&["git", "ls-tree", "-r", "--name-only", "HEAD"])?;
     let path = arguments.path.unwrap_or_else(|| files.lines().nth(files.lines().count() / 2).unwrap_or(".").to_owned());
     let start_of = |text: &str| text.trim().chars().take(25).collect::<String>();
     let (title, subject) =
-        (start_of(entries[0]["title"].as_str().unwrap_or("")), start_of(&bench.output(&["git", "log", "-1", "--format=%s"])?));
+        (start_of(newest["title"].as_str().unwrap_or("")), start_of(&bench.output(&["git", "log", "-1", "--format=%s"])?));
 
-    println!("{} entries; number {number}; words '{words}'; path {path}; median of {} runs\n", entries.len(), bench.runs);
+    println!("{count} entries; number {number}; words '{words}'; path {path}; median of {} runs\n", bench.runs);
     println!("| Work / against | mergelog | The other | Ratio | At most |\n|---|---|---|---|---|");
     let (grep, cold) = (["git", "log", &format!("--grep={number}")], [MERGELOG, "list", "--no-cache", &number]);
     let b = &bench;

@@ -80,8 +80,9 @@ impl Home {
 
         let reverts: u32 = survey.revert_branch_owners.values().sum();
         let frequent = survey.revert_branch_owners.into_iter().filter(|&(_, count)| count >= 10 && 5 * count >= reverts);
-        let owners = frequent.map(|(person, _)| store.people()[person.index()].name.clone());
-        let owners = owners.chain(names.iter().filter_map(|name| Some(name.split_once('/')?.0.to_owned()))).collect();
+        let mut owners: Vec<_> = frequent.map(|(person, _)| store.people()[person.index()].name.clone()).collect();
+        names.extend(owners.iter().filter_map(|owner| Some(format!("{owner}/{}", leaf?))));
+        owners.extend(names.iter().filter_map(|name| Some(name.split_once('/')?.0.to_owned())));
 
         let mut weights: FxHashMap<&str, u32> = FxHashMap::default();
         survey.keys.iter().for_each(|(key, weight)| *weights.entry(key_prefix(key)).or_default() += weight);

@@ -29,7 +29,7 @@ pub use story::Event;
 use crate::config::Project;
 use crate::graph::Graph;
 use crate::model::{ObjectId, Status, Tip, TipKind};
-use crate::store::{Column, NodeId, Row, Store, Table};
+use crate::store::{Column, NodeId, Record, Row, Store, Table};
 use crate::text;
 use entries::Entries;
 use home::Home;
@@ -190,6 +190,12 @@ impl Index {
     #[inline]
     pub fn owner(&self, node: NodeId) -> Option<EntryId> {
         self.entries.owner(node)
+    }
+
+    /// Like `owner`, but tells the PRs of a batch commit apart.
+    #[inline]
+    pub fn owner_of_record(&self, record: &Record) -> Option<EntryId> {
+        Some(self.owner(record.node)?.plus(record.place_in_commit.into()))
     }
 
     /// The entries of a commit, or else the one that landed it.

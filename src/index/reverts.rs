@@ -112,7 +112,7 @@ impl Finder<'_> {
         let mut wanted = Vec::new();
         for &node in index.graph.order() {
             for row in index.store.rows_of(node).map(|row| index.store.row(row)).filter(|row| row.undoes_key != 0) {
-                let revert = index.owner(node).map(|owner| owner.plus(row.place_in_commit.into()));
+                let revert = index.owner_of_record(&row);
                 wanted.extend(revert.filter(|_| !self.settled.contains(&node)).map(|revert| (row.undoes_key, revert, node)));
             }
         }

@@ -212,7 +212,12 @@ pub fn drop_empty_sections(mut text: String) -> String {
         // Where a heading that still awaits its content starts in `out`.
         let mut empty_from = None;
         for line in text.lines() {
-            let heading = (fences.step(line) == Line::Prose).then(|| is_template_heading(line)).flatten();
+            let heading = match fences.step(line) {
+                Line::Prose => is_template_heading(line),
+                // The note has lost its own heading, and is no answer to the one before.
+                Line::Opens { info: super::release_note::TAG } if empty_from.is_some() => Some(line),
+                _ => None,
+            };
             if let Some(answer) = heading {
                 out.truncate(empty_from.unwrap_or(out.len()));
                 // Templates run headings together; a blank line makes each its own paragraph.

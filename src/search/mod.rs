@@ -157,8 +157,8 @@ pub fn search(index: &Index, query: &Query, context: &Context<'_>) -> Result<Vec
 fn entries_holding(index: &Index, needle: &str, accept: impl Fn(&[u8], usize) -> bool) -> PerEntry<bool> {
     let mut holding = vec![false; index.all().len()];
     index.store.scan(needle.as_bytes(), accept, |record| {
-        if let Some(owner) = index.owner(record.node) {
-            holding[owner.plus(record.place_in_commit.into()).index()] = true;
+        if let Some(owner) = index.owner_of_record(record) {
+            holding[owner.index()] = true;
         }
     });
     holding

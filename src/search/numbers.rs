@@ -54,11 +54,6 @@ impl Matches<'_> {
         *best = Some(best.map_or(why, |best| best.min(why)));
     }
 
-    fn note_text(&mut self, needle: &str, accept: impl Fn(&[u8], usize) -> bool) {
-        let holding = entries_holding(self.index, needle, accept);
-        self.index.all().filter(|id| holding[id.index()]).for_each(|id| self.note(id, Match::Text));
-    }
-
     fn own_number(&mut self, typed: &Number) {
         let (index, wanted, space) = (self.index, typed.number, space_of(self.index, typed));
         let still_typing = !matches!(typed.spelling, Spelling::Exact(_));
@@ -84,17 +79,20 @@ impl Matches<'_> {
             index.backports(pull).into_iter().for_each(|copy| self.note(copy, Match::Backports));
         }
         if fits(Space::Pull) {
-            index.store.in_batch_with(wanted, |record| {
-                index
-                    .owner(record.node)
-                    .into_iter()
-                    .for_each(|owner| self.note(owner.plus(record.place_in_commit.into()), Match::Batch));
-            });
+            index
+                .store
+                .in_batch_with(wanted)
+                .filter_map(|row| index.owner_of_record(&row))
+                .for_each(|id| self.note(id, Match::Batch));
+        }
+        if space.is_none() {
+            index
+                .store
+                .holding_number(wanted)
+                .filter_map(|record| index.owner_of_record(record))
+                .for_each(|id| self.note(id, Match::Text));
         }
         let digits = wanted.to_string();
-        if space.is_none() {
-            self.note_text(&digits, |text, at| stands_alone(text, at, digits.len()));
-        }
         if typed.spelling == Spelling::Bare && text::is_commit_hash(&digits) {
             self.commit(&digits);
         }
@@ -127,7 +125,8 @@ impl Matches<'_> {
                 None => {}
             }
         }
-        self.note_text(word, |text, at| stands_alone(text, at, word.len()));
+        let holding = entries_holding(index, word, |text, at| text::stands_alone(text, at, word.len()));
+        index.all().filter(|id| holding[id.index()]).for_each(|id| self.note(id, Match::Text));
     }
 
     fn commit(&mut self, hex: &str) {
@@ -165,16 +164,4 @@ fn starts_with(mut number: u32, prefix: u32) -> bool {
         number /= 10;
     }
     number == prefix
-}
-
-/// A whole number in prose: no part of a longer token, and no reference, which may be another repository's.
-fn stands_alone(text: &[u8], at: usize, length: usize) -> bool {
-    let (before, after) = (&text[..at], &text[at + length..]);
-    let digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
-    let joined_before = before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || b"#!".contains(byte))
-        || (before.ends_with(b".") && digit(before.iter().nth_back(1)));
-    let joined_after = after.first().is_some_and(u8::is_ascii_alphanumeric) || (after.starts_with(b".") && digit(after.get(1)));
-    !joined_before
-        && !joined_after
-        && ![&b"/issues/"[..], b"/pull/", b"/merge_requests/"].iter().any(|page| before.ends_with(page))
 }

@@ -97,6 +97,8 @@ pub struct Chunk {
     /// Each record's folded title, branch and body, end to end, so that one `memmem` scans them all.
     pub(super) search: Column<u8>,
     pub(super) search_ends: Column<u32>,
+    /// Each whole number in that text, with its record. Scanning for a single digit would stop at every other line.
+    pub(super) numbers: Column<[u32; 2]>,
 }
 
 impl Chunk {
@@ -245,6 +247,8 @@ impl ChunkBuilder {
             (Flag::AnnouncesBackport, title::announces_backport(head)),
             (Flag::Syncs, title::announces_sync(&pull.title) || pull.body.contains("git-subtree-")),
         ];
+        let row = chunk.search_ends.len() as u32;
+        chunk.numbers.to_mut().extend(text::lone_numbers(&search[start..]).map(|number| [number, row]));
         chunk.search_ends.to_mut().push(search.len() as u32);
 
         let (layers, git_author) = (Layers::of(&pull.title), self.people.number(&commit.author));

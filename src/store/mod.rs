@@ -151,14 +151,22 @@ impl Store {
         self.chunks.iter().for_each(|chunk| chunk.scan(&needle, &accept, &mut found));
     }
 
-    /// Calls `found` with each record whose batch list holds `number`.
-    pub fn in_batch_with(&self, number: u32, mut found: impl FnMut(&Record)) {
-        for chunk in self.chunks.iter().filter(|chunk| chunk.batches.contains(&number)) {
-            (0..chunk.records.len())
-                .map(|row| Row::new(chunk, row))
-                .filter(|row| row.batch().contains(&number))
-                .for_each(|row| found(&row));
-        }
+    /// The records whose text holds `number` as a word of its own.
+    pub fn holding_number(&self, number: u32) -> impl Iterator<Item = &Record> {
+        self.chunks.iter().flat_map(move |chunk| {
+            chunk
+                .numbers
+                .iter()
+                .filter(move |&&[found, _]| found == number)
+                .filter_map(|&[_, row]| chunk.records.get(row as usize))
+        })
+    }
+
+    pub fn in_batch_with(&self, number: u32) -> impl Iterator<Item = Row<'_>> {
+        let chunks = self.chunks.iter().filter(move |chunk| chunk.batches.contains(&number));
+        chunks
+            .flat_map(|chunk| (0..chunk.records.len()).map(|row| Row::new(chunk, row)))
+            .filter(move |row| row.batch().contains(&number))
     }
 
     pub fn node_for(&mut self, id: &ObjectId) -> NodeId {

@@ -17,8 +17,16 @@ impl Store {
             [self.ids.bytes.bytes(), self.ids.slots.bytes(), self.trees.bytes(), self.nodes.bytes(), self.parents.bytes()];
         sections.extend(graph.map(Cow::Borrowed));
         for chunk in &self.chunks {
-            let Chunk { records, text, refs, batches, search, search_ends } = &**chunk;
-            let columns = [records.bytes(), text.bytes(), refs.bytes(), batches.bytes(), search.bytes(), search_ends.bytes()];
+            let Chunk { records, text, refs, batches, search, search_ends, numbers } = &**chunk;
+            let columns = [
+                records.bytes(),
+                text.bytes(),
+                refs.bytes(),
+                batches.bytes(),
+                search.bytes(),
+                search_ends.bytes(),
+                numbers.bytes(),
+            ];
             sections.extend(columns.map(Cow::Borrowed));
         }
         sections
@@ -46,6 +54,7 @@ impl Store {
                 batches: from.column()?,
                 search: from.column()?,
                 search_ends: from.column()?,
+                numbers: from.column()?,
             }));
         }
         store.is_sound().then_some(store)

@@ -2,10 +2,12 @@
 
 mod clean;
 mod fold;
+mod numbers;
 mod width;
 
 pub use clean::{clean, clean_line, normalize};
 pub use fold::{fold, fold_into, fold_with_offsets};
+pub use numbers::{lone_numbers, stands_alone};
 pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
 
 /// The longest prefix of at most `bytes` bytes that ends on a character.

@@ -148,3 +148,23 @@ fn without_a_remote_everything_but_links_works() {
     let entry = repo.show("7");
     assert_eq!((&entry["number"], &entry["url"], &entry["refs"][0]["url"]), (&json!(12), &json!(null), &json!(null)));
 }
+
+#[test]
+fn a_former_owner_is_learned_from_its_revert_branches() {
+    let repo = Repo::new();
+    for number in 1..=10 {
+        repo.commit(&format!("Merge pull request #{} from oldco/revert-{number}-topic\n\nUndo", number + 20));
+    }
+    repo.pull(40, "Retry\n\nFixes oldco/kite#15, not marrow/kite#16");
+    assert_eq!(
+        (repo.numbers("#15"), repo.numbers("#16"), &repo.show("30")["author"]),
+        (json!([40]), json!([]), &json!("Ada Quill"))
+    );
+}
+
+#[test]
+fn an_empty_template_heading_before_the_note_is_dropped() {
+    let repo = Repo::new();
+    repo.pull(1, "Retry\n\n**Special notes for your reviewer**:\n\n**Release note**:\n```release-note\nRetries.\n```");
+    assert_eq!(repo.show("1")["body"], "```release-note\nRetries.\n```");
+}

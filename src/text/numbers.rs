@@ -1,0 +1,34 @@
+//! Whole numbers in folded prose.
+
+/// Whether a stretch is no part of a longer token, and no reference, which may be another repository's.
+pub fn stands_alone(text: &[u8], at: usize, length: usize) -> bool {
+    let (before, after) = (&text[..at], &text[at + length..]);
+    let digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
+    let joined_before = before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || b"#!".contains(byte))
+        || (before.ends_with(b".") && digit(before.iter().nth_back(1)));
+    let joined_after = after.first().is_some_and(u8::is_ascii_alphanumeric) || (after.starts_with(b".") && digit(after.get(1)));
+    !joined_before
+        && !joined_after
+        && ![&b"/issues/"[..], b"/pull/", b"/merge_requests/"].iter().any(|page| before.ends_with(page))
+}
+
+pub fn lone_numbers(text: &[u8]) -> impl Iterator<Item = u32> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            // Whole blocks without a digit are passed over by vector instructions.
+            at += 16
+                * text[at..]
+                    .chunks_exact(16)
+                    .take_while(|block| !block.iter().fold(false, |any, byte| any | byte.is_ascii_digit()))
+                    .count();
+            let start = at + text[at..].iter().position(u8::is_ascii_digit)?;
+            at = start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            if stands_alone(text, start, at - start)
+                && let Some(number) = str::from_utf8(&text[start..at]).ok().and_then(super::whole_number)
+            {
+                return Some(number);
+            }
+        }
+    })
+}
