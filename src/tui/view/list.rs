@@ -30,7 +30,7 @@ impl Columns {
     fn new(app: &App, index: &Index, hits: &[Hit], width: usize) -> Self {
         let widest = |measure: &dyn Fn(&Hit) -> usize| hits.iter().map(measure).max().unwrap_or(0);
         let name = widest(&|hit| index.name(hit.entry).len());
-        let mut title = width.saturating_sub(name + 2);
+        let mut title = width.saturating_sub(name + 3);
         let mut take = |wanted: usize, kept: usize| {
             let fits = wanted > 0 && title > kept + wanted;
             title -= if fits { wanted + 1 } else { 0 };
