@@ -91,7 +91,8 @@ impl Bench {
     fn first_rows(&self, words: &[&str], wanted: &str) -> Result<f64> {
         self.time(&[words[0], "--version"])?;
         let start = Instant::now();
-        Terminal::start(&self.command(words), 120, 40).wait_for(wanted);
+        let terminal = Terminal::start(&self.command(words), 120, 40);
+        terminal.wait_for(wanted);
         Ok(millis_since(start))
     }
 

@@ -1,7 +1,7 @@
 //! A short cut to packed commits, for the first load. Whatever it cannot read, libgit2 does.
 //!
 //! libgit2 takes locks and sets zlib up for every object. Reading the pack directly and inflating with
-//! libdeflate takes half the time. The layout is that of gitformat-pack(5), index version 2.
+//! libdeflate avoids both. The layout is that of gitformat-pack(5), index version 2.
 
 use std::fs::File;
 use std::path::Path;

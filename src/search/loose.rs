@@ -20,6 +20,8 @@ pub struct Loose {
     skim: SkimMatcherV2,
     /// Skim's score for the word itself.
     perfect: i64,
+    /// For each byte, a bit for every place where the word's first 64 bytes have it.
+    places: Box<[u64; 256]>,
 }
 
 pub struct LooseMatch {
@@ -42,7 +44,9 @@ impl Loose {
             return None;
         }
         let skim = SkimMatcherV2::default().respect_case();
-        Some(Self { perfect: skim.fuzzy_match(word, word)?.max(1), word: word.to_owned(), skim })
+        let mut places = Box::new([0; 256]);
+        word.bytes().take(64).enumerate().for_each(|(at, byte)| places[usize::from(byte)] |= 1 << at);
+        Some(Self { places, perfect: skim.fuzzy_match(word, word)?.max(1), word: word.to_owned(), skim })
     }
 
     pub fn find(&self, text: &[u8]) -> Option<LooseMatch> {
@@ -50,6 +54,9 @@ impl Loose {
             return self.find_in_unicode(str::from_utf8(text).ok()?);
         }
         let word = self.word.as_bytes();
+        if !self.has_letters_in_order(text) {
+            return None;
+        }
         let mut best: Option<LooseMatch> = None;
         // After one edit, the first or the second letter is still within a step of its place.
         for at in memchr::memchr2_iter(word[0], word[1], text) {
@@ -70,6 +77,17 @@ impl Loose {
             }
         }
         best
+    }
+
+    /// Every loose match has all of the word's letters but one in order. That rules most texts out in one pass.
+    fn has_letters_in_order(&self, text: &[u8]) -> bool {
+        // Bit n says that the word's first n + 1 letters were seen: all of them, or all but one.
+        let (all, all_but_one) = text.iter().fold((0_u64, 1_u64), |(all, all_but_one), &byte| {
+            let places = self.places[usize::from(byte)];
+            let all = all | (all << 1 | 1) & places;
+            (all, all_but_one | (all_but_one << 1) & places | all << 1)
+        });
+        (all | all_but_one) >> (self.word.len().min(64) - 1) & 1 == 1
     }
 
     #[inline]
