@@ -97,3 +97,45 @@ pub fn run(repo: &Repo, plan: &Plan, cache_folder: Option<&Path>, watch: &mut dy
     let stale = snapshot.map(|snapshot| Stale { snapshot, rewrites, saved_store, refs: (!plan.scope.chosen).then_some(refs) });
     Ok(Loaded { index: Arc::new(Index::build(store, surroundings)), stale })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::{Location, ScratchRepo};
+    use crate::model::Person;
+
+    /// Branches that fork far back reach the main line from the side, before the walk has got there.
+    #[test]
+    fn a_load_in_progress_lists_a_true_start_of_the_final_list() {
+        let folder = tempfile::tempdir().unwrap();
+        let scratch = ScratchRepo::create(folder.path(), "https://example.invalid/a/b").unwrap();
+        let person = Person { name: "Ada Quill".into(), email: "ada@example.invalid".into() };
+        let commit = |parents: &[_], seconds, message: &str| {
+            scratch.commit(parents, &Default::default(), &person, seconds, message).unwrap()
+        };
+        let mut line = vec![commit(&[], 0, "Start")];
+        for number in 1..500_usize {
+            let work = commit(&[line[number.saturating_sub(20)]], 2 * number as i64, "Work");
+            line.push(commit(&[line[number - 1], work], 2 * number as i64 + 1, &format!("Change (#{number})")));
+        }
+        scratch.point("refs/heads/main", line[499]).unwrap();
+        line.reverse();
+
+        let repo = Repo::open(Location::Exactly(folder.path().to_owned())).unwrap();
+        let mut looks = 0;
+        let mut check = |index: &Index| {
+            assert!(
+                index
+                    .listed()
+                    .iter()
+                    .zip(&line)
+                    .all(|(&id, &commit)| index.commit(id) == commit && index.entry(id).nested_in.is_none())
+            );
+            looks += 1;
+        };
+        let plan = Plan::new(&repo, &Selection::default()).unwrap();
+        let loaded = run(&repo, &plan, None, &mut |progress| check(&(progress.index_so_far)())).unwrap();
+        check(&loaded.index);
+        assert!(looks > 2 && loaded.index.listed().len() == line.len());
+    }
+}

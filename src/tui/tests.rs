@@ -56,14 +56,17 @@ struct Driver {
 }
 
 impl Driver {
-    fn start(history: &History, width: u16, height: u16, config: &str) -> Self {
+    fn loading(history: &History, width: u16, height: u16, config: &str) -> Self {
         let settings = Settings::parse(config, "config").unwrap();
         let (size, dates) =
             (Rect::new(0, 0, width, height), Dates { style: settings.date, now: "2026-06-01T00:00Z".parse().unwrap() });
         let app =
             App::new(&settings, Keymap::with_choices(&settings.keys).unwrap(), Theme::new(None, Depth::None), dates, "", size);
-        let mut driver =
-            Self { app, size, repo: history.repo(), pages: Pages::new(history.repo(), dates), handed_over: Vec::new() };
+        Self { app, size, repo: history.repo(), pages: Pages::new(history.repo(), dates), handed_over: Vec::new() }
+    }
+
+    fn start(history: &History, width: u16, height: u16, config: &str) -> Self {
+        let mut driver = Self::loading(history, width, height, config);
         driver.send(Event::Indexed(Arc::clone(&history.index)));
         driver
     }
@@ -131,6 +134,16 @@ fn screens() {
     insta::assert_snapshot!("commits_zoomed", small("").keys("4 1 2 Enter c z").screen());
     insta::assert_snapshot!("no_match", small("").keys("9 9 9").screen());
     insta::assert_snapshot!("help_rebound", small("[keys]\nhelp = 'F2'\nquit = ['x', 'Ctrl-Q']").keys("F2").screen());
+}
+
+#[test]
+fn typing_and_resizing_work_while_history_loads() {
+    let history = History::new();
+    let mut ui = Driver::loading(&history, 120, 40, "");
+    ui.keys("3 9 8 Down").send(Event::Terminal(Input::Resize(1, 1))).buffer();
+    let screen = ui.send(Event::Terminal(Input::Resize(80, 24))).send(Event::Progress { commits_read: 1_200 }).screen();
+    assert!(screen.contains("loading… 1,200 commits") && !screen.contains("No match"), "{screen}");
+    assert_eq!(ui.send(Event::Indexed(Arc::clone(&history.index))).selected(), "#412");
 }
 
 #[test]
