@@ -46,11 +46,11 @@ impl Graph {
         };
         head.into_iter().for_each(|head| graph.walk(store, head, true));
         graph.viewed = graph.order.len();
-        other_tips.into_iter().for_each(|tip| graph.walk(store, tip, false));
+        graph.extend(store, other_tips);
         graph
     }
 
-    /// Adds commits that no tip may reach. Returns whether there were any.
+    /// Adds what more tips reach. Returns whether any of it was new.
     pub fn extend(&mut self, store: &Store, tips: impl IntoIterator<Item = NodeId>) -> bool {
         let before = self.order.len();
         tips.into_iter().for_each(|tip| self.walk(store, tip, false));
@@ -118,7 +118,7 @@ impl Graph {
     }
 
     /// Whether it is on the first-parent line of the viewed branch, or of another branch or tag.
-    pub fn is_on_line(&self, node: NodeId) -> bool {
+    fn is_on_line(&self, node: NodeId) -> bool {
         self.placed[node.index()].on_line == 1
     }
 

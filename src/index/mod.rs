@@ -24,7 +24,7 @@ pub use citations::{Aim, Citation};
 pub use entries::{Entry, EntryId, Kind};
 pub use references::{Outgoing, Target};
 pub use releases::TagId;
-pub use story::Event;
+pub use story::{Event, Finding};
 
 use crate::config::Project;
 use crate::graph::Graph;

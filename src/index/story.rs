@@ -17,6 +17,14 @@ pub struct Event {
     pub in_part: bool,
 }
 
+/// What a part of the verdict tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    Delivered,
+    Fate(Status),
+    Remark,
+}
+
 impl Index {
     /// Every revert, re-land and backport that follows from an entry, in time order.
     pub fn story(&self, id: EntryId) -> Vec<Event> {
@@ -72,8 +80,8 @@ impl Index {
         tags
     }
 
-    /// The one-line answer, in parts, each with the status that it tells of.
-    pub fn verdict(&self, id: EntryId) -> Vec<(Status, String)> {
+    /// The one-line answer, in parts.
+    pub fn verdict(&self, id: EntryId) -> Vec<(Finding, String)> {
         let story = self.story(id);
         let name = |tag| self.releases.name(tag);
         let latest = |wanted: fn(&Event) -> bool| {
@@ -82,7 +90,7 @@ impl Index {
         let removal = latest(|event| !event.carries && !event.in_part).or(latest(|event| !event.carries));
         let own_release = self.release_carrying(id, &story);
         let mut parts: Vec<_> =
-            own_release.map(|tag| (Status::Landed, format!("shipped in {}", name(tag)))).into_iter().collect();
+            own_release.map(|tag| (Finding::Delivered, format!("shipped in {}", name(tag)))).into_iter().collect();
         let mut is_released = own_release.is_some();
         if let Some(removal) = removal {
             let by = removal.link.from;
@@ -95,26 +103,26 @@ impl Index {
                 if removal.in_part { (Status::PartlyReverted, "partly reverted") } else { (Status::Reverted, "reverted") };
             let when = if self.status(id) == Status::ReLanded && own_release.is_none() { "" } else { &when };
             parts.push((
-                status,
+                Finding::Fate(status),
                 format!("{verb} by {}{when}{}", self.name(by), if removal.link.inferred { " (inferred)" } else { "" }),
             ));
         }
         if let Some(reland) = latest(|event| event.carries).filter(|_| self.status(id) == Status::ReLanded) {
-            parts.push((Status::ReLanded, format!("re-landed by {}", self.name(reland.link.from))));
+            parts.push((Finding::Fate(Status::ReLanded), format!("re-landed by {}", self.name(reland.link.from))));
             let release = self.release_carrying(reland.link.from, &story).filter(|&tag| Some(tag) != own_release);
-            parts.extend(release.map(|tag| (Status::Landed, format!("shipped in {}", name(tag)))));
+            parts.extend(release.map(|tag| (Finding::Delivered, format!("shipped in {}", name(tag)))));
             is_released |= release.is_some();
         }
         if !is_released && self.status(id) != Status::Reverted {
-            parts.push((Status::Landed, self.why_unreleased(id)));
+            parts.push((Finding::Remark, self.why_unreleased(id)));
         }
-        parts.extend(self.backport_summary(&story).map(|summary| (Status::Landed, summary)));
+        parts.extend(self.backport_summary(&story).map(|summary| (Finding::Delivered, summary)));
         let originals: Vec<_> = self.originals(id).map(|original| self.name(original)).collect();
         if !originals.is_empty() {
-            parts.push((Status::Landed, format!("backport of {}", originals.join(", "))));
+            parts.push((Finding::Remark, format!("backport of {}", originals.join(", "))));
         }
         if removal.is_none() && self.completeness != Completeness::Loading {
-            parts.push((Status::Landed, "no revert found".to_owned()));
+            parts.push((Finding::Remark, "no revert found".to_owned()));
         }
         parts
     }

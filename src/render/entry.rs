@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::page::Page;
 use super::{Line, Look, Theme, markdown, plain};
 use crate::detail::{Description, Related, Relation};
-use crate::index::{EntryId, Index};
+use crate::index::{EntryId, Finding, Index};
 use crate::message::{Cited, Markup};
 use crate::model::{RefKind, Status};
 use crate::{limits, text};
@@ -41,13 +41,14 @@ fn header(page: &mut Page<'_>, index: &Index, id: EntryId, reviewers: &[String])
     facts.extend((!entry.on_branch).then(|| "on another branch".to_owned()));
     page.put(Line::styled(index.author(id), theme.author).with(DOT, theme.quiet).with(facts.join(DOT), theme.quiet));
     let mut verdict = Line::default();
-    for (status, words) in index.verdict(id) {
+    for (finding, words) in index.verdict(id) {
         verdict.push(if verdict.is_empty() { "" } else { DOT }, theme.quiet);
-        let has_release = words.starts_with("shipped") || words.starts_with("backported");
-        verdict.push(
-            words,
-            status_mark(status, theme).map_or(if has_release { theme.good } else { theme.quiet }, |(_, style)| style.bold()),
-        );
+        let style = match finding {
+            Finding::Delivered => theme.good,
+            Finding::Fate(status) => status_mark(status, theme).map_or(theme.quiet, |(_, style)| style.bold()),
+            Finding::Remark => theme.quiet,
+        };
+        verdict.push(words, style);
     }
     page.put(verdict);
     page.gap();

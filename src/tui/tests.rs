@@ -174,7 +174,7 @@ fn a_hit_in_the_body_scrolls_into_view() {
     assert!(ui.send(Event::Terminal(Input::Paste("abandoned".into()))).screen().contains("not abandoned"));
     assert!(ui.keys("Enter g").screen().contains("shipped in v2.4.0") && !ui.screen().contains("not abandoned"));
     assert!(ui.keys("n").screen().contains("hit 1 of 1") && ui.screen().contains("not abandoned"));
-    assert!(ui.keys("r").screen().contains("Merge pull request #412") || ui.screen().contains("```"));
+    assert!(ui.keys("r").screen().contains("```release-note") && ui.keys("g").screen().contains("Merge pull request #412"));
 }
 
 #[test]
