@@ -7,13 +7,12 @@ use std::{fs, io};
 const SHAPES_THE_CACHE: &[&str] = &[
     "src/config/project.rs",
     "src/git/commit.rs",
-    "src/graph.rs",
-    "src/index",
+    "src/history",
     "src/limits.rs",
     "src/message",
     "src/model.rs",
-    "src/snapshot",
-    "src/store",
+    "src/storage",
+    "src/commits",
     "src/text",
 ];
 

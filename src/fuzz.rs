@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
+use crate::commits::{ChunkBuilder, Store};
 use crate::config::DateStyle;
 use crate::model::{Commit, ObjectId};
+use crate::query::{Highlighter, Query};
 use crate::render::{self, Code, Dates, Depth, Look, Theme};
-use crate::search::{Highlighter, Query};
-use crate::snapshot::{self, Header};
-use crate::store::{ChunkBuilder, Store};
+use crate::storage::snapshot::{self, Header};
 use crate::{git, message, text};
 
 const HEADER: Header<'static> = Header { repository: "kite", key: [1, 2] };

@@ -6,26 +6,28 @@ mod limits;
 mod model;
 mod text;
 
-mod forge;
-mod message;
-
-mod config;
-mod store;
-
-mod graph;
-mod snapshot;
+mod storage;
 
 mod git;
-mod index;
 
-mod load;
-mod search;
+mod message;
+
+mod forge;
+
+mod config;
+
+mod commits;
+
+mod history;
 
 mod demo;
+mod load;
+
 mod detail;
-mod lookup;
+mod query;
 
 mod notes;
+
 mod render;
 
 mod output;

@@ -142,7 +142,7 @@ mod tests {
         documented.sort_unstable();
         flags.sort_unstable();
         assert_eq!(documented, flags);
-        for (filter, _) in crate::search::PROPERTIES {
+        for (filter, _) in crate::query::PROPERTIES {
             assert!(EXAMPLES.contains(filter) && queries.contains(&format!("`{filter}`")), "{filter}");
         }
     }

@@ -14,13 +14,13 @@ use super::{Outcome, tell};
 use crate::config::{self, Settings};
 use crate::detail::{self, Description};
 use crate::git::{Fetch, Repo};
-use crate::index::Index;
+use crate::history::Index;
 use crate::load::{self, Plan, Selection};
-use crate::lookup::{self, Searcher, Subject};
 use crate::notes::{self, Include};
 use crate::output::{self, json};
+use crate::query::lookup::{self, Searcher, Subject};
+use crate::query::{Highlighter, Hit, Query};
 use crate::render::DiffParts;
-use crate::search::{Highlighter, Hit, Query};
 use crate::text;
 use crate::tui::{self, Keymap};
 

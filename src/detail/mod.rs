@@ -4,11 +4,11 @@ mod related;
 
 pub use related::{Destination, Related, Relation, related};
 
+use crate::commits::NodeId;
 use crate::git::{Fetch, Objects, Repo};
-use crate::index::{EntryId, Index};
+use crate::history::{EntryId, Index};
 use crate::message::{self, Markup, Pull, Role};
 use crate::model::Diff;
-use crate::store::NodeId;
 use crate::{limits, text};
 
 pub struct Description {

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::read_message;
+use crate::commits::NodeId;
 use crate::git::Objects;
-use crate::index::{EntryId, Event, Index, Outgoing, Target};
+use crate::history::{EntryId, Event, Index, Outgoing, Target};
 use crate::message::Pull;
 use crate::model::{RefKind, Source, Space};
-use crate::store::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {

@@ -1,7 +1,6 @@
 //! Builds the index: read the snapshot, walk what it lacks, derive, save.
 
 mod plan;
-mod walk;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,10 +9,10 @@ use anyhow::Result;
 
 pub use plan::{Plan, Selection};
 
+use crate::commits::{Store, walk};
 use crate::git::Repo;
-use crate::index::{Completeness, Index, Surroundings};
-use crate::snapshot::{Checksum, Part, Snapshot};
-use crate::store::Store;
+use crate::history::{Completeness, Index, Surroundings};
+use crate::storage::snapshot::{Checksum, Part, Snapshot};
 
 /// Every update adds a chunk and keeps rewritten commits. Past this many small ones, start afresh.
 const MAX_UPDATES: usize = 256;

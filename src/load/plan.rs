@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::config::Project;
 use crate::git::Repo;
-use crate::index::Scope;
+use crate::history::Scope;
 use crate::model::ObjectId;
 
 /// The history that the user asked for.

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::detail::Description;
-use crate::index::{EntryId, Index, Outgoing, TagId, Target};
+use crate::history::{EntryId, Index, Outgoing, TagId, Target};
 use crate::model::{RefKind, Source, Status};
-use crate::search::{Hit, Match};
+use crate::query::{Hit, Match};
 
 #[derive(Serialize)]
 struct Entry<'a> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::forge::is_web_address;
-use crate::index::{EntryId, Index, Target};
+use crate::history::{EntryId, Index, Target};
 use crate::message::after_bullet;
 use crate::message::title::conventional_type;
 use crate::model::RefKind;

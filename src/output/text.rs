@@ -7,10 +7,10 @@ use ratatui::style::Style;
 
 use super::Ink;
 use crate::detail::{Description, Related};
-use crate::index::{EntryId, Index, Kind};
+use crate::history::{EntryId, Index, Kind};
 use crate::model::{Diff, Status};
+use crate::query::{Highlighter, Hit, Match};
 use crate::render::{self, DiffDocument, DiffParts, Line, Look, UNLIMITED};
-use crate::search::{Highlighter, Hit, Match};
 use crate::text;
 
 const WIDEST_AUTHOR: usize = 18;

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::page::Page;
 use super::{Line, Look, Theme, markdown, plain};
 use crate::detail::{Description, Related, Relation};
-use crate::index::{EntryId, Finding, Index};
+use crate::history::{EntryId, Finding, Index};
 use crate::message::{Cited, Markup};
 use crate::model::{RefKind, Status};
 use crate::{limits, text};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::detail::Related;
 use crate::git::Fetch;
-use crate::index::{EntryId, EntryKey, Index};
+use crate::history::{EntryId, EntryKey, Index};
+use crate::query::{Hit, Query};
 use crate::render::{Background, Line, Theme};
-use crate::search::{Hit, Query};
 
 pub enum Event {
     Terminal(crossterm::event::Event),

@@ -16,9 +16,9 @@ use super::{Start, view};
 use crate::config::Settings;
 use crate::demo::Demo;
 use crate::git::{Location, Repo};
-use crate::index::Index;
+use crate::history::Index;
 use crate::load::{self, Plan, Selection};
-use crate::lookup::Searcher;
+use crate::query::lookup::Searcher;
 use crate::render::{Background, Dates, Depth, Theme};
 use crate::text;
 

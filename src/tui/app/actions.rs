@@ -3,7 +3,7 @@
 use super::{App, Load, Overlay, Place, SearchBox};
 use crate::detail::Destination;
 use crate::git::Fetch;
-use crate::index::{EntryId, Index};
+use crate::history::{EntryId, Index};
 use crate::tui::events::{Effect, Notice, Page, View};
 use crate::tui::keys::{Action, TABLE};
 use crate::tui::layout::Pane;
@@ -110,8 +110,9 @@ impl App {
     }
 
     fn with_link(&mut self, effect: fn(String) -> Effect) {
-        let unrecorded =
-            || self.list.results.as_ref().and_then(|results| crate::lookup::no_record_hint(&results.index, &results.query)?.1);
+        let unrecorded = || {
+            self.list.results.as_ref().and_then(|results| crate::query::lookup::no_record_hint(&results.index, &results.query)?.1)
+        };
         let link = match (self.selected_reference(), self.subject()) {
             (Some(reference), _) => reference.url.clone(),
             (None, Some((index, entry))) => index.web_page(entry),

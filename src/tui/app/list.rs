@@ -1,7 +1,7 @@
 //! The results and the selection in them.
 
-use crate::index::{EntryId, EntryKey, TagId};
-use crate::search::{Highlighter, Hit};
+use crate::history::{EntryId, EntryKey, TagId};
+use crate::query::{Highlighter, Hit};
 use crate::tui::events::Results;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -19,9 +19,9 @@ use super::keys::{Keymap, Mode};
 use super::layout::{Areas, Needs, Pane};
 use crate::config::{LayoutChoice, Settings};
 use crate::git::Fetch;
-use crate::index::{Completeness, EntryKey, Index};
+use crate::history::{Completeness, EntryKey, Index};
+use crate::query::Query;
 use crate::render::{Dates, Theme};
-use crate::search::Query;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Load {

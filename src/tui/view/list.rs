@@ -5,10 +5,10 @@ use ratatui::layout::Margin;
 use ratatui::style::Style;
 
 use super::{caption, mark_selected, paint};
-use crate::index::{Index, Kind};
-use crate::lookup;
+use crate::history::{Index, Kind};
+use crate::query::lookup;
+use crate::query::{Hit, Match};
 use crate::render::{self, Line};
-use crate::search::{Hit, Match};
 use crate::text;
 use crate::tui::app::{App, ListRow, Load};
 use crate::tui::layout::{Areas, Pane};

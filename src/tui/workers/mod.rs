@@ -16,9 +16,9 @@ pub use pages::Pages;
 
 use super::events::{DetailRequest, Event, Results, SearchRequest};
 use crate::git::Repo;
-use crate::lookup::{Found, Searcher};
+use crate::query::Query;
+use crate::query::lookup::{Found, Searcher};
 use crate::render::Dates;
-use crate::search::Query;
 use crate::text;
 
 /// Starts a thread whose panic ends the program, by way of the UI.

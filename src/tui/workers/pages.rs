@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::detail::{self, Description};
 use crate::git::{Fetch, Repo};
-use crate::index::{EntryId, Index};
+use crate::history::{EntryId, Index};
+use crate::query::{Highlighter, Query};
 use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Theme};
-use crate::search::{Highlighter, Query};
 use crate::text;
 use crate::tui::events::{DetailRequest, Event, Notice, Page, PageKey, View};
 

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::query::{Filter, Property};
-use crate::index::{EntryId, Index, Kind, TagId};
+use super::parse::{Filter, Property};
+use crate::commits::Flag;
+use crate::history::{EntryId, Index, Kind, TagId};
 use crate::message::Claim;
 use crate::message::title::Layers;
 use crate::model::{RefKind, Status};
-use crate::store::Flag;
 use crate::text;
 
 type Passes<'a> = Box<dyn Fn(EntryId) -> bool + 'a>;

@@ -2,10 +2,10 @@
 
 use super::version::Version;
 use super::{EntryId, Index};
+use crate::commits::{NodeId, Store};
 use crate::config::Project;
-use crate::graph::{Graph, Reached};
+use crate::history::graph::{Graph, Reached};
 use crate::model::{Tip, TipKind};
-use crate::store::{NodeId, Store};
 
 /// Tags are numbered oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

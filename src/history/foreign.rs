@@ -3,10 +3,10 @@
 use super::Completeness;
 use super::entries::{Entries, EntryId};
 use super::home::Home;
-use crate::graph::Graph;
+use crate::commits::{Flag, Store};
+use crate::history::graph::Graph;
 use crate::message::Role;
 use crate::model::Platform;
-use crate::store::{Flag, Store};
 
 /// How high this repository's PR numbers ran over time, from the first-parent lines.
 pub struct Pace(Vec<(i64, u32, Option<Platform>)>);

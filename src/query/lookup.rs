@@ -7,9 +7,9 @@ use anyhow::{Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 
 use crate::git::{PathWatcher, Repo, Sighting};
-use crate::index::{Completeness, EntryId, Index};
+use crate::history::{Completeness, EntryId, Index};
 use crate::model::{ObjectId, Space};
-use crate::search::{self, Context, Hit, Match, Query};
+use crate::query::{self as search, Context, Hit, Match, Query};
 use crate::text;
 
 /// Paths whose history is kept while typing.

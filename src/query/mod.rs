@@ -3,9 +3,10 @@
 mod dates;
 mod filters;
 mod highlight;
+pub mod lookup;
 mod loose;
 mod numbers;
-mod query;
+mod parse;
 mod words;
 
 use anyhow::Result;
@@ -14,12 +15,12 @@ use serde::Serialize;
 pub use highlight::Highlighter;
 pub use numbers::space_of;
 #[cfg(test)]
-pub use query::PROPERTIES;
-pub use query::Query;
+pub use parse::PROPERTIES;
+pub use parse::Query;
 
-use crate::index::{EntryId, Index};
+use crate::history::{EntryId, Index};
 use crate::model::RefKind;
-use query::Test;
+use parse::Test;
 
 /// Why a query found an entry, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -9,7 +9,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 
-use crate::store::{Column, NodeId, Sections, Store};
+use crate::commits::{Column, NodeId, Sections, Store};
 
 const NONE: u32 = u32::MAX;
 const ENTERED: u32 = u32::MAX - 1;

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::citations::Aim;
 use super::links::Link;
 use super::{EntryId, Index, Kind};
+use crate::commits::Flag;
 use crate::message::Claim;
 use crate::model::{RefKind, Source};
-use crate::store::Flag;
 
 /// Shorter titles, such as "Fix typo", are too common to identify a change.
 const TELLING_TITLE: usize = 16;

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Entries;
 use super::foreign::Pace;
+use crate::commits::{PersonId, Row, Store};
 use crate::config::Project;
 use crate::message::{Claim, Form, Place};
 use crate::model::Platform;
-use crate::store::{PersonId, Row, Store};
 
 /// Standards and product names that look like a tracker's keys.
 const NOT_TRACKERS: &[&str] = &[

@@ -4,9 +4,9 @@ use bytemuck::cast;
 
 use super::links::Link;
 use super::{Aim, Citation, Entry, EntryId, Kind};
+use crate::commits::Packed;
 use crate::message::Claim;
 use crate::model::{Platform, RefKind, Source, Space, Status};
-use crate::store::Packed;
 
 const NONE: u32 = u32::MAX;
 

@@ -16,7 +16,7 @@ pub use file::Checksum;
 #[cfg(any(test, fuzzing))]
 pub use file::{Header, decode, decode_unchecked, encode};
 
-use crate::store::Sections;
+use crate::storage::column::Sections;
 
 const STORE_EXTENSION: &str = "snapshot";
 const INDEX_EXTENSION: &str = "index";

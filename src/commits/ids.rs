@@ -4,8 +4,8 @@
 //! abbreviation look-ups for free, and unlike a `HashMap` the table can be mapped from disk.
 
 use super::NodeId;
-use super::column::Column;
 use crate::model::ObjectId;
+use crate::storage::column::Column;
 
 const EMPTY: u32 = u32::MAX;
 

@@ -9,9 +9,9 @@ use std::thread;
 
 use anyhow::Result;
 
+use crate::commits::{ChunkBuilder, NodeId, Store};
 use crate::git::{BulkReader, Packs, Repo};
 use crate::model::{Commit, ObjectId};
-use crate::store::{ChunkBuilder, NodeId, Store};
 
 /// Small, so that the first screenful is there at once. Batches double from here.
 const FIRST_BATCH: usize = 160;

@@ -7,10 +7,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::home::Home;
 use super::{Scope, run_of};
-use crate::graph::Graph;
+use crate::commits::{Column, Flag, NodeId, PersonId, Row, RowId, Sections, Store, Table};
+use crate::history::graph::Graph;
 use crate::message::Role;
 use crate::model::Platform;
-use crate::store::{Column, Flag, NodeId, PersonId, Row, RowId, Sections, Store, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::detail::Description;
 use crate::git::Objects;
-use crate::index::{EntryId, Index, Kind};
+use crate::history::{EntryId, Index, Kind};
 use crate::message::Note;
 use crate::model::{RefKind, Source};
 

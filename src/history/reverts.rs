@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::citations::Aim;
 use super::links::{Edges, Link};
 use super::{EntryId, Index};
+use crate::commits::NodeId;
 use crate::message::Claim;
 use crate::model::{RefKind, Source, Status};
-use crate::store::NodeId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {

@@ -9,8 +9,8 @@ use super::home::Home;
 use super::links::{Edges, Link, Links};
 use super::releases::Releases;
 use super::{Index, Surroundings};
-use crate::graph::{Graph, Reached};
-use crate::store::{Sections, Store, Table};
+use crate::commits::{Sections, Store, Table};
+use crate::history::graph::{Graph, Reached};
 
 impl Surroundings<'_> {
     /// Changes with anything but the store that the tables depend on. The range's start, `--all` and names are applied later.

@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use memchr::memmem::Finder;
 
 use super::loose::{Loose, is_word_end, is_word_start};
-use super::query::{Spelling, Test};
+use super::parse::{Spelling, Test};
 use super::{Match, PerEntry, entries_holding};
-use crate::index::{EntryId, Index};
+use crate::commits::{PersonId, Row};
+use crate::history::{EntryId, Index};
 use crate::model::Platform;
-use crate::store::{PersonId, Row};
 
 /// Costs add up over a query's words. The gaps keep every exact hit ahead of every mistyped one,
 /// and a title ahead of a body, for any query that people type.

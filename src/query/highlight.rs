@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::loose::Loose;
-use super::query::{Query, Test};
+use super::parse::{Query, Test};
 use super::words::text_of;
 use crate::text;
 

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use bytes::Bytes;
 use twox_hash::XxHash3_64;
 
-use crate::store::Sections;
+use crate::storage::column::Sections;
 
 /// This word and the first section, the repository's path, stay the same in every version, for pruning.
 const MAGIC: &[u8; 8] = b"mergelog";

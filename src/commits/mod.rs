@@ -3,9 +3,9 @@
 //! Nothing here depends on today's refs, so a fetch or a force-push invalidates none of it.
 
 mod chunk;
-mod column;
 mod ids;
 mod sections;
+pub mod walk;
 
 use std::sync::Arc;
 
@@ -13,12 +13,12 @@ use bytemuck::{Pod, Zeroable};
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
+pub use crate::storage::column::{Column, Packed, Sections, Table};
 pub use chunk::{ChunkBuilder, Flag, Record, Row};
-pub use column::{Column, Packed, Sections, Table};
 
 use crate::model::{Commit, ObjectId, Person};
+use crate::storage::column::Span;
 use chunk::Chunk;
-use column::Span;
 use ids::Ids;
 
 /// A commit, numbered in the order of discovery. Results never depend on that order.

@@ -1,8 +1,8 @@
 //! Numbers, tracker keys and commit hashes: matched exactly, and ranked by what they mean to an entry.
 
-use super::query::{Number, Spelling, Test};
+use super::parse::{Number, Spelling, Test};
 use super::{Match, PerEntry, entries_holding};
-use crate::index::{Aim, EntryId, Index};
+use crate::history::{Aim, EntryId, Index};
 use crate::model::{Platform, Space};
 use crate::text;
 

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::chunk::Chunk;
-use super::column::Sections;
 use super::ids::Ids;
 use super::{People, Store};
 use crate::model::Person;
+use crate::storage::column::Sections;
 
 impl Store {
     pub fn sections(&self) -> Vec<Cow<'_, [u8]>> {

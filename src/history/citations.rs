@@ -3,9 +3,9 @@
 use super::entries::{Entries, Entry, EntryId};
 use super::home::Home;
 use super::{Index, run_of};
+use crate::commits::{Column, NodeId, Packed, RowId, Store, Table};
 use crate::message::{Cited, Claim, Form, Place};
 use crate::model::{Platform, Source, Space};
-use crate::store::{Column, NodeId, Packed, RowId, Store, Table};
 
 /// What a citation points at. Names stay in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

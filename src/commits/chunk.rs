@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use bytemuck::{Pod, Zeroable};
 use memchr::memmem::Finder;
 
-use super::column::{Column, Span};
 use super::{NodeId, PersonId};
 use crate::message::title::{self, Layers};
 use crate::message::{self, Cited, Claim, Form, FormatId, Place, Pull};
 use crate::model::{Commit, Person, Time};
+use crate::storage::column::{Column, Span};
 use crate::text;
 
 /// A yes-or-no fact about a record.

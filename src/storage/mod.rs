@@ -1,0 +1,4 @@
+//! Typed columns, and the cache files that hold them.
+
+pub mod column;
+pub mod snapshot;
