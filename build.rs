@@ -21,7 +21,9 @@ fn absorb(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         fs::read(path)?.hash(hasher);
         return Ok(());
     }
-    let mut children = fs::read_dir(path)?.map(|child| Ok(child?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut children = fs::read_dir(path)?
+        .map(|child| Ok(child?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     children.sort();
     children.iter().try_for_each(|child| absorb(child, hasher))
 }
@@ -33,6 +35,9 @@ fn main() -> io::Result<()> {
         println!("cargo:rerun-if-changed={path}");
         absorb(Path::new(path), &mut hasher)?;
     }
-    println!("cargo:rustc-env=MERGELOG_CACHE_VERSION={:016x}", hasher.finish());
+    println!(
+        "cargo:rustc-env=MERGELOG_CACHE_VERSION={:016x}",
+        hasher.finish()
+    );
     Ok(())
 }

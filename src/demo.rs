@@ -65,10 +65,11 @@ impl Demo {
             branches: HashMap::new(),
             now: script.start,
         };
-        script
-            .change
-            .iter()
-            .try_for_each(|step| player.play(step).with_context(|| format!("cannot write the demo's '{}'", step.title)))?;
+        script.change.iter().try_for_each(|step| {
+            player
+                .play(step)
+                .with_context(|| format!("cannot write the demo's '{}'", step.title))
+        })?;
         Ok(Self { folder })
     }
 
@@ -89,12 +90,22 @@ impl<'a> Player<'a> {
         let name = step.on.as_deref().unwrap_or("main");
         // A release branch starts at the tag with its version.
         let start = format!("v{}.0", name.trim_start_matches("release-"));
-        let base = self.branches.get(name).or(self.branches.get(&*start)).cloned().unwrap_or_default();
+        let base = self
+            .branches
+            .get(name)
+            .or(self.branches.get(&*start))
+            .cloned()
+            .unwrap_or_default();
         let mut files = base.files.clone();
         self.edit(step, false, &mut files)?;
         self.now += 61 * HOUR;
         let person = Person {
-            name: self.script.people.get(&step.by).context("unknown author")?.clone(),
+            name: self
+                .script
+                .people
+                .get(&step.by)
+                .context("unknown author")?
+                .clone(),
             email: format!("{}@example.invalid", step.by),
         };
         let text = format!("{}\n\n{}", step.title, step.body.trim());
@@ -102,19 +113,45 @@ impl<'a> Player<'a> {
         let tip = match (step.pr, &step.from) {
             (Some(number), Some(topic)) => {
                 let mut head = parents.clone();
-                let messages = if step.commits.is_empty() { std::slice::from_ref(&step.title) } else { &step.commits };
+                let messages = if step.commits.is_empty() {
+                    std::slice::from_ref(&step.title)
+                } else {
+                    &step.commits
+                };
                 for message in messages {
-                    head = vec![self.repo.commit(&head, &files, &person, self.now - HOUR, message)?];
+                    head =
+                        vec![
+                            self.repo
+                                .commit(&head, &files, &person, self.now - HOUR, message)?,
+                        ];
                 }
-                let message = format!("Merge pull request #{number} from {}/{topic}\n\n{text}", step.by);
-                self.repo.commit(&[parents, head].concat(), &files, &person, self.now, &message)?
+                let message = format!(
+                    "Merge pull request #{number} from {}/{topic}\n\n{text}",
+                    step.by
+                );
+                self.repo.commit(
+                    &[parents, head].concat(),
+                    &files,
+                    &person,
+                    self.now,
+                    &message,
+                )?
             }
-            (Some(number), None) => {
-                self.repo.commit(&parents, &files, &person, self.now, &text.replacen('\n', &format!(" (#{number})\n"), 1))?
-            }
-            (None, _) => self.repo.commit(&parents, &files, &person, self.now, &text)?,
+            (Some(number), None) => self.repo.commit(
+                &parents,
+                &files,
+                &person,
+                self.now,
+                &text.replacen('\n', &format!(" (#{number})\n"), 1),
+            )?,
+            (None, _) => self
+                .repo
+                .commit(&parents, &files, &person, self.now, &text)?,
         };
-        let branch = Branch { tip: Some(tip), files };
+        let branch = Branch {
+            tip: Some(tip),
+            files,
+        };
         self.repo.point(&format!("refs/heads/{name}"), tip)?;
         if let Some(tag) = &step.tag {
             self.repo.point(&format!("refs/tags/{tag}"), tip)?;
@@ -124,9 +161,19 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    fn edit(&self, step: &Step, backwards: bool, files: &mut BTreeMap<String, String>) -> Result<()> {
+    fn edit(
+        &self,
+        step: &Step,
+        backwards: bool,
+        files: &mut BTreeMap<String, String>,
+    ) -> Result<()> {
         for (number, flips) in [(step.undo, true), (step.pick, false)] {
-            if let Some(other) = self.script.change.iter().find(|other| number.is_some() && other.pr == number) {
+            if let Some(other) = self
+                .script
+                .change
+                .iter()
+                .find(|other| number.is_some() && other.pr == number)
+            {
                 self.edit(other, backwards != flips, files)?;
             }
         }
@@ -136,7 +183,9 @@ impl<'a> Player<'a> {
             let at = if old.is_empty() {
                 content.len()
             } else {
-                content.find(old).with_context(|| format!("{path} lacks '{old}'"))?
+                content
+                    .find(old)
+                    .with_context(|| format!("{path} lacks '{old}'"))?
             };
             content.replace_range(at..at + old.len(), new);
         }

@@ -10,7 +10,10 @@ use crate::render::{self, Code, Dates, Depth, Look, Theme};
 use crate::storage::snapshot::{self, Header};
 use crate::{git, message, text};
 
-const HEADER: Header<'static> = Header { repository: "kite", key: [1, 2] };
+const HEADER: Header<'static> = Header {
+    repository: "kite",
+    key: [1, 2],
+};
 
 fn store_of(commit: &Commit) -> Store {
     let mut store = Store::default();
@@ -32,10 +35,23 @@ pub fn commit(bytes: &[u8]) {
 /// Parses and renders. The first byte is the width.
 pub fn message(bytes: &[u8]) {
     static THEME: LazyLock<Theme> = LazyLock::new(|| Theme::new(None, Depth::Ansi16));
-    let Some((&width, bytes)) = bytes.split_first() else { return };
-    let commit = Commit { message: text::normalize(&String::from_utf8_lossy(bytes)), ..Commit::default() };
-    let dates = Dates { style: DateStyle::Iso, now: jiff::Timestamp::UNIX_EPOCH };
-    let look = Look { theme: &THEME, dates, width: width.into(), code: Code::Plain };
+    let Some((&width, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let commit = Commit {
+        message: text::normalize(&String::from_utf8_lossy(bytes)),
+        ..Commit::default()
+    };
+    let dates = Dates {
+        style: DateStyle::Iso,
+        now: jiff::Timestamp::UNIX_EPOCH,
+    };
+    let look = Look {
+        theme: &THEME,
+        dates,
+        width: width.into(),
+        code: Code::Plain,
+    };
     for pull in message::parse(&commit) {
         for line in render::loose_body(&pull.body, pull.markup(), look) {
             assert_eq!(text::clean_line(&line.text()), line.text());
@@ -48,7 +64,12 @@ pub fn query(bytes: &[u8]) {
     let input = String::from_utf8_lossy(bytes);
     let (typed, title) = input.split_once('\n').unwrap_or((&input, &input));
     if let Ok(query) = Query::parse(typed, jiff::Timestamp::UNIX_EPOCH) {
-        assert!(Highlighter::new(&query).in_title(title).into_iter().all(|range| title.get(range).is_some()));
+        assert!(
+            Highlighter::new(&query)
+                .in_title(title)
+                .into_iter()
+                .all(|range| title.get(range).is_some())
+        );
     }
 }
 
@@ -57,8 +78,16 @@ pub fn snapshot(bytes: &[u8]) {
     static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let message = "Merge #1 #2\n\n1: One r=a a=b\n\nFixes a/b#3\n\n2: Two r=a a=c\n".to_owned();
         let mut file = Vec::new();
-        snapshot::encode(&store_of(&Commit { message, ..Commit::default() }).sections(), &HEADER, &mut file)
-            .expect("memory takes any write");
+        snapshot::encode(
+            &store_of(&Commit {
+                message,
+                ..Commit::default()
+            })
+            .sections(),
+            &HEADER,
+            &mut file,
+        )
+        .expect("memory takes any write");
         file
     });
     let mut file = SOUND.clone();
@@ -66,11 +95,20 @@ pub fn snapshot(bytes: &[u8]) {
         file[usize::from(u16::from_le_bytes([change[0], change[1]])) % SOUND.len()] = change[2];
     }
     assert!(snapshot::decode(&bytes.to_vec().into(), &HEADER).is_none() || bytes == *SOUND);
-    assert_eq!(snapshot::decode(&file.clone().into(), &HEADER).is_some(), file == *SOUND);
-    let Some(store) = snapshot::decode_unchecked(&file).and_then(|mut sections| Store::from_sections(&mut sections)) else {
+    assert_eq!(
+        snapshot::decode(&file.clone().into(), &HEADER).is_some(),
+        file == *SOUND
+    );
+    let Some(store) = snapshot::decode_unchecked(&file)
+        .and_then(|mut sections| Store::from_sections(&mut sections))
+    else {
         return;
     };
-    store.scan(b"o", |_, _| true, |record| assert!(record.node.index() < store.len()));
+    store.scan(
+        b"o",
+        |_, _| true,
+        |record| assert!(record.node.index() < store.len()),
+    );
     for node in store.ids.starting_with("0000000") {
         for row in store.rows_of(node).map(|row| store.row(row)) {
             std::hint::black_box((

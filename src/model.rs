@@ -13,14 +13,20 @@ pub struct ObjectId {
 
 impl ObjectId {
     pub fn from_bytes(raw: &[u8]) -> Option<Self> {
-        let width = u8::try_from(raw.len()).ok().filter(|width| matches!(width, 20 | 32))?;
+        let width = u8::try_from(raw.len())
+            .ok()
+            .filter(|width| matches!(width, 20 | 32))?;
         let mut bytes = [0; 32];
         bytes[..raw.len()].copy_from_slice(raw);
         Some(Self { bytes, width })
     }
 
     pub fn from_hex(hex: &[u8]) -> Option<Self> {
-        if !matches!(hex.len(), 40 | 64) || !hex.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit()) {
+        if !matches!(hex.len(), 40 | 64)
+            || !hex
+                .iter()
+                .fold(true, |all, byte| all & byte.is_ascii_hexdigit())
+        {
             return None;
         }
         let mut bytes = [0; 32];
@@ -43,14 +49,24 @@ impl ObjectId {
 
 impl Default for ObjectId {
     fn default() -> Self {
-        Self { bytes: [0; 32], width: 20 }
+        Self {
+            bytes: [0; 32],
+            width: 20,
+        }
     }
 }
 
 impl fmt::Display for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = self.as_bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        f.pad(&digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect::<String>())
+        let digits = self
+            .as_bytes()
+            .iter()
+            .flat_map(|byte| [byte >> 4, byte & 15]);
+        f.pad(
+            &digits
+                .filter_map(|digit| char::from_digit(digit.into(), 16))
+                .collect::<String>(),
+        )
     }
 }
 
@@ -250,6 +266,10 @@ pub struct Diff {
 impl Diff {
     pub fn lacks_objects(&self) -> bool {
         let lacks_trees = self.files.is_empty() && !self.notices.is_empty();
-        lacks_trees || self.files.iter().any(|file| matches!(file.content, Content::Missing))
+        lacks_trees
+            || self
+                .files
+                .iter()
+                .any(|file| matches!(file.content, Content::Missing))
     }
 }

@@ -12,40 +12,90 @@ fn init(bench: &Bench, object_format: &str) -> Result<()> {
     fs::remove_dir_all(&bench.repository).ok();
     fs::create_dir_all(&bench.repository)?;
     bench
-        .time(&["git", "init", "--bare", "--initial-branch=main", "--ref-format=files", "--object-format", object_format])
+        .time(&[
+            "git",
+            "init",
+            "--bare",
+            "--initial-branch=main",
+            "--ref-format=files",
+            "--object-format",
+            object_format,
+        ])
         .map(drop)
 }
 
 /// A repository that reads the source's objects, and stands 100 entries behind it.
 pub fn borrow_rewound(source: &Bench, copy: &Bench) -> Result<()> {
-    let git = |words: &[&str]| anyhow::Ok(source.output(&[&["git"], words].concat())?.trim().to_owned());
+    let git = |words: &[&str]| {
+        anyhow::Ok(
+            source
+                .output(&[&["git"], words].concat())?
+                .trim()
+                .to_owned(),
+        )
+    };
     let rewound = git(&["rev-parse", "--verify", "--quiet", "HEAD~100"])?;
-    ensure!(!rewound.is_empty(), "the history is shorter than 100 entries");
+    ensure!(
+        !rewound.is_empty(),
+        "the history is shorter than 100 entries"
+    );
     init(copy, &git(&["rev-parse", "--show-object-format"])?)?;
     fs::write(
         copy.repository.join("objects/info/alternates"),
-        git(&["rev-parse", "--path-format=absolute", "--git-path", "objects"])?,
+        git(&[
+            "rev-parse",
+            "--path-format=absolute",
+            "--git-path",
+            "objects",
+        ])?,
     )?;
-    let tags = git(&["for-each-ref", "--no-contains", "HEAD~99", "--format=%(objectname) %(refname)", "refs/tags"])?;
-    fs::write(copy.repository.join("packed-refs"), format!("{rewound} refs/heads/main\n{tags}").trim().to_owned() + "\n")?;
+    let tags = git(&[
+        "for-each-ref",
+        "--no-contains",
+        "HEAD~99",
+        "--format=%(objectname) %(refname)",
+        "refs/tags",
+    ])?;
+    fs::write(
+        copy.repository.join("packed-refs"),
+        format!("{rewound} refs/heads/main\n{tags}")
+            .trim()
+            .to_owned()
+            + "\n",
+    )?;
     copy.time(&["git", "pack-refs", "--all"]).map(drop)
 }
 
 pub fn catch_up(source: &Bench, copy: &Bench) -> Result<()> {
-    copy.time(&["git", "update-ref", "refs/heads/main", source.output(&["git", "rev-parse", "HEAD"])?.trim()]).map(drop)
+    copy.time(&[
+        "git",
+        "update-ref",
+        "refs/heads/main",
+        source.output(&["git", "rev-parse", "HEAD"])?.trim(),
+    ])
+    .map(drop)
 }
 
 /// One-commit PRs of random words, with a tag every 100.
 pub fn generate(bench: &Bench, merges: u64) -> Result<()> {
     init(bench, "sha1")?;
-    let mut import = bench.command(&["git", "fast-import", "--quiet"]).stdin(Stdio::piped()).spawn()?;
+    let mut import = bench
+        .command(&["git", "fast-import", "--quiet"])
+        .stdin(Stdio::piped())
+        .spawn()?;
     let mut stream = BufWriter::new(import.stdin.take().context("no pipe")?);
     let mut state = merges;
     let mut words = |count| {
         let mut word = |_| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1);
             let nth = 1000 + (state >> 33) % 20_000;
-            (nth * nth).to_string().bytes().map(|digit| char::from(b"etaoinshrd"[usize::from(digit - b'0')])).collect::<String>()
+            (nth * nth)
+                .to_string()
+                .bytes()
+                .map(|digit| char::from(b"etaoinshrd"[usize::from(digit - b'0')]))
+                .collect::<String>()
         };
         (0..count).map(&mut word).collect::<Vec<_>>().join(" ")
     };
@@ -64,10 +114,18 @@ pub fn generate(bench: &Bench, merges: u64) -> Result<()> {
                 format!("from :{}\nmerge :{}\n", mark - 2, mark - 1),
             ),
         };
-        writeln!(stream, "commit refs/heads/main\nmark :{mark}\ncommitter A <a@example.invalid> {} +0000", 1_000_000_000 + mark)?;
+        writeln!(
+            stream,
+            "commit refs/heads/main\nmark :{mark}\ncommitter A <a@example.invalid> {} +0000",
+            1_000_000_000 + mark
+        )?;
         writeln!(stream, "data {}\n{message}\n{links}", message.len())?;
         if mark % 200 == 1 {
-            writeln!(stream, "reset refs/tags/v1.{}.0\nfrom :{mark}\n", mark / 200)?;
+            writeln!(
+                stream,
+                "reset refs/tags/v1.{}.0\nfrom :{mark}\n",
+                mark / 200
+            )?;
         }
     }
     drop(stream);

@@ -63,7 +63,13 @@ pub struct Options {
     #[arg(long, global = true)]
     pub json: bool,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        ignore_case = true
+    )]
     pub color: When,
     /// Neither read nor write the cache
     #[arg(long, global = true)]
@@ -125,13 +131,18 @@ mod tests {
 
     #[test]
     fn the_manual_shows_every_command_flag_and_filter() {
-        let (usage, queries) = (include_str!("../../docs/usage.md"), include_str!("../../docs/queries.md"));
+        let (usage, queries) = (
+            include_str!("../../docs/usage.md"),
+            include_str!("../../docs/queries.md"),
+        );
         let program = Arguments::command();
         let mut flags = Vec::new();
         for command in program.get_subcommands().chain([&program]) {
             assert!(usage.contains(command.get_name()), "{}", command.get_name());
             flags.extend(command.get_arguments().filter_map(|flag| {
-                flag.get_long().map(|long| format!("--{long}")).or(flag.get_short().map(|short| format!("-{short}")))
+                flag.get_long()
+                    .map(|long| format!("--{long}"))
+                    .or(flag.get_short().map(|short| format!("-{short}")))
             }));
         }
         let documented = usage
@@ -143,7 +154,10 @@ mod tests {
         flags.sort_unstable();
         assert_eq!(documented, flags);
         for (filter, _) in crate::query::PROPERTIES {
-            assert!(EXAMPLES.contains(filter) && queries.contains(&format!("`{filter}`")), "{filter}");
+            assert!(
+                EXAMPLES.contains(filter) && queries.contains(&format!("`{filter}`")),
+                "{filter}"
+            );
         }
     }
 }

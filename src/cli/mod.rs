@@ -30,7 +30,11 @@ pub fn run() -> ExitCode {
         Ok(Outcome::NoMatch) => ExitCode::from(1),
         Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
         // Whoever was reading has seen enough.
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => {
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
             ExitCode::SUCCESS
         }
         Err(error) => {
@@ -46,13 +50,23 @@ fn tell(message: &str) {
 }
 
 fn dispatch(arguments: Arguments) -> Result<Outcome> {
-    let Arguments { command, search, options, default_config } = arguments;
+    let Arguments {
+        command,
+        search,
+        options,
+        default_config,
+    } = arguments;
     if let Some(word) = search.query.first().filter(|_| command.is_some()) {
         bail!("'{word}' stands before the command; put the query after it");
     }
     let mut generated = Vec::new();
     match command {
-        _ if default_config => write!(generated, "{}{}", config::DEFAULT_FILE, Keymap::default().as_commented_config())?,
+        _ if default_config => write!(
+            generated,
+            "{}{}",
+            config::DEFAULT_FILE,
+            Keymap::default().as_commented_config()
+        )?,
         Some(Command::Completions { shell }) => {
             clap_complete::generate(shell, &mut Arguments::command(), "mergelog", &mut generated)
         }
@@ -66,17 +80,35 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
 
     let settings = Settings::load()?;
     let keymap = Keymap::with_choices(&settings.keys)?;
-    if let Some(directory) = options.directory.as_ref().filter(|directory| !directory.as_os_str().is_empty()) {
-        std::env::set_current_dir(directory)
-            .with_context(|| format!("cannot enter '{}' (-C needs a folder in a git repository)", directory.display()))?;
+    if let Some(directory) = options
+        .directory
+        .as_ref()
+        .filter(|directory| !directory.as_os_str().is_empty())
+    {
+        std::env::set_current_dir(directory).with_context(|| {
+            format!(
+                "cannot enter '{}' (-C needs a folder in a git repository)",
+                directory.display()
+            )
+        })?;
     }
     let demo = options.demo.then(Demo::create).transpose()?;
-    let repo = Repo::open(demo.as_ref().map_or(Location::Surroundings, |demo| Location::Exactly(demo.path().to_owned())))?;
-    let session = Session { repo, options, settings };
+    let repo = Repo::open(demo.as_ref().map_or(Location::Surroundings, |demo| {
+        Location::Exactly(demo.path().to_owned())
+    }))?;
+    let session = Session {
+        repo,
+        options,
+        settings,
+    };
     match command {
         None if !session.options.json && tui::can_run() => session.browse(search, keymap),
         Some(Command::List(search)) => session.list(&search),
-        Some(Command::Show { subject, stat, patch }) => session.show(&subject, stat, patch),
+        Some(Command::Show {
+            subject,
+            stat,
+            patch,
+        }) => session.show(&subject, stat, patch),
         Some(Command::Notes { range, commits }) => session.notes(&range, commits),
         None | Some(Command::Completions { .. } | Command::Man) => session.list(&search),
     }
@@ -92,17 +124,32 @@ fn manual(out: &mut Vec<u8>) -> io::Result<()> {
     page.render_options_section(out)?;
     writeln!(out, ".SH COMMANDS")?;
     for command in program.get_subcommands() {
-        writeln!(out, ".SS {}\n{}", command.get_name(), command.get_about().map(ToString::to_string).unwrap_or_default())?;
+        writeln!(
+            out,
+            ".SS {}\n{}",
+            command.get_name(),
+            command
+                .get_about()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        )?;
         let mut options = Vec::new();
-        clap_mangen::Man::new(command.clone().disable_help_flag(true)).render_options_section(&mut options)?;
+        clap_mangen::Man::new(command.clone().disable_help_flag(true))
+            .render_options_section(&mut options)?;
         String::from_utf8_lossy(&options)
             .lines()
             .filter(|line| !line.starts_with(".SH"))
             .try_for_each(|line| writeln!(out, "{line}"))?;
     }
     writeln!(out, ".SH EXAMPLES\n.nf")?;
-    let examples = program.get_after_help().map(ToString::to_string).unwrap_or_default();
-    examples.lines().skip(1).try_for_each(|line| writeln!(out, "{}", line.replace('-', r"\-")))?;
+    let examples = program
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    examples
+        .lines()
+        .skip(1)
+        .try_for_each(|line| writeln!(out, "{}", line.replace('-', r"\-")))?;
     writeln!(out, ".fi")?;
     page.render_version_section(out)
 }

@@ -23,8 +23,13 @@ fn is_dumb() -> bool {
 }
 
 pub fn depth(when: When, on_terminal: bool) -> Depth {
-    let unwanted = variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || is_dumb() || !on_terminal;
-    if when == When::Never || (when == When::Auto && unwanted) { Depth::None } else { Depth::of_terminal() }
+    let unwanted =
+        variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || is_dumb() || !on_terminal;
+    if when == When::Never || (when == When::Auto && unwanted) {
+        Depth::None
+    } else {
+        Depth::of_terminal()
+    }
 }
 
 pub struct Stdout {
@@ -37,12 +42,21 @@ pub struct Stdout {
 }
 
 impl Stdout {
-    pub fn open(options: &Options, settings: &Settings, configured_pager: impl FnOnce() -> Option<String>) -> Self {
+    pub fn open(
+        options: &Options,
+        settings: &Settings,
+        configured_pager: impl FnOnce() -> Option<String>,
+    ) -> Self {
         let on_terminal = io::stdout().is_terminal();
         let depth = depth(options.color, on_terminal);
-        let may_ask =
-            on_terminal && settings.theme == ThemeChoice::Auto && matches!(depth, Depth::Ansi256 | Depth::True) && !options.json;
-        let background = may_ask.then(ask_background).flatten().or(Background::without_asking(settings.theme));
+        let may_ask = on_terminal
+            && settings.theme == ThemeChoice::Auto
+            && matches!(depth, Depth::Ansi256 | Depth::True)
+            && !options.json;
+        let background = may_ask
+            .then(ask_background)
+            .flatten()
+            .or(Background::without_asking(settings.theme));
         let columns = on_terminal
             .then(crossterm::terminal::size)
             .and_then(Result::ok)
@@ -53,21 +67,49 @@ impl Stdout {
             _ if on_terminal && supports_hyperlinks::supports_hyperlinks() => Ink::Linked,
             _ => Ink::Styled,
         };
-        let command =
-            || variable("GIT_PAGER").or_else(configured_pager).or_else(|| variable("PAGER")).unwrap_or_else(|| "less".to_owned());
-        let mut pager = (on_terminal && !options.no_pager && !is_dumb()).then(command).and_then(|command| start_pager(&command));
+        let command = || {
+            variable("GIT_PAGER")
+                .or_else(configured_pager)
+                .or_else(|| variable("PAGER"))
+                .unwrap_or_else(|| "less".to_owned())
+        };
+        let mut pager = (on_terminal && !options.no_pager && !is_dumb())
+            .then(command)
+            .and_then(|command| start_pager(&command));
         let writer: Box<dyn Write> = match pager.as_mut().and_then(|pager| pager.stdin.take()) {
             Some(pipe) => Box::new(BufWriter::new(pipe)),
             None => Box::new(BufWriter::with_capacity(1 << 16, io::stdout())),
         };
-        let dates = Dates { style: settings.date, now: jiff::Timestamp::now() };
+        let dates = Dates {
+            style: settings.date,
+            now: jiff::Timestamp::now(),
+        };
         let width = columns.map_or(UNLIMITED, |columns| usize::from(columns).min(WIDEST));
-        Self { writer, pager, theme: Theme::new(background, depth), dates, width, ink }
+        Self {
+            writer,
+            pager,
+            theme: Theme::new(background, depth),
+            dates,
+            width,
+            ink,
+        }
     }
 
-    pub fn print(mut self, print: impl FnOnce(&mut Printer<'_>) -> io::Result<()>) -> io::Result<()> {
-        let look = Look { theme: &self.theme, dates: self.dates, width: self.width, code: Code::Highlighted };
-        print(&mut Printer { out: &mut self.writer, look, ink: self.ink })?;
+    pub fn print(
+        mut self,
+        print: impl FnOnce(&mut Printer<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let look = Look {
+            theme: &self.theme,
+            dates: self.dates,
+            width: self.width,
+            code: Code::Highlighted,
+        };
+        print(&mut Printer {
+            out: &mut self.writer,
+            look,
+            ink: self.ink,
+        })?;
         self.flush()
     }
 }
@@ -76,12 +118,20 @@ fn ask_background() -> Option<Background> {
     let mut options = QueryOptions::default();
     options.timeout = std::time::Duration::from_millis(250);
     let mode = terminal_colorsaurus::theme_mode(options).ok()?;
-    Some(if mode == ThemeMode::Light { Background::Light } else { Background::Dark })
+    Some(if mode == ThemeMode::Light {
+        Background::Light
+    } else {
+        Background::Dark
+    })
 }
 
 /// `None` when paging is switched off or the pager is not installed.
 fn start_pager(command: &str) -> Option<Child> {
-    let command = if command.trim() == "true" { "less" } else { command.trim() };
+    let command = if command.trim() == "true" {
+        "less"
+    } else {
+        command.trim()
+    };
     if matches!(command, "" | "cat" | "false") {
         return None;
     }
@@ -96,7 +146,9 @@ fn start_pager(command: &str) -> Option<Child> {
         program.args(words);
         program
     };
-    let defaults = [("LESS", "FRX"), ("LV", "-c")].into_iter().filter(|(name, _)| variable(name).is_none());
+    let defaults = [("LESS", "FRX"), ("LV", "-c")]
+        .into_iter()
+        .filter(|(name, _)| variable(name).is_none());
     let pager = pager.envs(defaults).stdin(Stdio::piped()).spawn().ok()?;
     // Ctrl-C is the pager's to handle. Dying before it would leave it fighting the shell for the terminal.
     #[cfg(unix)]

@@ -64,7 +64,10 @@ impl Record {
     }
 
     pub fn time(&self) -> Time {
-        Time { seconds: self.seconds, offset_minutes: self.offset_minutes }
+        Time {
+            seconds: self.seconds,
+            offset_minutes: self.offset_minutes,
+        }
     }
 
     pub fn git_author(&self) -> PersonId {
@@ -103,15 +106,25 @@ pub struct Chunk {
 
 impl Chunk {
     /// Calls `found` with each record whose search text holds `needle` at a place that `accept` takes.
-    pub(super) fn scan(&self, needle: &Finder<'_>, accept: &impl Fn(&[u8], usize) -> bool, found: &mut impl FnMut(&Record)) {
+    pub(super) fn scan(
+        &self,
+        needle: &Finder<'_>,
+        accept: &impl Fn(&[u8], usize) -> bool,
+        found: &mut impl FnMut(&Record),
+    ) {
         let (text, ends, records) = (&*self.search, &*self.search_ends, &*self.records);
         let (mut from, mut row) = (0, 0);
         while let Some(step) = text.get(from..).and_then(|rest| needle.find(rest)) {
             let at = from + step;
             from = at + 1;
             if accept(text, at) {
-                row += ends[row..].iter().take_while(|&&end| end as usize <= at).count();
-                let Some((record, &end)) = records.get(row).zip(ends.get(row)) else { return };
+                row += ends[row..]
+                    .iter()
+                    .take_while(|&&end| end as usize <= at)
+                    .count();
+                let Some((record, &end)) = records.get(row).zip(ends.get(row)) else {
+                    return;
+                };
                 found(record);
                 from = end as usize;
             }
@@ -138,15 +151,26 @@ impl std::ops::Deref for Row<'_> {
 impl<'a> Row<'a> {
     #[inline]
     pub(super) fn new(chunk: &'a Chunk, index: usize) -> Self {
-        Self { chunk, index, record: &chunk.records[index] }
+        Self {
+            chunk,
+            index,
+            record: &chunk.records[index],
+        }
     }
 
     fn text(self, span: Span) -> &'a str {
-        if span.len == 0 { "" } else { str::from_utf8(span.of(&self.chunk.text)).unwrap_or("") }
+        if span.len == 0 {
+            ""
+        } else {
+            str::from_utf8(span.of(&self.chunk.text)).unwrap_or("")
+        }
     }
 
     fn line(self, line: usize) -> &'a str {
-        self.text(self.record.text).split('\n').nth(line).unwrap_or("")
+        self.text(self.record.text)
+            .split('\n')
+            .nth(line)
+            .unwrap_or("")
     }
 
     pub fn title(self) -> &'a str {
@@ -155,7 +179,11 @@ impl<'a> Row<'a> {
 
     /// The repository that the message names for its own number.
     pub fn repo(self) -> &'a str {
-        if self.record.text.of(&self.chunk.text).ends_with(b"\n\n") { "" } else { self.line(1) }
+        if self.record.text.of(&self.chunk.text).ends_with(b"\n\n") {
+            ""
+        } else {
+            self.line(1)
+        }
     }
 
     pub fn url(self) -> &'a str {
@@ -175,17 +203,24 @@ impl<'a> Row<'a> {
     pub fn folded_text(self) -> &'a [u8] {
         let ends = &*self.chunk.search_ends;
         let start = self.index.checked_sub(1).map_or(0, |before| ends[before]);
-        self.chunk.search.get(start as usize..ends[self.index] as usize).unwrap_or_default()
+        self.chunk
+            .search
+            .get(start as usize..ends[self.index] as usize)
+            .unwrap_or_default()
     }
 
     #[inline]
     pub fn folded_title(self) -> &'a [u8] {
-        self.folded_text().get(..self.title_end.into()).unwrap_or_default()
+        self.folded_text()
+            .get(..self.title_end.into())
+            .unwrap_or_default()
     }
 
     #[inline]
     pub fn folded_branch(self) -> &'a [u8] {
-        self.folded_text().get(usize::from(self.title_end) + 1..self.branch_end.into()).unwrap_or_default()
+        self.folded_text()
+            .get(usize::from(self.title_end) + 1..self.branch_end.into())
+            .unwrap_or_default()
     }
 
     pub fn ref_count(self) -> usize {
@@ -195,8 +230,17 @@ impl<'a> Row<'a> {
     pub fn reference(self, at: usize) -> Option<(Cited<'a>, Claim, Place)> {
         let stored = self.record.refs.of(&self.chunk.refs).get(at)?;
         let form = *Form::ALL.get(usize::from(stored.form))?;
-        let cited = Cited { form, number: stored.number, name: self.text(stored.name), url: self.text(stored.url) };
-        Some((cited, *Claim::ALL.get(usize::from(stored.claim))?, *Place::ALL.get(usize::from(stored.place))?))
+        let cited = Cited {
+            form,
+            number: stored.number,
+            name: self.text(stored.name),
+            url: self.text(stored.url),
+        };
+        Some((
+            cited,
+            *Claim::ALL.get(usize::from(stored.claim))?,
+            *Place::ALL.get(usize::from(stored.place))?,
+        ))
     }
 }
 
@@ -211,7 +255,10 @@ impl ChunkBuilder {
     pub fn add(&mut self, node: NodeId, commit: &Commit) {
         for (place, pull) in message::parse(commit).iter().enumerate() {
             let record = self.record(node, commit, pull);
-            self.chunk.records.to_mut().push(Record { place_in_commit: place as u16, ..record });
+            self.chunk.records.to_mut().push(Record {
+                place_in_commit: place as u16,
+                ..record
+            });
         }
     }
 
@@ -245,10 +292,16 @@ impl ChunkBuilder {
             (Flag::HasNote, pull.release_note.text().is_some()),
             (Flag::HasLogin, !pull.author.is_empty()),
             (Flag::AnnouncesBackport, title::announces_backport(head)),
-            (Flag::Syncs, title::announces_sync(&pull.title) || pull.body.contains("git-subtree-")),
+            (
+                Flag::Syncs,
+                title::announces_sync(&pull.title) || pull.body.contains("git-subtree-"),
+            ),
         ];
         let row = chunk.search_ends.len() as u32;
-        chunk.numbers.to_mut().extend(text::lone_numbers(&search[start..]).map(|number| [number, row]));
+        chunk
+            .numbers
+            .to_mut()
+            .extend(text::lone_numbers(&search[start..]).map(|number| [number, row]));
         chunk.search_ends.to_mut().push(search.len() as u32);
 
         let (layers, git_author) = (Layers::of(&pull.title), self.people.number(&commit.author));
@@ -266,7 +319,10 @@ impl ChunkBuilder {
             login: if pull.author.is_empty() {
                 git_author
             } else {
-                self.people.number(&Person { name: pull.author.clone(), email: String::new() })
+                self.people.number(&Person {
+                    name: pull.author.clone(),
+                    email: String::new(),
+                })
             },
             text,
             refs,
@@ -274,7 +330,10 @@ impl ChunkBuilder {
             title_end,
             branch_end,
             format: pull.format,
-            flags: flags.into_iter().map(|(flag, set)| flag as u8 * u8::from(set)).sum(),
+            flags: flags
+                .into_iter()
+                .map(|(flag, set)| flag as u8 * u8::from(set))
+                .sum(),
             ..Record::zeroed()
         }
     }

@@ -23,7 +23,9 @@ impl Ids {
     }
 
     fn raw(&self, node: usize) -> &[u8] {
-        self.bytes.get(node * self.width..(node + 1) * self.width).unwrap_or_default()
+        self.bytes
+            .get(node * self.width..(node + 1) * self.width)
+            .unwrap_or_default()
     }
 
     pub fn get(&self, node: NodeId) -> ObjectId {
@@ -38,20 +40,34 @@ impl Ids {
     }
 
     fn run(&self, leading: u32) -> impl Iterator<Item = NodeId> {
-        self.probe(leading).map(|slot| self.slots[slot]).take_while(|&node| node != EMPTY).map(NodeId)
+        self.probe(leading)
+            .map(|slot| self.slots[slot])
+            .take_while(|&node| node != EMPTY)
+            .map(NodeId)
     }
 
     pub fn find(&self, id: &ObjectId) -> Option<NodeId> {
-        self.run(leading(id.as_bytes())).find(|node| self.raw(node.index()) == id.as_bytes())
+        self.run(leading(id.as_bytes()))
+            .find(|node| self.raw(node.index()) == id.as_bytes())
     }
 
     /// Every id that starts with seven or more hex digits.
     pub fn starting_with<'a>(&'a self, hex: &'a str) -> impl Iterator<Item = NodeId> + 'a {
-        let top = hex.get(..7).and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        top.into_iter().flat_map(|top| self.run(top << 4)).filter(move |node| {
-            let mut digits = self.raw(node.index()).iter().flat_map(|byte| [byte >> 4, byte & 15]);
-            hex.chars().all(|c| c.to_digit(16).is_some_and(|digit| digits.next() == Some(digit as u8)))
-        })
+        let top = hex
+            .get(..7)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        top.into_iter()
+            .flat_map(|top| self.run(top << 4))
+            .filter(move |node| {
+                let mut digits = self
+                    .raw(node.index())
+                    .iter()
+                    .flat_map(|byte| [byte >> 4, byte & 15]);
+                hex.chars().all(|c| {
+                    c.to_digit(16)
+                        .is_some_and(|digit| digits.next() == Some(digit as u8))
+                })
+            })
     }
 
     /// For an id that `find` does not know.
@@ -68,12 +84,16 @@ impl Ids {
     }
 
     fn place(&mut self, node: usize) {
-        if let Some(slot) = self.probe(leading(self.raw(node))).find(|&slot| self.slots[slot] == EMPTY) {
+        if let Some(slot) = self
+            .probe(leading(self.raw(node)))
+            .find(|&slot| self.slots[slot] == EMPTY)
+        {
             self.slots.to_mut()[slot] = node as u32;
         }
     }
 }
 
 fn leading(id: &[u8]) -> u32 {
-    id.first_chunk().map_or(0, |&bytes| u32::from_be_bytes(bytes))
+    id.first_chunk()
+        .map_or(0, |&bytes| u32::from_be_bytes(bytes))
 }

@@ -115,7 +115,10 @@ impl Store {
     }
 
     pub fn unread(&self) -> impl Iterator<Item = NodeId> {
-        (0..).zip(self.nodes.iter()).filter(|(_, node)| node.rows == 0).map(|(index, _)| NodeId(index))
+        (0..)
+            .zip(self.nodes.iter())
+            .filter(|(_, node)| node.rows == 0)
+            .map(|(index, _)| NodeId(index))
     }
 
     #[inline]
@@ -130,8 +133,13 @@ impl Store {
 
     /// One row for most commits, several for a batch, none for an unread commit.
     #[inline]
-    pub fn rows_of(&self, node: NodeId) -> impl DoubleEndedIterator<Item = RowId> + ExactSizeIterator + use<> {
-        let Node { first_row, rows, .. } = self.nodes[node.index()];
+    pub fn rows_of(
+        &self,
+        node: NodeId,
+    ) -> impl DoubleEndedIterator<Item = RowId> + ExactSizeIterator + use<> {
+        let Node {
+            first_row, rows, ..
+        } = self.nodes[node.index()];
         (first_row.row..first_row.row + rows).map(move |row| RowId { row, ..first_row })
     }
 
@@ -146,9 +154,16 @@ impl Store {
     }
 
     /// Calls `found` with each record whose folded text holds `needle` at a place that `accept` takes.
-    pub fn scan(&self, needle: &[u8], accept: impl Fn(&[u8], usize) -> bool, mut found: impl FnMut(&Record)) {
+    pub fn scan(
+        &self,
+        needle: &[u8],
+        accept: impl Fn(&[u8], usize) -> bool,
+        mut found: impl FnMut(&Record),
+    ) {
         let needle = Finder::new(needle);
-        self.chunks.iter().for_each(|chunk| chunk.scan(&needle, &accept, &mut found));
+        self.chunks
+            .iter()
+            .for_each(|chunk| chunk.scan(&needle, &accept, &mut found));
     }
 
     /// The records whose text holds `number` as a word of its own.
@@ -163,7 +178,10 @@ impl Store {
     }
 
     pub fn in_batch_with(&self, number: u32) -> impl Iterator<Item = Row<'_>> {
-        let chunks = self.chunks.iter().filter(move |chunk| chunk.batches.contains(&number));
+        let chunks = self
+            .chunks
+            .iter()
+            .filter(move |chunk| chunk.batches.contains(&number));
         chunks
             .flat_map(|chunk| (0..chunk.records.len()).map(|row| Row::new(chunk, row)))
             .filter(move |row| row.batch().contains(&number))
@@ -181,21 +199,37 @@ impl Store {
     pub fn link(&mut self, node: NodeId, commit: &Commit) {
         let width = self.ids.width;
         let fits = |id: &&ObjectId| id.as_bytes().len() == width;
-        let parents: Vec<_> = commit.parents.iter().filter(fits).map(|id| self.node_for(id)).collect();
+        let parents: Vec<_> = commit
+            .parents
+            .iter()
+            .filter(fits)
+            .map(|id| self.node_for(id))
+            .collect();
         self.nodes.to_mut()[node.index()].parents = Span::push(&mut self.parents, parents);
         if fits(&&commit.tree) {
-            self.trees.to_mut()[node.index() * width..][..width].copy_from_slice(commit.tree.as_bytes());
+            self.trees.to_mut()[node.index() * width..][..width]
+                .copy_from_slice(commit.tree.as_bytes());
         }
     }
 
     pub fn adopt(&mut self, builder: ChunkBuilder) {
         let ChunkBuilder { mut chunk, people } = builder;
-        let people: Vec<_> = people.list.iter().map(|person| self.people.number(person)).collect();
+        let people: Vec<_> = people
+            .list
+            .iter()
+            .map(|person| self.people.number(person))
+            .collect();
         for (row, record) in (0..).zip(chunk.records.to_mut()) {
-            (record.git_author, record.login) = (people[record.git_author.index()], people[record.login.index()]);
+            (record.git_author, record.login) = (
+                people[record.git_author.index()],
+                people[record.login.index()],
+            );
             let node = &mut self.nodes.to_mut()[record.node.index()];
             if node.rows == 0 {
-                node.first_row = RowId { chunk: self.chunks.len() as u32, row };
+                node.first_row = RowId {
+                    chunk: self.chunks.len() as u32,
+                    row,
+                };
             }
             node.rows += 1;
         }

@@ -11,13 +11,31 @@ use crate::storage::column::Sections;
 
 impl Store {
     pub fn sections(&self) -> Vec<Cow<'_, [u8]>> {
-        let people: String = self.people.list.iter().flat_map(|person| [&*person.name, "\t", &person.email, "\n"]).collect();
+        let people: String = self
+            .people
+            .list
+            .iter()
+            .flat_map(|person| [&*person.name, "\t", &person.email, "\n"])
+            .collect();
         let mut sections = vec![Cow::Owned(people.into_bytes())];
-        let graph =
-            [self.ids.bytes.bytes(), self.ids.slots.bytes(), self.trees.bytes(), self.nodes.bytes(), self.parents.bytes()];
+        let graph = [
+            self.ids.bytes.bytes(),
+            self.ids.slots.bytes(),
+            self.trees.bytes(),
+            self.nodes.bytes(),
+            self.parents.bytes(),
+        ];
         sections.extend(graph.map(Cow::Borrowed));
         for chunk in &self.chunks {
-            let Chunk { records, text, refs, batches, search, search_ends, numbers } = &**chunk;
+            let Chunk {
+                records,
+                text,
+                refs,
+                batches,
+                search,
+                search_ends,
+                numbers,
+            } = &**chunk;
             let columns = [
                 records.bytes(),
                 text.bytes(),
@@ -34,12 +52,28 @@ impl Store {
 
     /// `None` unless every number in the sections points at something.
     pub fn from_sections(from: &mut Sections) -> Option<Self> {
-        let person =
-            |line: &str| line.split_once('\t').map(|(name, email)| Person { name: name.to_owned(), email: email.to_owned() });
-        let list = str::from_utf8(&from.0.next()?).ok()?.split_terminator('\n').map(person).collect::<Option<Vec<_>>>()?.into();
+        let person = |line: &str| {
+            line.split_once('\t').map(|(name, email)| Person {
+                name: name.to_owned(),
+                email: email.to_owned(),
+            })
+        };
+        let list = str::from_utf8(&from.0.next()?)
+            .ok()?
+            .split_terminator('\n')
+            .map(person)
+            .collect::<Option<Vec<_>>>()?
+            .into();
         let mut store = Self {
-            people: People { list, ..People::default() },
-            ids: Ids { width: 0, bytes: from.column()?, slots: from.column()? },
+            people: People {
+                list,
+                ..People::default()
+            },
+            ids: Ids {
+                width: 0,
+                bytes: from.column()?,
+                slots: from.column()?,
+            },
             trees: from.column()?,
             nodes: from.column()?,
             parents: from.column()?,

@@ -75,7 +75,10 @@ impl Walk {
                     break;
                 }
                 frontier.waiting += 1;
-                frontier = self.changed.wait(frontier).unwrap_or_else(PoisonError::into_inner);
+                frontier = self
+                    .changed
+                    .wait(frontier)
+                    .unwrap_or_else(PoisonError::into_inner);
                 frontier.waiting -= 1;
                 continue;
             };
@@ -112,7 +115,9 @@ impl Walk {
                 return Ok(());
             }
             let mut chunk = ChunkBuilder::default();
-            batch.iter().for_each(|(node, commit)| chunk.add(*node, commit));
+            batch
+                .iter()
+                .for_each(|(node, commit)| chunk.add(*node, commit));
             let mut frontier = self.lock();
             frontier.store.adopt(chunk);
             frontier.read += batch.len();
@@ -134,29 +139,57 @@ pub fn read_all(
     others: impl Iterator<Item = ObjectId>,
     watch: &mut Watcher<'_>,
 ) -> Result<(Store, usize)> {
-    let mut frontier = Frontier { store, queue: BinaryHeap::new(), queued: Vec::new(), reading: 0, waiting: 0, read: 0 };
+    let mut frontier = Frontier {
+        store,
+        queue: BinaryHeap::new(),
+        queued: Vec::new(),
+        reading: 0,
+        waiting: 0,
+        read: 0,
+    };
     // Commits that were missing last time may have been fetched since.
     let missing: Vec<_> = frontier.store.unread().collect();
-    for (id, priority) in [(head, i64::MAX)].into_iter().chain(others.map(|id| (id, i64::MIN))) {
+    for (id, priority) in [(head, i64::MAX)]
+        .into_iter()
+        .chain(others.map(|id| (id, i64::MIN)))
+    {
         let node = frontier.store.node_for(&id);
         frontier.offer(node, priority);
     }
-    missing.into_iter().for_each(|node| frontier.offer(node, i64::MIN));
+    missing
+        .into_iter()
+        .for_each(|node| frontier.offer(node, i64::MIN));
     if frontier.queue.is_empty() {
         return Ok((frontier.store, 0));
     }
-    let walk = Walk { frontier: Mutex::new(frontier), changed: Condvar::new(), packs: repo.packs() };
+    let walk = Walk {
+        frontier: Mutex::new(frontier),
+        changed: Condvar::new(),
+        packs: repo.packs(),
+    };
     thread::scope(|scope| {
         let (adopted, counts) = mpsc::channel();
         let mut workers = Vec::new();
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) {
+        for _ in 0..thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(MAX_THREADS)
+        {
             let (walk, repo, adopted) = (&walk, repo.reopen()?, adopted.clone());
             workers.push(scope.spawn(move || walk.work(&repo, &adopted)));
         }
         drop(adopted);
-        counts.into_iter().for_each(|count| watch(count, &|| walk.lock().store.clone()));
-        workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        counts
+            .into_iter()
+            .for_each(|count| watch(count, &|| walk.lock().store.clone()));
+        workers.into_iter().try_for_each(|worker| {
+            worker
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     })?;
-    let frontier = walk.frontier.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let frontier = walk
+        .frontier
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     Ok((frontier.store, frontier.read))
 }

@@ -25,19 +25,43 @@ const SETTINGS: &[(&str, Setting)] = &[
     ("date", Setting::Date),
     ("keys", Setting::Keys),
 ];
-const THEMES: &[(&str, ThemeChoice)] = &[("auto", ThemeChoice::Auto), ("dark", ThemeChoice::Dark), ("light", ThemeChoice::Light)];
-const SWITCHES: &[(&str, bool)] = &[("true", true), ("false", false), ("on", true), ("off", false)];
-const LAYOUTS: &[(&str, LayoutChoice)] =
-    &[("auto", LayoutChoice::Auto), ("side-by-side", LayoutChoice::SideBySide), ("stacked", LayoutChoice::Stacked)];
-const DATES: &[(&str, DateStyle)] = &[("iso", DateStyle::Iso), ("full", DateStyle::Full), ("relative", DateStyle::Relative)];
+const THEMES: &[(&str, ThemeChoice)] = &[
+    ("auto", ThemeChoice::Auto),
+    ("dark", ThemeChoice::Dark),
+    ("light", ThemeChoice::Light),
+];
+const SWITCHES: &[(&str, bool)] = &[
+    ("true", true),
+    ("false", false),
+    ("on", true),
+    ("off", false),
+];
+const LAYOUTS: &[(&str, LayoutChoice)] = &[
+    ("auto", LayoutChoice::Auto),
+    ("side-by-side", LayoutChoice::SideBySide),
+    ("stacked", LayoutChoice::Stacked),
+];
+const DATES: &[(&str, DateStyle)] = &[
+    ("iso", DateStyle::Iso),
+    ("full", DateStyle::Full),
+    ("relative", DateStyle::Relative),
+];
 
 impl Settings {
     pub fn load() -> Result<Self> {
-        let Some(path) = config_file() else { return Ok(Self::default()) };
+        let Some(path) = config_file() else {
+            return Ok(Self::default());
+        };
         let name = path.display().to_string();
         let mut bytes = Vec::new();
-        match std::fs::File::open(&path).and_then(|file| file.take(limits::CONFIG_BYTES + 1).read_to_end(&mut bytes)) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(Self::default()),
+        match std::fs::File::open(&path)
+            .and_then(|file| file.take(limits::CONFIG_BYTES + 1).read_to_end(&mut bytes))
+        {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Ok(Self::default())
+            }
             Err(error) => bail!("cannot read {name}: {error}; make it readable or remove it"),
             Ok(size) if size as u64 > limits::CONFIG_BYTES => {
                 bail!("{name} is larger than 1 MiB; replace it with mergelog --default-config")
@@ -49,7 +73,12 @@ impl Settings {
     pub fn parse(text: &str, file: &str) -> Result<Self> {
         // Text copied from a web page has no-break spaces.
         let text = with_toml_booleans(&text.replace('\u{a0}', " "));
-        let place = |at: usize| format!("{file}, line {}", text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1);
+        let place = |at: usize| {
+            format!(
+                "{file}, line {}",
+                text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1
+            )
+        };
         let table = DeTable::parse(&text).map_err(|error| {
             anyhow!(
                 "{}: {}; see mergelog --default-config for the syntax",
@@ -79,9 +108,15 @@ impl Settings {
                 }
                 Ok(None)
             };
-            for (action, keys) in apply().with_context(|| place(key.span().start))?.into_iter().flatten() {
+            for (action, keys) in apply()
+                .with_context(|| place(key.span().start))?
+                .into_iter()
+                .flatten()
+            {
                 let place = place(action.span().start);
-                settings.keys.push(key_choice(action.get_ref(), keys, &place).context(place)?);
+                settings
+                    .keys
+                    .push(key_choice(action.get_ref(), keys, &place).context(place)?);
             }
         }
         Ok(settings)
@@ -92,19 +127,36 @@ fn key_choice(action: &str, keys: &Spanned<DeValue<'_>>, place: &str) -> Result<
     if choose("", action, SETTINGS).is_ok() {
         bail!("'{action}' is a setting, not an action; move it above [keys]");
     }
-    let keys = keys.get_ref().as_array().map_or(std::slice::from_ref(keys), |keys| keys);
-    let keys = keys.iter().map(|key| key.get_ref().as_str().map(str::to_owned)).collect::<Option<_>>();
-    let keys = keys.with_context(|| format!("'{action}' needs a key in quotes, or a list such as [\"q\", \"Ctrl-C\"]"))?;
-    Ok(KeyChoice { action: action.to_owned(), keys, place: place.to_owned() })
+    let keys = keys
+        .get_ref()
+        .as_array()
+        .map_or(std::slice::from_ref(keys), |keys| keys);
+    let keys = keys
+        .iter()
+        .map(|key| key.get_ref().as_str().map(str::to_owned))
+        .collect::<Option<_>>();
+    let keys = keys.with_context(|| {
+        format!("'{action}' needs a key in quotes, or a list such as [\"q\", \"Ctrl-C\"]")
+    })?;
+    Ok(KeyChoice {
+        action: action.to_owned(),
+        keys,
+        place: place.to_owned(),
+    })
 }
 
 /// TOML knows only lower-case booleans, and people write `False`.
 fn with_toml_booleans(text: &str) -> String {
     let mend = |line: &str| {
         let value = line.split('#').next()?.split_once('=')?.1.trim();
-        ["true", "false"].into_iter().find(|word| value.eq_ignore_ascii_case(word)).map(|word| line.replacen(value, word, 1))
+        ["true", "false"]
+            .into_iter()
+            .find(|word| value.eq_ignore_ascii_case(word))
+            .map(|word| line.replacen(value, word, 1))
     };
-    text.split_inclusive('\n').map(|line| mend(line).unwrap_or_else(|| line.to_owned())).collect()
+    text.split_inclusive('\n')
+        .map(|line| mend(line).unwrap_or_else(|| line.to_owned()))
+        .collect()
 }
 
 #[cfg(test)]
@@ -113,22 +165,43 @@ mod tests {
 
     #[test]
     fn case_spacing_and_crlf_change_nothing() {
-        let settings = Settings::parse("Theme = \" LIGHT \"\r\nmouse\u{a0}= False\r\nlayout = 'Side_By_Side'\r\n", "f").unwrap();
+        let settings = Settings::parse(
+            "Theme = \" LIGHT \"\r\nmouse\u{a0}= False\r\nlayout = 'Side_By_Side'\r\n",
+            "f",
+        )
+        .unwrap();
         assert_eq!(
             settings,
-            Settings { theme: ThemeChoice::Light, mouse: false, layout: LayoutChoice::SideBySide, ..Settings::default() }
+            Settings {
+                theme: ThemeChoice::Light,
+                mouse: false,
+                layout: LayoutChoice::SideBySide,
+                ..Settings::default()
+            }
         );
     }
 
     #[test]
     fn mistakes_name_their_line_and_the_nearest_choice() {
         for (text, wanted) in [
-            ("\nthem = 'dark'", "f, line 2: unknown setting 'them'; did you mean 'theme'?"),
-            ("date = 'relativ'", "f, line 1: unknown date style 'relativ'; did you mean 'relative'?"),
+            (
+                "\nthem = 'dark'",
+                "f, line 2: unknown setting 'them'; did you mean 'theme'?",
+            ),
+            (
+                "date = 'relativ'",
+                "f, line 1: unknown date style 'relativ'; did you mean 'relative'?",
+            ),
             ("mouse = 3", "f, line 1: unknown mouse value '3'"),
             ("\n\ntheme = dark", "f, line 3: "),
-            ("[keys]\ntheme = 'dark'", "f, line 2: 'theme' is a setting, not an action"),
-            ("[keys]\nquit = 3", "f, line 2: 'quit' needs a key in quotes"),
+            (
+                "[keys]\ntheme = 'dark'",
+                "f, line 2: 'theme' is a setting, not an action",
+            ),
+            (
+                "[keys]\nquit = 3",
+                "f, line 2: 'quit' needs a key in quotes",
+            ),
         ] {
             let error = format!("{:#}", Settings::parse(text, "f").unwrap_err());
             assert!(error.starts_with(wanted), "{error}");
@@ -143,7 +216,10 @@ mod tests {
             .filter(|line| line.contains(" = "))
             .map(|line| line[2..].to_owned() + "\n")
             .collect();
-        assert_eq!(Settings::parse(&uncommented, "f").unwrap(), Settings::default());
+        assert_eq!(
+            Settings::parse(&uncommented, "f").unwrap(),
+            Settings::default()
+        );
         assert_eq!(uncommented.lines().count(), SETTINGS.len() - 1);
         let names = SETTINGS
             .iter()
@@ -152,7 +228,10 @@ mod tests {
             .chain(LAYOUTS.iter().map(|s| s.0))
             .chain(DATES.iter().map(|s| s.0));
         for name in names {
-            assert!(manual.contains(name) && super::super::DEFAULT_FILE.contains(name), "{name}");
+            assert!(
+                manual.contains(name) && super::super::DEFAULT_FILE.contains(name),
+                "{name}"
+            );
         }
     }
 }

@@ -58,14 +58,26 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: ThemeChoice::Auto, mouse: true, layout: LayoutChoice::Auto, date: DateStyle::Iso, keys: Vec::new() }
+        Self {
+            theme: ThemeChoice::Auto,
+            mouse: true,
+            layout: LayoutChoice::Auto,
+            date: DateStyle::Iso,
+            keys: Vec::new(),
+        }
     }
 }
 
 /// The XDG variable comes first on every system, Windows included.
 fn user_folder(variable: &str, fallback: impl Fn(&dyn BaseStrategy) -> PathBuf) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(named.or_else(|| Some(fallback(&etcetera::choose_base_strategy().ok()?)))?.join("mergelog"))
+    let named = std::env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|folder| folder.is_absolute());
+    Some(
+        named
+            .or_else(|| Some(fallback(&etcetera::choose_base_strategy().ok()?)))?
+            .join("mergelog"),
+    )
 }
 
 pub fn cache_folder() -> Option<PathBuf> {
@@ -79,11 +91,21 @@ fn config_file() -> Option<PathBuf> {
 /// Picks from a table of names, whatever the case and spacing. The error names the nearest.
 pub fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T> {
     let plain = |name: &str| text::fold(name).replace(['-', '_', ' '], "");
-    choices.iter().find(|(name, _)| plain(name) == plain(typed)).map(|&(_, choice)| choice).ok_or_else(|| {
-        let names = choices.iter().map(|&(name, _)| name);
-        let nearest = text::nearest(typed.trim(), names.clone()).unwrap_or("");
-        let all =
-            if choices.len() <= 8 { format!(" (choices: {})", names.collect::<Vec<_>>().join(", ")) } else { String::new() };
-        anyhow!("unknown {what} '{}'; did you mean '{nearest}'?{all}", text::cut(typed, 60))
-    })
+    choices
+        .iter()
+        .find(|(name, _)| plain(name) == plain(typed))
+        .map(|&(_, choice)| choice)
+        .ok_or_else(|| {
+            let names = choices.iter().map(|&(name, _)| name);
+            let nearest = text::nearest(typed.trim(), names.clone()).unwrap_or("");
+            let all = if choices.len() <= 8 {
+                format!(" (choices: {})", names.collect::<Vec<_>>().join(", "))
+            } else {
+                String::new()
+            };
+            anyhow!(
+                "unknown {what} '{}'; did you mean '{nearest}'?{all}",
+                text::cut(typed, 60)
+            )
+        })
 }

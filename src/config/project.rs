@@ -48,44 +48,69 @@ pub struct Project {
 
 impl Project {
     /// `remotes` holds each remote's name with its spellings of the URL.
-    pub fn from_git_config(entries: &[(String, String)], remotes: &[(String, [String; 2])]) -> Result<Self> {
+    pub fn from_git_config(
+        entries: &[(String, String)],
+        remotes: &[(String, [String; 2])],
+    ) -> Result<Self> {
         let mut project = Self::default();
         let mut remote = None;
         for (key, value) in entries {
             let value = value.trim();
             let mut apply = |known| {
                 match known {
-                    Key::Remote if remotes.iter().any(|(name, _)| name == value) => remote = Some(value),
+                    Key::Remote if remotes.iter().any(|(name, _)| name == value) => {
+                        remote = Some(value)
+                    }
                     Key::Remote => {
                         remote = Some(choose(
                             "remote",
                             value,
-                            &remotes.iter().map(|(name, _)| (&**name, &**name)).collect::<Vec<_>>(),
+                            &remotes
+                                .iter()
+                                .map(|(name, _)| (&**name, &**name))
+                                .collect::<Vec<_>>(),
                         )?)
                     }
                     Key::Forge => project.platform = Some(choose("forge", value, FORGES)?),
-                    Key::TrackerUrl if value.contains(PLACEHOLDER) && is_web_address(&value.replace(PLACEHOLDER, "1")) => {
+                    Key::TrackerUrl
+                        if value.contains(PLACEHOLDER)
+                            && is_web_address(&value.replace(PLACEHOLDER, "1")) =>
+                    {
                         project.tracker_url = Some(value.to_owned());
                     }
                     Key::TrackerUrl => {
-                        bail!("'{value}' is no link pattern; write one such as https://example.org/browse/{PLACEHOLDER}")
+                        bail!(
+                            "'{value}' is no link pattern; write one such as https://example.org/browse/{PLACEHOLDER}"
+                        )
                     }
-                    Key::FormerName => {
-                        project.former_names.push(Site::from_remote(value).map_or_else(|| value.to_owned(), |site| site.path))
-                    }
-                    Key::ReleaseTags => project.release_tags.push(value.parse().context("write a pattern such as v*")?),
+                    Key::FormerName => project.former_names.push(
+                        Site::from_remote(value).map_or_else(|| value.to_owned(), |site| site.path),
+                    ),
+                    Key::ReleaseTags => project
+                        .release_tags
+                        .push(value.parse().context("write a pattern such as v*")?),
                 }
                 Ok(())
             };
-            choose("key", key, KEYS).and_then(&mut apply).with_context(|| format!("git config {key}"))?;
+            choose("key", key, KEYS)
+                .and_then(&mut apply)
+                .with_context(|| format!("git config {key}"))?;
         }
         let preference = |name: &str| {
-            [remote, Some("upstream"), Some("origin")].iter().position(|&liked| liked == Some(name)).unwrap_or(usize::MAX)
+            [remote, Some("upstream"), Some("origin")]
+                .iter()
+                .position(|&liked| liked == Some(name))
+                .unwrap_or(usize::MAX)
         };
-        let sites = remotes
-            .iter()
-            .filter_map(|(name, urls)| Some((preference(name), urls.iter().find_map(|url| Site::from_remote(url))?)));
-        project.site = sites.min_by_key(|&(preference, _)| preference).map(|(_, site)| site);
+        let sites = remotes.iter().filter_map(|(name, urls)| {
+            Some((
+                preference(name),
+                urls.iter().find_map(|url| Site::from_remote(url))?,
+            ))
+        });
+        project.site = sites
+            .min_by_key(|&(preference, _)| preference)
+            .map(|(_, site)| site);
         Ok(project)
     }
 
@@ -95,7 +120,8 @@ impl Project {
 
     /// `None` when the user has not said which tags are releases.
     pub fn is_release(&self, tag: &str) -> Option<bool> {
-        (!self.release_tags.is_empty()).then(|| self.release_tags.iter().any(|pattern| pattern.matches(tag)))
+        (!self.release_tags.is_empty())
+            .then(|| self.release_tags.iter().any(|pattern| pattern.matches(tag)))
     }
 }
 
@@ -103,8 +129,15 @@ impl Project {
 mod tests {
     #[test]
     fn the_manual_shows_every_key_and_forge() {
-        for name in super::KEYS.iter().map(|key| key.0).chain(super::FORGES.iter().map(|forge| forge.0)) {
-            assert!(include_str!("../../docs/configuration.md").contains(&format!("`{name}`")), "{name}");
+        for name in super::KEYS
+            .iter()
+            .map(|key| key.0)
+            .chain(super::FORGES.iter().map(|forge| forge.0))
+        {
+            assert!(
+                include_str!("../../docs/configuration.md").contains(&format!("`{name}`")),
+                "{name}"
+            );
         }
     }
 }

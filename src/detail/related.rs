@@ -68,8 +68,20 @@ pub struct Related {
 
 impl Related {
     fn to_entry(index: &Index, relation: Relation, id: EntryId) -> Self {
-        let (name, text, url) = (index.name(id), index.title(id).to_owned(), index.web_page(id));
-        Self { relation, name, text, release: None, inferred: false, url, destination: Destination::Entry(id) }
+        let (name, text, url) = (
+            index.name(id),
+            index.title(id).to_owned(),
+            index.web_page(id),
+        );
+        Self {
+            relation,
+            name,
+            text,
+            release: None,
+            inferred: false,
+            url,
+            destination: Destination::Entry(id),
+        }
     }
 
     fn of_event(index: &Index, event: &Event) -> Self {
@@ -79,7 +91,9 @@ impl Related {
             (RefKind::Backports, false) => Relation::RevertBackported,
             (kind, _) => Relation::CitedBy(kind),
         };
-        let release = index.first_release(event.link.from).map_or("unreleased", |tag| index.releases.name(tag));
+        let release = index
+            .first_release(event.link.from)
+            .map_or("unreleased", |tag| index.releases.name(tag));
         Self {
             release: Some(release.to_owned()),
             inferred: event.link.inferred,
@@ -90,24 +104,64 @@ impl Related {
 
 pub fn related(objects: &Objects<'_>, index: &Index, id: EntryId) -> Vec<Related> {
     let mut references = index.references(id);
-    references.sort_by_key(|reference| (reference.kind, matches!(reference.target, Target::Commit(_)), reference.source));
+    references.sort_by_key(|reference| {
+        (
+            reference.kind,
+            matches!(reference.target, Target::Commit(_)),
+            reference.source,
+        )
+    });
     let mut messages = FxHashMap::default();
-    let mut rows: Vec<_> = references.iter().map(|reference| outgoing(objects, index, id, reference, &mut messages)).collect();
+    let mut rows: Vec<_> = references
+        .iter()
+        .map(|reference| outgoing(objects, index, id, reference, &mut messages))
+        .collect();
     // What became of it matters more than what it merely mentions.
-    let mentions = rows.split_off(references.partition_point(|reference| reference.kind < RefKind::Mentions));
-    rows.extend(index.story(id).iter().map(|event| Related::of_event(index, event)));
+    let mentions =
+        rows.split_off(references.partition_point(|reference| reference.kind < RefKind::Mentions));
+    rows.extend(
+        index
+            .story(id)
+            .iter()
+            .map(|event| Related::of_event(index, event)),
+    );
     rows.extend(mentions);
     let mut backlinks = index.backlinks(id);
     backlinks.sort_by_key(|link| link.kind);
-    rows.extend(backlinks.iter().map(|link| Related::to_entry(index, Relation::CitedBy(link.kind), link.from)));
-    rows.extend(index.entry(id).nested_in.map(|outer| Related::to_entry(index, Relation::MergedIn, outer)));
-    let batch = index.row(id).batch().iter().filter_map(|&number| index.pull_numbered(number, Space::Pull));
-    rows.extend(batch.filter(|&other| other != id).map(|other| Related::to_entry(index, Relation::TestedWith, other)));
+    rows.extend(
+        backlinks
+            .iter()
+            .map(|link| Related::to_entry(index, Relation::CitedBy(link.kind), link.from)),
+    );
+    rows.extend(
+        index
+            .entry(id)
+            .nested_in
+            .map(|outer| Related::to_entry(index, Relation::MergedIn, outer)),
+    );
+    let batch = index
+        .row(id)
+        .batch()
+        .iter()
+        .filter_map(|&number| index.pull_numbered(number, Space::Pull));
+    rows.extend(
+        batch
+            .filter(|&other| other != id)
+            .map(|other| Related::to_entry(index, Relation::TestedWith, other)),
+    );
     let mut seen = FxHashSet::default();
     rows.retain(|row| {
         let is_outgoing = matches!(row.relation, Relation::Cites(_) | Relation::PartlyReverts);
-        let entry = if let Destination::Entry(entry) = row.destination { Some(entry) } else { None };
-        seen.insert((is_outgoing, entry, entry.is_none().then(|| row.name.clone())))
+        let entry = if let Destination::Entry(entry) = row.destination {
+            Some(entry)
+        } else {
+            None
+        };
+        seen.insert((
+            is_outgoing,
+            entry,
+            entry.is_none().then(|| row.name.clone()),
+        ))
     });
     rows
 }
@@ -119,17 +173,34 @@ fn outgoing(
     reference: &Outgoing,
     messages: &mut FxHashMap<NodeId, Option<Pull>>,
 ) -> Related {
-    let link = reference.entry.and_then(|target| index.link_between(id, target)).filter(|link| link.kind == reference.kind);
-    let relation = if link.is_some_and(|link| link.partial) { Relation::PartlyReverts } else { Relation::Cites(reference.kind) };
+    let link = reference
+        .entry
+        .and_then(|target| index.link_between(id, target))
+        .filter(|link| link.kind == reference.kind);
+    let relation = if link.is_some_and(|link| link.partial) {
+        Relation::PartlyReverts
+    } else {
+        Relation::Cites(reference.kind)
+    };
     if let Some(target) = reference.entry {
-        return Related { inferred: link.is_some_and(|link| link.inferred), ..Related::to_entry(index, relation, target) };
+        return Related {
+            inferred: link.is_some_and(|link| link.inferred),
+            ..Related::to_entry(index, relation, target)
+        };
     }
     let quote = reference.citation.and_then(|citation| {
         let row = index.store.row(citation.row);
-        let pull = messages
-            .entry(row.node)
-            .or_insert_with(|| read_message(objects, index, row.node, row.place_in_commit).map(|(pull, _)| pull));
-        Some(pull.as_ref()?.refs.get(usize::from(citation.at))?.quote.replace("**", "").replace('\t', " "))
+        let pull = messages.entry(row.node).or_insert_with(|| {
+            read_message(objects, index, row.node, row.place_in_commit).map(|(pull, _)| pull)
+        });
+        Some(
+            pull.as_ref()?
+                .refs
+                .get(usize::from(citation.at))?
+                .quote
+                .replace("**", "")
+                .replace('\t', " "),
+        )
     });
     let origin = match reference.source {
         Source::Branch => "branch ",
@@ -137,7 +208,9 @@ fn outgoing(
         Source::Message | Source::Inferred => "",
     };
     let name = index.target_label(id, &reference.target);
-    let text = quote.map(|quote| format!("{origin}“{quote}”")).unwrap_or_default();
+    let text = quote
+        .map(|quote| format!("{origin}“{quote}”"))
+        .unwrap_or_default();
     Related {
         relation,
         text,

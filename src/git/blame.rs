@@ -7,14 +7,27 @@ use crate::model::ObjectId;
 
 impl Repo {
     /// With no `revision`, the line is counted in the working file, as an editor shows it.
-    pub fn blame(&self, typed_path: &str, line: u32, revision: Option<ObjectId>) -> Result<ObjectId> {
+    pub fn blame(
+        &self,
+        typed_path: &str,
+        line: u32,
+        revision: Option<ObjectId>,
+    ) -> Result<ObjectId> {
         let from_root = self.path_from_root(typed_path)?;
         let in_worktree = self.worktree().map(|root| root.join(&from_root));
         let edited = in_worktree.as_ref().is_some_and(|file| file.exists());
-        let revision = revision.map(|id| id.to_string()).or((!edited).then(|| "HEAD".to_owned()));
+        let revision = revision
+            .map(|id| id.to_string())
+            .or((!edited).then(|| "HEAD".to_owned()));
         let path = in_worktree.map_or(from_root, |file| file.to_string_lossy().into_owned());
         let range = format!("-L{line},{line}");
-        let mut arguments = vec!["blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file", &range];
+        let mut arguments = vec![
+            "blame",
+            "--porcelain",
+            "--no-textconv",
+            "--no-ignore-revs-file",
+            &range,
+        ];
         arguments.extend(revision.as_deref());
         arguments.extend(["--", &path]);
         let output = program::run_with(&self.location, Fetch::Allowed, &arguments).map_err(|error| {
@@ -28,10 +41,15 @@ impl Repo {
             };
             anyhow!("cannot blame {typed_path}:{line}: {cause}{remedy}")
         })?;
-        let id = output.split(|&byte| byte == b' ').next().and_then(ObjectId::from_hex);
+        let id = output
+            .split(|&byte| byte == b' ')
+            .next()
+            .and_then(ObjectId::from_hex);
         match id {
             Some(id) if id.as_bytes().iter().any(|&byte| byte != 0) => Ok(id),
-            Some(_) => bail!("{typed_path}:{line} is not committed yet; pass --rev HEAD for the committed line with that number"),
+            Some(_) => bail!(
+                "{typed_path}:{line} is not committed yet; pass --rev HEAD for the committed line with that number"
+            ),
             None => bail!("{typed_path} has no line {line}; lines count from 1"),
         }
     }

@@ -34,23 +34,41 @@ pub fn decode(object: &[u8]) -> Commit {
             _ => {}
         }
     }
-    let [author, committer] =
-        [author, committer].map(|line: Option<&[u8]>| to_text(line.map_or(&[], |line| &line[..line.len().min(4096)]), encoding));
+    let [author, committer] = [author, committer].map(|line: Option<&[u8]>| {
+        to_text(
+            line.map_or(&[], |line| &line[..line.len().min(4096)]),
+            encoding,
+        )
+    });
     let (author, committer) = (Signature::read(&author), Signature::read(&committer));
     let field = |field: &str| text::clean_line(text::prefix(field, limits::NAME_BYTES));
-    let name = [author.name, author.email, committer.name].into_iter().find(|name| !name.is_empty());
-    commit.author = Person { name: field(name.unwrap_or("")), email: field(author.email) };
+    let name = [author.name, author.email, committer.name]
+        .into_iter()
+        .find(|name| !name.is_empty());
+    commit.author = Person {
+        name: field(name.unwrap_or("")),
+        email: field(author.email),
+    };
     (commit.authored, commit.committed) = (author.time, committer.time);
     commit.by_github = committer.email == "noreply@github.com";
-    commit.message = text::normalize(&to_text(&rest[..rest.len().min(limits::MESSAGE_BYTES)], encoding));
+    commit.message = text::normalize(&to_text(
+        &rest[..rest.len().min(limits::MESSAGE_BYTES)],
+        encoding,
+    ));
     if rest.len() > limits::MESSAGE_BYTES {
-        commit.message += &format!("\n\n[Message cut: it is longer than {} bytes.]\n", text::grouped(limits::MESSAGE_BYTES));
+        commit.message += &format!(
+            "\n\n[Message cut: it is longer than {} bytes.]\n",
+            text::grouped(limits::MESSAGE_BYTES)
+        );
     }
     commit
 }
 
 fn to_text<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> Cow<'a, str> {
-    encoding.unwrap_or(encoding_rs::UTF_8).decode_without_bom_handling(bytes).0
+    encoding
+        .unwrap_or(encoding_rs::UTF_8)
+        .decode_without_bom_handling(bytes)
+        .0
 }
 
 struct Signature<'a> {
@@ -63,14 +81,31 @@ impl<'a> Signature<'a> {
     /// `Name <email> seconds zone`, of which any part may be missing.
     fn read(line: &'a str) -> Self {
         let (identity, date) = line.rsplit_once('>').unwrap_or_else(|| {
-            let date = line.rmatch_indices(' ').nth(1).filter(|_| line.ends_with(|c: char| c.is_ascii_digit()));
+            let date = line
+                .rmatch_indices(' ')
+                .nth(1)
+                .filter(|_| line.ends_with(|c: char| c.is_ascii_digit()));
             line.split_at(date.map_or(line.len(), |(at, _)| at))
         });
         let (name, email) = identity.split_once('<').unwrap_or((identity, ""));
         let mut date = date.split_ascii_whitespace();
-        let seconds = date.next().and_then(|seconds| seconds.parse().ok()).unwrap_or(0);
-        let zone: i16 = date.next().and_then(|zone| zone.parse().ok()).filter(|zone| (-2359..=2359).contains(zone)).unwrap_or(0);
-        Self { name: name.trim(), email: email.trim(), time: Time { seconds, offset_minutes: zone / 100 * 60 + zone % 100 } }
+        let seconds = date
+            .next()
+            .and_then(|seconds| seconds.parse().ok())
+            .unwrap_or(0);
+        let zone: i16 = date
+            .next()
+            .and_then(|zone| zone.parse().ok())
+            .filter(|zone| (-2359..=2359).contains(zone))
+            .unwrap_or(0);
+        Self {
+            name: name.trim(),
+            email: email.trim(),
+            time: Time {
+                seconds,
+                offset_minutes: zone / 100 * 60 + zone % 100,
+            },
+        }
     }
 }
 
@@ -87,10 +122,18 @@ mod tests {
             ("Ada Quill 60 +0100", 60, 60),
             ("Ada Quill <a@example.invalid 60 +0000", 60, 0),
             ("Ada Quill <a@example.invalid>", 0, 0),
-            ("Ada Quill <a@example.invalid> 99999999999999999999 +051800", 0, 0),
+            (
+                "Ada Quill <a@example.invalid> 99999999999999999999 +051800",
+                0,
+                0,
+            ),
         ] {
             let Signature { name, time, .. } = Signature::read(line);
-            assert_eq!((name, time.seconds, time.offset_minutes), ("Ada Quill", seconds, offset), "{line}");
+            assert_eq!(
+                (name, time.seconds, time.offset_minutes),
+                ("Ada Quill", seconds, offset),
+                "{line}"
+            );
         }
     }
 
@@ -98,8 +141,14 @@ mod tests {
     fn declared_encodings_are_decoded_and_broken_bytes_marked() {
         let latin = decode(b"author Ren\xe9e <r@x> 1 +0000\nencoding ISO-8859-1\n\nCaf\xe9");
         assert_eq!((&*latin.author.name, &*latin.message), ("Renée", "Café"));
-        assert_eq!(decode(b"encoding Shift_JIS\n\n\x93\xfa\x96\x7b").message, "日本");
-        assert_eq!(decode(b"gpgsig a\n \n b\n\nBroken \xff").message, "Broken \u{fffd}");
+        assert_eq!(
+            decode(b"encoding Shift_JIS\n\n\x93\xfa\x96\x7b").message,
+            "日本"
+        );
+        assert_eq!(
+            decode(b"gpgsig a\n \n b\n\nBroken \xff").message,
+            "Broken \u{fffd}"
+        );
     }
 
     #[test]

@@ -24,14 +24,28 @@ impl Repo {
     pub fn diff(&self, old_tree: Option<ObjectId>, new_tree: ObjectId) -> Diff {
         self.try_diff(old_tree, new_tree).unwrap_or_else(|_| Diff {
             files: Vec::new(),
-            notices: vec!["The changed files are unknown: this repository lacks the commit's trees.".to_owned()],
+            notices: vec![
+                "The changed files are unknown: this repository lacks the commit's trees."
+                    .to_owned(),
+            ],
         })
     }
 
     /// Has git download whatever the diff of a commit needs.
     pub fn fetch_for_diff(&self, parent: Option<ObjectId>, commit: ObjectId) -> Result<()> {
-        let ids: Vec<_> = parent.into_iter().chain([commit]).map(|id| id.to_string()).collect();
-        let mut arguments = vec!["diff-tree", "-r", "--root", "--numstat", "--no-ext-diff", "--no-textconv"];
+        let ids: Vec<_> = parent
+            .into_iter()
+            .chain([commit])
+            .map(|id| id.to_string())
+            .collect();
+        let mut arguments = vec![
+            "diff-tree",
+            "-r",
+            "--root",
+            "--numstat",
+            "--no-ext-diff",
+            "--no-textconv",
+        ];
         arguments.extend(ids.iter().map(String::as_str));
         program::run_with(&self.location, Fetch::Allowed, &arguments)?;
         Ok(self.git.odb()?.refresh()?)
@@ -39,42 +53,75 @@ impl Repo {
 
     fn try_diff(&self, old_tree: Option<ObjectId>, new_tree: ObjectId) -> Result<Diff> {
         // Attribute look-ups read the index, which libgit2 cannot do when it is sparse or split.
-        self.git.set_index(&mut git2::Index::new_ext(self.git.object_format())?)?;
+        self.git
+            .set_index(&mut git2::Index::new_ext(self.git.object_format())?)?;
         let tree = |id| anyhow::Ok(self.git.find_tree(to_oid(id).context("bad tree id")?)?);
         let (old, new) = (old_tree.map(tree).transpose()?, tree(new_tree)?);
-        let mut changes =
-            self.git.diff_tree_to_tree(old.as_ref(), Some(&new), Some(DiffOptions::new().include_typechange(true)))?;
-        if changes.find_similar(Some(DiffFindOptions::new().renames(true))).is_err() {
+        let mut changes = self.git.diff_tree_to_tree(
+            old.as_ref(),
+            Some(&new),
+            Some(DiffOptions::new().include_typechange(true)),
+        )?;
+        if changes
+            .find_similar(Some(DiffFindOptions::new().renames(true)))
+            .is_err()
+        {
             // Without the blobs, only a rename that changed nothing can be seen.
-            changes.find_similar(Some(DiffFindOptions::new().renames(true).exact_match_only(true))).ok();
+            changes
+                .find_similar(Some(
+                    DiffFindOptions::new().renames(true).exact_match_only(true),
+                ))
+                .ok();
         }
         let odb = self.git.odb()?;
-        let mut budget = Budget { lines: limits::DIFF_LINES, bytes: limits::DIFF_BYTES };
+        let mut budget = Budget {
+            lines: limits::DIFF_LINES,
+            bytes: limits::DIFF_BYTES,
+        };
         let mut diff = Diff::default();
         for (at, delta) in changes.deltas().enumerate().take(limits::DIFF_FILES) {
             let path = |file: git2::DiffFile<'_>| lossy_line(file.path_bytes().unwrap_or_default());
             let blobs = [delta.old_file(), delta.new_file()]
                 .into_iter()
                 .filter(|file| file.exists() && file.mode() != git2::FileMode::Commit);
-            let sizes: Result<Vec<_>, _> = blobs.map(|file| odb.read_header(file.id()).map(|(size, _)| size)).collect();
+            let sizes: Result<Vec<_>, _> = blobs
+                .map(|file| odb.read_header(file.id()).map(|(size, _)| size))
+                .collect();
             let content = match sizes {
                 Err(_) => Content::Missing,
-                Ok(sizes) if budget.is_spent() || sizes.iter().any(|&size| size > limits::DIFF_FILE_BYTES) => Content::TooLarge,
+                Ok(sizes)
+                    if budget.is_spent()
+                        || sizes.iter().any(|&size| size > limits::DIFF_FILE_BYTES) =>
+                {
+                    Content::TooLarge
+                }
                 Ok(_) => content(&changes, at, &mut budget).unwrap_or(Content::Missing),
             };
             let change = match delta.status() {
                 Delta::Added => Change::Added,
                 Delta::Deleted => Change::Deleted,
-                Delta::Renamed => Change::Renamed { from: path(delta.old_file()) },
+                Delta::Renamed => Change::Renamed {
+                    from: path(delta.old_file()),
+                },
                 _ => Change::Modified,
             };
-            diff.files.push(FileChange { path: path(delta.new_file()), change, content });
+            diff.files.push(FileChange {
+                path: path(delta.new_file()),
+                change,
+                content,
+            });
         }
         if diff.lacks_objects() && !diff.files.is_empty() {
-            diff.notices.push("This repository lacks the contents of some files, so their lines are not shown.".to_owned());
+            diff.notices.push(
+                "This repository lacks the contents of some files, so their lines are not shown."
+                    .to_owned(),
+            );
         }
         if budget.is_spent() || changes.deltas().len() > limits::DIFF_FILES {
-            let (lines, files) = (text::counted(limits::DIFF_LINES, "line"), text::counted(limits::DIFF_FILES, "file"));
+            let (lines, files) = (
+                text::counted(limits::DIFF_LINES, "line"),
+                text::counted(limits::DIFF_FILES, "file"),
+            );
             diff.notices.push(format!(
                 "Diff cut: the limit is {lines}, {files} or {} MiB. Use git show for all of it.",
                 limits::DIFF_BYTES >> 20
@@ -91,7 +138,9 @@ impl Budget {
 }
 
 fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<Content> {
-    let Some(patch) = Patch::from_diff(changes, at)?.filter(|patch| !patch.delta().flags().is_binary()) else {
+    let Some(patch) =
+        Patch::from_diff(changes, at)?.filter(|patch| !patch.delta().flags().is_binary())
+    else {
         return Ok(Content::Binary);
     };
     let (_, added, removed) = patch.line_stats()?;
@@ -111,11 +160,18 @@ fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<C
                 _ => DiffLineKind::Remark,
             };
             let line = diff_line(kind, line.content());
-            (budget.lines, budget.bytes) = (budget.lines - 1, budget.bytes.saturating_sub(line.text.len()));
+            (budget.lines, budget.bytes) = (
+                budget.lines - 1,
+                budget.bytes.saturating_sub(line.text.len()),
+            );
             lines.push(line);
         }
     }
-    Ok(Content::Text { added, removed, lines })
+    Ok(Content::Text {
+        added,
+        removed,
+        lines,
+    })
 }
 
 fn diff_line(kind: DiffLineKind, bytes: &[u8]) -> DiffLine {

@@ -50,7 +50,10 @@ pub struct BulkReader<'a> {
 
 impl BulkReader<'_> {
     pub fn commit(&mut self, id: ObjectId) -> Option<Commit> {
-        match self.packs.commit(self.objects.rewrites.replacement(id).as_bytes(), &mut self.inflater) {
+        match self.packs.commit(
+            self.objects.rewrites.replacement(id).as_bytes(),
+            &mut self.inflater,
+        ) {
             Some(object) => Some(self.objects.decode(id, &object)),
             None => self.objects.commit(id),
         }
@@ -71,7 +74,10 @@ impl Objects<'_> {
     }
 
     fn read(&self, id: ObjectId, kind: git2::ObjectType) -> Option<git2::OdbObject<'_>> {
-        self.odb.read(to_oid(self.rewrites.replacement(id))?).ok().filter(|object| object.kind() == kind)
+        self.odb
+            .read(to_oid(self.rewrites.replacement(id))?)
+            .ok()
+            .filter(|object| object.kind() == kind)
     }
 
     /// The commit behind any chain of tag objects.
@@ -81,7 +87,12 @@ impl Objects<'_> {
                 git2::ObjectType::Commit => return Some(id),
                 git2::ObjectType::Tag => {
                     let tag = self.read(id, git2::ObjectType::Tag)?;
-                    id = ObjectId::from_hex(tag.data().strip_prefix(b"object ")?.split(|&byte| byte == b'\n').next()?)?;
+                    id = ObjectId::from_hex(
+                        tag.data()
+                            .strip_prefix(b"object ")?
+                            .split(|&byte| byte == b'\n')
+                            .next()?,
+                    )?;
                 }
                 _ => return None,
             }
@@ -92,7 +103,10 @@ impl Objects<'_> {
 
 impl Repo {
     pub fn objects(&self) -> Result<Objects<'_>> {
-        Ok(Objects { odb: self.git.odb()?, rewrites: &self.rewrites })
+        Ok(Objects {
+            odb: self.git.odb()?,
+            rewrites: &self.rewrites,
+        })
     }
 
     pub fn packs(&self) -> Packs {
@@ -100,7 +114,11 @@ impl Repo {
     }
 
     pub fn bulk_reader<'a>(&'a self, packs: &'a Packs) -> Result<BulkReader<'a>> {
-        Ok(BulkReader { objects: self.objects()?, packs, inflater: libdeflater::Decompressor::new() })
+        Ok(BulkReader {
+            objects: self.objects()?,
+            packs,
+            inflater: libdeflater::Decompressor::new(),
+        })
     }
 
     /// The git folder that all worktrees share.
@@ -118,7 +136,10 @@ impl Repo {
 
     pub fn is_partial_clone(&self) -> bool {
         self.config_value("extensions.partialclone").is_some()
-            || self.config_entries(r"^remote\..*\.promisor$").iter().any(|(_, value)| value == "true")
+            || self
+                .config_entries(r"^remote\..*\.promisor$")
+                .iter()
+                .any(|(_, value)| value == "true")
     }
 
     pub fn config_value(&self, key: &str) -> Option<String> {
@@ -132,7 +153,11 @@ impl Repo {
             && let Ok(mut entries) = config.entries(Some(pattern))
         {
             while let Some(Ok(entry)) = entries.next() {
-                let value = if entry.has_value() { entry.value_bytes() } else { b"true" };
+                let value = if entry.has_value() {
+                    entry.value_bytes()
+                } else {
+                    b"true"
+                };
                 found.push((lossy_line(entry.name_bytes()), lossy_line(value)));
             }
         }
@@ -144,7 +169,11 @@ impl Repo {
         let urls = self.config_entries(r"^remote\..*\.url$").into_iter();
         urls.filter_map(|(key, written)| {
             let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
-            let rewritten = self.git.find_remote(name).map(|remote| lossy_line(remote.url_bytes())).unwrap_or_default();
+            let rewritten = self
+                .git
+                .find_remote(name)
+                .map(|remote| lossy_line(remote.url_bytes()))
+                .unwrap_or_default();
             Some((name.to_owned(), [rewritten, written]))
         })
         .collect()
@@ -152,12 +181,30 @@ impl Repo {
 
     /// Each person's name after `.mailmap`. Logins, which have no email, stay as they are.
     pub fn display_names(&self, people: &[Person]) -> Vec<String> {
-        let mailmap = self.has_mailmap().then(|| self.git.mailmap().ok()).flatten();
+        let mailmap = self
+            .has_mailmap()
+            .then(|| self.git.mailmap().ok())
+            .flatten();
         let mapped = |person: &Person| {
-            let signature = git2::Signature::new(&person.name, &person.email, &git2::Time::new(0, 0)).ok()?;
-            Some(lossy_line(mailmap.as_ref()?.resolve_signature(&signature).ok()?.name_bytes()))
+            let signature =
+                git2::Signature::new(&person.name, &person.email, &git2::Time::new(0, 0)).ok()?;
+            Some(lossy_line(
+                mailmap
+                    .as_ref()?
+                    .resolve_signature(&signature)
+                    .ok()?
+                    .name_bytes(),
+            ))
         };
-        people.iter().map(|person| mailmap.as_ref().and_then(|_| mapped(person)).unwrap_or_else(|| person.name.clone())).collect()
+        people
+            .iter()
+            .map(|person| {
+                mailmap
+                    .as_ref()
+                    .and_then(|_| mapped(person))
+                    .unwrap_or_else(|| person.name.clone())
+            })
+            .collect()
     }
 
     fn has_mailmap(&self) -> bool {
@@ -170,22 +217,43 @@ impl Repo {
 
     /// As for git, there is no work tree when started inside the git folder.
     fn worktree(&self) -> Option<PathBuf> {
-        let is_inside_git_folder = || real_path(Path::new(".")).starts_with(real_path(self.git.path()));
-        self.git.workdir().filter(|_| matches!(self.location, Location::Surroundings) && !is_inside_git_folder()).map(real_path)
+        let is_inside_git_folder =
+            || real_path(Path::new(".")).starts_with(real_path(self.git.path()));
+        self.git
+            .workdir()
+            .filter(|_| matches!(self.location, Location::Surroundings) && !is_inside_git_folder())
+            .map(real_path)
     }
 
     /// A path as typed in the current folder, made relative to the repository's root.
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
         let root = self.worktree();
-        let inside = |path: &Path| Some(real_path(path).strip_prefix(root.as_ref()?).ok()?.to_string_lossy().into_owned());
-        let outside = || anyhow::anyhow!("path '{typed}' is outside the repository; give a file or folder inside it");
+        let inside = |path: &Path| {
+            Some(
+                real_path(path)
+                    .strip_prefix(root.as_ref()?)
+                    .ok()?
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        };
+        let outside = || {
+            anyhow::anyhow!(
+                "path '{typed}' is outside the repository; give a file or folder inside it"
+            )
+        };
         let joined = match typed.strip_prefix(":/") {
             Some(from_root) => from_root.to_owned(),
-            None if Path::new(typed).is_absolute() => inside(Path::new(typed)).ok_or_else(outside)?,
+            None if Path::new(typed).is_absolute() => {
+                inside(Path::new(typed)).ok_or_else(outside)?
+            }
             None => format!("{}/{typed}", inside(Path::new(".")).unwrap_or_default()),
         };
         let mut parts = Vec::new();
-        for part in joined.split(std::path::is_separator).filter(|part| !matches!(*part, "" | ".")) {
+        for part in joined
+            .split(std::path::is_separator)
+            .filter(|part| !matches!(*part, "" | "."))
+        {
             if part == ".." {
                 parts.pop().ok_or_else(outside)?;
             } else {

@@ -30,16 +30,31 @@ impl Packs {
     pub fn open(objects_folder: &Path) -> Self {
         // SAFETY: git never changes a pack in place, and maps them in the same way itself.
         let map = |path: &Path| unsafe { Mmap::map(&File::open(path).ok()?) }.ok();
-        let paths = std::fs::read_dir(objects_folder.join("pack")).into_iter().flatten().flatten().map(|entry| entry.path());
-        let indexes = paths.filter(|path| path.extension().is_some_and(|extension| extension == "idx"));
-        let packs = indexes.filter_map(|path| Some(Pack { index: map(&path)?, data: map(&path.with_extension("pack"))? }));
-        let mut packs: Vec<_> = packs.filter(|pack| pack.index.starts_with(INDEX_START)).collect();
+        let paths = std::fs::read_dir(objects_folder.join("pack"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let indexes =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "idx"));
+        let packs = indexes.filter_map(|path| {
+            Some(Pack {
+                index: map(&path)?,
+                data: map(&path.with_extension("pack"))?,
+            })
+        });
+        let mut packs: Vec<_> = packs
+            .filter(|pack| pack.index.starts_with(INDEX_START))
+            .collect();
         packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.len()));
         Self(packs)
     }
 
     pub fn commit(&self, id: &[u8], inflater: &mut Decompressor) -> Option<Vec<u8>> {
-        let (pack, offset) = self.0.iter().find_map(|pack| Some((pack, pack.offset_of(id)?)))?;
+        let (pack, offset) = self
+            .0
+            .iter()
+            .find_map(|pack| Some((pack, pack.offset_of(id)?)))?;
         pack.commit_at(offset, id.len(), LONGEST_CHAIN, inflater)
     }
 }
@@ -57,8 +72,13 @@ impl Pack {
         let (mut low_value, mut high_value) = (wanted & 0xff << 56, wanted | u64::MAX >> 8);
         while low < high {
             let share = u128::from(wanted.saturating_sub(low_value)) * (high - low) as u128;
-            let guess = (low + (share / (u128::from(high_value.saturating_sub(low_value)) + 1)) as usize).min(high - 1);
-            let there = self.index.get(FAN_OUT_END + guess * id.len()..)?.get(..id.len())?;
+            let guess = (low
+                + (share / (u128::from(high_value.saturating_sub(low_value)) + 1)) as usize)
+                .min(high - 1);
+            let there = self
+                .index
+                .get(FAN_OUT_END + guess * id.len()..)?
+                .get(..id.len())?;
             let value = u64::from_be_bytes(*there.first_chunk()?);
             match value.cmp(&wanted).then_with(|| there.cmp(id)) {
                 std::cmp::Ordering::Less => (low, low_value) = (guess + 1, value.min(wanted)),
@@ -67,19 +87,37 @@ impl Pack {
                     let offsets = FAN_OUT_END + count * (id.len() + 4);
                     let offset = self.word(offsets + 4 * guess)?;
                     // With the top bit set, it is a place in the table of 64-bit offsets.
-                    let Some(place) = offset.checked_sub(1 << 31) else { return Some(offset) };
-                    return u64::from_be_bytes(*self.index.get(offsets + 4 * count + 8 * place..)?.first_chunk()?)
-                        .try_into()
-                        .ok();
+                    let Some(place) = offset.checked_sub(1 << 31) else {
+                        return Some(offset);
+                    };
+                    return u64::from_be_bytes(
+                        *self
+                            .index
+                            .get(offsets + 4 * count + 8 * place..)?
+                            .first_chunk()?,
+                    )
+                    .try_into()
+                    .ok();
                 }
             }
         }
         None
     }
 
-    fn commit_at(&self, offset: usize, id_width: usize, links_left: usize, inflater: &mut Decompressor) -> Option<Vec<u8>> {
+    fn commit_at(
+        &self,
+        offset: usize,
+        id_width: usize,
+        links_left: usize,
+        inflater: &mut Decompressor,
+    ) -> Option<Vec<u8>> {
         let (&first, mut rest) = self.data.get(offset..)?.split_first()?;
-        let size = usize::from(first & 15) | if first >= 0x80 { little_endian(&mut rest)? << 4 } else { 0 };
+        let size = usize::from(first & 15)
+            | if first >= 0x80 {
+                little_endian(&mut rest)? << 4
+            } else {
+                0
+            };
         let base = match first >> 4 & 7 {
             COMMIT => None,
             OFFSET_DELTA => Some(offset.checked_sub(distance(&mut rest)?)?),
@@ -87,7 +125,9 @@ impl Pack {
             _ => return None,
         };
         let base = match base {
-            Some(base) => Some(self.commit_at(base, id_width, links_left.checked_sub(1)?, inflater)?),
+            Some(base) => {
+                Some(self.commit_at(base, id_width, links_left.checked_sub(1)?, inflater)?)
+            }
             None => None,
         };
         let mut content = vec![0; (size <= limits::MESSAGE_BYTES).then_some(size)?];
@@ -102,7 +142,12 @@ impl Pack {
 /// The bytes of a number of up to four 7-bit groups.
 fn groups<'a>(bytes: &mut &'a [u8]) -> Option<impl DoubleEndedIterator<Item = usize> + use<'a>> {
     let last = bytes.iter().take(4).position(|&byte| byte < 0x80)?;
-    Some(bytes.split_off(..=last)?.iter().map(|&byte| usize::from(byte & 0x7f)))
+    Some(
+        bytes
+            .split_off(..=last)?
+            .iter()
+            .map(|&byte| usize::from(byte & 0x7f)),
+    )
 }
 
 fn little_endian(bytes: &mut &[u8]) -> Option<usize> {
@@ -115,7 +160,9 @@ fn distance(bytes: &mut &[u8]) -> Option<usize> {
 
 fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
     let (base_size, size) = (little_endian(&mut delta)?, little_endian(&mut delta)?);
-    let mut out = Vec::with_capacity((base_size == base.len() && size <= limits::MESSAGE_BYTES).then_some(size)?);
+    let mut out = Vec::with_capacity(
+        (base_size == base.len() && size <= limits::MESSAGE_BYTES).then_some(size)?,
+    );
     while let Some(&order) = delta.split_off_first().filter(|_| out.len() <= size) {
         if order < 0x80 {
             out.extend(delta.split_off(..usize::from(order))?);
@@ -128,7 +175,10 @@ fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
         }
         let fields = u64::from_le_bytes(fields);
         let (start, length) = (fields as u32 as usize, (fields >> 32) as usize);
-        out.extend(base.get(start..)?.get(..if length == 0 { 0x10000 } else { length })?);
+        out.extend(
+            base.get(start..)?
+                .get(..if length == 0 { 0x10000 } else { length })?,
+        );
     }
     (out.len() == size).then_some(out)
 }
@@ -145,25 +195,66 @@ mod tests {
     fn packed_commits_read_as_libgit2_reads_them() {
         for offset_deltas in ["true", "false"] {
             let folder = tempfile::tempdir().unwrap();
-            let scratch = ScratchRepo::create(folder.path(), "https://example.invalid/a/b").unwrap();
-            let person = Person { name: "Ada Quill".into(), email: "ada@example.invalid".into() };
+            let scratch =
+                ScratchRepo::create(folder.path(), "https://example.invalid/a/b").unwrap();
+            let person = Person {
+                name: "Ada Quill".into(),
+                email: "ada@example.invalid".into(),
+            };
             let shared: String = (0..200).map(|nth| format!("shared line {nth}\n")).collect();
             let mut ids = Vec::new();
             for nth in 0..300 {
                 let parents = Vec::from_iter(ids.last().copied());
                 ids.push(
-                    scratch.commit(&parents, &Default::default(), &person, nth, &format!("Step {nth}\n\n{shared}")).unwrap(),
+                    scratch
+                        .commit(
+                            &parents,
+                            &Default::default(),
+                            &person,
+                            nth,
+                            &format!("Step {nth}\n\n{shared}"),
+                        )
+                        .unwrap(),
                 );
             }
             scratch.point("refs/heads/main", ids[299]).unwrap();
-            let repack = ["-c", &format!("repack.useDeltaBaseOffset={offset_deltas}"), "repack", "-adq", "--depth=4"];
-            assert!(Command::new("git").arg("--git-dir").arg(folder.path()).args(repack).status().unwrap().success());
+            let repack = [
+                "-c",
+                &format!("repack.useDeltaBaseOffset={offset_deltas}"),
+                "repack",
+                "-adq",
+                "--depth=4",
+            ];
+            assert!(
+                Command::new("git")
+                    .arg("--git-dir")
+                    .arg(folder.path())
+                    .args(repack)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
 
-            let (packs, git) = (Packs::open(&folder.path().join("objects")), git2::Repository::open(folder.path()).unwrap());
-            assert!(packs.0[0].data.len() < 300 * 300, "the commits should be deltas");
+            let (packs, git) = (
+                Packs::open(&folder.path().join("objects")),
+                git2::Repository::open(folder.path()).unwrap(),
+            );
+            assert!(
+                packs.0[0].data.len() < 300 * 300,
+                "the commits should be deltas"
+            );
             for id in ids {
-                let theirs = git.odb().unwrap().read(crate::git::to_oid(id).unwrap()).unwrap().data().to_vec();
-                assert_eq!(packs.commit(id.as_bytes(), &mut Decompressor::new()), Some(theirs));
+                let theirs = git
+                    .odb()
+                    .unwrap()
+                    .read(crate::git::to_oid(id).unwrap())
+                    .unwrap()
+                    .data()
+                    .to_vec();
+                assert_eq!(
+                    packs.commit(id.as_bytes(), &mut Decompressor::new()),
+                    Some(theirs)
+                );
             }
             assert_eq!(packs.commit(&[7; 20], &mut Decompressor::new()), None);
         }

@@ -15,25 +15,42 @@ pub fn run(location: &Location, arguments: &[&str]) -> Result<Vec<u8>> {
 pub fn run_with(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result<Vec<u8>> {
     let mut git = Command::new("git");
     git.args(["--no-pager", "--no-optional-locks", "--literal-pathspecs"]);
-    for setting in ["core.fsmonitor=false", "color.ui=false", "gc.auto=0", "maintenance.auto=false"] {
+    for setting in [
+        "core.fsmonitor=false",
+        "color.ui=false",
+        "gc.auto=0",
+        "maintenance.auto=false",
+    ] {
         git.args(["-c", setting]);
     }
     // A password prompt would be drawn over the screen.
-    git.args(arguments).env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C").stdin(Stdio::null());
+    git.args(arguments)
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("LC_ALL", "C")
+        .stdin(Stdio::null());
     if fetch == Fetch::Never {
         // git before 2.45 ignores the first; the second stops it all the same.
-        git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+        git.env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "");
     }
     if let Location::Exactly(path) = location {
-        git.current_dir(path).env("GIT_DIR", ".").env_remove("GIT_WORK_TREE").env_remove("GIT_COMMON_DIR");
+        git.current_dir(path)
+            .env("GIT_DIR", ".")
+            .env_remove("GIT_WORK_TREE")
+            .env_remove("GIT_COMMON_DIR");
     }
     let output = git.output().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => anyhow!("this needs the git program, which is not on PATH; install git"),
+        ErrorKind::NotFound => {
+            anyhow!("this needs the git program, which is not on PATH; install git")
+        }
         _ => anyhow!("cannot run git: {error}"),
     })?;
     if !output.status.success() {
         let stderr = output.stderr.trim_ascii();
-        let fatal = stderr.split(|&byte| byte == b'\n').filter_map(|line| line.strip_prefix(b"fatal: ")).next_back();
+        let fatal = stderr
+            .split(|&byte| byte == b'\n')
+            .filter_map(|line| line.strip_prefix(b"fatal: "))
+            .next_back();
         bail!("{}", lossy_line(fatal.unwrap_or(stderr)));
     }
     Ok(output.stdout)

@@ -17,8 +17,14 @@ pub struct ScratchRepo {
 impl ScratchRepo {
     pub fn create(folder: &Path, remote: &str) -> Result<Self> {
         let mut options = RepositoryInitOptions::new();
-        options.bare(true).external_template(false).initial_head("main").origin_url(remote);
-        Ok(Self { git: Repository::init_opts(folder, &options)? })
+        options
+            .bare(true)
+            .external_template(false)
+            .initial_head("main")
+            .origin_url(remote);
+        Ok(Self {
+            git: Repository::init_opts(folder, &options)?,
+        })
     }
 
     pub fn commit(
@@ -31,18 +37,32 @@ impl ScratchRepo {
     ) -> Result<ObjectId> {
         let mut tree = TreeUpdateBuilder::new();
         for (path, content) in files {
-            tree.upsert(path.as_str(), self.git.blob(content.as_bytes())?, FileMode::Blob);
+            tree.upsert(
+                path.as_str(),
+                self.git.blob(content.as_bytes())?,
+                FileMode::Blob,
+            );
         }
         let empty = self.git.find_tree(self.git.treebuilder(None)?.write()?)?;
-        let tree = self.git.find_tree(tree.create_updated(&self.git, &empty)?)?;
+        let tree = self
+            .git
+            .find_tree(tree.create_updated(&self.git, &empty)?)?;
         let find = |&id| anyhow::Ok(self.git.find_commit(to_oid(id).context("bad commit id")?)?);
         let parents = parents.iter().map(find).collect::<Result<Vec<_>>>()?;
         let by = Signature::new(&by.name, &by.email, &git2::Time::new(seconds, 0))?;
-        Ok(from_oid(self.git.commit(None, &by, &by, message, &tree, &parents.iter().collect::<Vec<_>>())?))
+        Ok(from_oid(self.git.commit(
+            None,
+            &by,
+            &by,
+            message,
+            &tree,
+            &parents.iter().collect::<Vec<_>>(),
+        )?))
     }
 
     pub fn point(&self, name: &str, commit: ObjectId) -> Result<()> {
-        self.git.reference(name, to_oid(commit).context("bad commit id")?, true, "")?;
+        self.git
+            .reference(name, to_oid(commit).context("bad commit id")?, true, "")?;
         Ok(())
     }
 }

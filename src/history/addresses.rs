@@ -7,7 +7,11 @@ use crate::model::{Platform, Space};
 impl Index {
     /// `#12`, `!12` or `D12`.
     pub fn label(&self, id: EntryId) -> Option<String> {
-        Some(format!("{}{}", self.platform(id).sigil(Space::Pull), self.entry(id).number?))
+        Some(format!(
+            "{}{}",
+            self.platform(id).sigil(Space::Pull),
+            self.entry(id).number?
+        ))
     }
 
     /// The label, or else the short hash.
@@ -18,7 +22,10 @@ impl Index {
     /// The PR's page.
     pub fn url(&self, id: EntryId) -> Option<String> {
         let (entry, row) = (self.entry(id), self.store.row(self.entry(id).number_row));
-        if is_web_address(row.url()) && !row.url().contains('@') && self.address_is_current(id, row.repo()) {
+        if is_web_address(row.url())
+            && !row.url().contains('@')
+            && self.address_is_current(id, row.repo())
+        {
             return Some(row.url().to_owned());
         }
         let repo = entry.foreign.then(|| row.repo());
@@ -29,22 +36,39 @@ impl Index {
     fn address_is_current(&self, id: EntryId, repo: &str) -> bool {
         repo.is_empty()
             || self.entry(id).foreign
-            || self.home.project.site.as_ref().is_none_or(|site| site.platform != self.entry(id).platform)
+            || self
+                .home
+                .project
+                .site
+                .as_ref()
+                .is_none_or(|site| site.platform != self.entry(id).platform)
     }
 
     /// The PR's page, or else the commit's.
     pub fn web_page(&self, id: EntryId) -> Option<String> {
-        self.url(id).or_else(|| self.commit_address(&self.commit(id).to_string()))
+        self.url(id)
+            .or_else(|| self.commit_address(&self.commit(id).to_string()))
     }
 
     pub fn commit_address(&self, hash: &str) -> Option<String> {
-        self.home.project.site.as_ref()?.commit_address(self.home.site_platform, hash)
+        self.home
+            .project
+            .site
+            .as_ref()?
+            .commit_address(self.home.site_platform, hash)
     }
 
     /// The page of a number that a message from `written_on` cites in `repo`, or in this repository.
-    pub fn address(&self, written_on: Platform, repo: Option<&str>, space: Space, number: u32) -> Option<String> {
+    pub fn address(
+        &self,
+        written_on: Platform,
+        repo: Option<&str>,
+        space: Space,
+        number: u32,
+    ) -> Option<String> {
         let (project, hosted_on) = (&self.home.project, self.home.site_platform);
-        let has_tracker = |platform| !matches!(platform, Platform::Gerrit | Platform::BitbucketServer);
+        let has_tracker =
+            |platform| !matches!(platform, Platform::Gerrit | Platform::BitbucketServer);
         if let Some(tracked) = project
             .tracker_address(&number.to_string())
             .filter(|_| repo.is_none() && space != Space::Pull && !has_tracker(written_on))
@@ -57,6 +81,11 @@ impl Index {
             || (written_on == Platform::GitHub && space != Space::Pull)
             || (written_on == Platform::BitbucketServer && space != Space::Pull)
             || repo.is_some();
-        project.site.as_ref().filter(|_| same_numbers)?.address(hosted_on, repo, space, number).filter(|url| is_web_address(url))
+        project
+            .site
+            .as_ref()
+            .filter(|_| same_numbers)?
+            .address(hosted_on, repo, space, number)
+            .filter(|url| is_web_address(url))
     }
 }

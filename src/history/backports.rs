@@ -14,7 +14,10 @@ use crate::model::{RefKind, Source};
 const TELLING_TITLE: usize = 16;
 
 pub fn find(index: &Index) -> Vec<Link> {
-    let mut finder = Finder { index, links: Vec::new() };
+    let mut finder = Finder {
+        index,
+        links: Vec::new(),
+    };
     finder.stated();
     finder.same_number();
     let mut linked: Vec<_> = finder.links.iter().map(|link| link.from).collect();
@@ -33,7 +36,10 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn link(&mut self, copy: EntryId, original: EntryId, inferred: bool) {
         let index = self.index;
-        let repeated = self.links.last().is_some_and(|last| (last.from, last.to) == (copy, original));
+        let repeated = self
+            .links
+            .last()
+            .is_some_and(|last| (last.from, last.to) == (copy, original));
         // A copy of something in its own history is a second landing, not a backport.
         if !repeated
             && !index.entry(copy).foreign
@@ -41,12 +47,23 @@ impl Finder<'_> {
             && !index.precedes(original, copy)
             && !index.precedes(copy, original)
         {
-            self.links.push(Link { from: copy, to: original, kind: RefKind::Backports, inferred, partial: false });
+            self.links.push(Link {
+                from: copy,
+                to: original,
+                kind: RefKind::Backports,
+                inferred,
+                partial: false,
+            });
         }
     }
 
     fn stated(&mut self) {
-        for citation in self.index.citations.iter().filter(|citation| citation.claim == Claim::Backports) {
+        for citation in self
+            .index
+            .citations
+            .iter()
+            .filter(|citation| citation.claim == Claim::Backports)
+        {
             if let Some(original) = self.index.cited_entry(&citation) {
                 self.link(citation.entry, original, false);
             }
@@ -57,9 +74,16 @@ impl Finder<'_> {
     fn same_number(&mut self) {
         let index = self.index;
         for run in index.entries.sharing_numbers() {
-            let ids = run.iter().map(|known| known.id).filter(|&id| !index.entry(id).foreign);
-            let Some(original) = ids.clone().min_by_key(|&id| index.originality(id)) else { continue };
-            for copy in ids.filter(|&id| id != original && index.entries.same_title(&index.store, id, original)) {
+            let ids = run
+                .iter()
+                .map(|known| known.id)
+                .filter(|&id| !index.entry(id).foreign);
+            let Some(original) = ids.clone().min_by_key(|&id| index.originality(id)) else {
+                continue;
+            };
+            for copy in ids.filter(|&id| {
+                id != original && index.entries.same_title(&index.store, id, original)
+            }) {
                 self.link(copy, original, false);
             }
         }
@@ -81,12 +105,17 @@ impl Finder<'_> {
             {
                 continue;
             }
-            let Some(original) = index.cited_entry(&citation).filter(|_| is_unlinked(copy)) else { continue };
+            let Some(original) = index.cited_entry(&citation).filter(|_| is_unlinked(copy)) else {
+                continue;
+            };
             let title = index.title_row(original).folded_title();
-            let repeats_title =
-                title.len() >= TELLING_TITLE && memmem::find(index.title_row(copy).folded_title(), title).is_some();
-            let announced = citation.source == Source::Message && index.row(copy).has(Flag::AnnouncesBackport);
-            if (announced || repeats_title) && index.title_row(copy).undoes_key == index.title_row(original).undoes_key {
+            let repeats_title = title.len() >= TELLING_TITLE
+                && memmem::find(index.title_row(copy).folded_title(), title).is_some();
+            let announced =
+                citation.source == Source::Message && index.row(copy).has(Flag::AnnouncesBackport);
+            if (announced || repeats_title)
+                && index.title_row(copy).undoes_key == index.title_row(original).undoes_key
+            {
                 self.link(copy, original, true);
             }
         }
@@ -97,20 +126,36 @@ impl Finder<'_> {
         let index = self.index;
         let (viewed, elsewhere) = index.graph.order().split_at(index.graph.viewed_count());
         // A stale topic branch holds twins of rebased commits too, but is neither a PR nor released.
-        let counts =
-            |id: EntryId| index.entry(id).on_branch || index.entry(id).kind == Kind::Pull || index.first_tag(id).is_some();
+        let counts = |id: EntryId| {
+            index.entry(id).on_branch
+                || index.entry(id).kind == Kind::Pull
+                || index.first_tag(id).is_some()
+        };
         let twin = |&node| {
             let (row, owner) = index.store.first_row(node).zip(index.owner(node))?;
-            (index.store.parents(node).len() == 1 && !row.is_untitled() && counts(owner)).then_some((row.twin_key, owner))
+            (index.store.parents(node).len() == 1 && !row.is_untitled() && counts(owner))
+                .then_some((row.twin_key, owner))
         };
         let mut groups: FxHashMap<u64, Vec<EntryId>> = FxHashMap::default();
-        elsewhere.iter().filter_map(twin).for_each(|(key, owner)| groups.entry(key).or_default().push(owner));
-        for (key, owner) in viewed.iter().take(if groups.is_empty() { 0 } else { usize::MAX }).filter_map(twin) {
+        elsewhere
+            .iter()
+            .filter_map(twin)
+            .for_each(|(key, owner)| groups.entry(key).or_default().push(owner));
+        for (key, owner) in viewed
+            .iter()
+            .take(if groups.is_empty() { 0 } else { usize::MAX })
+            .filter_map(twin)
+        {
             groups.entry(key).and_modify(|group| group.push(owner));
         }
         for group in groups.values().filter(|group| group.len() > 1) {
-            let Some(original) = self.original_among(group) else { continue };
-            for &copy in group.iter().filter(|&&copy| copy != original && is_unlinked(copy)) {
+            let Some(original) = self.original_among(group) else {
+                continue;
+            };
+            for &copy in group
+                .iter()
+                .filter(|&&copy| copy != original && is_unlinked(copy))
+            {
                 self.link(copy, original, true);
             }
         }
@@ -119,9 +164,24 @@ impl Finder<'_> {
     /// Backports go to older versions. Where releases don't tell, the first to land is the original.
     fn original_among(&self, group: &[EntryId]) -> Option<EntryId> {
         let index = self.index;
-        let candidates = || group.iter().copied().filter(|&id| !index.row(id).has(Flag::AnnouncesBackport));
-        let version = |id| index.first_release(id).map(|tag| index.releases.version(tag));
+        let candidates = || {
+            group
+                .iter()
+                .copied()
+                .filter(|&id| !index.row(id).has(Flag::AnnouncesBackport))
+        };
+        let version = |id| {
+            index
+                .first_release(id)
+                .map(|tag| index.releases.version(tag))
+        };
         let all_released = candidates().all(|id| version(id).is_some());
-        candidates().min_by_key(|&id| (std::cmp::Reverse(version(id).filter(|_| all_released)), index.entry(id).seconds, id))
+        candidates().min_by_key(|&id| {
+            (
+                std::cmp::Reverse(version(id).filter(|_| all_released)),
+                index.entry(id).seconds,
+                id,
+            )
+        })
     }
 }

@@ -41,12 +41,18 @@ impl Index {
     }
 
     pub fn citations_of(&self, id: EntryId) -> impl Iterator<Item = Citation> {
-        run_of(&self.citations.0, &id, |words| Citation::unpack(words).entry).map(|at| self.citations.get(at))
+        run_of(&self.citations.0, &id, |words| {
+            Citation::unpack(words).entry
+        })
+        .map(|at| self.citations.get(at))
     }
 
     /// The citation as its message spells it.
     pub fn spelling(&self, citation: &Citation) -> Cited<'_> {
-        self.store.row(citation.row).reference(citation.at.into()).map_or(Cited::named(Form::Key, ""), |(cited, ..)| cited)
+        self.store
+            .row(citation.row)
+            .reference(citation.at.into())
+            .map_or(Cited::named(Form::Key, ""), |(cited, ..)| cited)
     }
 
     pub fn platform(&self, id: EntryId) -> Platform {
@@ -67,10 +73,18 @@ pub fn collect(store: &Store, entries: &Entries, home: &Home) -> Table<Citation>
     let mut citations = Table(Column::default());
     for id in entries.ids() {
         let entry = &entries.get(id);
-        let merged = entries.merged(id).iter().flat_map(|&node| store.rows_of(node));
-        for (row_id, merged) in [(entry.row, false)].into_iter().chain(merged.map(|row| (row, true))) {
+        let merged = entries
+            .merged(id)
+            .iter()
+            .flat_map(|&node| store.rows_of(node));
+        for (row_id, merged) in [(entry.row, false)]
+            .into_iter()
+            .chain(merged.map(|row| (row, true)))
+        {
             let row = store.row(row_id);
-            for (at, (cited, claim, place)) in (0..row.ref_count()).filter_map(|at| Some((at, row.reference(at)?))) {
+            for (at, (cited, claim, place)) in
+                (0..row.ref_count()).filter_map(|at| Some((at, row.reference(at)?)))
+            {
                 let source = match (merged, place) {
                     // A PR that merged some branch into itself says nothing about that branch's issue.
                     (true, Place::Branch) => continue,
@@ -80,7 +94,14 @@ pub fn collect(store: &Store, entries: &Entries, home: &Home) -> Table<Citation>
                 };
                 let abroad = entry.foreign || (merged && entry.imports);
                 if let Some(aim) = aim(store, entries, home, (id, entry), cited, claim, abroad) {
-                    citations.push(&Citation { entry: id, aim, claim, source, row: row_id, at: at as u16 });
+                    citations.push(&Citation {
+                        entry: id,
+                        aim,
+                        claim,
+                        source,
+                        row: row_id,
+                        at: at as u16,
+                    });
                 }
             }
         }
@@ -101,11 +122,20 @@ fn aim(
     let space = match cited.form {
         Form::Key => return (home.is_tracker_key(cited.name) && !abroad).then_some(Aim::Key),
         Form::Commit => {
-            let mut found = store.ids.starting_with(cited.name).filter(|&node| entries.owner(node).is_some());
+            let mut found = store
+                .ids
+                .starting_with(cited.name)
+                .filter(|&node| entries.owner(node).is_some());
             return match (found.next(), found.next()) {
-                (Some(node), None) => (entries.owner(node) != Some(id)).then_some(Aim::Commit(Some(node))),
+                (Some(node), None) => {
+                    (entries.owner(node) != Some(id)).then_some(Aim::Commit(Some(node)))
+                }
                 // Any other hex string is as likely a checksum or another project's commit.
-                _ => matches!(claim, Claim::Reverts | Claim::PartlyReverts | Claim::Backports).then_some(Aim::Commit(None)),
+                _ => matches!(
+                    claim,
+                    Claim::Reverts | Claim::PartlyReverts | Claim::Backports
+                )
+                .then_some(Aim::Commit(None)),
             };
         }
         Form::Bang if !platform.reads_bang() && !home.site_platform.reads_bang() => return None,
@@ -115,8 +145,15 @@ fn aim(
     };
     let (number, unqualified) = (cited.number, cited.name.is_empty());
     let own = home.is_own(cited.name) && !(abroad && unqualified);
-    if entry.number == Some(number) && names_pull(space, platform) && (unqualified || own != entry.foreign) {
+    if entry.number == Some(number)
+        && names_pull(space, platform)
+        && (unqualified || own != entry.foreign)
+    {
         return None;
     }
-    Some(if own { Aim::Own { number, space } } else { Aim::OtherRepo { number, space } })
+    Some(if own {
+        Aim::Own { number, space }
+    } else {
+        Aim::OtherRepo { number, space }
+    })
 }

@@ -36,15 +36,25 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(store: &Store, head: Option<NodeId>, other_tips: impl IntoIterator<Item = NodeId>) -> Self {
-        let unplaced = Placed { position: NONE, merged_from: 0, base: 0, on_line: 0 };
+    pub fn new(
+        store: &Store,
+        head: Option<NodeId>,
+        other_tips: impl IntoIterator<Item = NodeId>,
+    ) -> Self {
+        let unplaced = Placed {
+            position: NONE,
+            merged_from: 0,
+            base: 0,
+            on_line: 0,
+        };
         let mut graph = Self {
             order: Column::Owned(Vec::with_capacity(store.len())),
             placed: Column::Owned(vec![unplaced; store.len()]),
             viewed: 0,
             unread: Vec::new(),
         };
-        head.into_iter().for_each(|head| graph.walk(store, head, true));
+        head.into_iter()
+            .for_each(|head| graph.walk(store, head, true));
         graph.viewed = graph.order.len();
         graph.extend(store, other_tips);
         graph
@@ -53,7 +63,8 @@ impl Graph {
     /// Adds what more tips reach. Returns whether any of it was new.
     pub fn extend(&mut self, store: &Store, tips: impl IntoIterator<Item = NodeId>) -> bool {
         let before = self.order.len();
-        tips.into_iter().for_each(|tip| self.walk(store, tip, false));
+        tips.into_iter()
+            .for_each(|tip| self.walk(store, tip, false));
         self.unread.sort();
         self.unread.dedup();
         self.order.len() > before
@@ -61,12 +72,25 @@ impl Graph {
 
     pub fn sections(&self) -> Vec<Cow<'_, [u8]>> {
         let viewed = (self.viewed as u32).to_ne_bytes().to_vec();
-        vec![self.order.bytes().into(), self.placed.bytes().into(), viewed.into(), bytemuck::cast_slice(&self.unread).into()]
+        vec![
+            self.order.bytes().into(),
+            self.placed.bytes().into(),
+            viewed.into(),
+            bytemuck::cast_slice(&self.unread).into(),
+        ]
     }
 
     pub fn from_sections(from: &mut Sections, store: &Store) -> Option<Self> {
-        let (order, placed) = (from.column()?, from.column().filter(|placed| placed.len() == store.len())?);
-        Some(Self { order, placed, viewed: *from.column::<u32>()?.first()? as usize, unread: from.column()?.to_vec() })
+        let (order, placed) = (
+            from.column()?,
+            from.column().filter(|placed| placed.len() == store.len())?,
+        );
+        Some(Self {
+            order,
+            placed,
+            viewed: *from.column::<u32>()?.first()? as usize,
+            unread: from.column()?.to_vec(),
+        })
     }
 
     fn walk(&mut self, store: &Store, tip: NodeId, viewed: bool) {
@@ -81,20 +105,39 @@ impl Graph {
                 self.placed.to_mut()[node.index()].merged_from = self.order.len() as u32;
             }
             if let Some(&parent) = parents.get(next) {
-                self.enter(store, parent, next == 0 && self.is_on_line(node), &mut stack);
+                self.enter(
+                    store,
+                    parent,
+                    next == 0 && self.is_on_line(node),
+                    &mut stack,
+                );
                 continue;
             }
             let position = self.order.len() as u32;
-            let inherited = parents.iter().map(|parent| self.placed[parent.index()].base).max().unwrap_or(0);
+            let inherited = parents
+                .iter()
+                .map(|parent| self.placed[parent.index()].base)
+                .max()
+                .unwrap_or(0);
             let placed = &mut self.placed.to_mut()[node.index()];
             placed.position = position;
-            placed.base = if viewed && placed.on_line == 1 { position + 1 } else { inherited };
+            placed.base = if viewed && placed.on_line == 1 {
+                position + 1
+            } else {
+                inherited
+            };
             self.order.to_mut().push(node);
             stack.pop();
         }
     }
 
-    fn enter(&mut self, store: &Store, node: NodeId, on_line: bool, stack: &mut Vec<(NodeId, usize)>) {
+    fn enter(
+        &mut self,
+        store: &Store,
+        node: NodeId,
+        on_line: bool,
+        stack: &mut Vec<(NodeId, usize)>,
+    ) {
         let placed = &mut self.placed.to_mut()[node.index()];
         if !store.is_linked(node) {
             self.unread.push(node);
@@ -114,7 +157,9 @@ impl Graph {
     }
 
     pub fn position(&self, node: NodeId) -> Option<usize> {
-        Some(self.placed[node.index()].position).filter(|&position| position != NONE).map(|position| position as usize)
+        Some(self.placed[node.index()].position)
+            .filter(|&position| position != NONE)
+            .map(|position| position as usize)
     }
 
     /// Whether it is on the first-parent line of the viewed branch, or of another branch or tag.
@@ -150,23 +195,41 @@ impl Graph {
             if node == ancestor {
                 return true;
             }
-            let may_lead_there = |parent: &&NodeId| (wanted.position..ENTERED).contains(&self.placed[parent.index()].position);
-            pending.extend(store.parents(node).iter().filter(may_lead_there).filter(|&&parent| seen.insert(parent)));
+            let may_lead_there = |parent: &&NodeId| {
+                (wanted.position..ENTERED).contains(&self.placed[parent.index()].position)
+            };
+            pending.extend(
+                store
+                    .parents(node)
+                    .iter()
+                    .filter(may_lead_there)
+                    .filter(|&&parent| seen.insert(parent)),
+            );
         }
         false
     }
 
     /// For each commit, the index of the first of `tips` that contains it.
-    pub fn first_to_reach(&self, store: &Store, tips: impl IntoIterator<Item = (u32, NodeId)>) -> Reached {
+    pub fn first_to_reach(
+        &self,
+        store: &Store,
+        tips: impl IntoIterator<Item = (u32, NodeId)>,
+    ) -> Reached {
         let mut first = vec![NONE; self.placed.len()];
         let mut newest = None;
         for (index, tip) in tips {
             first[tip.index()] = first[tip.index()].min(index);
             newest = newest.max(self.position(tip));
         }
-        for &node in self.order[..newest.map_or(0, |newest| newest + 1)].iter().rev() {
+        for &node in self.order[..newest.map_or(0, |newest| newest + 1)]
+            .iter()
+            .rev()
+        {
             let index = first[node.index()];
-            store.parents(node).iter().for_each(|parent| first[parent.index()] = first[parent.index()].min(index));
+            store
+                .parents(node)
+                .iter()
+                .for_each(|parent| first[parent.index()] = first[parent.index()].min(index));
         }
         Reached(Column::Owned(first))
     }
@@ -176,6 +239,8 @@ pub struct Reached(pub Column<u32>);
 
 impl Reached {
     pub fn by(&self, node: NodeId) -> Option<usize> {
-        Some(self.0[node.index()]).filter(|&index| index != NONE).map(|index| index as usize)
+        Some(self.0[node.index()])
+            .filter(|&index| index != NONE)
+            .map(|index| index as usize)
     }
 }

@@ -31,7 +31,10 @@ impl Edges {
         links.dedup_by_key(|link| (link.from, link.to));
         let mut by_to = links.clone();
         by_to.sort_by_key(|link| link.to);
-        Self { by_from: links, by_to }
+        Self {
+            by_from: links,
+            by_to,
+        }
     }
 
     pub fn all(&self) -> &[Link] {
@@ -63,7 +66,11 @@ impl Links {
     }
 
     pub fn of(backports: Edges, reverts: Edges) -> Self {
-        Self { backports, reverts, every: OnceLock::new() }
+        Self {
+            backports,
+            reverts,
+            every: OnceLock::new(),
+        }
     }
 }
 
@@ -72,13 +79,38 @@ impl Index {
     pub fn backlinks(&self, id: EntryId) -> Vec<Link> {
         let every = self.links.every.get_or_init(|| {
             let cited = self.citations.iter().filter_map(|citation| {
-                let to = self.cited_entry(&citation).filter(|&to| to != citation.entry)?;
-                Some(Link { from: citation.entry, to, kind: citation.claim.kind(), inferred: false, partial: false })
+                let to = self
+                    .cited_entry(&citation)
+                    .filter(|&to| to != citation.entry)?;
+                Some(Link {
+                    from: citation.entry,
+                    to,
+                    kind: citation.claim.kind(),
+                    inferred: false,
+                    partial: false,
+                })
             });
             // Reverts and backports have been weighed against the graph, and those that held are in their own tables.
-            let cited = cited
-                .map(|link| Link { kind: if link.kind <= RefKind::Backports { RefKind::Mentions } else { link.kind }, ..link });
-            Edges::new(cited.chain(self.links.reverts.all().iter().chain(self.links.backports.all()).copied()).collect())
+            let cited = cited.map(|link| Link {
+                kind: if link.kind <= RefKind::Backports {
+                    RefKind::Mentions
+                } else {
+                    link.kind
+                },
+                ..link
+            });
+            Edges::new(
+                cited
+                    .chain(
+                        self.links
+                            .reverts
+                            .all()
+                            .iter()
+                            .chain(self.links.backports.all())
+                            .copied(),
+                    )
+                    .collect(),
+            )
         });
         let mut links = every.to(id).to_vec();
         links.sort_by_key(|link| (self.entry(link.from).seconds, std::cmp::Reverse(link.from)));
@@ -101,7 +133,10 @@ impl Index {
 
     /// The revert or backport link from one entry to another.
     pub fn link_between(&self, from: EntryId, to: EntryId) -> Option<&Link> {
-        self.reverted_by(from).iter().chain(self.links.backports.from(from)).find(|link| link.to == to)
+        self.reverted_by(from)
+            .iter()
+            .chain(self.links.backports.from(from))
+            .find(|link| link.to == to)
     }
 
     pub fn cited_entry(&self, citation: &Citation) -> Option<EntryId> {
@@ -114,7 +149,10 @@ impl Index {
 
     /// This repository's PR with a number. Of several, the real merge rather than a copy, and the earliest.
     pub fn pull_numbered(&self, number: u32, space: Space) -> Option<EntryId> {
-        let candidates = self.entries.numbered(number).filter(|&id| !self.entry(id).foreign && self.answers_to(id, space));
+        let candidates = self
+            .entries
+            .numbered(number)
+            .filter(|&id| !self.entry(id).foreign && self.answers_to(id, space));
         candidates.min_by_key(|&id| self.originality(id))
     }
 

@@ -95,10 +95,22 @@ pub struct Index {
 
 impl Index {
     pub fn build(store: Store, surroundings: Surroundings<'_>) -> Self {
-        let Surroundings { scope, tips, project, names, completeness } = surroundings;
+        let Surroundings {
+            scope,
+            tips,
+            project,
+            names,
+            completeness,
+        } = surroundings;
         let node = |id: ObjectId| store.ids.find(&id);
         let mut graph = Graph::new(&store, node(scope.head), trunks_first(&store, tips));
-        let has_strays = graph.extend(&store, [scope.excluded, scope.extra].into_iter().flatten().filter_map(node));
+        let has_strays = graph.extend(
+            &store,
+            [scope.excluded, scope.extra]
+                .into_iter()
+                .flatten()
+                .filter_map(node),
+        );
         let releases = Releases::new(&store, &graph, tips, &project, None);
         let mut entries = Entries::new(&store, &graph);
         let pace = foreign::Pace::new(&entries);
@@ -153,7 +165,9 @@ impl Index {
     }
 
     pub fn title(&self, id: EntryId) -> &str {
-        Some(self.title_row(id).title()).filter(|title| !title.is_empty()).unwrap_or("(no title)")
+        Some(self.title_row(id).title())
+            .filter(|title| !title.is_empty())
+            .unwrap_or("(no title)")
     }
 
     pub fn author(&self, id: EntryId) -> &str {
@@ -162,11 +176,14 @@ impl Index {
 
     /// Indexed by `PersonId`.
     pub fn folded_names(&self) -> &[String] {
-        self.folded_names.get_or_init(|| self.names.iter().map(|name| text::fold(name)).collect())
+        self.folded_names
+            .get_or_init(|| self.names.iter().map(|name| text::fold(name)).collect())
     }
 
     pub fn git_author(&self, node: NodeId) -> &str {
-        self.store.first_row(node).map_or("", |row| &self.names[row.git_author().index()])
+        self.store
+            .first_row(node)
+            .map_or("", |row| &self.names[row.git_author().index()])
     }
 
     pub fn commit(&self, id: EntryId) -> ObjectId {
@@ -184,7 +201,10 @@ impl Index {
 
     /// Every commit that came in with an entry, newest first.
     pub fn brought_in(&self, id: EntryId) -> impl ExactSizeIterator<Item = NodeId> {
-        self.graph.order()[self.entries.get(id).positions()].iter().rev().copied()
+        self.graph.order()[self.entries.get(id).positions()]
+            .iter()
+            .rev()
+            .copied()
     }
 
     /// The entry that is, or that landed, a commit. For a batch commit, its first entry.
@@ -201,27 +221,45 @@ impl Index {
 
     /// The entries of a commit, or else the one that landed it.
     pub fn entries_for(&self, node: NodeId) -> Vec<EntryId> {
-        let Some(owner) = self.owner(node) else { return Vec::new() };
-        let count = if self.entries.get(owner).node == node { self.store.rows_of(node).len() } else { 1 };
+        let Some(owner) = self.owner(node) else {
+            return Vec::new();
+        };
+        let count = if self.entries.get(owner).node == node {
+            self.store.rows_of(node).len()
+        } else {
+            1
+        };
         (0..count).map(|place| owner.plus(place)).collect()
     }
 
     /// The reachable commits whose hash starts so.
     pub fn commits_starting_with<'a>(&'a self, hex: &'a str) -> impl Iterator<Item = NodeId> + 'a {
-        self.store.ids.starting_with(hex).filter(|&node| self.owner(node).is_some())
+        self.store
+            .ids
+            .starting_with(hex)
+            .filter(|&node| self.owner(node).is_some())
     }
 
     pub fn key(&self, id: EntryId) -> EntryKey {
-        EntryKey { commit: self.commit(id), place: self.row(id).place_in_commit }
+        EntryKey {
+            commit: self.commit(id),
+            place: self.row(id).place_in_commit,
+        }
     }
 
     pub fn find(&self, key: EntryKey) -> Option<EntryId> {
-        self.entries_for(self.store.ids.find(&key.commit)?).get(usize::from(key.place)).copied()
+        self.entries_for(self.store.ids.find(&key.commit)?)
+            .get(usize::from(key.place))
+            .copied()
     }
 
     /// Whether `earlier` is in the history of `later`.
     fn precedes(&self, earlier: EntryId, later: EntryId) -> bool {
-        self.graph.contains(&self.store, self.entries.get(later).node, self.entries.get(earlier).node)
+        self.graph.contains(
+            &self.store,
+            self.entries.get(later).node,
+            self.entries.get(earlier).node,
+        )
     }
 
     /// What the user should know about history that is not there.
@@ -244,13 +282,25 @@ impl Index {
 /// is met before the branch that it merged; topic branches last, as they may have merged anything.
 fn trunks_first(store: &Store, tips: &[Tip]) -> Vec<NodeId> {
     let rank = |tip: &Tip| match tip.kind {
-        TipKind::Branch if matches!(tip.name.rsplit('/').next(), Some("main" | "master" | "trunk" | "develop")) => 0,
+        TipKind::Branch
+            if matches!(
+                tip.name.rsplit('/').next(),
+                Some("main" | "master" | "trunk" | "develop")
+            ) =>
+        {
+            0
+        }
         TipKind::Tag => 1,
         TipKind::Branch => 2,
     };
     let place = |tip: &Tip| {
         let node = store.ids.find(&tip.target)?;
-        Some((rank(tip), std::cmp::Reverse(store.first_row(node).map(|row| row.time().seconds)), tip.target, node))
+        Some((
+            rank(tip),
+            std::cmp::Reverse(store.first_row(node).map(|row| row.time().seconds)),
+            tip.target,
+            node,
+        ))
     };
     let mut tips: Vec<_> = tips.iter().filter_map(place).collect();
     tips.sort();
@@ -260,5 +310,10 @@ fn trunks_first(store: &Store, tips: &[Tip]) -> Vec<NodeId> {
 /// The run of `items`, which are sorted by `key`, that has the key `wanted`.
 fn run_of<T, K: Ord>(items: &[T], wanted: &K, key: impl Fn(&T) -> K) -> Range<usize> {
     let start = items.partition_point(|item| key(item) < *wanted);
-    start..start + items[start..].iter().take_while(|item| key(item) == *wanted).count()
+    start
+        ..start
+            + items[start..]
+                .iter()
+                .take_while(|item| key(item) == *wanted)
+                .count()
 }

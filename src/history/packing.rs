@@ -13,8 +13,18 @@ const NONE: u32 = u32::MAX;
 // Each list is in declaration order, so that `value as u8` indexes it.
 const KINDS: [Kind; 3] = [Kind::Pull, Kind::Merge, Kind::Direct];
 const SPACES: [Space; 3] = [Space::Either, Space::Issue, Space::Pull];
-const SOURCES: [Source; 4] = [Source::Message, Source::Commit, Source::Branch, Source::Inferred];
-const STATUSES: [Status; 4] = [Status::Landed, Status::PartlyReverted, Status::Reverted, Status::ReLanded];
+const SOURCES: [Source; 4] = [
+    Source::Message,
+    Source::Commit,
+    Source::Branch,
+    Source::Inferred,
+];
+const STATUSES: [Status; 4] = [
+    Status::Landed,
+    Status::PartlyReverted,
+    Status::Reverted,
+    Status::ReLanded,
+];
 
 #[inline]
 fn nth<T: Copy, const N: usize>(all: [T; N], code: u8) -> T {
@@ -53,15 +63,30 @@ impl Packed for Entry {
 
     #[inline]
     fn pack(&self) -> Self::Words {
-        let flags = u8::from(self.foreign) | u8::from(self.on_branch) << 1 | u8::from(self.imports) << 2;
-        let codes = cast([self.kind as u8, self.platform.map_or(u8::MAX, |platform| platform as u8), flags, 0]);
-        let [[early, late], [row, row2], [title, title2], [id, id2]]: [[u32; 2]; 4] =
-            [cast(self.seconds), cast(self.row), cast(self.title_row), cast(self.number_row)];
-        let (node, author, number, outer) = (cast(self.node), cast(self.author), self.number.unwrap_or(0), self.nested_in.pack());
+        let flags =
+            u8::from(self.foreign) | u8::from(self.on_branch) << 1 | u8::from(self.imports) << 2;
+        let codes = cast([
+            self.kind as u8,
+            self.platform.map_or(u8::MAX, |platform| platform as u8),
+            flags,
+            0,
+        ]);
+        let [[early, late], [row, row2], [title, title2], [id, id2]]: [[u32; 2]; 4] = [
+            cast(self.seconds),
+            cast(self.row),
+            cast(self.title_row),
+            cast(self.number_row),
+        ];
+        let (node, author, number, outer) = (
+            cast(self.node),
+            cast(self.author),
+            self.number.unwrap_or(0),
+            self.nested_in.pack(),
+        );
         let (all, own) = (&self.brought_in, &self.merged);
         [
-            node, codes, number, author, outer, row, row2, title, title2, id, id2, early, late, all.start, all.end, own.start,
-            own.end,
+            node, codes, number, author, outer, row, row2, title, title2, id, id2, early, late,
+            all.start, all.end, own.start, own.end,
         ]
     }
 
@@ -101,15 +126,28 @@ impl Packed for Citation {
             Aim::Commit(node) => (3, node.map_or(NONE, cast), Space::Either),
         };
         let [chunk, row] = cast::<_, [u32; 2]>(self.row);
-        [cast(self.entry), value, cast([aim, space as u8, self.claim as u8, self.source as u8]), chunk, row, self.at.into()]
+        [
+            cast(self.entry),
+            value,
+            cast([aim, space as u8, self.claim as u8, self.source as u8]),
+            chunk,
+            row,
+            self.at.into(),
+        ]
     }
 
     #[inline]
     fn unpack(&[entry, value, codes, chunk, row, at]: &Self::Words) -> Self {
         let [aim, space, claim, source]: [u8; 4] = cast(codes);
         let aim = match aim {
-            0 => Aim::Own { number: value, space: nth(SPACES, space) },
-            1 => Aim::OtherRepo { number: value, space: nth(SPACES, space) },
+            0 => Aim::Own {
+                number: value,
+                space: nth(SPACES, space),
+            },
+            1 => Aim::OtherRepo {
+                number: value,
+                space: nth(SPACES, space),
+            },
             2 => Aim::Key,
             _ => Aim::Commit((value != NONE).then_some(cast(value))),
         };
@@ -129,7 +167,19 @@ impl Packed for Link {
     type Words = [u32; 3];
 
     fn pack(&self) -> Self::Words {
-        [cast(self.from), cast(self.to), cast([self.kind == RefKind::Reverts, self.inferred, self.partial, false].map(u8::from))]
+        [
+            cast(self.from),
+            cast(self.to),
+            cast(
+                [
+                    self.kind == RefKind::Reverts,
+                    self.inferred,
+                    self.partial,
+                    false,
+                ]
+                .map(u8::from),
+            ),
+        ]
     }
 
     fn unpack(&[from, to, flags]: &Self::Words) -> Self {
@@ -137,7 +187,11 @@ impl Packed for Link {
         Self {
             from: cast(from),
             to: cast(to),
-            kind: if reverts { RefKind::Reverts } else { RefKind::Backports },
+            kind: if reverts {
+                RefKind::Reverts
+            } else {
+                RefKind::Backports
+            },
             inferred,
             partial,
         }

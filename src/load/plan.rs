@@ -26,7 +26,10 @@ impl Plan {
         if rev.is_some_and(|rev| rev.contains("...")) {
             bail!("a range takes two dots: write A..B for what B has and A lacks");
         }
-        let (from, to) = rev.map_or((None, ""), |rev| rev.split_once("..").map_or((None, rev), |(from, to)| (Some(from), to)));
+        let (from, to) = rev.map_or((None, ""), |rev| {
+            rev.split_once("..")
+                .map_or((None, rev), |(from, to)| (Some(from), to))
+        });
         let head = match (commit_named(repo, to), selection.all && rev.is_none()) {
             (Err(unborn), true) => any_tip(repo)?.ok_or(unborn)?,
             (head, _) => head?,
@@ -37,19 +40,32 @@ impl Plan {
             None => repo.branch_name().unwrap_or_else(|| head.short()),
         };
         let excluded = from.map(|from| commit_named(repo, from)).transpose()?;
-        let scope = Scope { name, head, excluded, extra: None, all: selection.all, chosen: rev.is_some() };
-        let project = Project::from_git_config(&repo.config_entries(r"^mergelog\."), &repo.remotes())?;
+        let scope = Scope {
+            name,
+            head,
+            excluded,
+            extra: None,
+            all: selection.all,
+            chosen: rev.is_some(),
+        };
+        let project =
+            Project::from_git_config(&repo.config_entries(r"^mergelog\."), &repo.remotes())?;
         Ok(Self { scope, project })
     }
 }
 
 fn any_tip(repo: &Repo) -> Result<Option<ObjectId>> {
     let objects = repo.objects()?;
-    Ok(repo.tips()?.into_iter().find_map(|tip| objects.peel(tip.target)))
+    Ok(repo
+        .tips()?
+        .into_iter()
+        .find_map(|tip| objects.peel(tip.target)))
 }
 
 fn commit_named(repo: &Repo, revision: &str) -> Result<ObjectId> {
-    let revision = Some(revision.trim()).filter(|revision| !revision.is_empty()).unwrap_or("HEAD");
+    let revision = Some(revision.trim())
+        .filter(|revision| !revision.is_empty())
+        .unwrap_or("HEAD");
     repo.resolve(revision)?.ok_or_else(|| match revision {
         "HEAD" => anyhow!("this branch has no commits yet; make a commit, or choose another branch with --rev or --all"),
         _ => anyhow!("unknown revision '{revision}'; name a branch, tag or commit of this repository, or fetch it first"),

@@ -20,7 +20,11 @@ impl Fences {
 
     pub fn step<'a>(&mut self, line: &'a str) -> Line<'a> {
         let line = line.trim_start_matches([' ', '\t', '>']);
-        let mark = line.bytes().next().filter(|mark| matches!(mark, b'`' | b'~')).unwrap_or(b'`');
+        let mark = line
+            .bytes()
+            .next()
+            .filter(|mark| matches!(mark, b'`' | b'~'))
+            .unwrap_or(b'`');
         let run = line.bytes().take_while(|&byte| byte == mark).count();
         let info = || line[run..].trim();
         match self.open {

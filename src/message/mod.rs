@@ -11,7 +11,9 @@ pub mod title;
 mod trailers;
 
 pub use formats::{FormatId, Markup, Role};
-pub use refs::{Cited, Claim, Form, Place, Reference, after_bullet, cited_in_url, cited_spans, tracker_key};
+pub use refs::{
+    Cited, Claim, Form, Place, Reference, after_bullet, cited_in_url, cited_spans, tracker_key,
+};
 pub use release_note::TAG as RELEASE_NOTE_TAG;
 
 use crate::model::Commit;
@@ -67,10 +69,20 @@ impl Pull {
 
     /// The author's own words: no template headings, no note tag, and only the trailers that cite something.
     pub fn searchable_body(&self) -> String {
-        let lines = self.body.lines().map(|line| boilerplate::is_template_heading(line).unwrap_or(line));
-        let trailers = self.trailers.iter().map(String::as_str).filter(|line| trailers::may_cite(line));
+        let lines = self
+            .body
+            .lines()
+            .map(|line| boilerplate::is_template_heading(line).unwrap_or(line));
+        let trailers = self
+            .trailers
+            .iter()
+            .map(String::as_str)
+            .filter(|line| trailers::may_cite(line));
         let mut text = String::with_capacity(self.body.len() + 1);
-        lines.filter(|line| !line.starts_with("```")).chain(trailers).for_each(|line| text.extend([line, "\n"]));
+        lines
+            .filter(|line| !line.starts_with("```"))
+            .chain(trailers)
+            .for_each(|line| text.extend([line, "\n"]));
         text
     }
 }
@@ -79,7 +91,10 @@ impl Pull {
 pub fn parse(commit: &Commit) -> Vec<Pull> {
     let message = Message::new(commit);
     let (format, drafts) = formats::detect(&message);
-    drafts.into_iter().map(|draft| finish(format, draft)).collect()
+    drafts
+        .into_iter()
+        .map(|draft| finish(format, draft))
+        .collect()
 }
 
 fn clean(format: FormatId, description: &str) -> (String, Note) {
@@ -96,13 +111,23 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
     let (title, description) = title::complete(draft.title.trim(), &draft.body);
     let (description, trailers) = trailers::split(&description);
     // Most commits have no description.
-    let (body, release_note) = if description.is_empty() { Default::default() } else { clean(format, description) };
+    let (body, release_note) = if description.is_empty() {
+        Default::default()
+    } else {
+        clean(format, description)
+    };
     let name = |name: &str| match name.trim() {
         "" => String::new(),
         name => text::clean_line(text::prefix(name, limits::NAME_BYTES)),
     };
     let mut reviewers = Vec::new();
-    for reviewer in draft.reviewers.into_iter().chain(trailers::reviewers(&trailers)).map(name).take(limits::BATCH) {
+    for reviewer in draft
+        .reviewers
+        .into_iter()
+        .chain(trailers::reviewers(&trailers))
+        .map(name)
+        .take(limits::BATCH)
+    {
         if !reviewer.is_empty() && !reviewers.contains(&reviewer) {
             reviewers.push(reviewer);
         }

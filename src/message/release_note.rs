@@ -16,7 +16,10 @@ struct Found {
 }
 
 pub fn extract(body: String) -> (String, Note) {
-    if !["elease", "ELEASE", "eleate", "hangelog:"].iter().any(|hint| body.contains(hint)) {
+    if !["elease", "ELEASE", "eleate", "hangelog:"]
+        .iter()
+        .any(|hint| body.contains(hint))
+    {
         return (body, Note::Absent);
     }
     // A dependency bot's "Release Notes" are those of the dependency.
@@ -37,23 +40,41 @@ pub fn extract(body: String) -> (String, Note) {
         at = found.lines.end;
         let text = found.text.trim();
         let explains_none = found.label == "none"
-            || text.split_once(['(', ',', '\n']).is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("none"));
+            || text
+                .split_once(['(', ',', '\n'])
+                .is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("none"));
         if says_none(text) || explains_none {
             // The author's reason is no note, but stays in the body.
             if !says_none(text) && !text.is_empty() {
                 out.extend([text, "\n"]);
             }
-            note = if note == Note::Absent { Note::Declined } else { note };
+            note = if note == Note::Absent {
+                Note::Declined
+            } else {
+                note
+            };
         } else if !text.is_empty() {
             let fence = if text.contains("```") { "~~~~" } else { "```" };
             out.extend([fence, TAG, "\n", text, "\n", fence, "\n"]);
-            let urgent = found.label == "action-required" || text.to_lowercase().replace('-', " ").contains("action required");
+            let urgent = found.label == "action-required"
+                || text
+                    .to_lowercase()
+                    .replace('-', " ")
+                    .contains("action required");
             match &mut note {
-                Note::Text { text: earlier, action_required } => {
+                Note::Text {
+                    text: earlier,
+                    action_required,
+                } => {
                     earlier.extend(["\n", text]);
                     *action_required |= urgent;
                 }
-                _ => note = Note::Text { text: text.to_owned(), action_required: urgent },
+                _ => {
+                    note = Note::Text {
+                        text: text.to_owned(),
+                        action_required: urgent,
+                    }
+                }
             }
         }
     }
@@ -62,14 +83,25 @@ pub fn extract(body: String) -> (String, Note) {
 
 fn container(lines: &[&str], at: usize) -> Option<Found> {
     let line = lines[at].trim();
-    let one_line = |text: &str| Found { text: text.to_owned(), lines: at..at + 1, label: String::new() };
+    let one_line = |text: &str| Found {
+        text: text.to_owned(),
+        lines: at..at + 1,
+        label: String::new(),
+    };
     if let Some(info) = line.strip_prefix("```") {
-        let tagged = after_tag(info.trim_start_matches('`').trim()).is_some() || has_tag_below(lines, at);
+        let tagged =
+            after_tag(info.trim_start_matches('`').trim()).is_some() || has_tag_below(lines, at);
         return tagged.then(|| fenced(lines, at));
     }
     // "Changelog: https://…" in a version bump points at the dependency's.
-    let is_link = |text: &str| text.trim_start().trim_start_matches('<').starts_with("http");
-    if let Some(text) = strip_prefix_ci(line, "changelog:").filter(|text| !text.trim().is_empty() && !is_link(text)) {
+    let is_link = |text: &str| {
+        text.trim_start()
+            .trim_start_matches('<')
+            .starts_with("http")
+    };
+    if let Some(text) =
+        strip_prefix_ci(line, "changelog:").filter(|text| !text.trim().is_empty() && !is_link(text))
+    {
         return Some(paragraph(lines, at, text));
     }
     if line.eq_ignore_ascii_case("release-note-none") {
@@ -78,28 +110,53 @@ fn container(lines: &[&str], at: usize) -> Option<Found> {
     let inline = after_heading(line).filter(|text| !is_link(text))?;
     if !inline.is_empty() {
         let opens_fence = inline.starts_with("```") && !inline[3..].contains("```");
-        return Some(if opens_fence { fenced(lines, at) } else { paragraph(lines, at, inline) });
+        return Some(if opens_fence {
+            fenced(lines, at)
+        } else {
+            paragraph(lines, at, inline)
+        });
     }
     let next = (at + 1..lines.len()).find(|&next| !lines[next].trim().is_empty());
-    Some(match next.filter(|&next| split_heading(lines[next]).is_none()) {
-        Some(next) if lines[next].trim_start().starts_with("```") => fenced(lines, next),
-        Some(next) if !is_afterword(lines[next]) => paragraph(lines, next, lines[next]),
-        _ => one_line(""),
-    })
+    Some(
+        match next.filter(|&next| split_heading(lines[next]).is_none()) {
+            Some(next) if lines[next].trim_start().starts_with("```") => fenced(lines, next),
+            Some(next) if !is_afterword(lines[next]) => paragraph(lines, next, lines[next]),
+            _ => one_line(""),
+        },
+    )
 }
 
 /// People add these under an empty heading; they are no note.
 fn is_afterword(line: &str) -> bool {
     let line = line.trim_start();
-    let word = line.trim_start_matches('/').split([' ', ':', '.']).next().unwrap_or("");
-    ["@", "---", "fixes #"].iter().any(|start| strip_prefix_ci(line, start).is_some())
-        || ["cc", "assign", "ref", "refs", "xref", "signed-off-by", "ping"].iter().any(|known| word.eq_ignore_ascii_case(known))
+    let word = line
+        .trim_start_matches('/')
+        .split([' ', ':', '.'])
+        .next()
+        .unwrap_or("");
+    ["@", "---", "fixes #"]
+        .iter()
+        .any(|start| strip_prefix_ci(line, start).is_some())
+        || [
+            "cc",
+            "assign",
+            "ref",
+            "refs",
+            "xref",
+            "signed-off-by",
+            "ping",
+        ]
+        .iter()
+        .any(|known| word.eq_ignore_ascii_case(known))
 }
 
 /// What follows `Release note:` on its line, however that heading is dressed.
 fn after_heading(line: &str) -> Option<&str> {
-    let rest = strip_prefix_ci(line.trim_start_matches(['*', '#', ' ', '_']), "release note")
-        .or_else(|| strip_prefix_ci(line.trim_start_matches(['*', '#', ' ']), "release-note"))?;
+    let rest = strip_prefix_ci(
+        line.trim_start_matches(['*', '#', ' ', '_']),
+        "release note",
+    )
+    .or_else(|| strip_prefix_ci(line.trim_start_matches(['*', '#', ' ']), "release-note"))?;
     let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest);
     let text = rest.trim_start_matches(['*', ':', ' ', '_']);
     let closes = &rest[..rest.len() - text.len()];
@@ -108,23 +165,43 @@ fn after_heading(line: &str) -> Option<&str> {
 
 /// What follows the tag in a fence's info string.
 fn after_tag(info: &str) -> Option<&str> {
-    let rest = ["release-note", "releate-note", "release note", "release_note", "releasenote"];
+    let rest = [
+        "release-note",
+        "releate-note",
+        "release note",
+        "release_note",
+        "releasenote",
+    ];
     let rest = rest.iter().find_map(|tag| strip_prefix_ci(info, tag))?;
-    Some(rest.strip_prefix('s').filter(|rest| !rest.starts_with(char::is_alphabetic)).unwrap_or(rest))
+    Some(
+        rest.strip_prefix('s')
+            .filter(|rest| !rest.starts_with(char::is_alphabetic))
+            .unwrap_or(rest),
+    )
 }
 
 /// Whether the tag slipped to the line under a bare fence.
 fn has_tag_below(lines: &[&str], at: usize) -> bool {
-    lines[at].trim() == "```" && lines.get(at + 1).is_some_and(|line| matches!(after_tag(line.trim()), Some("" | "-none")))
+    lines[at].trim() == "```"
+        && lines
+            .get(at + 1)
+            .is_some_and(|line| matches!(after_tag(line.trim()), Some("" | "-none")))
 }
 
 fn fenced(lines: &[&str], at: usize) -> Found {
     let (info, from) = match lines[at].split_once("```") {
         _ if has_tag_below(lines, at) => (lines[at + 1].trim(), at + 1),
-        split => (split.map_or("", |(_, info)| info.trim_start_matches('`').trim()), at),
+        split => (
+            split.map_or("", |(_, info)| info.trim_start_matches('`').trim()),
+            at,
+        ),
     };
     // Authors type on the fence line, where Markdown sees only an info string.
-    let first = after_tag(info).unwrap_or(if info.contains(' ') || says_none(info) { info } else { "" });
+    let first = after_tag(info).unwrap_or(if info.contains(' ') || says_none(info) {
+        info
+    } else {
+        ""
+    });
     let (label, first) = match first.strip_prefix('-') {
         Some(rest) => rest.split_at(rest.find([' ', '`']).unwrap_or(rest.len())),
         None => ("", first),
@@ -144,31 +221,66 @@ fn fenced(lines: &[&str], at: usize) -> Found {
             break;
         }
     }
-    Found { text, lines: at..end, label: label.to_ascii_lowercase() }
+    Found {
+        text,
+        lines: at..end,
+        label: label.to_ascii_lowercase(),
+    }
 }
 
 fn paragraph(lines: &[&str], at: usize, first: &str) -> Found {
     let continues = |line: &&&str| {
-        let ends = line.trim().is_empty() || line.starts_with("```") || strip_prefix_ci(line, "changelog:").is_some();
+        let ends = line.trim().is_empty()
+            || line.starts_with("```")
+            || strip_prefix_ci(line, "changelog:").is_some();
         !ends && !is_afterword(line) && split_heading(line).is_none()
     };
-    let more: Vec<_> = lines[at + 1..].iter().take_while(|line| !says_none(first) && continues(line)).copied().collect();
+    let more: Vec<_> = lines[at + 1..]
+        .iter()
+        .take_while(|line| !says_none(first) && continues(line))
+        .copied()
+        .collect();
     let text = [&[first], &more[..]].concat().join("\n");
-    let unquoted = text.trim().strip_prefix('`').and_then(|text| text.strip_suffix('`')).map(|text| text.trim_matches('`'));
-    let text = unquoted.filter(|inner| !inner.contains('`')).unwrap_or(&text);
+    let unquoted = text
+        .trim()
+        .strip_prefix('`')
+        .and_then(|text| text.strip_suffix('`'))
+        .map(|text| text.trim_matches('`'));
+    let text = unquoted
+        .filter(|inner| !inner.contains('`'))
+        .unwrap_or(&text);
     // What is left of a fence whose opening line was typed over.
-    let text = text.strip_suffix("```").filter(|text| !text.contains("```")).unwrap_or(text).to_owned();
-    Found { text, lines: at..at + 1 + more.len(), label: String::new() }
+    let text = text
+        .strip_suffix("```")
+        .filter(|text| !text.contains("```"))
+        .unwrap_or(text)
+        .to_owned();
+    Found {
+        text,
+        lines: at..at + 1 + more.len(),
+        label: String::new(),
+    }
 }
 
 fn says_none(text: &str) -> bool {
     if text.is_empty() || text.len() > 60 {
         return false;
     }
-    let letters: String = text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    let letters = letters.replace("releasenotes", "").replace("releasenote", "");
-    let answer =
-        ["needed", "required", "necessary"].iter().find_map(|word| letters.strip_suffix(word)).filter(|rest| !rest.is_empty());
+    let letters: String = text
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect();
+    let letters = letters
+        .replace("releasenotes", "")
+        .replace("releasenote", "");
+    let answer = ["needed", "required", "necessary"]
+        .iter()
+        .find_map(|word| letters.strip_suffix(word))
+        .filter(|rest| !rest.is_empty());
     matches!(answer, Some("no" | "not" | "none"))
-        || matches!(&*letters, "" | "none" | "nonenone" | "non" | "no" | "na" | "nil" | "null")
+        || matches!(
+            &*letters,
+            "" | "none" | "nonenone" | "non" | "no" | "na" | "nil" | "null"
+        )
 }

@@ -10,9 +10,13 @@ const OTHER_KEYS: &[&str] = &[
 
 pub fn is_trailer(line: &str) -> bool {
     let key = line.split_once(':').map_or("", |(key, _)| key);
-    let credits = key.get(key.len().saturating_sub(3)..).is_some_and(|end| end.eq_ignore_ascii_case("-by"));
+    let credits = key
+        .get(key.len().saturating_sub(3)..)
+        .is_some_and(|end| end.eq_ignore_ascii_case("-by"));
     (credits && !key.contains(' '))
-        || OTHER_KEYS.iter().any(|known| key.eq_ignore_ascii_case(known) && (key != "cc" || line.contains('<')))
+        || OTHER_KEYS
+            .iter()
+            .any(|known| key.eq_ignore_ascii_case(known) && (key != "cc" || line.contains('<')))
         || line.starts_with("(cherry picked from commit ")
 }
 
@@ -36,15 +40,25 @@ pub fn split(text: &str) -> (&str, Vec<&str>) {
 pub fn reviewers<'a>(trailers: &[&'a str]) -> impl Iterator<Item = &'a str> {
     trailers.iter().filter_map(|line| {
         let (key, person) = line.split_once(':')?;
-        let reviewed =
-            ["reviewed-by", "reviewed by", "approved-by", "acked-by"].iter().any(|known| key.eq_ignore_ascii_case(known));
+        let reviewed = ["reviewed-by", "reviewed by", "approved-by", "acked-by"]
+            .iter()
+            .any(|known| key.eq_ignore_ascii_case(known));
         person.split('<').next().filter(|_| reviewed)
     })
 }
 
 /// False for trailers that name people or a tool's own ids.
 pub fn may_cite(line: &str) -> bool {
-    ["(cherry", "closes-", "partial-", "related-", "link:", "depends-on:", "github-pull-request:", "maniphest tasks:"]
-        .iter()
-        .any(|key| crate::text::strip_prefix_ci(line, key).is_some())
+    [
+        "(cherry",
+        "closes-",
+        "partial-",
+        "related-",
+        "link:",
+        "depends-on:",
+        "github-pull-request:",
+        "maniphest tasks:",
+    ]
+    .iter()
+    .any(|key| crate::text::strip_prefix_ci(line, key).is_some())
 }

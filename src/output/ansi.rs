@@ -23,8 +23,16 @@ impl Ink {
         }
         for span in &line.spans {
             let style = convert(span.style);
-            match span.link.as_deref().filter(|link| self == Self::Linked && is_web_address(link)) {
-                Some(link) => write!(out, "\x1b]8;;{link}\x1b\\{style}{}{style:#}\x1b]8;;\x1b\\", span.text)?,
+            match span
+                .link
+                .as_deref()
+                .filter(|link| self == Self::Linked && is_web_address(link))
+            {
+                Some(link) => write!(
+                    out,
+                    "\x1b]8;;{link}\x1b\\{style}{}{style:#}\x1b]8;;\x1b\\",
+                    span.text
+                )?,
                 None => write!(out, "{style}{}{style:#}", span.text)?,
             }
         }
@@ -44,7 +52,10 @@ fn convert(style: Style) -> anstyle::Style {
         .into_iter()
         .filter(|&(ours, _)| style.add_modifier.contains(ours))
         .fold(Effects::new(), |all, (_, effect)| all | effect);
-    anstyle::Style::new().fg_color(style.fg.and_then(colour)).bg_color(style.bg.and_then(colour)).effects(effects)
+    anstyle::Style::new()
+        .fg_color(style.fg.and_then(colour))
+        .bg_color(style.bg.and_then(colour))
+        .effects(effects)
 }
 
 fn colour(colour: Color) -> Option<anstyle::Color> {
@@ -55,7 +66,9 @@ fn colour(colour: Color) -> Option<anstyle::Color> {
         Color::Blue => AnsiColor::Blue.into(),
         Color::Magenta => AnsiColor::Magenta.into(),
         Color::Cyan => AnsiColor::Cyan.into(),
-        Color::Indexed(index) => Ansi256Color(index).into_ansi().map_or(Ansi256Color(index).into(), Into::into),
+        Color::Indexed(index) => Ansi256Color(index)
+            .into_ansi()
+            .map_or(Ansi256Color(index).into(), Into::into),
         Color::Rgb(r, g, b) => RgbColor(r, g, b).into(),
         _ => return None,
     })

@@ -61,25 +61,67 @@ struct Backport<'a> {
 }
 
 impl From<Outgoing> for Reference {
-    fn from(Outgoing { kind, source, target, url, .. }: Outgoing) -> Self {
-        let blank = Self { kind, repo: None, number: None, key: None, commit: None, url, source };
+    fn from(
+        Outgoing {
+            kind,
+            source,
+            target,
+            url,
+            ..
+        }: Outgoing,
+    ) -> Self {
+        let blank = Self {
+            kind,
+            repo: None,
+            number: None,
+            key: None,
+            commit: None,
+            url,
+            source,
+        };
         match target {
-            Target::Number { repo, number, .. } => Self { repo, number: Some(number), ..blank },
-            Target::Key(key) => Self { key: Some(key), ..blank },
-            Target::Commit(hash) => Self { commit: Some(hash), ..blank },
+            Target::Number { repo, number, .. } => Self {
+                repo,
+                number: Some(number),
+                ..blank
+            },
+            Target::Key(key) => Self {
+                key: Some(key),
+                ..blank
+            },
+            Target::Commit(hash) => Self {
+                commit: Some(hash),
+                ..blank
+            },
         }
     }
 }
 
-pub fn write(out: &mut dyn Write, index: &Index, hit: Hit, description: &Description) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    index: &Index,
+    hit: Hit,
+    description: &Description,
+) -> io::Result<()> {
     let id = hit.entry;
-    let (hash, number) = (|id: EntryId| index.commit(id).to_string(), |id: EntryId| index.entry(id).number);
+    let (hash, number) = (
+        |id: EntryId| index.commit(id).to_string(),
+        |id: EntryId| index.entry(id).number,
+    );
     let tag = |tag: TagId| index.releases.name(tag);
-    let backport =
-        |copy| Backport { number: number(copy), commit: hash(copy), first_release: index.first_release(copy).map(tag) };
+    let backport = |copy| Backport {
+        number: number(copy),
+        commit: hash(copy),
+        first_release: index.first_release(copy).map(tag),
+    };
     let entry = Entry {
         commit: hash(id),
-        merged_at: index.row(id).time().zoned().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        merged_at: index
+            .row(id)
+            .time()
+            .zoned()
+            .strftime("%Y-%m-%dT%H:%M:%S%:z")
+            .to_string(),
         number: number(id),
         label: index.label(id),
         url: index.url(id),
@@ -91,11 +133,19 @@ pub fn write(out: &mut dyn Write, index: &Index, hit: Hit, description: &Descrip
         foreign: index.entry(id).foreign,
         batch: index.row(id).batch(),
         release_note: description.pull.release_note.text(),
-        refs: index.references(id).into_iter().map(Reference::from).collect(),
+        refs: index
+            .references(id)
+            .into_iter()
+            .map(Reference::from)
+            .collect(),
         backlinks: index
             .backlinks(id)
             .iter()
-            .map(|link| Backlink { kind: link.kind, number: number(link.from), commit: hash(link.from) })
+            .map(|link| Backlink {
+                kind: link.kind,
+                number: number(link.from),
+                commit: hash(link.from),
+            })
             .collect(),
         status: index.status(id),
         first_tag: index.first_tag(id).map(tag),

@@ -17,18 +17,27 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("Performance", &["perf"]),
     ("Documentation", &["docs", "doc"]),
     ("Refactoring", &["refactor"]),
-    ("Maintenance", &["chore", "build", "ci", "test", "tests", "style", "internal", "minor", "deps"]),
+    (
+        "Maintenance",
+        &[
+            "chore", "build", "ci", "test", "tests", "style", "internal", "minor", "deps",
+        ],
+    ),
 ];
 
 /// The group that a conventional title asks for.
 fn group_of(title: &str) -> Option<&'static str> {
     let (kind, breaking) = conventional_type(title)?;
-    let (group, _) = GROUPS.iter().find(|(_, kinds)| kinds.iter().any(|known| kind.eq_ignore_ascii_case(known)))?;
+    let (group, _) = GROUPS
+        .iter()
+        .find(|(_, kinds)| kinds.iter().any(|known| kind.eq_ignore_ascii_case(known)))?;
     Some(if breaking { ACTION_REQUIRED } else { group })
 }
 
 pub fn write(out: &mut dyn Write, index: &Index, items: &[Item]) -> io::Result<()> {
-    let asked = |item: &Item| group_of(index.title(index.originals(item.entry).next().unwrap_or(item.entry)));
+    let asked = |item: &Item| {
+        group_of(index.title(index.originals(item.entry).next().unwrap_or(item.entry)))
+    };
     let uses_types = 2 * items.iter().filter(|item| asked(item).is_some()).count() >= items.len();
     let group = |item: &Item| match asked(item) {
         _ if item.action_required => ACTION_REQUIRED,
@@ -36,22 +45,35 @@ pub fn write(out: &mut dyn Write, index: &Index, items: &[Item]) -> io::Result<(
         _ => OTHER,
     };
     writeln!(out, "## {}", escape(&index.scope.name))?;
-    for heading in [ACTION_REQUIRED].into_iter().chain(GROUPS.iter().map(|&(group, _)| group)).chain([OTHER]) {
+    for heading in [ACTION_REQUIRED]
+        .into_iter()
+        .chain(GROUPS.iter().map(|&(group, _)| group))
+        .chain([OTHER])
+    {
         let members: Vec<_> = items.iter().filter(|item| group(item) == heading).collect();
         match members.len() {
             0 => continue,
             count if count == items.len() && heading == OTHER => writeln!(out)?,
             _ => writeln!(out, "\n### {heading}\n")?,
         }
-        members.into_iter().try_for_each(|item| write_item(out, index, item))?;
+        members
+            .into_iter()
+            .try_for_each(|item| write_item(out, index, item))?;
     }
     Ok(())
 }
 
 fn write_item(out: &mut dyn Write, index: &Index, item: &Item) -> io::Result<()> {
     let id = item.entry;
-    let points = item.note.as_deref().map_or_else(|| vec![index.title(id).to_owned()], points);
-    let mut credits = format!("{}, {}", link(&index.name(id), index.web_page(id)), escape(index.author(id)));
+    let points = item
+        .note
+        .as_deref()
+        .map_or_else(|| vec![index.title(id).to_owned()], points);
+    let mut credits = format!(
+        "{}, {}",
+        link(&index.name(id), index.web_page(id)),
+        escape(index.author(id))
+    );
     let originals: Vec<_> = index.originals(id).collect();
     let name_original = |&original: &EntryId| {
         let title = if item.note.is_none() && index.title(original) != index.title(id) {
@@ -63,16 +85,17 @@ fn write_item(out: &mut dyn Write, index: &Index, item: &Item) -> io::Result<()>
     };
     let mut fixes = Vec::new();
     for from in [id].into_iter().chain(originals.iter().copied()) {
-        for fixed in index
-            .references(from)
-            .into_iter()
-            .filter(|cited| cited.kind == RefKind::Fixes && !matches!(cited.target, Target::Commit(_)))
-        {
+        for fixed in index.references(from).into_iter().filter(|cited| {
+            cited.kind == RefKind::Fixes && !matches!(cited.target, Target::Commit(_))
+        }) {
             let fixed = link(&index.target_label(from, &fixed.target), fixed.url);
             fixes.extend((!fixes.contains(&fixed)).then_some(fixed));
         }
     }
-    for (words, list) in [("backport of", originals.iter().map(name_original).collect()), ("fixes", fixes)] {
+    for (words, list) in [
+        ("backport of", originals.iter().map(name_original).collect()),
+        ("fixes", fixes),
+    ] {
         if !list.is_empty() {
             credits += &format!("; {words} {}", list.join(", "));
         }
@@ -93,14 +116,19 @@ fn points(note: &str) -> Vec<String> {
     for line in note.lines().map(str::trim) {
         match (after_bullet(line), points.last_mut()) {
             _ if line.is_empty() => {}
-            (None, Some(last)) if continues && !(last.ends_with('.') && line.starts_with(char::is_uppercase)) => {
+            (None, Some(last))
+                if continues && !(last.ends_with('.') && line.starts_with(char::is_uppercase)) =>
+            {
                 last.extend([" ", line])
             }
             (item, _) => points.push(item.unwrap_or(line).trim().to_owned()),
         }
         continues = !line.is_empty();
     }
-    points.iter().map(|point| with_links_spelled_out(point)).collect()
+    points
+        .iter()
+        .map(|point| with_links_spelled_out(point))
+        .collect()
 }
 
 /// `[words](address)` as `words (address)`, which reads well and cannot pose as another link.
@@ -116,15 +144,26 @@ fn with_links_spelled_out(point: &str) -> String {
 }
 
 fn link(label: &str, url: Option<String>) -> String {
-    url.filter(|url| is_web_address(url)).map_or_else(|| escape(label), |url| format!("[{}]({url})", escape(label)))
+    url.filter(|url| is_web_address(url)).map_or_else(
+        || escape(label),
+        |url| format!("[{}]({url})", escape(label)),
+    )
 }
 
 /// Also disarms what would start a heading, a list or a rule.
 fn escape_at_start(words: &str) -> String {
     let escaped = escape(words.trim());
     let digits = escaped.bytes().take_while(u8::is_ascii_digit).count();
-    let marks: &[char] = if digits == 0 { &['#', '-', '+', '='] } else { &['.', ')'] };
-    if escaped[digits..].starts_with(marks) { format!("{}\\{}", &escaped[..digits], &escaped[digits..]) } else { escaped }
+    let marks: &[char] = if digits == 0 {
+        &['#', '-', '+', '=']
+    } else {
+        &['.', ')']
+    };
+    if escaped[digits..].starts_with(marks) {
+        format!("{}\\{}", &escaped[..digits], &escaped[digits..])
+    } else {
+        escaped
+    }
 }
 
 /// Simple code spans are kept, since Markdown does nothing inside them.
@@ -132,10 +171,18 @@ fn escape(words: &str) -> String {
     let parts: Vec<_> = words.split('`').collect();
     let inner = parts.get(1..parts.len() - 1).unwrap_or_default();
     // A forge would take the opening backtick as part of the address, and the span's content as markup.
-    let ends_in_address = |part: &&str| part.rsplit(' ').next().is_some_and(|word| word.contains("://") || word.contains("www."));
+    let ends_in_address = |part: &&str| {
+        part.rsplit(' ')
+            .next()
+            .is_some_and(|word| word.contains("://") || word.contains("www."))
+    };
     let keeps_spans = parts.len() % 2 == 1
         && inner.iter().all(|part| !part.is_empty())
-        && !parts.iter().step_by(2).take(parts.len() / 2).any(ends_in_address);
+        && !parts
+            .iter()
+            .step_by(2)
+            .take(parts.len() / 2)
+            .any(ends_in_address);
     let mut out = String::new();
     for (at, part) in parts.iter().enumerate() {
         out.push_str(match (at, keeps_spans) {

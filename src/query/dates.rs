@@ -19,7 +19,11 @@ pub enum Bound {
 impl Bound {
     pub fn is_reached_at(self, time: Time) -> bool {
         match self {
-            Self::Local(seconds) => time.seconds.saturating_add(i64::from(time.offset_minutes) * 60) >= seconds,
+            Self::Local(seconds) => {
+                time.seconds
+                    .saturating_add(i64::from(time.offset_minutes) * 60)
+                    >= seconds
+            }
             Self::Moment(seconds) => time.seconds >= seconds,
         }
     }
@@ -44,20 +48,30 @@ fn age(value: &str, now: Timestamp) -> Option<Range<Bound>> {
         "y" => Span::new().try_years(count),
         _ => return None,
     };
-    let then = Bound::Moment(now.to_zoned_datetime(TimeZone::UTC).checked_sub(span.ok()?).ok()?.timestamp().as_second());
+    let then = Bound::Moment(
+        now.to_zoned_datetime(TimeZone::UTC)
+            .checked_sub(span.ok()?)
+            .ok()?
+            .timestamp()
+            .as_second(),
+    );
     Some(then..then)
 }
 
 fn calendar(value: &str) -> Option<Range<Bound>> {
     let mut parts = value.split(['-', '/', '.']);
     let year = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
-    let (start, length) = match parts.map(|part| part.parse().ok()).collect::<Option<Vec<i8>>>()?[..] {
+    let (start, length) = match parts
+        .map(|part| part.parse().ok())
+        .collect::<Option<Vec<i8>>>()?[..]
+    {
         [] => (Date::new(year, 1, 1), Span::new().years(1)),
         [month] => (Date::new(year, month, 1), Span::new().months(1)),
         [month, day] => (Date::new(year, month, day), Span::new().days(1)),
         _ => return None,
     };
     let start = start.ok()?;
-    let bound = |date: Date| Bound::Local(date.duration_since(Date::constant(1970, 1, 1)).as_secs());
+    let bound =
+        |date: Date| Bound::Local(date.duration_since(Date::constant(1970, 1, 1)).as_secs());
     Some(bound(start)..bound(start.saturating_add(length)))
 }

@@ -23,9 +23,15 @@ impl Highlighter {
         let needle = |test: &Test| {
             let folded = text_of(test)?;
             let loose = Loose::new(&folded).filter(|_| matches!(test, Test::Word(_)));
-            Some(Needle { folded, is_number: matches!(test, Test::Number(_)), loose })
+            Some(Needle {
+                folded,
+                is_number: matches!(test, Test::Number(_)),
+                loose,
+            })
         };
-        Self { needles: query.wanted().filter_map(needle).collect() }
+        Self {
+            needles: query.wanted().filter_map(needle).collect(),
+        }
     }
 
     /// For titles and names, where mistyped words count too.
@@ -39,8 +45,15 @@ impl Highlighter {
 
     /// Quicker than `in_body`, for finding the lines with hits.
     pub fn is_in(&self, line: &str) -> bool {
-        let folded = if self.needles.is_empty() { String::new() } else { text::fold(line) };
-        self.needles.iter().any(|needle| folded.contains(&needle.folded)) && !self.in_body(line).is_empty()
+        let folded = if self.needles.is_empty() {
+            String::new()
+        } else {
+            text::fold(line)
+        };
+        self.needles
+            .iter()
+            .any(|needle| folded.contains(&needle.folded))
+            && !self.in_body(line).is_empty()
     }
 
     fn find(&self, original: &str, forgiving: bool) -> Vec<Range<usize>> {
@@ -50,16 +63,27 @@ impl Highlighter {
         let (folded, origins) = text::fold_with_offsets(original);
         let mut ranges = Vec::new();
         for needle in &self.needles {
-            let inside_number = |at: usize| needle.is_number && folded[..at].ends_with(|c: char| c.is_ascii_digit());
+            let inside_number = |at: usize| {
+                needle.is_number && folded[..at].ends_with(|c: char| c.is_ascii_digit())
+            };
             let before = ranges.len();
             ranges.extend(
-                folded.match_indices(&needle.folded).filter(|&(at, _)| !inside_number(at)).map(|(at, hit)| at..at + hit.len()),
+                folded
+                    .match_indices(&needle.folded)
+                    .filter(|&(at, _)| !inside_number(at))
+                    .map(|(at, hit)| at..at + hit.len()),
             );
-            if let Some(loose) = needle.loose.as_ref().filter(|_| forgiving && ranges.len() == before) {
+            if let Some(loose) = needle
+                .loose
+                .as_ref()
+                .filter(|_| forgiving && ranges.len() == before)
+            {
                 ranges.extend(loose.ranges(&folded));
             }
         }
-        let origin = |range: Range<usize>| Some(origins.get(range.start)?.start..origins.get(range.end.checked_sub(1)?)?.end);
+        let origin = |range: Range<usize>| {
+            Some(origins.get(range.start)?.start..origins.get(range.end.checked_sub(1)?)?.end)
+        };
         ranges.into_iter().filter_map(origin).collect()
     }
 }

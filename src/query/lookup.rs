@@ -37,33 +37,64 @@ pub struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(repo: &'a Repo, paths: &'a [String]) -> Self {
-        Self { repo, paths, histories: FxHashMap::default(), histories_of: Weak::new() }
+        Self {
+            repo,
+            paths,
+            histories: FxHashMap::default(),
+            histories_of: Weak::new(),
+        }
     }
 
-    pub fn find(&mut self, index: &Arc<Index>, query: &Query, abandoned: &(dyn Fn() -> bool + Sync)) -> Result<Found> {
-        if !Weak::ptr_eq(&self.histories_of, &Arc::downgrade(index)) || self.histories.len() > REMEMBERED_PATHS {
+    pub fn find(
+        &mut self,
+        index: &Arc<Index>,
+        query: &Query,
+        abandoned: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Found> {
+        if !Weak::ptr_eq(&self.histories_of, &Arc::downgrade(index))
+            || self.histories.len() > REMEMBERED_PATHS
+        {
             self.histories.clear();
             self.histories_of = Arc::downgrade(index);
         }
         let mut warning = None;
         for typed in self.paths.iter().map(String::as_str).chain(query.paths()) {
             if !self.histories.contains_key(typed) {
-                let Some(history) = path_history(self.repo, index, typed, abandoned)? else { return Ok(Found::default()) };
+                let Some(history) = path_history(self.repo, index, typed, abandoned)? else {
+                    return Ok(Found::default());
+                };
                 self.histories.insert(typed.to_owned(), history);
             }
             if self.histories[typed].trees_missing {
-                warning = Some(format!("some trees are missing from this repository, so changes to '{typed}' may be missed"));
+                warning = Some(format!(
+                    "some trees are missing from this repository, so changes to '{typed}' may be missed"
+                ));
             }
         }
         let touched = |path: &str, id: EntryId| self.histories[path].changed[id.index()];
-        let mut hits = search::search(index, query, &Context { candidates: index.listed(), touched: &touched, abandoned })?;
-        hits.retain(|hit| self.paths.is_empty() || self.paths.iter().any(|path| touched(path, hit.entry)));
+        let mut hits = search::search(
+            index,
+            query,
+            &Context {
+                candidates: index.listed(),
+                touched: &touched,
+                abandoned,
+            },
+        )?;
+        hits.retain(|hit| {
+            self.paths.is_empty() || self.paths.iter().any(|path| touched(path, hit.entry))
+        });
         Ok(Found { hits, warning })
     }
 }
 
 /// `None` when abandoned.
-fn path_history(repo: &Repo, index: &Index, typed: &str, abandoned: &(dyn Fn() -> bool + Sync)) -> Result<Option<PathHistory>> {
+fn path_history(
+    repo: &Repo,
+    index: &Index,
+    typed: &str,
+    abandoned: &(dyn Fn() -> bool + Sync),
+) -> Result<Option<PathHistory>> {
     let path = repo.path_from_root(typed)?;
     let watch = |repo: Repo, ids: &[EntryId]| {
         let objects = repo.objects()?;
@@ -73,34 +104,68 @@ fn path_history(repo: &Repo, index: &Index, typed: &str, abandoned: &(dyn Fn() -
             let node = index.entry(id).node;
             match store.parents(node).first() {
                 Some(&parent) if !store.is_linked(parent) => Sighting::Absent,
-                parent => watcher.compare(parent.map(|&parent| store.tree(parent)), store.tree(node)),
+                parent => {
+                    watcher.compare(parent.map(|&parent| store.tree(parent)), store.tree(node))
+                }
             }
         });
         anyhow::Ok(sightings.collect::<Vec<_>>())
     };
-    let share = index.listed().len().div_ceil(thread::available_parallelism().map_or(1, usize::from).min(4)).max(1);
+    let share = index
+        .listed()
+        .len()
+        .div_ceil(
+            thread::available_parallelism()
+                .map_or(1, usize::from)
+                .min(4),
+        )
+        .max(1);
     let sightings = thread::scope(|scope| {
-        let spawn = |ids| repo.reopen().map(|repo| scope.spawn(move || watch(repo, ids)));
-        let workers = index.listed().chunks(share).map(spawn).collect::<Result<Vec<_>>>()?;
+        let spawn = |ids| {
+            repo.reopen()
+                .map(|repo| scope.spawn(move || watch(repo, ids)))
+        };
+        let workers = index
+            .listed()
+            .chunks(share)
+            .map(spawn)
+            .collect::<Result<Vec<_>>>()?;
         workers
             .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .map(|worker| {
+                worker
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
             .collect::<Result<Vec<_>>>()
     })?
     .concat();
     if abandoned() {
         return Ok(None);
     }
-    let all_are = |sighting| !sightings.is_empty() && sightings.iter().all(|&seen| seen == sighting);
+    let all_are =
+        |sighting| !sightings.is_empty() && sightings.iter().all(|&seen| seen == sighting);
     if all_are(Sighting::TreeMissing) {
-        bail!("cannot filter by '{typed}': this repository lacks its trees; use a clone that has them");
+        bail!(
+            "cannot filter by '{typed}': this repository lacks its trees; use a clone that has them"
+        );
     }
     if all_are(Sighting::Absent) && index.completeness != Completeness::Loading {
-        bail!("no file or folder '{path}' in the history of {}; paths are relative to the current folder", index.scope.name);
+        bail!(
+            "no file or folder '{path}' in the history of {}; paths are relative to the current folder",
+            index.scope.name
+        );
     }
     let mut changed = vec![false; index.all().len()];
-    index.listed().iter().zip(&sightings).for_each(|(id, &seen)| changed[id.index()] = seen == Sighting::Changed);
-    Ok(Some(PathHistory { changed, trees_missing: sightings.contains(&Sighting::TreeMissing) }))
+    index
+        .listed()
+        .iter()
+        .zip(&sightings)
+        .for_each(|(id, &seen)| changed[id.index()] = seen == Sighting::Changed);
+    Ok(Some(PathHistory {
+        changed,
+        trees_missing: sightings.contains(&Sighting::TreeMissing),
+    }))
 }
 
 /// What `show` was asked for.
@@ -114,12 +179,21 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub fn resolve(repo: &Repo, typed: &str, revision: Option<ObjectId>, before_fetching: impl FnOnce()) -> Result<Self> {
+    pub fn resolve(
+        repo: &Repo,
+        typed: &str,
+        revision: Option<ObjectId>,
+        before_fetching: impl FnOnce(),
+    ) -> Result<Self> {
         let typed = typed.trim();
         let query = Query::parse(typed, jiff::Timestamp::now()).unwrap_or_default();
         if query.number().is_some() && query.terms.len() == 1 {
             // `1234` abbreviates some commit in any large repository, but nobody means that.
-            let commit = if text::is_commit_hash(typed) { repo.resolve(typed)? } else { None };
+            let commit = if text::is_commit_hash(typed) {
+                repo.resolve(typed)?
+            } else {
+                None
+            };
             return Ok(Self::Cited { query, commit });
         }
         // Compilers and grep add a column, or a closing colon.
@@ -127,7 +201,9 @@ impl Subject {
         if matches!(parts[..], [_, line, _] if line.parse::<u32>().is_ok()) {
             parts.remove(0);
         }
-        if let Some((line, path)) = parts.split_first().filter(|(_, path)| !path.is_empty() && !typed.contains("://"))
+        if let Some((line, path)) = parts
+            .split_first()
+            .filter(|(_, path)| !path.is_empty() && !typed.contains("://"))
             && let Ok(line) = line.parse()
         {
             let path: Vec<_> = path.iter().rev().copied().collect();
@@ -139,8 +215,15 @@ impl Subject {
         let revision = crate::message::cited_in_url(typed).map_or(typed, |cited| cited.name);
         match repo.resolve(revision)? {
             Some(commit) => Ok(Self::Commit(commit)),
-            None if crate::message::tracker_key(&revision.to_uppercase()).is_some() => Ok(Self::Cited { query, commit: None }),
-            None => bail!("unknown revision '{typed}'; give a PR or issue number, a commit, or FILE:LINE"),
+            None if crate::message::tracker_key(&revision.to_uppercase()).is_some() => {
+                Ok(Self::Cited {
+                    query,
+                    commit: None,
+                })
+            }
+            None => bail!(
+                "unknown revision '{typed}'; give a PR or issue number, a commit, or FILE:LINE"
+            ),
         }
     }
 
@@ -152,26 +235,49 @@ impl Subject {
     }
 
     pub fn query(&self) -> Option<&Query> {
-        if let Self::Cited { query, .. } = self { Some(query) } else { None }
+        if let Self::Cited { query, .. } = self {
+            Some(query)
+        } else {
+            None
+        }
     }
 
     pub fn hits(&self, index: &Index) -> Result<Vec<Hit>> {
         let query = match self {
             Self::Cited { query, .. } => query,
             Self::Commit(commit) => {
-                let node = index.store.ids.find(commit).ok_or_else(|| anyhow!("cannot read commit {commit}; run git fsck"))?;
-                return Ok(index.entries_for(node).into_iter().map(|entry| Hit { entry, why: None }).collect());
+                let node = index
+                    .store
+                    .ids
+                    .find(commit)
+                    .ok_or_else(|| anyhow!("cannot read commit {commit}; run git fsck"))?;
+                return Ok(index
+                    .entries_for(node)
+                    .into_iter()
+                    .map(|entry| Hit { entry, why: None })
+                    .collect());
             }
         };
         let top = |candidates: &[EntryId]| {
-            let hits = search::search(index, query, &Context { candidates, touched: &|_, _| true, abandoned: &|| false })?;
+            let hits = search::search(
+                index,
+                query,
+                &Context {
+                    candidates,
+                    touched: &|_, _| true,
+                    abandoned: &|| false,
+                },
+            )?;
             anyhow::Ok(hits.into_iter().find(|hit| hit.why < Some(Match::Prefix)))
         };
         let rank = |hit: &Hit| (index.entry(hit.entry).foreign, hit.why);
         // A mere mention here must not hide the PR itself on a release branch.
         Ok(Vec::from_iter(match top(index.listed())? {
             Some(here) if rank(&here) < (false, Some(Match::Mentions)) => Some(here),
-            here => here.into_iter().chain(top(&index.all().collect::<Vec<_>>())?).min_by_key(rank),
+            here => here
+                .into_iter()
+                .chain(top(&index.all().collect::<Vec<_>>())?)
+                .min_by_key(rank),
         }))
     }
 }
@@ -182,5 +288,8 @@ pub fn no_record_hint(index: &Index, query: &Query) -> Option<(&'static str, Opt
     let repo = Some(&*number.repo).filter(|repo| !index.home.is_own(repo));
     let space = search::space_of(index, number).unwrap_or(Space::Either);
     let hint = "Git may hold no record of the fix: a forge's default merge message leaves out the description.";
-    Some((hint, index.address(index.home.platform, repo, space, number.number)))
+    Some((
+        hint,
+        index.address(index.home.platform, repo, space, number.number),
+    ))
 }

@@ -34,7 +34,8 @@ pub fn is_word_start(text: &[u8], at: usize) -> bool {
 }
 
 pub fn is_word_end(text: &[u8], at: usize) -> bool {
-    text.get(at).is_none_or(|byte| !byte.is_ascii_alphanumeric())
+    text.get(at)
+        .is_none_or(|byte| !byte.is_ascii_alphanumeric())
 }
 
 impl Loose {
@@ -45,8 +46,16 @@ impl Loose {
         }
         let skim = SkimMatcherV2::default().respect_case();
         let mut places = Box::new([0; 256]);
-        word.bytes().take(64).enumerate().for_each(|(at, byte)| places[usize::from(byte)] |= 1 << at);
-        Some(Self { places, perfect: skim.fuzzy_match(word, word)?.max(1), word: word.to_owned(), skim })
+        word.bytes()
+            .take(64)
+            .enumerate()
+            .for_each(|(at, byte)| places[usize::from(byte)] |= 1 << at);
+        Some(Self {
+            places,
+            perfect: skim.fuzzy_match(word, word)?.max(1),
+            word: word.to_owned(),
+            skim,
+        })
     }
 
     pub fn find(&self, text: &[u8]) -> Option<LooseMatch> {
@@ -61,7 +70,9 @@ impl Loose {
         // After one edit, the first or the second letter is still within a step of its place.
         for at in memchr::memchr2_iter(word[0], word[1], text) {
             let mut consider = |found: Option<LooseMatch>| {
-                if let Some(found) = found.filter(|found| best.as_ref().is_none_or(|best| found.cost < best.cost)) {
+                if let Some(found) =
+                    found.filter(|found| best.as_ref().is_none_or(|best| found.cost < best.cost))
+                {
                     best = Some(found);
                 }
             };
@@ -82,11 +93,13 @@ impl Loose {
     /// Every loose match has all of the word's letters but one in order. That rules most texts out in one pass.
     fn has_letters_in_order(&self, text: &[u8]) -> bool {
         // Bit n says that the word's first n + 1 letters were seen: all of them, or all but one.
-        let (all, all_but_one) = text.iter().fold((0_u64, 1_u64), |(all, all_but_one), &byte| {
-            let places = self.places[usize::from(byte)];
-            let all = all | (all << 1 | 1) & places;
-            (all, all_but_one | (all_but_one << 1) & places | all << 1)
-        });
+        let (all, all_but_one) = text
+            .iter()
+            .fold((0_u64, 1_u64), |(all, all_but_one), &byte| {
+                let places = self.places[usize::from(byte)];
+                let all = all | (all << 1 | 1) & places;
+                (all, all_but_one | (all_but_one << 1) & places | all << 1)
+            });
         (all | all_but_one) >> (self.word.len().min(64) - 1) & 1 == 1
     }
 
@@ -94,7 +107,13 @@ impl Loose {
     fn mistyped_at(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
         let (word, there) = (self.word.as_bytes(), &text[start..]);
         // One edit spoils at most two neighbouring letters, so the start or the fourth letter is in place.
-        let has_fourth = || there.iter().skip(2).take(3).any(|letter| Some(letter) == word.get(3));
+        let has_fourth = || {
+            there
+                .iter()
+                .skip(2)
+                .take(3)
+                .any(|letter| Some(letter) == word.get(3))
+        };
         if word.len() > SHORTEST && !there.starts_with(&word[..2]) && !has_fourth() {
             return None;
         }
@@ -102,7 +121,12 @@ impl Loose {
     }
 
     fn cheapest_edit(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
-        let same = self.word.bytes().zip(&text[start..]).take_while(|(typed, meant)| typed == *meant).count();
+        let same = self
+            .word
+            .bytes()
+            .zip(&text[start..])
+            .take_while(|(typed, meant)| typed == *meant)
+            .count();
         let (word, there) = (&self.word.as_bytes()[same..], &text[start + same..]);
         // An edit takes some letters from the word, and some from the text.
         let edit = |typed: usize, meant: usize| {
@@ -113,14 +137,29 @@ impl Loose {
             let end = start + same + meant + rest.len();
             let (opens, closes) = (is_word_start(text, start), is_word_end(text, end));
             let cost = u32::from(typed == 1) + 2 * u32::from(!closes) + 4 * u32::from(!opens);
-            (closes || self.word.len() >= PREFIX_FROM).then_some(LooseMatch { cost, range: start..end })
+            (closes || self.word.len() >= PREFIX_FROM).then_some(LooseMatch {
+                cost,
+                range: start..end,
+            })
         };
-        let is_swapped = word.len() > 1 && there.len() > 1 && word[0] == there[1] && word[1] == there[0];
+        let is_swapped =
+            word.len() > 1 && there.len() > 1 && word[0] == there[1] && word[1] == there[0];
         let in_word = there.first().is_some_and(u8::is_ascii_alphabetic);
         let swapped = if is_swapped { edit(2, 2) } else { None };
-        let (dropped, wrong) = if in_word { (edit(0, 1), edit(1, 1)) } else { (None, None) };
-        let extra = if self.word.len() >= PREFIX_FROM { edit(1, 0) } else { None };
-        [swapped, dropped, wrong, extra].into_iter().flatten().min_by_key(|found| found.cost)
+        let (dropped, wrong) = if in_word {
+            (edit(0, 1), edit(1, 1))
+        } else {
+            (None, None)
+        };
+        let extra = if self.word.len() >= PREFIX_FROM {
+            edit(1, 0)
+        } else {
+            None
+        };
+        [swapped, dropped, wrong, extra]
+            .into_iter()
+            .flatten()
+            .min_by_key(|found| found.cost)
     }
 
     /// The word's letters in order within twice its length, or as the initials of words in a row.
@@ -128,39 +167,70 @@ impl Loose {
         let word = self.word.as_bytes();
 
         let mut near = (start..text.len()).take(2 * word.len());
-        let tight = word.iter().try_fold(start, |_, letter| near.find(|&at| text[at] == *letter));
-        let mut initials = (start..text.len()).filter(|&at| is_word_start(text, at) && text[at].is_ascii_alphanumeric());
-        let last =
-            tight.or_else(|| word.iter().try_fold(start, |_, letter| initials.next().filter(|&at| text[at] == *letter)))?;
+        let tight = word
+            .iter()
+            .try_fold(start, |_, letter| near.find(|&at| text[at] == *letter));
+        let mut initials = (start..text.len())
+            .filter(|&at| is_word_start(text, at) && text[at].is_ascii_alphanumeric());
+        let last = tight.or_else(|| {
+            word.iter().try_fold(start, |_, letter| {
+                initials.next().filter(|&at| text[at] == *letter)
+            })
+        })?;
         self.scored(str::from_utf8(&text[start..=last]).ok()?, start)
     }
 
     fn scored(&self, stretch: &str, start: usize) -> Option<LooseMatch> {
-        let shortfall = (self.perfect - self.skim.fuzzy_match(stretch, &self.word)?).clamp(0, self.perfect);
-        let cost = ABBREVIATION_COST + (shortfall * i64::from(ABBREVIATION_COST) / self.perfect) as u32;
-        Some(LooseMatch { cost, range: start..start + stretch.len() })
+        let shortfall =
+            (self.perfect - self.skim.fuzzy_match(stretch, &self.word)?).clamp(0, self.perfect);
+        let cost =
+            ABBREVIATION_COST + (shortfall * i64::from(ABBREVIATION_COST) / self.perfect) as u32;
+        Some(LooseMatch {
+            cost,
+            range: start..start + stretch.len(),
+        })
     }
 
     /// Outside ASCII a letter is several bytes, so whole words are compared.
     fn find_in_unicode(&self, text: &str) -> Option<LooseMatch> {
-        let words =
-            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_ascii() && word.len() <= 2 * self.word.len());
+        let words = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_ascii() && word.len() <= 2 * self.word.len());
         let found = words.filter_map(|word| {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             let mistyped = strsim::osa_distance(word, &self.word) <= 1;
-            mistyped.then_some(LooseMatch { cost: 0, range: start..start + word.len() }).or_else(|| self.scored(word, start))
+            mistyped
+                .then_some(LooseMatch {
+                    cost: 0,
+                    range: start..start + word.len(),
+                })
+                .or_else(|| self.scored(word, start))
         });
         found.min_by_key(|found| found.cost)
     }
 
     /// The letters to highlight in a folded text.
     pub fn ranges(&self, text: &str) -> Vec<Range<usize>> {
-        let Some(found) = self.find(text.as_bytes()) else { return Vec::new() };
-        let letters = text.get(found.range.clone()).filter(|_| found.cost >= ABBREVIATION_COST).and_then(|stretch| {
-            let (_, matched) = self.skim.fuzzy_indices(stretch, &self.word)?;
-            let letters = stretch.char_indices().enumerate().filter(|(nth, _)| matched.contains(nth));
-            Some(letters.map(|(_, (at, c))| found.range.start + at..found.range.start + at + c.len_utf8()).collect())
-        });
+        let Some(found) = self.find(text.as_bytes()) else {
+            return Vec::new();
+        };
+        let letters = text
+            .get(found.range.clone())
+            .filter(|_| found.cost >= ABBREVIATION_COST)
+            .and_then(|stretch| {
+                let (_, matched) = self.skim.fuzzy_indices(stretch, &self.word)?;
+                let letters = stretch
+                    .char_indices()
+                    .enumerate()
+                    .filter(|(nth, _)| matched.contains(nth));
+                Some(
+                    letters
+                        .map(|(_, (at, c))| {
+                            found.range.start + at..found.range.start + at + c.len_utf8()
+                        })
+                        .collect(),
+                )
+            });
         letters.unwrap_or_else(|| vec![found.range])
     }
 }
@@ -176,7 +246,11 @@ mod tests {
     #[test]
     fn one_edit_is_forgiven() {
         for typed in ["uplaod", "uplod", "upxoad", "uploaad", "puload", "xpload"] {
-            assert_eq!(found(typed, "retry an upload twice"), Some("upload"), "{typed}");
+            assert_eq!(
+                found(typed, "retry an upload twice"),
+                Some("upload"),
+                "{typed}"
+            );
         }
         assert_eq!(found("загрукза", "новая загрузка"), Some("загрузка"));
     }
@@ -184,7 +258,10 @@ mod tests {
     #[test]
     fn abbreviations_must_be_tight_or_initials() {
         assert_eq!(found("rtrupl", "retry uploads"), Some("retry upl"));
-        assert_eq!(found("rua", "retry uploads after a timeout"), Some("retry uploads a"));
+        assert_eq!(
+            found("rua", "retry uploads after a timeout"),
+            Some("retry uploads a")
+        );
         assert_eq!(found("rsmt", "retry uploads after a timeout"), None);
         assert_eq!(found("v1.5", "v1.6"), None);
     }

@@ -102,13 +102,28 @@ struct Scored {
 }
 
 pub fn search(index: &Index, query: &Query, context: &Context<'_>) -> Result<Vec<Hit>> {
-    let numbered: Vec<_> = query.terms.iter().map(|term| numbers::matches(index, &term.test)).collect();
-    let unscored = |entry| Scored { entry, by_number: None, by_words: None, cost: 0 };
+    let numbered: Vec<_> = query
+        .terms
+        .iter()
+        .map(|term| numbers::matches(index, &term.test))
+        .collect();
+    let unscored = |entry| Scored {
+        entry,
+        by_number: None,
+        by_words: None,
+        cost: 0,
+    };
     let mut hits: Vec<_> = context.candidates.iter().copied().map(unscored).collect();
-    if let Some(matches) =
-        numbered.iter().zip(&query.terms).find_map(|(matches, term)| matches.as_ref().filter(|_| !term.excluded))
+    if let Some(matches) = numbered
+        .iter()
+        .zip(&query.terms)
+        .find_map(|(matches, term)| matches.as_ref().filter(|_| !term.excluded))
     {
-        hits.extend(numbers::backports_elsewhere(index, matches, context.candidates).into_iter().map(unscored));
+        hits.extend(
+            numbers::backports_elsewhere(index, matches, context.candidates)
+                .into_iter()
+                .map(unscored),
+        );
     }
     // The most selective terms first: numbers, filters, then the longest word.
     let mut terms: Vec<_> = query.terms.iter().zip(&numbered).collect();
@@ -136,7 +151,8 @@ pub fn search(index: &Index, query: &Query, context: &Context<'_>) -> Result<Vec
                 let word = words::Word::new(index, test, !term.excluded, hits.len());
                 hits.retain_mut(|hit| match word.find(hit.entry) {
                     Some(found) if !term.excluded => {
-                        (hit.cost, hit.by_words) = (hit.cost + found.cost, hit.by_words.max(Some(found.why)));
+                        (hit.cost, hit.by_words) =
+                            (hit.cost + found.cost, hit.by_words.max(Some(found.why)));
                         true
                     }
                     found => found.is_none() && term.excluded,
@@ -144,18 +160,33 @@ pub fn search(index: &Index, query: &Query, context: &Context<'_>) -> Result<Vec
             }
         }
     }
-    if hits.first().is_some_and(|hit| hit.by_number.or(hit.by_words).is_some()) {
+    if hits
+        .first()
+        .is_some_and(|hit| hit.by_number.or(hit.by_words).is_some())
+    {
         let rank = |hit: &Scored| {
-            u32::from(index.entry(hit.entry).foreign) << 31 | hit.by_number.map_or(0, |why| why as u32) << 24 | hit.cost
+            u32::from(index.entry(hit.entry).foreign) << 31
+                | hit.by_number.map_or(0, |why| why as u32) << 24
+                | hit.cost
         };
         hits.iter_mut().for_each(|hit| hit.cost = rank(hit));
         hits.sort_by_key(|hit| hit.cost);
     }
-    Ok(hits.into_iter().map(|hit| Hit { entry: hit.entry, why: hit.by_number.or(hit.by_words) }).collect())
+    Ok(hits
+        .into_iter()
+        .map(|hit| Hit {
+            entry: hit.entry,
+            why: hit.by_number.or(hit.by_words),
+        })
+        .collect())
 }
 
 /// Which entries hold `needle` in their own text or in that of their commits.
-fn entries_holding(index: &Index, needle: &str, accept: impl Fn(&[u8], usize) -> bool) -> PerEntry<bool> {
+fn entries_holding(
+    index: &Index,
+    needle: &str,
+    accept: impl Fn(&[u8], usize) -> bool,
+) -> PerEntry<bool> {
     let mut holding = vec![false; index.all().len()];
     index.store.scan(needle.as_bytes(), accept, |record| {
         if let Some(owner) = index.owner_of_record(record) {

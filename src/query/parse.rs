@@ -84,9 +84,14 @@ pub const PROPERTIES: &[(&str, Property)] = &[
 impl Query {
     pub fn parse(typed: &str, now: jiff::Timestamp) -> Result<Self> {
         if typed.chars().nth(limits::QUERY_CHARS).is_some() {
-            bail!("the query is longer than {} characters; shorten it", limits::QUERY_CHARS);
+            bail!(
+                "the query is longer than {} characters; shorten it",
+                limits::QUERY_CHARS
+            );
         }
-        let typed = typed.replace(['“', '”'], "\"").replace(['\u{feff}', '\u{200b}'], "");
+        let typed = typed
+            .replace(['“', '”'], "\"")
+            .replace(['\u{feff}', '\u{200b}'], "");
         let mut terms = Vec::new();
         let mut rest = typed.trim_start();
         while !rest.is_empty() {
@@ -98,28 +103,50 @@ impl Query {
             let (token, after) = rest.split_at(end.unwrap_or(rest.len()));
             rest = after.trim_start();
             // `--flag` is something people search for.
-            let excluded = token.strip_prefix('-').filter(|word| !word.is_empty() && !word.starts_with('-'));
-            terms.extend(test(excluded.unwrap_or(token), now)?.map(|test| Term { test, excluded: excluded.is_some() }));
+            let excluded = token
+                .strip_prefix('-')
+                .filter(|word| !word.is_empty() && !word.starts_with('-'));
+            terms.extend(test(excluded.unwrap_or(token), now)?.map(|test| Term {
+                test,
+                excluded: excluded.is_some(),
+            }));
         }
         Ok(Self { terms })
     }
 
     pub fn wanted(&self) -> impl Iterator<Item = &Test> {
-        self.terms.iter().filter(|term| !term.excluded).map(|term| &term.test)
+        self.terms
+            .iter()
+            .filter(|term| !term.excluded)
+            .map(|term| &term.test)
     }
 
     pub fn number(&self) -> Option<&Number> {
-        self.wanted().find_map(|test| if let Test::Number(number) = test { Some(number) } else { None })
+        self.wanted().find_map(|test| {
+            if let Test::Number(number) = test {
+                Some(number)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().filter_map(|term| if let Test::Filter(Filter::Path(path)) = &term.test { Some(&**path) } else { None })
+        self.terms.iter().filter_map(|term| {
+            if let Test::Filter(Filter::Path(path)) = &term.test {
+                Some(&**path)
+            } else {
+                None
+            }
+        })
     }
 }
 
 /// `None` for a term that asks nothing yet, such as a lone `#` or `author:`.
 fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
-    let phrase = |text: &str| Some(text::fold(text.replace('"', "").trim())).filter(|phrase| !phrase.is_empty());
+    let phrase = |text: &str| {
+        Some(text::fold(text.replace('"', "").trim())).filter(|phrase| !phrase.is_empty())
+    };
     if token.starts_with('"') {
         return Ok(phrase(token).map(Test::Phrase));
     }
@@ -127,7 +154,11 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
         let (name, value) = (name.to_ascii_lowercase(), value.replace('"', ""));
         let value = value.trim();
         let filter = match &*name {
-            "author" | "since" | "until" | "release" | "path" | "is" | "has" if value.is_empty() => return Ok(None),
+            "author" | "since" | "until" | "release" | "path" | "is" | "has"
+                if value.is_empty() =>
+            {
+                return Ok(None);
+            }
             "author" => Some(Filter::Author(text::fold(value.trim_start_matches('@')))),
             "since" => Some(Filter::Since(dates::period(&name, value, now)?.start)),
             "until" => Some(Filter::Until(dates::period(&name, value, now)?.end)),
@@ -140,20 +171,33 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
             return Ok(filter.map(Test::Filter));
         }
     }
-    let bare = token.trim_start_matches(['(', '[', '<']).trim_end_matches([')', ']', '>', ',', '.', ':', ';']);
+    let bare = token
+        .trim_start_matches(['(', '[', '<'])
+        .trim_end_matches([')', ']', '>', ',', '.', ':', ';']);
     Ok(match cited_in_url(bare) {
         Some(cited) if cited.number == 0 => Some(Test::Word(cited.name.to_ascii_lowercase())),
         Some(cited) => {
-            let space = if cited.form == Form::Pull { Space::Pull } else { Space::Either };
-            Some(Test::Number(Number { number: cited.number, repo: cited.name.to_owned(), spelling: Spelling::Exact(space) }))
+            let space = if cited.form == Form::Pull {
+                Space::Pull
+            } else {
+                Space::Either
+            };
+            Some(Test::Number(Number {
+                number: cited.number,
+                repo: cited.name.to_owned(),
+                spelling: Spelling::Exact(space),
+            }))
         }
         None if matches!(token, "#" | "!" | "-") => None,
-        None => number(bare).map(Test::Number).or_else(|| phrase(token).map(Test::Word)),
+        None => number(bare)
+            .map(Test::Number)
+            .or_else(|| phrase(token).map(Test::Word)),
     })
 }
 
 fn number(token: &str) -> Option<Number> {
-    let (prefix, digits) = token.split_at(token.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let (prefix, digits) =
+        token.split_at(token.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let number = text::whole_number(digits)?;
     let (repo, spelling) = match &*prefix.to_ascii_lowercase() {
         "" => ("", Spelling::Bare),
@@ -165,7 +209,11 @@ fn number(token: &str) -> Option<Number> {
             None => (prefix.strip_suffix('!')?, Spelling::Exact(Space::Pull)),
         },
     };
-    Some(Number { number, repo: repo.to_owned(), spelling })
+    Some(Number {
+        number,
+        repo: repo.to_owned(),
+        spelling,
+    })
 }
 
 fn property(name: &str, value: &str) -> Result<Property> {
@@ -173,7 +221,11 @@ fn property(name: &str, value: &str) -> Result<Property> {
     match PROPERTIES.iter().find(|(known, _)| *known == typed) {
         Some(&(_, property)) => Ok(property),
         None => {
-            let known: Vec<_> = PROPERTIES.iter().map(|&(known, _)| known).filter(|known| known.starts_with(name)).collect();
+            let known: Vec<_> = PROPERTIES
+                .iter()
+                .map(|&(known, _)| known)
+                .filter(|known| known.starts_with(name))
+                .collect();
             bail!("unknown filter '{typed}'; use {}", known.join(", "))
         }
     }
@@ -186,28 +238,55 @@ mod tests {
     use super::*;
 
     fn tests(typed: &str) -> Vec<Test> {
-        Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).unwrap().terms.into_iter().map(|term| term.test).collect()
+        Query::parse(typed, jiff::Timestamp::UNIX_EPOCH)
+            .unwrap()
+            .terms
+            .into_iter()
+            .map(|term| term.test)
+            .collect()
     }
 
     #[test]
     fn numbers_in_every_spelling() {
-        for typed in ["12", " #12 ", "gh-12", "(#12),", "!12", "D12", "a/b#12", "https://example.org/a/b/pull/12/files#diff-3"] {
-            assert!(matches!(tests(typed)[..], [Test::Number(Number { number: 12, .. })]), "{typed}");
+        for typed in [
+            "12",
+            " #12 ",
+            "gh-12",
+            "(#12),",
+            "!12",
+            "D12",
+            "a/b#12",
+            "https://example.org/a/b/pull/12/files#diff-3",
+        ] {
+            assert!(
+                matches!(tests(typed)[..], [Test::Number(Number { number: 12, .. })]),
+                "{typed}"
+            );
         }
     }
 
     #[test]
     fn a_colon_alone_makes_no_filter() {
-        assert_eq!(tests("fix: Map::List --force"), ["fix:", "map::list", "--force"].map(|word| Test::Word(word.into())));
+        assert_eq!(
+            tests("fix: Map::List --force"),
+            ["fix:", "map::list", "--force"].map(|word| Test::Word(word.into()))
+        );
         assert_eq!(
             tests("Author:\"Ada Quill\" “Two  Words"),
-            [Test::Filter(Filter::Author("ada quill".into())), Test::Phrase("two words".into())]
+            [
+                Test::Filter(Filter::Author("ada quill".into())),
+                Test::Phrase("two words".into())
+            ]
         );
     }
 
     #[test]
     fn mistakes_are_named() {
-        let error = |typed: &str| Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).unwrap_err().to_string();
+        let error = |typed: &str| {
+            Query::parse(typed, jiff::Timestamp::UNIX_EPOCH)
+                .unwrap_err()
+                .to_string()
+        };
         assert!(error("is:fixed").contains("'is:fixed'; use is:pr"));
         assert!(error("since:2016-13").contains("since:2016-13"));
         assert!(error(&"a".repeat(501)).contains("longer than 500"));

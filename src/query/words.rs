@@ -46,7 +46,11 @@ pub fn text_of(test: &Test) -> Option<String> {
     match test {
         Test::Word(text) | Test::Phrase(text) => Some(text.clone()),
         Test::Number(number) => Some(match number.spelling {
-            Spelling::Lettered(space) => format!("{}{}", Platform::Phabricator.sigil(space).to_lowercase(), number.number),
+            Spelling::Lettered(space) => format!(
+                "{}{}",
+                Platform::Phabricator.sigil(space).to_lowercase(),
+                number.number
+            ),
             _ => number.number.to_string(),
         }),
         Test::Filter(_) => None,
@@ -58,8 +62,15 @@ impl<'a> Word<'a> {
         let text = text_of(test).unwrap_or_default();
         let finder = Finder::new(&text).into_owned();
         let loose = Loose::new(&text).filter(|_| forgiving && matches!(test, Test::Word(_)));
-        let holding = (candidates * SCAN_SHARE >= index.all().len()).then(|| entries_holding(index, &text, |_, _| true));
-        Self { index, holding, finder, loose, author_costs: vec![OnceCell::new(); index.store.people().len()] }
+        let holding = (candidates * SCAN_SHARE >= index.all().len())
+            .then(|| entries_holding(index, &text, |_, _| true));
+        Self {
+            index,
+            holding,
+            finder,
+            loose,
+            author_costs: vec![OnceCell::new(); index.store.people().len()],
+        }
     }
 
     fn is_held_by(&self, id: EntryId) -> bool {
@@ -68,7 +79,12 @@ impl<'a> Word<'a> {
             Some(holding) => holding[id.index()],
             None => {
                 holds(self.index.row(id))
-                    || self.index.merged(id).iter().filter_map(|&node| self.index.store.first_row(node)).any(holds)
+                    || self
+                        .index
+                        .merged(id)
+                        .iter()
+                        .filter_map(|&node| self.index.store.first_row(node))
+                        .any(holds)
             }
         }
     }
@@ -85,13 +101,29 @@ impl<'a> Word<'a> {
 
     pub fn find(&self, id: EntryId) -> Option<Found> {
         let index = self.index;
-        let in_head = |cost| Found { cost, why: Match::Title };
+        let in_head = |cost| Found {
+            cost,
+            why: Match::Title,
+        };
         let author = self.author_cost(index.entry(id).author);
         let exact_author = author.filter(|&cost| cost < cost::BODY);
         if self.is_held_by(id) {
-            let in_branch = || self.finder.find(index.row(id).folded_branch()).map(|_| cost::AUTHOR_OR_BRANCH);
-            let head = self.in_title(index.title_row(id).folded_title()).or(exact_author).or_else(in_branch);
-            return Some(head.map_or(Found { cost: cost::BODY, why: Match::Body }, in_head));
+            let in_branch = || {
+                self.finder
+                    .find(index.row(id).folded_branch())
+                    .map(|_| cost::AUTHOR_OR_BRANCH)
+            };
+            let head = self
+                .in_title(index.title_row(id).folded_title())
+                .or(exact_author)
+                .or_else(in_branch);
+            return Some(head.map_or(
+                Found {
+                    cost: cost::BODY,
+                    why: Match::Body,
+                },
+                in_head,
+            ));
         }
         let loosely = |text, base| Some(base + self.loose.as_ref()?.find(text)?.cost);
         exact_author
@@ -102,7 +134,10 @@ impl<'a> Word<'a> {
     }
 
     fn in_title(&self, title: &[u8]) -> Option<u32> {
-        let cost_at = |at: usize| match (is_word_start(title, at), is_word_end(title, at + self.finder.needle().len())) {
+        let cost_at = |at: usize| match (
+            is_word_start(title, at),
+            is_word_end(title, at + self.finder.needle().len()),
+        ) {
             (true, true) => cost::TITLE_WORD,
             (true, false) => cost::TITLE_PREFIX,
             (false, _) => cost::TITLE_INSIDE,

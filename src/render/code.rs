@@ -32,7 +32,9 @@ fn syntaxes() -> &'static SyntaxSet {
 
 fn colours(name: &str) -> Option<&'static syntect::highlighting::Theme> {
     static THEMES: OnceLock<EmbeddedLazyThemeSet> = OnceLock::new();
-    let name: &EmbeddedThemeName = EmbeddedLazyThemeSet::theme_names().iter().find(|known| known.as_name() == name)?;
+    let name: &EmbeddedThemeName = EmbeddedLazyThemeSet::theme_names()
+        .iter()
+        .find(|known| known.as_name() == name)?;
     Some(THEMES.get_or_init(two_face::theme::extra).get(*name))
 }
 
@@ -43,23 +45,37 @@ pub struct Painter {
 }
 
 impl Painter {
-    fn new(look: Look<'_>, find: impl FnOnce(&'static SyntaxSet) -> Option<&'static SyntaxReference>) -> Option<Self> {
+    fn new(
+        look: Look<'_>,
+        find: impl FnOnce(&'static SyntaxSet) -> Option<&'static SyntaxReference>,
+    ) -> Option<Self> {
         if look.code == Code::Plain || look.theme.depth == Depth::None {
             return None;
         }
-        Some(Self { state: HighlightLines::new(find(syntaxes())?, colours(&look.theme.code_theme)?), depth: look.theme.depth })
+        Some(Self {
+            state: HighlightLines::new(find(syntaxes())?, colours(&look.theme.code_theme)?),
+            depth: look.theme.depth,
+        })
     }
 
     pub fn for_fence(look: Look<'_>, info: &str) -> Option<Self> {
-        let tag = info.split([' ', ',']).next().filter(|tag| !tag.is_empty())?.to_lowercase();
-        let tag = ALIASES.iter().find(|(alias, _)| *alias == tag).map_or(&*tag, |(_, name)| name);
+        let tag = info
+            .split([' ', ','])
+            .next()
+            .filter(|tag| !tag.is_empty())?
+            .to_lowercase();
+        let tag = ALIASES
+            .iter()
+            .find(|(alias, _)| *alias == tag)
+            .map_or(&*tag, |(_, name)| name);
         Self::new(look, |set| set.find_syntax_by_token(tag))
     }
 
     pub fn for_file(look: Look<'_>, path: &str) -> Option<Self> {
         let name = path.rsplit('/').next()?;
         Self::new(look, |set| {
-            set.find_syntax_by_extension(name).or_else(|| set.find_syntax_by_extension(name.rsplit('.').next()?))
+            set.find_syntax_by_extension(name)
+                .or_else(|| set.find_syntax_by_extension(name.rsplit('.').next()?))
         })
     }
 
@@ -72,9 +88,14 @@ impl Painter {
             let colour = match style.foreground {
                 syntect::highlighting::Color { r, a: 0, .. } => Some(Color::Indexed(r)),
                 syntect::highlighting::Color { a: 1, .. } => None,
-                syntect::highlighting::Color { r, g, b, .. } => self.depth.reduce(Color::Rgb(r, g, b)),
+                syntect::highlighting::Color { r, g, b, .. } => {
+                    self.depth.reduce(Color::Rgb(r, g, b))
+                }
             };
-            line.push(part.trim_end_matches('\n'), colour.map_or(base, |colour| base.fg(colour)));
+            line.push(
+                part.trim_end_matches('\n'),
+                colour.map_or(base, |colour| base.fg(colour)),
+            );
         }
         Some(line)
     }

@@ -19,8 +19,14 @@ impl Dates {
     }
 
     pub fn show(self, time: Time) -> String {
-        const UNITS: [(i64, &str); 6] =
-            [(31_557_600, "y"), (2_629_800, "mo"), (604_800, "w"), (86_400, "d"), (3_600, "h"), (60, "min")];
+        const UNITS: [(i64, &str); 6] = [
+            (31_557_600, "y"),
+            (2_629_800, "mo"),
+            (604_800, "w"),
+            (86_400, "d"),
+            (3_600, "h"),
+            (60, "min"),
+        ];
         match self.style {
             DateStyle::Iso => time.zoned().date().to_string(),
             DateStyle::Full => time.zoned().strftime("%Y-%m-%d %H:%M").to_string(),
@@ -29,7 +35,10 @@ impl Dates {
                 UNITS
                     .iter()
                     .find(|&&(length, _)| age >= length)
-                    .map_or_else(|| "just now".to_owned(), |(length, unit)| format!("{}{unit} ago", age / length))
+                    .map_or_else(
+                        || "just now".to_owned(),
+                        |(length, unit)| format!("{}{unit} ago", age / length),
+                    )
             }
         }
     }

@@ -24,7 +24,12 @@ pub fn status_mark(status: Status, theme: &Theme) -> Option<(&'static str, Style
     }
 }
 
-fn with_page(index: &Index, id: EntryId, look: Look<'_>, fill: impl FnOnce(&mut Page<'_>)) -> Vec<Line> {
+fn with_page(
+    index: &Index,
+    id: EntryId,
+    look: Look<'_>,
+    fill: impl FnOnce(&mut Page<'_>),
+) -> Vec<Line> {
     let resolve = |cited: Cited<'_>| index.link_for(id, cited);
     let mut page = Page::new(look, index.platform(id), &resolve);
     fill(&mut page);
@@ -39,13 +44,19 @@ fn header(page: &mut Page<'_>, index: &Index, id: EntryId, reviewers: &[String])
     facts.extend((!reviewers.is_empty()).then(|| format!("reviewed by {}", reviewers.join(", "))));
     facts.extend(entry.foreign.then(|| "from another repository".to_owned()));
     facts.extend((!entry.on_branch).then(|| "on another branch".to_owned()));
-    page.put(Line::styled(index.author(id), theme.author).with(DOT, theme.quiet).with(facts.join(DOT), theme.quiet));
+    page.put(
+        Line::styled(index.author(id), theme.author)
+            .with(DOT, theme.quiet)
+            .with(facts.join(DOT), theme.quiet),
+    );
     let mut verdict = Line::default();
     for (finding, words) in index.verdict(id) {
         verdict.push(if verdict.is_empty() { "" } else { DOT }, theme.quiet);
         let style = match finding {
             Finding::Delivered => theme.good,
-            Finding::Fate(status) => status_mark(status, theme).map_or(theme.quiet, |(_, style)| style.bold()),
+            Finding::Fate(status) => {
+                status_mark(status, theme).map_or(theme.quiet, |(_, style)| style.bold())
+            }
             Finding::Remark => theme.quiet,
         };
         verdict.push(words, style);
@@ -54,19 +65,32 @@ fn header(page: &mut Page<'_>, index: &Index, id: EntryId, reviewers: &[String])
     page.gap();
 }
 
-pub fn description(index: &Index, id: EntryId, description: &Description, look: Look<'_>) -> Vec<Line> {
+pub fn description(
+    index: &Index,
+    id: EntryId,
+    description: &Description,
+    look: Look<'_>,
+) -> Vec<Line> {
     with_page(index, id, look, |page| {
         let pull = &description.pull;
         header(page, index, id, &pull.reviewers);
         if pull.body.is_empty() {
-            page.put(Line::styled("Git holds no description.", look.theme.quiet.italic()));
+            page.put(Line::styled(
+                "Git holds no description.",
+                look.theme.quiet.italic(),
+            ));
         }
         body(page, &pull.body, description.markup);
         page.gap();
-        pull.trailers.iter().for_each(|trailer| page.put_prose(Line::styled(text::clean_line(trailer), look.theme.quiet)));
+        pull.trailers.iter().for_each(|trailer| {
+            page.put_prose(Line::styled(text::clean_line(trailer), look.theme.quiet))
+        });
         if pull.refs_cut {
             page.put(Line::styled(
-                format!("[Only the first {} are indexed.]", text::counted(limits::REFERENCES, "reference")),
+                format!(
+                    "[Only the first {} are indexed.]",
+                    text::counted(limits::REFERENCES, "reference")
+                ),
                 look.theme.warning,
             ));
         }
@@ -88,7 +112,10 @@ fn body(page: &mut Page<'_>, body: &str, markup: Markup) {
     }
     if page.was_flattened {
         page.put(Line::styled(
-            format!("[Nesting deeper than {} levels is flattened.]", limits::NESTING),
+            format!(
+                "[Nesting deeper than {} levels is flattened.]",
+                limits::NESTING
+            ),
             page.look.theme.warning,
         ));
     }
@@ -96,9 +123,20 @@ fn body(page: &mut Page<'_>, body: &str, markup: Markup) {
 
 pub fn raw(index: &Index, id: EntryId, description: &Description, look: Look<'_>) -> Vec<Line> {
     with_page(index, id, look, |page| {
-        page.put(Line::styled(format!("commit {}{DOT}{}", index.commit(id), index.row(id).format.name()), look.theme.quiet));
+        page.put(Line::styled(
+            format!(
+                "commit {}{DOT}{}",
+                index.commit(id),
+                index.row(id).format.name()
+            ),
+            look.theme.quiet,
+        ));
         page.gap();
-        description.raw.trim_end().lines().for_each(|line| page.put(Line::styled(text::expand_tabs(line), Style::new())));
+        description
+            .raw
+            .trim_end()
+            .lines()
+            .for_each(|line| page.put(Line::styled(text::expand_tabs(line), Style::new())));
     })
 }
 
@@ -106,22 +144,42 @@ pub fn commits(index: &Index, id: EntryId, look: Look<'_>) -> Vec<Line> {
     with_page(index, id, look, |page| {
         let theme = look.theme;
         let count = index.brought_in(id).len();
-        page.put(Line::styled(text::counted(count.max(1), "commit"), theme.heading));
+        page.put(Line::styled(
+            text::counted(count.max(1), "commit"),
+            theme.heading,
+        ));
         page.gap();
-        for node in index.brought_in(id).chain((count == 0).then(|| index.entry(id).node)).take(limits::LISTED_COMMITS) {
-            let Some(row) = index.store.first_row(node) else { continue };
+        for node in index
+            .brought_in(id)
+            .chain((count == 0).then(|| index.entry(id).node))
+            .take(limits::LISTED_COMMITS)
+        {
+            let Some(row) = index.store.first_row(node) else {
+                continue;
+            };
             let title = index
                 .owner(node)
                 .filter(|&owner| index.entry(owner).node == node)
                 .map_or(row.title(), |owner| index.title(owner));
-            page.hang(Line::styled(index.store.ids.get(node).short() + " ", theme.number));
-            let line = Line::styled(title, Style::new()).with(DOT, theme.quiet).with(index.git_author(node), theme.author);
-            page.put_prose(line.with(DOT, theme.quiet).with(look.dates.show(row.time()), theme.quiet));
+            page.hang(Line::styled(
+                index.store.ids.get(node).short() + " ",
+                theme.number,
+            ));
+            let line = Line::styled(title, Style::new())
+                .with(DOT, theme.quiet)
+                .with(index.git_author(node), theme.author);
+            page.put_prose(
+                line.with(DOT, theme.quiet)
+                    .with(look.dates.show(row.time()), theme.quiet),
+            );
             page.outdent();
         }
         if count > limits::LISTED_COMMITS {
             page.put(Line::styled(
-                format!("[Only the newest {} are listed.]", text::grouped(limits::LISTED_COMMITS)),
+                format!(
+                    "[Only the newest {} are listed.]",
+                    text::grouped(limits::LISTED_COMMITS)
+                ),
                 theme.warning,
             ));
         }
@@ -130,17 +188,34 @@ pub fn commits(index: &Index, id: EntryId, look: Look<'_>) -> Vec<Line> {
 
 /// The widths of the relation and name columns. One long name must not push every title away.
 pub fn related_widths(rows: &[Related]) -> [usize; 2] {
-    let names = rows.iter().map(|row| text::width(&row.name)).filter(|&width| width <= 12);
-    [rows.iter().map(|row| row.relation.words().len()).max().unwrap_or(0), names.max().unwrap_or(0)]
+    let names = rows
+        .iter()
+        .map(|row| text::width(&row.name))
+        .filter(|&width| width <= 12);
+    [
+        rows.iter()
+            .map(|row| row.relation.words().len())
+            .max()
+            .unwrap_or(0),
+        names.max().unwrap_or(0),
+    ]
 }
 
-pub fn related_line(row: &Related, [relation_width, name_width]: [usize; 2], theme: &Theme) -> Line {
+pub fn related_line(
+    row: &Related,
+    [relation_width, name_width]: [usize; 2],
+    theme: &Theme,
+) -> Line {
     let style = match row.relation {
-        Relation::Cites(RefKind::Fixes) | Relation::CitedBy(RefKind::Fixes | RefKind::Backports) => theme.good,
-        Relation::Cites(RefKind::Reverts) | Relation::CitedBy(RefKind::Reverts) | Relation::RevertBackported => theme.bad,
-        Relation::Cites(RefKind::MayFix) | Relation::PartlyReverts | Relation::PartlyRevertedBy | Relation::RelandedBy => {
-            theme.warning
-        }
+        Relation::Cites(RefKind::Fixes)
+        | Relation::CitedBy(RefKind::Fixes | RefKind::Backports) => theme.good,
+        Relation::Cites(RefKind::Reverts)
+        | Relation::CitedBy(RefKind::Reverts)
+        | Relation::RevertBackported => theme.bad,
+        Relation::Cites(RefKind::MayFix)
+        | Relation::PartlyReverts
+        | Relation::PartlyRevertedBy
+        | Relation::RelandedBy => theme.warning,
         Relation::Cites(RefKind::Backports | RefKind::Includes) => theme.accent,
         _ => theme.quiet,
     };
@@ -148,7 +223,16 @@ pub fn related_line(row: &Related, [relation_width, name_width]: [usize; 2], the
     line.push_link(&*row.name, theme.number, row.url.as_deref().map(Arc::from));
     line.pad_to(relation_width + 2 + name_width);
     line.push("  ", Style::new());
-    line.push(row.release.as_ref().map(|release| format!("{release}  ")).unwrap_or_default(), theme.accent);
-    line.push(if row.inferred { "(inferred)  " } else { "" }, theme.quiet.italic());
+    line.push(
+        row.release
+            .as_ref()
+            .map(|release| format!("{release}  "))
+            .unwrap_or_default(),
+        theme.accent,
+    );
+    line.push(
+        if row.inferred { "(inferred)  " } else { "" },
+        theme.quiet.italic(),
+    );
     line.with(&*row.text, Style::new())
 }

@@ -39,8 +39,11 @@ fn element(name: &str) -> Option<Element> {
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Element::Heading,
         "li" => Element::Item,
         "td" | "th" => Element::Cell,
-        "details" | "p" | "div" | "ul" | "ol" | "blockquote" | "table" | "tr" | "pre" | "hr" | "center" => Element::Block,
-        "span" | "sub" | "sup" | "thead" | "tbody" | "picture" | "ins" | "u" | "small" | "font" => Element::Wrapper,
+        "details" | "p" | "div" | "ul" | "ol" | "blockquote" | "table" | "tr" | "pre" | "hr"
+        | "center" => Element::Block,
+        "span" | "sub" | "sup" | "thead" | "tbody" | "picture" | "ins" | "u" | "small" | "font" => {
+            Element::Wrapper
+        }
         _ => return None,
     })
 }
@@ -51,7 +54,10 @@ pub fn pieces(html: &str) -> Vec<Piece<'_>> {
     for (at, mark) in html.match_indices(['<', '>']) {
         if mark == "<" {
             opened = Some(at);
-        } else if let Some((start, tag)) = opened.take().and_then(|start| Some((start, tag(&html[start + 1..at])?))) {
+        } else if let Some((start, tag)) = opened
+            .take()
+            .and_then(|start| Some((start, tag(&html[start + 1..at])?)))
+        {
             pieces.extend([Piece::Text(&html[text_from..start]), tag]);
             text_from = at + 1;
         }
@@ -64,10 +70,13 @@ fn tag(inside: &str) -> Option<Piece<'_>> {
     if let Some(name) = inside.strip_prefix('/') {
         return element(&name.trim().to_ascii_lowercase()).map(Piece::Close);
     }
-    let (name, attributes) =
-        inside.trim_end_matches('/').split_once(char::is_whitespace).unwrap_or((inside.trim_end_matches('/'), ""));
+    let (name, attributes) = inside
+        .trim_end_matches('/')
+        .split_once(char::is_whitespace)
+        .unwrap_or((inside.trim_end_matches('/'), ""));
     // `<S>` and `<B>` are type parameters, and `<a path>` is a placeholder.
-    let is_parameter = name.len() == 1 && name != name.to_ascii_lowercase() && attributes.is_empty();
+    let is_parameter =
+        name.len() == 1 && name != name.to_ascii_lowercase() && attributes.is_empty();
     let is_placeholder = !attributes.contains('=') && !matches!(attributes.trim(), "" | "open");
     element(&name.to_ascii_lowercase())
         .filter(|_| !is_parameter && !is_placeholder)

@@ -41,7 +41,9 @@ impl Inline {
             label.push_str(&words);
             &**address
         });
-        let link = address.filter(|address| address.len() <= 8 * limits::NAME_BYTES && is_web_address(address)).map(Arc::from);
+        let link = address
+            .filter(|address| address.len() <= 8 * limits::NAME_BYTES && is_web_address(address))
+            .map(Arc::from);
         self.line.push_link(words, self.style().patch(style), link);
     }
 
@@ -50,21 +52,31 @@ impl Inline {
     }
 
     pub fn open_link(&mut self, address: &str, theme: &Theme) {
-        if self.link.replace((address.to_owned(), String::new())).is_none() {
+        if self
+            .link
+            .replace((address.to_owned(), String::new()))
+            .is_none()
+        {
             self.open(theme.link);
         }
     }
 
     /// The address follows its text, so that a link cannot pose as another.
     pub fn close_link(&mut self, theme: &Theme) {
-        let Some((address, label)) = self.link.take() else { return };
+        let Some((address, label)) = self.link.take() else {
+            return;
+        };
         self.close();
         let says_it = address.ends_with(&label) && !label.is_empty() && label.contains(['.', '@'])
             || cited_in_url(&address).is_some_and(|cited| {
-                label.contains(&format!("#{}", cited.number)) || address.contains(&label) && cited.number == 0
+                label.contains(&format!("#{}", cited.number))
+                    || address.contains(&label) && cited.number == 0
             });
         if !address.is_empty() && !address.starts_with('#') && !says_it {
-            self.write(&format!(" ({})", text::cut(&address, limits::NAME_BYTES)), theme.quiet);
+            self.write(
+                &format!(" ({})", text::cut(&address, limits::NAME_BYTES)),
+                theme.quiet,
+            );
         }
     }
 
@@ -80,7 +92,10 @@ fn with_emoji(words: &str) -> String {
     while let Some((before, after)) = rest.split_once(':') {
         out.push_str(before);
         let stands_free = !out.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ':');
-        let code = text::prefix(after, 40).split_once(':').map(|(code, _)| code).filter(|_| stands_free);
+        let code = text::prefix(after, 40)
+            .split_once(':')
+            .map(|(code, _)| code)
+            .filter(|_| stands_free);
         let emoji = code.and_then(|code| Some((emojis::get_by_shortcode(code)?, code.len() + 1)));
         out.push_str(emoji.map_or(":", |(emoji, _)| emoji.as_str()));
         rest = &after[emoji.map_or(0, |(_, length)| length)..];

@@ -72,7 +72,9 @@ impl Line {
             let mut line = Self::default();
             while let Some(span) = self.spans.get(next) {
                 let end = offset + span.text.len();
-                let part = span.text.get(range.start.clamp(offset, end) - offset..range.end.clamp(offset, end) - offset);
+                let part = span.text.get(
+                    range.start.clamp(offset, end) - offset..range.end.clamp(offset, end) - offset,
+                );
                 line.push_link(part.unwrap_or(""), span.style, span.link.clone());
                 if end > range.end {
                     break;
@@ -97,7 +99,11 @@ impl Line {
         match text::cut(&whole, width) {
             std::borrow::Cow::Borrowed(_) => self,
             std::borrow::Cow::Owned(kept) => {
-                let line = self.slices(std::iter::once(0..kept.len().saturating_sub('…'.len_utf8()))).remove(0);
+                let line = self
+                    .slices(std::iter::once(
+                        0..kept.len().saturating_sub('…'.len_utf8()),
+                    ))
+                    .remove(0);
                 let style = line.spans.last().map_or(Style::new(), |span| span.style);
                 line.with(if width > 0 { "…" } else { "" }, style)
             }
@@ -120,9 +126,16 @@ impl Line {
         ranges.push(end..usize::MAX);
         let mut line = Self::default();
         for (at, part) in self.slices(ranges).into_iter().enumerate() {
-            let link = marks.get(at / 2).filter(|_| at % 2 == 1).map(|(_, link)| link);
+            let link = marks
+                .get(at / 2)
+                .filter(|_| at % 2 == 1)
+                .map(|(_, link)| link);
             for span in part.spans {
-                let style = if link.is_some() { span.style.patch(style) } else { span.style };
+                let style = if link.is_some() {
+                    span.style.patch(style)
+                } else {
+                    span.style
+                };
                 line.push_link(span.text, style, span.link.or(link.cloned().flatten()));
             }
         }
@@ -130,6 +143,9 @@ impl Line {
     }
 
     pub fn highlighted(self, ranges: Vec<Range<usize>>, style: Style) -> Self {
-        self.marked(ranges.into_iter().map(|range| (range, None)).collect(), style)
+        self.marked(
+            ranges.into_iter().map(|range| (range, None)).collect(),
+            style,
+        )
     }
 }

@@ -1,6 +1,9 @@
 //! Markdown as a forge would show it, without losing a word.
 
-use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+use pulldown_cmark::{
+    BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd,
+    TextMergeWithOffset,
+};
 use ratatui::style::Style;
 
 use super::code::Painter;
@@ -50,16 +53,26 @@ fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
         | Options::ENABLE_GFM
         | Options::ENABLE_FOOTNOTES;
     let parser = Parser::new_ext(body, options);
-    let mut unused: Vec<_> =
-        parser.reference_definitions().iter().map(|(_, found)| (found.span.clone(), found.dest.to_string())).collect();
+    let mut unused: Vec<_> = parser
+        .reference_definitions()
+        .iter()
+        .map(|(_, found)| (found.span.clone(), found.dest.to_string()))
+        .collect();
     for (event, source) in TextMergeWithOffset::new(parser.into_offset_iter()) {
         if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = &event
             && unused.len() <= limits::REFERENCES
         {
             unused.retain(|(_, address)| **address != **dest_url);
         }
-        let wrapped =
-            || is_hard_wrap(text::suffix(&body[..source.start], 500).rsplit('\n').next().unwrap_or(""), &body[source.end..]);
+        let wrapped = || {
+            is_hard_wrap(
+                text::suffix(&body[..source.start], 500)
+                    .rsplit('\n')
+                    .next()
+                    .unwrap_or(""),
+                &body[source.end..],
+            )
+        };
         match event {
             Event::SoftBreak if wrapped() => renderer.inline.write(" ", Style::new()),
             event => renderer.handle(event),
@@ -68,7 +81,12 @@ fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
     renderer.end_block();
     // Markdown swallows `[1]: words` as a definition even when nothing refers to it.
     unused.sort_by_key(|(span, _)| span.start);
-    unused.into_iter().for_each(|(span, _)| page.put_prose(Line::styled(text::clean_line(&body[span]), page.look.theme.quiet)));
+    unused.into_iter().for_each(|(span, _)| {
+        page.put_prose(Line::styled(
+            text::clean_line(&body[span]),
+            page.look.theme.quiet,
+        ))
+    });
 }
 
 impl Renderer<'_, '_> {
@@ -81,19 +99,29 @@ impl Renderer<'_, '_> {
                 Some(block) => block.push_str(&words),
                 None => self.inline.write_prose(&words),
             },
-            Event::Code(code) | Event::InlineMath(code) | Event::DisplayMath(code) if theme.code == Style::new() => {
+            Event::Code(code) | Event::InlineMath(code) | Event::DisplayMath(code)
+                if theme.code == Style::new() =>
+            {
                 self.inline.write(&format!("`{code}`"), theme.code);
             }
-            Event::Code(code) | Event::InlineMath(code) | Event::DisplayMath(code) => self.inline.write(&code, theme.code),
-            Event::InlineHtml(markup) => self.html(&markup.replace('\n', " ")),
-            Event::FootnoteReference(label) => self.inline.write(&format!("[{label}]"), theme.quiet),
-            Event::SoftBreak | Event::HardBreak => self.end_line(),
-            Event::TaskListMarker(done) => {
-                self.inline.write(if done { "[✓] " } else { "[ ] " }, if done { theme.good } else { theme.quiet })
+            Event::Code(code) | Event::InlineMath(code) | Event::DisplayMath(code) => {
+                self.inline.write(&code, theme.code)
             }
+            Event::InlineHtml(markup) => self.html(&markup.replace('\n', " ")),
+            Event::FootnoteReference(label) => {
+                self.inline.write(&format!("[{label}]"), theme.quiet)
+            }
+            Event::SoftBreak | Event::HardBreak => self.end_line(),
+            Event::TaskListMarker(done) => self.inline.write(
+                if done { "[✓] " } else { "[ ] " },
+                if done { theme.good } else { theme.quiet },
+            ),
             Event::Rule => {
                 self.start_block();
-                self.page.put(Line::styled("─".repeat(self.page.room().min(40)), theme.border));
+                self.page.put(Line::styled(
+                    "─".repeat(self.page.room().min(40)),
+                    theme.border,
+                ));
                 self.page.gap();
             }
         }
@@ -105,7 +133,11 @@ impl Renderer<'_, '_> {
             Tag::Paragraph => self.start_block(),
             Tag::Heading { level, .. } => {
                 self.start_block();
-                self.inline.open(if level == HeadingLevel::H1 { theme.heading.underlined() } else { theme.heading });
+                self.inline.open(if level == HeadingLevel::H1 {
+                    theme.heading.underlined()
+                } else {
+                    theme.heading
+                });
             }
             Tag::BlockQuote(kind) => match kind {
                 None => self.bar("┃ ", theme.border, ""),
@@ -116,7 +148,11 @@ impl Renderer<'_, '_> {
                 Some(BlockQuoteKind::Caution) => self.bar("┃ ", theme.bad, "Caution"),
             },
             Tag::CodeBlock(kind) => {
-                self.fence_info = if let CodeBlockKind::Fenced(info) = kind { text::clean_line(&info) } else { String::new() };
+                self.fence_info = if let CodeBlockKind::Fenced(info) = kind {
+                    text::clean_line(&info)
+                } else {
+                    String::new()
+                };
                 self.block = Some(String::new());
             }
             Tag::HtmlBlock => self.block = Some(String::new()),
@@ -130,20 +166,33 @@ impl Renderer<'_, '_> {
             }
             Tag::Item => {
                 let bullet = BULLETS[self.lists.len().saturating_sub(1) % BULLETS.len()];
-                let number = self.lists.last_mut().and_then(Option::as_mut).map(|next| std::mem::replace(next, *next + 1));
-                self.page
-                    .hang(Line::styled(number.map_or_else(|| bullet.to_owned(), |number| format!("{number}. ")), theme.accent));
+                let number = self
+                    .lists
+                    .last_mut()
+                    .and_then(Option::as_mut)
+                    .map(|next| std::mem::replace(next, *next + 1));
+                self.page.hang(Line::styled(
+                    number.map_or_else(|| bullet.to_owned(), |number| format!("{number}. ")),
+                    theme.accent,
+                ));
             }
             Tag::FootnoteDefinition(label) => {
                 self.start_block();
-                self.page.hang(Line::styled(format!("[{}] ", text::clean_line(&label)), theme.quiet));
+                self.page.hang(Line::styled(
+                    format!("[{}] ", text::clean_line(&label)),
+                    theme.quiet,
+                ));
             }
             Tag::Table(_) => {
                 self.start_block();
                 self.table = Some(Vec::new());
             }
             Tag::TableHead | Tag::TableRow => {
-                self.inline.open(if tag == Tag::TableHead { Style::new().bold() } else { Style::new() });
+                self.inline.open(if tag == Tag::TableHead {
+                    Style::new().bold()
+                } else {
+                    Style::new()
+                });
                 self.table.iter_mut().for_each(|rows| rows.push(Vec::new()));
             }
             Tag::Emphasis => self.inline.open(Style::new().italic()),
@@ -191,15 +240,20 @@ impl Renderer<'_, '_> {
             }
             TagEnd::TableCell => {
                 let cell = self.page.with_references(self.inline.take());
-                self.table.iter_mut().filter_map(|rows| rows.last_mut()).for_each(|row| row.push(cell.clone()));
+                self.table
+                    .iter_mut()
+                    .filter_map(|rows| rows.last_mut())
+                    .for_each(|row| row.push(cell.clone()));
             }
             TagEnd::Table => {
                 table::render(self.page, self.table.take().unwrap_or_default());
                 self.page.gap();
             }
-            TagEnd::TableHead | TagEnd::TableRow | TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => {
-                self.inline.close()
-            }
+            TagEnd::TableHead
+            | TagEnd::TableRow
+            | TagEnd::Emphasis
+            | TagEnd::Strong
+            | TagEnd::Strikethrough => self.inline.close(),
             TagEnd::Link => self.inline.close_link(self.page.look.theme),
             TagEnd::Image => {
                 self.inline.write("]", Style::new());
@@ -231,7 +285,8 @@ impl Renderer<'_, '_> {
     /// Opens a block with a bar down its side, and perhaps a label.
     fn bar(&mut self, bar: &str, style: Style, label: &str) {
         self.start_block();
-        self.page.indent(Line::styled(bar, style), Line::styled(bar, style));
+        self.page
+            .indent(Line::styled(bar, style), Line::styled(bar, style));
         if !label.is_empty() {
             self.page.put(Line::styled(label, style.bold()));
             self.page.hold_gap();
@@ -245,12 +300,21 @@ impl Renderer<'_, '_> {
             render_with(self.page, code, true);
         } else {
             // More than a language after the fence is the author's text.
-            self.bar("│ ", look.theme.border, if info.contains(' ') { &info } else { "" });
-            let mut painter = (code.len() <= self.highlight_budget).then(|| Painter::for_fence(look, &info)).flatten();
+            self.bar(
+                "│ ",
+                look.theme.border,
+                if info.contains(' ') { &info } else { "" },
+            );
+            let mut painter = (code.len() <= self.highlight_budget)
+                .then(|| Painter::for_fence(look, &info))
+                .flatten();
             self.highlight_budget -= painter.as_ref().map_or(0, |_| code.len());
             for line in code.lines().map(text::expand_tabs) {
-                let painted = painter.as_mut().and_then(|painter| painter.paint(&line, Style::new()));
-                self.page.put_code(painted.unwrap_or_else(|| Line::styled(line, Style::new())));
+                let painted = painter
+                    .as_mut()
+                    .and_then(|painter| painter.paint(&line, Style::new()));
+                self.page
+                    .put_code(painted.unwrap_or_else(|| Line::styled(line, Style::new())));
             }
         }
         self.page.outdent();
@@ -267,26 +331,35 @@ impl Renderer<'_, '_> {
                             self.end_line();
                         }
                         if !line.trim().is_empty() || !self.inline.is_empty() {
-                            self.inline.write_prose(&html_escape::decode_html_entities(line));
+                            self.inline
+                                .write_prose(&html_escape::decode_html_entities(line));
                         }
                     }
                 }
-                Piece::Open(Element::Anchor, attributes) => {
-                    self.inline.open_link(html::attribute(attributes, "href").unwrap_or(""), theme)
-                }
+                Piece::Open(Element::Anchor, attributes) => self
+                    .inline
+                    .open_link(html::attribute(attributes, "href").unwrap_or(""), theme),
                 Piece::Close(Element::Anchor) => self.inline.close_link(theme),
                 Piece::Open(Element::Image, attributes) => {
-                    let label = html::attribute(attributes, "alt").or(html::attribute(attributes, "src")).unwrap_or("");
-                    self.inline.write(&format!("[image: {}]", text::cut(label, limits::NAME_BYTES)), theme.quiet);
+                    let label = html::attribute(attributes, "alt")
+                        .or(html::attribute(attributes, "src"))
+                        .unwrap_or("");
+                    self.inline.write(
+                        &format!("[image: {}]", text::cut(label, limits::NAME_BYTES)),
+                        theme.quiet,
+                    );
                 }
                 Piece::Open(Element::Item, _) => {
                     self.end_line();
                     self.inline.write(BULLETS[0], theme.accent);
                 }
                 Piece::Close(Element::Cell) => self.inline.write("  ", Style::new()),
-                Piece::Open(Element::Break | Element::Block, _) | Piece::Close(Element::Block | Element::Item) => self.end_line(),
+                Piece::Open(Element::Break | Element::Block, _)
+                | Piece::Close(Element::Block | Element::Item) => self.end_line(),
                 Piece::Open(element, _) => self.open_html_style(element),
-                Piece::Close(element) if self.html_styles > 0 && html_style(element, theme).is_some() => {
+                Piece::Close(element)
+                    if self.html_styles > 0 && html_style(element, theme).is_some() =>
+                {
                     self.html_styles -= 1;
                     self.inline.close();
                     if matches!(element, Element::Summary | Element::Heading) {

@@ -51,7 +51,10 @@ impl<'a> Page<'a> {
     }
 
     pub fn room(&self) -> usize {
-        self.look.width.saturating_sub(self.margins.iter().map(|margin| margin.rest.width()).sum()).max(1)
+        self.look
+            .width
+            .saturating_sub(self.margins.iter().map(|margin| margin.rest.width()).sum())
+            .max(1)
     }
 
     pub fn indent(&mut self, first: Line, rest: Line) {
@@ -60,7 +63,10 @@ impl<'a> Page<'a> {
             self.flattened += 1;
             self.was_flattened |= too_deep;
         } else {
-            self.margins.push(Margin { first: Some(first), rest });
+            self.margins.push(Margin {
+                first: Some(first),
+                rest,
+            });
         }
     }
 
@@ -80,7 +86,10 @@ impl<'a> Page<'a> {
 
     /// Asks for a blank line before whatever comes next.
     pub fn gap(&mut self) {
-        let starts_margin = self.margins.last().is_some_and(|margin| margin.first.is_some());
+        let starts_margin = self
+            .margins
+            .last()
+            .is_some_and(|margin| margin.first.is_some());
         if self.lines.len() > self.gapless_until && !starts_margin {
             self.gap = self.gap.or(Some(self.margins.len()));
         }
@@ -94,12 +103,20 @@ impl<'a> Page<'a> {
     pub fn put(&mut self, line: Line) {
         if let Some(depth) = self.gap.take() {
             let mut blank = Line::default();
-            self.margins[..depth].iter().for_each(|margin| blank.append(margin.rest.clone()));
-            self.lines.push(if blank.text().trim().is_empty() { Line::default() } else { blank });
+            self.margins[..depth]
+                .iter()
+                .for_each(|margin| blank.append(margin.rest.clone()));
+            self.lines.push(if blank.text().trim().is_empty() {
+                Line::default()
+            } else {
+                blank
+            });
         }
         for row in line.wrap(self.room()) {
             let mut whole = Line::default();
-            self.margins.iter_mut().for_each(|margin| whole.append(margin.first.take().unwrap_or_else(|| margin.rest.clone())));
+            self.margins.iter_mut().for_each(|margin| {
+                whole.append(margin.first.take().unwrap_or_else(|| margin.rest.clone()))
+            });
             whole.append(row);
             self.lines.push(whole);
         }
@@ -123,8 +140,11 @@ impl<'a> Page<'a> {
 
     pub fn with_references(&self, line: Line) -> Line {
         let words = line.text();
-        let cited = message::cited_spans(text::prefix(&words, SCANNED_BYTES), self.platform).into_iter();
-        let marks = cited.filter_map(|(span, cited)| Some((span, (self.resolve)(cited)?.map(Arc::from)))).collect();
+        let cited =
+            message::cited_spans(text::prefix(&words, SCANNED_BYTES), self.platform).into_iter();
+        let marks = cited
+            .filter_map(|(span, cited)| Some((span, (self.resolve)(cited)?.map(Arc::from))))
+            .collect();
         line.marked(marks, self.look.theme.link)
     }
 
@@ -136,7 +156,13 @@ impl<'a> Page<'a> {
 /// Whether a line break is only there because an editor or a forge wrapped the text.
 pub fn is_hard_wrap(line: &str, next: &str) -> bool {
     let (length, next) = (text::width(text::suffix(line, 400)), next.trim_start());
-    let next_word = text::prefix(next, 200).split_whitespace().next().unwrap_or("");
+    let next_word = text::prefix(next, 200)
+        .split_whitespace()
+        .next()
+        .unwrap_or("");
     let starts_anew = line.ends_with(['.', ':']) && length + next_word.len() < 68;
-    (length + 1 + next_word.len() > 60) && (20..=100).contains(&length) && !starts_anew && !next.starts_with("**")
+    (length + 1 + next_word.len() > 60)
+        && (20..=100).contains(&length)
+        && !starts_anew
+        && !next.starts_with("**")
 }

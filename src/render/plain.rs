@@ -7,7 +7,10 @@ use super::page::{Page, is_hard_wrap};
 use crate::text;
 
 pub fn render(page: &mut Page<'_>, body: &str) {
-    let lines: Vec<_> = body.lines().map(|line| text::expand_tabs(line.trim_end())).collect();
+    let lines: Vec<_> = body
+        .lines()
+        .map(|line| text::expand_tabs(line.trim_end()))
+        .collect();
     let mut at = 0;
     while let Some(line) = lines.get(at) {
         at += 1;
@@ -18,10 +21,13 @@ pub fn render(page: &mut Page<'_>, body: &str) {
         let (margin, words) = line.split_at(margin_length(line));
         let mut paragraph = words.to_owned();
         // Code and tables give themselves away by their spacing and punctuation.
-        let is_prose =
-            |line: &str| !line.trim_start().replace(".  ", "").contains("  ") && !line.ends_with([';', '{', '}', '\\']);
+        let is_prose = |line: &str| {
+            !line.trim_start().replace(".  ", "").contains("  ")
+                && !line.ends_with([';', '{', '}', '\\'])
+        };
         while let Some(next) = lines.get(at).filter(|next| {
-            let aligned = margin_length(next) == margin.len() && next.len() - next.trim_start().len() == margin.len();
+            let aligned = margin_length(next) == margin.len()
+                && next.len() - next.trim_start().len() == margin.len();
             aligned
                 && !next.is_empty()
                 && is_prose(next)
@@ -41,11 +47,20 @@ pub fn render(page: &mut Page<'_>, body: &str) {
 /// The indentation, and a list's marker if there is one.
 fn margin_length(line: &str) -> usize {
     let words = line.trim_start_matches(' ');
-    line.len() - crate::message::after_bullet(words).map_or(words, str::trim_start).len()
+    line.len()
+        - crate::message::after_bullet(words)
+            .map_or(words, str::trim_start)
+            .len()
 }
 
 /// Under git's `* branch:` stand the subjects of commits, one to a line.
 fn lists_subjects(above: &[std::borrow::Cow<'_, str>]) -> bool {
-    let opener = above.iter().rev().take(64).find(|line| !line.starts_with("  "));
-    opener.is_some_and(|line| line.starts_with("* ") && (line.ends_with(':') || line.ends_with(" commits)")))
+    let opener = above
+        .iter()
+        .rev()
+        .take(64)
+        .find(|line| !line.starts_with("  "));
+    opener.is_some_and(|line| {
+        line.starts_with("* ") && (line.ends_with(':') || line.ends_with(" commits)"))
+    })
 }

@@ -11,7 +11,10 @@ const WIDEST_COLUMN: usize = 120;
 pub fn render(page: &mut Page<'_>, rows: Vec<Vec<Line>>) {
     let border = page.look.theme.border;
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let room = page.room().min(1000).saturating_sub(3 * columns.saturating_sub(1));
+    let room = page
+        .room()
+        .min(1000)
+        .saturating_sub(3 * columns.saturating_sub(1));
     if room < columns * NARROWEST_COLUMN {
         for row in rows {
             let mut line = Line::default();
@@ -23,13 +26,27 @@ pub fn render(page: &mut Page<'_>, rows: Vec<Vec<Line>>) {
         }
         return;
     }
-    let natural = |column| rows.iter().filter_map(|row| row.get(column)).map(Line::width).max().unwrap_or(0).max(1);
+    let natural = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(Line::width)
+            .max()
+            .unwrap_or(0)
+            .max(1)
+    };
     let natural: Vec<_> = (0..columns).map(natural).collect();
     let fits = |cap: &usize| natural.iter().map(|width| width.min(cap)).sum::<usize>() <= room;
-    let cap = (NARROWEST_COLUMN..=WIDEST_COLUMN).rev().find(fits).unwrap_or(NARROWEST_COLUMN);
+    let cap = (NARROWEST_COLUMN..=WIDEST_COLUMN)
+        .rev()
+        .find(fits)
+        .unwrap_or(NARROWEST_COLUMN);
     let widths: Vec<_> = natural.iter().map(|&width| width.min(cap)).collect();
     for (at, row) in rows.into_iter().enumerate() {
-        let mut cells: Vec<_> = row.into_iter().zip(&widths).map(|(cell, &width)| cell.wrap(width).into_iter()).collect();
+        let mut cells: Vec<_> = row
+            .into_iter()
+            .zip(&widths)
+            .map(|(cell, &width)| cell.wrap(width).into_iter())
+            .collect();
         for _ in 0..cells.iter().map(ExactSizeIterator::len).max().unwrap_or(0) {
             let mut line = Line::default();
             for (column, (cell, &width)) in cells.iter_mut().zip(&widths).enumerate() {
@@ -41,7 +58,14 @@ pub fn render(page: &mut Page<'_>, rows: Vec<Vec<Line>>) {
             page.put(line);
         }
         if at == 0 {
-            page.put(Line::styled(widths.iter().map(|&width| "─".repeat(width)).collect::<Vec<_>>().join("─┼─"), border));
+            page.put(Line::styled(
+                widths
+                    .iter()
+                    .map(|&width| "─".repeat(width))
+                    .collect::<Vec<_>>()
+                    .join("─┼─"),
+                border,
+            ));
         }
     }
 }

@@ -5,13 +5,29 @@ use crate::config::DateStyle;
 use crate::message::Markup;
 
 fn lines(body: &str, markup: Markup, width: usize, theme: &Theme) -> Vec<Line> {
-    let dates = Dates { style: DateStyle::Iso, now: jiff::Timestamp::UNIX_EPOCH };
-    loose_body(body, markup, Look { theme, dates, width, code: Code::Highlighted })
+    let dates = Dates {
+        style: DateStyle::Iso,
+        now: jiff::Timestamp::UNIX_EPOCH,
+    };
+    loose_body(
+        body,
+        markup,
+        Look {
+            theme,
+            dates,
+            width,
+            code: Code::Highlighted,
+        },
+    )
 }
 
 fn shown(body: &str, markup: Markup, width: usize) -> String {
     let lines = lines(body, markup, width, &Theme::new(None, Depth::Ansi16));
-    lines.iter().map(|line| line.text().trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    lines
+        .iter()
+        .map(|line| line.text().trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]
@@ -32,7 +48,13 @@ fn html_is_rendered_and_angle_brackets_are_kept() {
 #[test]
 fn entities_cannot_spell_controls() {
     assert_eq!(
-        shown("a&#27;[31m&#x202e;b\n\n<div>&#27;]0;x&#7;</div>", Markup::Markdown, 80).replace("&#27;", "␛").replace("&#7;", "␇"),
+        shown(
+            "a&#27;[31m&#x202e;b\n\n<div>&#27;]0;x&#7;</div>",
+            Markup::Markdown,
+            80
+        )
+        .replace("&#27;", "␛")
+        .replace("&#7;", "␇"),
         "a␛[31m\u{fffd}b\n\n␛]0;x␇"
     );
 }
@@ -48,29 +70,64 @@ fn hard_wrapped_prose_reflows_and_short_lines_stay() {
 #[test]
 fn plain_text_keeps_its_indentation_and_lists() {
     let body = "Pull *fixes* from Ada:\n  - first item that is long enough to wrap\n\n* topic:\n  one subject\n    deeper\tcode";
-    let wanted =
-        "Pull *fixes* from Ada:\n  - first item that is long\n    enough to wrap\n\n* topic:\n  one subject\n    deeper  code";
+    let wanted = "Pull *fixes* from Ada:\n  - first item that is long\n    enough to wrap\n\n* topic:\n  one subject\n    deeper  code";
     assert_eq!(shown(body, Markup::Plain, 28), wanted);
 }
 
 #[test]
 fn code_is_coloured_under_an_alias_in_every_theme() {
-    for (background, depth) in
-        [(Some(Background::Dark), Depth::True), (Some(Background::Light), Depth::Ansi256), (None, Depth::Ansi16)]
-    {
-        let line = lines("```golang\nreturn \"text\"\n```", Markup::Markdown, 80, &Theme::new(background, depth)).remove(0);
-        let colour = |word: &str| line.spans.iter().find(|span| span.text.contains(word)).unwrap().style.fg.unwrap();
+    for (background, depth) in [
+        (Some(Background::Dark), Depth::True),
+        (Some(Background::Light), Depth::Ansi256),
+        (None, Depth::Ansi16),
+    ] {
+        let line = lines(
+            "```golang\nreturn \"text\"\n```",
+            Markup::Markdown,
+            80,
+            &Theme::new(background, depth),
+        )
+        .remove(0);
+        let colour = |word: &str| {
+            line.spans
+                .iter()
+                .find(|span| span.text.contains(word))
+                .unwrap()
+                .style
+                .fg
+                .unwrap()
+        };
         assert_ne!(colour("return"), colour("text"));
-        assert_eq!(matches!(colour("return"), ratatui::style::Color::Rgb(..)), depth == Depth::True);
+        assert_eq!(
+            matches!(colour("return"), ratatui::style::Color::Rgb(..)),
+            depth == Depth::True
+        );
     }
-    let plain = lines("`a`\n```go\nreturn 1\n```", Markup::Markdown, 80, &Theme::new(Some(Background::Dark), Depth::None));
-    assert!(plain.iter().flat_map(|line| &line.spans).all(|span| span.style.fg.is_none() && span.style.bg.is_none()));
+    let plain = lines(
+        "`a`\n```go\nreturn 1\n```",
+        Markup::Markdown,
+        80,
+        &Theme::new(Some(Background::Dark), Depth::None),
+    );
+    assert!(
+        plain
+            .iter()
+            .flat_map(|line| &line.spans)
+            .all(|span| span.style.fg.is_none() && span.style.bg.is_none())
+    );
 }
 
 #[test]
 fn deep_nesting_is_flattened_with_a_notice() {
-    let text = shown(&format!("{} core", ">".repeat(5_000)), Markup::Markdown, 200);
-    assert!(text.starts_with(&format!("{}core", "┃ ".repeat(16))) && text.contains("deeper than 16"), "{text}");
+    let text = shown(
+        &format!("{} core", ">".repeat(5_000)),
+        Markup::Markdown,
+        200,
+    );
+    assert!(
+        text.starts_with(&format!("{}core", "┃ ".repeat(16))) && text.contains("deeper than 16"),
+        "{text}"
+    );
 }
 
 proptest! {

@@ -19,9 +19,15 @@ impl Depth {
     pub fn of_terminal() -> Self {
         let variable = |name| std::env::var(name).unwrap_or_default().to_lowercase();
         let term = variable("TERM");
-        if matches!(&*variable("COLORTERM"), "truecolor" | "24bit") || term.ends_with("direct") || cfg!(windows) {
+        if matches!(&*variable("COLORTERM"), "truecolor" | "24bit")
+            || term.ends_with("direct")
+            || cfg!(windows)
+        {
             Self::True
-        } else if ["256", "kitty", "alacritty", "ghostty", "foot"].iter().any(|known| term.contains(known)) {
+        } else if ["256", "kitty", "alacritty", "ghostty", "foot"]
+            .iter()
+            .any(|known| term.contains(known))
+        {
             Self::Ansi256
         } else {
             Self::Ansi16
@@ -31,9 +37,9 @@ impl Depth {
     pub fn reduce(self, colour: Color) -> Option<Color> {
         match (self, colour) {
             (Self::None, _) => None,
-            (Self::Ansi256, Color::Rgb(r, g, b)) => {
-                Some(Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(r, g, b)).0))
-            }
+            (Self::Ansi256, Color::Rgb(r, g, b)) => Some(Color::Indexed(
+                anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(r, g, b)).0,
+            )),
             _ => Some(colour),
         }
     }
@@ -52,8 +58,17 @@ impl Background {
             ThemeChoice::Dark => Some(Self::Dark),
             ThemeChoice::Light => Some(Self::Light),
             ThemeChoice::Auto => {
-                let colour: u8 = std::env::var("COLORFGBG").ok()?.rsplit(';').next()?.parse().ok()?;
-                Some(if matches!(colour, 7 | 9..=15) { Self::Light } else { Self::Dark })
+                let colour: u8 = std::env::var("COLORFGBG")
+                    .ok()?
+                    .rsplit(';')
+                    .next()?
+                    .parse()
+                    .ok()?;
+                Some(if matches!(colour, 7 | 9..=15) {
+                    Self::Light
+                } else {
+                    Self::Dark
+                })
             }
         }
     }
@@ -91,14 +106,22 @@ impl Theme {
     /// While the background is unknown, the terminal's own palette is the only safe one.
     pub fn new(background: Option<Background>, depth: Depth) -> Self {
         let source = match (background, depth) {
-            (None, _) | (_, Depth::None | Depth::Ansi16) => include_str!("../../assets/themes/ansi.toml"),
+            (None, _) | (_, Depth::None | Depth::Ansi16) => {
+                include_str!("../../assets/themes/ansi.toml")
+            }
             (Some(Background::Dark), _) => include_str!("../../assets/themes/dark.toml"),
             (Some(Background::Light), _) => include_str!("../../assets/themes/light.toml"),
         };
         let file: ThemeFile = toml::from_str(source).expect("the embedded themes are valid");
         let style = |name: &str| parse_style(&file.styles[name], depth);
         // The 256-colour cube has no tints faint enough to put behind code.
-        let tint = |name: &str| if depth == Depth::True { style(name) } else { Style::new() };
+        let tint = |name: &str| {
+            if depth == Depth::True {
+                style(name)
+            } else {
+                Style::new()
+            }
+        };
         Self {
             quiet: style("quiet"),
             border: style("border"),
@@ -125,9 +148,18 @@ fn parse_style(words: &str, depth: Depth) -> Style {
     let mut style = Style::new();
     let mut behind = false;
     for word in words.split_whitespace() {
-        match (Modifier::from_name(&word.to_uppercase()), word.parse().ok().and_then(|colour| depth.reduce(colour))) {
+        match (
+            Modifier::from_name(&word.to_uppercase()),
+            word.parse().ok().and_then(|colour| depth.reduce(colour)),
+        ) {
             (Some(modifier), _) => style = style.add_modifier(modifier),
-            (None, Some(colour)) => style = if behind { style.bg(colour) } else { style.fg(colour) },
+            (None, Some(colour)) => {
+                style = if behind {
+                    style.bg(colour)
+                } else {
+                    style.fg(colour)
+                }
+            }
             (None, None) => behind = word == "on",
         }
     }

@@ -17,7 +17,9 @@ impl<T: Pod> Column<T> {
         if bytes.is_empty() {
             return Some(Self::default());
         }
-        bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok().then(|| Self::Mapped(bytes))
+        bytemuck::try_cast_slice::<u8, T>(&bytes)
+            .is_ok()
+            .then(|| Self::Mapped(bytes))
     }
 
     pub fn to_mut(&mut self) -> &mut Vec<T> {
@@ -66,13 +68,18 @@ impl Span {
     pub fn push<T: Pod>(column: &mut Column<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = column.len();
         column.to_mut().extend(items);
-        Self { start: start as u32, len: (column.len() - start) as u32 }
+        Self {
+            start: start as u32,
+            len: (column.len() - start) as u32,
+        }
     }
 
     #[inline]
     pub fn of<T>(self, column: &[T]) -> &[T] {
         let start = self.start as usize;
-        column.get(start..start + self.len as usize).unwrap_or_default()
+        column
+            .get(start..start + self.len as usize)
+            .unwrap_or_default()
     }
 }
 
@@ -113,7 +120,9 @@ impl<T: Packed> Table<T> {
 
 impl<T: Packed> FromIterator<T> for Table<T> {
     fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
-        Self(Column::Owned(values.into_iter().map(|value| value.pack()).collect()))
+        Self(Column::Owned(
+            values.into_iter().map(|value| value.pack()).collect(),
+        ))
     }
 }
 

@@ -18,7 +18,9 @@ fn visible(c: char) -> Option<char> {
 pub fn clean(text: &str) -> Cow<'_, str> {
     // No early exit, so that the loop vectorises.
     let plain = |byte: u8| (b' '..0x7f).contains(&byte) | (byte == b'\n') | (byte == b'\t');
-    if text.bytes().fold(true, |all, byte| all & plain(byte)) || text.chars().all(|c| visible(c).is_none()) {
+    if text.bytes().fold(true, |all, byte| all & plain(byte))
+        || text.chars().all(|c| visible(c).is_none())
+    {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.chars().map(|c| visible(c).unwrap_or(c)).collect())
@@ -26,8 +28,14 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// For names, paths and titles, which must stay on their line.
 pub fn clean_line(text: &str) -> String {
-    let is_plain = text.bytes().fold(true, |all, byte| all & (b' '..0x7f).contains(&byte));
-    if is_plain { text.to_owned() } else { clean(text).replace(['\n', '\t'], " ") }
+    let is_plain = text
+        .bytes()
+        .fold(true, |all, byte| all & (b' '..0x7f).contains(&byte));
+    if is_plain {
+        text.to_owned()
+    } else {
+        clean(text).replace(['\n', '\t'], " ")
+    }
 }
 
 /// A message as every parser wants it: no BOM, LF line ends, no controls.
@@ -53,7 +61,10 @@ mod tests {
 
     #[test]
     fn controls_become_visible() {
-        assert_eq!(clean("a\x1b[2J\u{9b}\u{202e}\x07b\n"), "a␛[2J\u{fffd}\u{fffd}␇b\n");
+        assert_eq!(
+            clean("a\x1b[2J\u{9b}\u{202e}\x07b\n"),
+            "a␛[2J\u{fffd}\u{fffd}␇b\n"
+        );
         assert_eq!(clean_line("a\nb\tc"), "a b c");
     }
 

@@ -30,10 +30,20 @@ pub fn fold_into(text: &str, out: &mut Vec<u8>) {
     let start = out.len();
     let mut rest = text;
     while !rest.is_empty() {
-        let (ascii, other) = rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
-        out.extend(ascii.bytes().map(|byte| byte.max(b' ').to_ascii_lowercase()));
-        let (other, after) = other.split_at(other.bytes().take_while(|byte| !byte.is_ascii()).count());
-        other.chars().for_each(|c| fold_char(c, |folded| out.extend_from_slice(folded.encode_utf8(&mut [0; 4]).as_bytes())));
+        let (ascii, other) =
+            rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
+        out.extend(
+            ascii
+                .bytes()
+                .map(|byte| byte.max(b' ').to_ascii_lowercase()),
+        );
+        let (other, after) =
+            other.split_at(other.bytes().take_while(|byte| !byte.is_ascii()).count());
+        other.chars().for_each(|c| {
+            fold_char(c, |folded| {
+                out.extend_from_slice(folded.encode_utf8(&mut [0; 4]).as_bytes())
+            })
+        });
         rest = after;
     }
     let added = &mut out[start..];
@@ -73,7 +83,10 @@ mod tests {
 
     #[test]
     fn case_accents_and_spacing_fold_away() {
-        assert_eq!(fold("Café  Wróblewski\n\tStraße Łódź"), "cafe wroblewski strasse lodz");
+        assert_eq!(
+            fold("Café  Wróblewski\n\tStraße Łódź"),
+            "cafe wroblewski strasse lodz"
+        );
         assert_eq!(fold("Cafe\u{301}"), fold("CAFÉ"));
     }
 

@@ -12,13 +12,16 @@ pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
 
 /// The longest prefix of at most `bytes` bytes that ends on a character.
 pub fn prefix(text: &str, bytes: usize) -> &str {
-    let end = (0..=bytes.min(text.len())).rev().find(|&at| text.is_char_boundary(at));
+    let end = (0..=bytes.min(text.len()))
+        .rev()
+        .find(|&at| text.is_char_boundary(at));
     &text[..end.unwrap_or(0)]
 }
 
 /// The longest suffix of at most `bytes` bytes that starts on a character.
 pub fn suffix(text: &str, bytes: usize) -> &str {
-    let start = (text.len().saturating_sub(bytes)..=text.len()).find(|&at| text.is_char_boundary(at));
+    let start =
+        (text.len().saturating_sub(bytes)..=text.len()).find(|&at| text.is_char_boundary(at));
     &text[start.unwrap_or(text.len())..]
 }
 
@@ -37,7 +40,9 @@ pub fn leading_number(text: &str) -> Option<(u32, &str)> {
 }
 
 pub fn whole_number(text: &str) -> Option<u32> {
-    leading_number(text).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
+    leading_number(text)
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(number, _)| number)
 }
 
 pub fn is_commit_hash(text: &str) -> bool {
@@ -59,12 +64,18 @@ pub fn grouped(number: usize) -> String {
 
 /// `1 file`, `2 files`.
 pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// The choice that `typed` most resembles, for "did you mean" hints.
 pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = prefix(typed, 100).to_lowercase();
     let likeness = |choice: &str| strsim::jaro_winkler(&typed, &choice.to_lowercase());
-    choices.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    choices
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

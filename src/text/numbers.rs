@@ -4,12 +4,17 @@
 pub fn stands_alone(text: &[u8], at: usize, length: usize) -> bool {
     let (before, after) = (&text[..at], &text[at + length..]);
     let digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
-    let joined_before = before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || b"#!".contains(byte))
+    let joined_before = before
+        .last()
+        .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"#!".contains(byte))
         || (before.ends_with(b".") && digit(before.iter().nth_back(1)));
-    let joined_after = after.first().is_some_and(u8::is_ascii_alphanumeric) || (after.starts_with(b".") && digit(after.get(1)));
+    let joined_after = after.first().is_some_and(u8::is_ascii_alphanumeric)
+        || (after.starts_with(b".") && digit(after.get(1)));
     !joined_before
         && !joined_after
-        && ![&b"/issues/"[..], b"/pull/", b"/merge_requests/"].iter().any(|page| before.ends_with(page))
+        && ![&b"/issues/"[..], b"/pull/", b"/merge_requests/"]
+            .iter()
+            .any(|page| before.ends_with(page))
 }
 
 pub fn lone_numbers(text: &[u8]) -> impl Iterator<Item = u32> {
@@ -20,12 +25,22 @@ pub fn lone_numbers(text: &[u8]) -> impl Iterator<Item = u32> {
             at += 16
                 * text[at..]
                     .chunks_exact(16)
-                    .take_while(|block| !block.iter().fold(false, |any, byte| any | byte.is_ascii_digit()))
+                    .take_while(|block| {
+                        !block
+                            .iter()
+                            .fold(false, |any, byte| any | byte.is_ascii_digit())
+                    })
                     .count();
             let start = at + text[at..].iter().position(u8::is_ascii_digit)?;
-            at = start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            at = start
+                + text[start..]
+                    .iter()
+                    .take_while(|byte| byte.is_ascii_digit())
+                    .count();
             if stands_alone(text, start, at - start)
-                && let Some(number) = str::from_utf8(&text[start..at]).ok().and_then(super::whole_number)
+                && let Some(number) = str::from_utf8(&text[start..at])
+                    .ok()
+                    .and_then(super::whole_number)
             {
                 return Some(number);
             }

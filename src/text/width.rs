@@ -10,7 +10,11 @@ const TAB_STOP: usize = 4;
 
 /// Summed per grapheme, because that is how a screen buffer places text.
 pub fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.graphemes(true).map(UnicodeWidthStr::width).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.graphemes(true).map(UnicodeWidthStr::width).sum()
+    }
 }
 
 /// Each grapheme's byte offset, text and width.
@@ -18,7 +22,10 @@ fn cells(text: &str) -> Box<dyn Iterator<Item = (usize, &str, usize)> + '_> {
     if text.is_ascii() {
         Box::new((0..text.len()).map(|at| (at, &text[at..=at], 1)))
     } else {
-        Box::new(text.grapheme_indices(true).map(|(at, grapheme)| (at, grapheme, grapheme.width())))
+        Box::new(
+            text.grapheme_indices(true)
+                .map(|(at, grapheme)| (at, grapheme, grapheme.width())),
+        )
     }
 }
 
@@ -31,7 +38,11 @@ pub fn cut(text: &str, columns: usize) -> Cow<'_, str> {
     for (at, _, cell) in cells(text) {
         used += cell;
         if used >= columns {
-            return Cow::Owned(format!("{}{}", &text[..at], if columns > 0 { "…" } else { "" }));
+            return Cow::Owned(format!(
+                "{}{}",
+                &text[..at],
+                if columns > 0 { "…" } else { "" }
+            ));
         }
     }
     Cow::Borrowed(text)
@@ -92,8 +103,15 @@ pub fn wrap_ranges(text: &str, columns: usize) -> Vec<Range<usize>> {
 /// Terminals disagree on the width of joined, toned and restyled emoji. They agree on its first character.
 pub fn steady_grapheme(grapheme: &str) -> Option<&str> {
     let first = grapheme.chars().next()?.len_utf8();
-    let unsteady = |c| matches!(c, '\u{200d}' | '\u{fe0e}' | '\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}');
-    grapheme[first..].contains(unsteady).then(|| &grapheme[..first])
+    let unsteady = |c| {
+        matches!(
+            c,
+            '\u{200d}' | '\u{fe0e}' | '\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}'
+        )
+    };
+    grapheme[first..]
+        .contains(unsteady)
+        .then(|| &grapheme[..first])
 }
 
 #[cfg(test)]
@@ -105,7 +123,10 @@ mod tests {
     #[test]
     fn wraps_at_spaces_and_inside_long_words() {
         let text = "one two threefourfive 日本語";
-        let lines: Vec<_> = wrap_ranges(text, 7).into_iter().map(|range| &text[range]).collect();
+        let lines: Vec<_> = wrap_ranges(text, 7)
+            .into_iter()
+            .map(|range| &text[range])
+            .collect();
         assert_eq!(lines, ["one two", "threefo", "urfive", "日本語"]);
     }
 

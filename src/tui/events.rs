@@ -89,10 +89,7 @@ pub enum DetailRequest {
         query: Arc<Query>,
     },
     /// Syntax colours for some rows of the last page.
-    Colour {
-        key: PageKey,
-        rows: Range<usize>,
-    },
+    Colour { key: PageKey, rows: Range<usize> },
 }
 
 #[derive(Clone)]

@@ -123,8 +123,11 @@ const NAMED_KEYS: &[(&str, KeyCode)] = &[
     ("Delete", KeyCode::Delete),
     ("Insert", KeyCode::Insert),
 ];
-const MODIFIERS: &[(&str, KeyModifiers)] =
-    &[("Ctrl", KeyModifiers::CONTROL), ("Alt", KeyModifiers::ALT), ("Shift", KeyModifiers::SHIFT)];
+const MODIFIERS: &[(&str, KeyModifiers)] = &[
+    ("Ctrl", KeyModifiers::CONTROL),
+    ("Alt", KeyModifiers::ALT),
+    ("Shift", KeyModifiers::SHIFT),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key {
@@ -134,15 +137,21 @@ pub struct Key {
 
 impl From<KeyEvent> for Key {
     /// Terminals differ in whether Shift is reported beside the character that it made.
-    fn from(KeyEvent { code, modifiers, .. }: KeyEvent) -> Self {
+    fn from(
+        KeyEvent {
+            code, modifiers, ..
+        }: KeyEvent,
+    ) -> Self {
         let (code, modifiers) = match code {
             KeyCode::BackTab => (KeyCode::Tab, modifiers | KeyModifiers::SHIFT),
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::CONTROL) => {
-                (KeyCode::Char(c.to_ascii_lowercase()), modifiers - KeyModifiers::SHIFT)
-            }
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::SHIFT) => {
-                (KeyCode::Char(c.to_ascii_uppercase()), modifiers - KeyModifiers::SHIFT)
-            }
+            KeyCode::Char(c) if modifiers.contains(KeyModifiers::CONTROL) => (
+                KeyCode::Char(c.to_ascii_lowercase()),
+                modifiers - KeyModifiers::SHIFT,
+            ),
+            KeyCode::Char(c) if modifiers.contains(KeyModifiers::SHIFT) => (
+                KeyCode::Char(c.to_ascii_uppercase()),
+                modifiers - KeyModifiers::SHIFT,
+            ),
             _ => (code, modifiers),
         };
         Self { code, modifiers }
@@ -153,8 +162,9 @@ impl Key {
     pub fn parse(typed: &str) -> Result<Self> {
         let mut rest = if typed == " " { typed } else { typed.trim() };
         let mut modifiers = KeyModifiers::NONE;
-        while let Some((modifier, after)) =
-            rest.split_once(['-', '+']).filter(|(modifier, after)| !modifier.is_empty() && !after.is_empty())
+        while let Some((modifier, after)) = rest
+            .split_once(['-', '+'])
+            .filter(|(modifier, after)| !modifier.is_empty() && !after.is_empty())
         {
             match choose("modifier", modifier, MODIFIERS) {
                 Ok(modifier) => (modifiers, rest) = (modifiers | modifier, after.trim()),
@@ -162,8 +172,10 @@ impl Key {
                 Err(error) => return Err(error),
             }
         }
-        let function =
-            rest.strip_prefix(['f', 'F']).and_then(|number| number.parse().ok()).filter(|number| (1..=24).contains(number));
+        let function = rest
+            .strip_prefix(['f', 'F'])
+            .and_then(|number| number.parse().ok())
+            .filter(|number| (1..=24).contains(number));
         let code = match (rest.parse::<char>(), function) {
             (Ok(c), _) if !c.is_control() => KeyCode::Char(c),
             (_, Some(number)) => KeyCode::F(number),
@@ -182,7 +194,12 @@ impl Key {
         types
             || matches!(
                 self.code,
-                KeyCode::Left | KeyCode::Right | KeyCode::Home | KeyCode::End | KeyCode::Backspace | KeyCode::Delete
+                KeyCode::Left
+                    | KeyCode::Right
+                    | KeyCode::Home
+                    | KeyCode::End
+                    | KeyCode::Backspace
+                    | KeyCode::Delete
             )
     }
 }
@@ -193,9 +210,14 @@ impl fmt::Display for Key {
             .iter()
             .filter(|(_, modifier)| self.modifiers.contains(*modifier))
             .try_for_each(|(name, _)| write!(f, "{name}-"))?;
-        match (NAMED_KEYS.iter().find(|(_, code)| *code == self.code), self.code) {
+        match (
+            NAMED_KEYS.iter().find(|(_, code)| *code == self.code),
+            self.code,
+        ) {
             (Some((name, _)), _) => f.write_str(name),
-            (None, KeyCode::Char(c)) if self.modifiers.contains(KeyModifiers::CONTROL) => write!(f, "{}", c.to_ascii_uppercase()),
+            (None, KeyCode::Char(c)) if self.modifiers.contains(KeyModifiers::CONTROL) => {
+                write!(f, "{}", c.to_ascii_uppercase())
+            }
             (None, KeyCode::Char(c)) => f.write_str(&text::clean_line(&c.to_string())),
             (None, code) => write!(f, "{code}"),
         }
@@ -215,8 +237,14 @@ pub struct Keymap {
 
 impl Default for Keymap {
     fn default() -> Self {
-        let keys = |row: &'static Row| row.keys.split(' ').filter_map(move |key| Some((Key::parse(key).ok()?, row)));
-        Self { bindings: TABLE.iter().flat_map(keys).collect() }
+        let keys = |row: &'static Row| {
+            row.keys
+                .split(' ')
+                .filter_map(move |key| Some((Key::parse(key).ok()?, row)))
+        };
+        Self {
+            bindings: TABLE.iter().flat_map(keys).collect(),
+        }
     }
 }
 
@@ -228,10 +256,15 @@ impl Keymap {
         for choice in choices {
             let mut apply = || {
                 let row = choose("action", &choice.action, &actions)?;
-                keymap.bindings.retain(|(_, bound)| bound.action != row.action);
+                keymap
+                    .bindings
+                    .retain(|(_, bound)| bound.action != row.action);
                 for key in &choice.keys {
                     let key = Key::parse(key)?;
-                    if let Some((_, other)) = chosen.iter().find(|(taken, other)| *taken == key && other.action != row.action) {
+                    if let Some((_, other)) = chosen
+                        .iter()
+                        .find(|(taken, other)| *taken == key && other.action != row.action)
+                    {
                         anyhow::bail!(
                             "'{key}' is bound to both '{}' and '{}'; give one of them another key",
                             other.name,
@@ -244,32 +277,46 @@ impl Keymap {
             };
             apply().with_context(|| choice.place.clone())?;
         }
-        keymap.bindings.retain(|(key, _)| chosen.iter().all(|(taken, _)| taken != key));
+        keymap
+            .bindings
+            .retain(|(key, _)| chosen.iter().all(|(taken, _)| taken != key));
         keymap.bindings.extend(chosen);
         // There is always a way out.
         let interrupt = Key::parse("Ctrl-C")?;
-        let quit =
-            TABLE.iter().find(|row| row.action == Action::Quit).filter(|_| keymap.action(interrupt, Mode::Browsing).is_none());
+        let quit = TABLE
+            .iter()
+            .find(|row| row.action == Action::Quit)
+            .filter(|_| keymap.action(interrupt, Mode::Browsing).is_none());
         keymap.bindings.extend(quit.map(|row| (interrupt, row)));
         Ok(keymap)
     }
 
     fn working(&self, mode: Mode) -> impl Iterator<Item = &(Key, &'static Row)> {
-        self.bindings
-            .iter()
-            .filter(move |(key, row)| mode == Mode::Browsing || (row.reach == Reach::Anywhere && !key.edits_text()))
+        self.bindings.iter().filter(move |(key, row)| {
+            mode == Mode::Browsing || (row.reach == Reach::Anywhere && !key.edits_text())
+        })
     }
 
     pub fn action(&self, key: Key, mode: Mode) -> Option<Action> {
-        self.working(mode).find(|(bound, _)| *bound == key).map(|(_, row)| row.action)
+        self.working(mode)
+            .find(|(bound, _)| *bound == key)
+            .map(|(_, row)| row.action)
     }
 
     pub fn keys(&self, action: Action, mode: Mode) -> impl Iterator<Item = String> {
-        self.working(mode).filter(move |(_, row)| row.action == action).map(|(key, _)| key.to_string())
+        self.working(mode)
+            .filter(move |(_, row)| row.action == action)
+            .map(|(key, _)| key.to_string())
     }
 
     pub fn as_commented_config(&self) -> String {
-        let line = |row: &Row| format!("# {} = {:?}\n", row.name, self.keys(row.action, Mode::Browsing).collect::<Vec<_>>());
+        let line = |row: &Row| {
+            format!(
+                "# {} = {:?}\n",
+                row.name,
+                self.keys(row.action, Mode::Browsing).collect::<Vec<_>>()
+            )
+        };
         TABLE.iter().map(line).collect()
     }
 }
@@ -289,26 +336,49 @@ mod tests {
         let action = |key| keymap.action(Key::parse(key).unwrap(), Mode::Browsing);
         assert_eq!(
             ["d", "Ctrl-X", "z", "q", "Ctrl-C"].map(action),
-            [Some(Action::Zoom), Some(Action::Zoom), None, None, Some(Action::Quit)]
+            [
+                Some(Action::Zoom),
+                Some(Action::Zoom),
+                None,
+                None,
+                Some(Action::Quit)
+            ]
         );
     }
 
     #[test]
     fn mistakes_name_their_line_and_the_nearest_choice() {
         let error = |keys| format!("{:#}", keymap(keys).err().unwrap());
-        assert_eq!(error("qiut = 'x'"), "f, line 2: unknown action 'qiut'; did you mean 'quit'?");
-        assert_eq!(error("quit = 'Escap'"), "f, line 2: unknown key 'Escap'; did you mean 'Escape'?");
+        assert_eq!(
+            error("qiut = 'x'"),
+            "f, line 2: unknown action 'qiut'; did you mean 'quit'?"
+        );
+        assert_eq!(
+            error("quit = 'Escap'"),
+            "f, line 2: unknown key 'Escap'; did you mean 'Escape'?"
+        );
         assert!(error("quit = 'x'\nzoom = 'x'").contains("bound to both"));
     }
 
     #[test]
     fn the_printed_config_and_the_manual_match_the_table() {
         let printed = Keymap::default().as_commented_config();
-        assert_eq!(keymap(&printed.replace("# ", "")).unwrap().as_commented_config(), printed);
+        assert_eq!(
+            keymap(&printed.replace("# ", ""))
+                .unwrap()
+                .as_commented_config(),
+            printed
+        );
         for row in TABLE {
-            let keys: Vec<_> = Keymap::default().keys(row.action, Mode::Browsing).map(|key| format!("`{key}`")).collect();
+            let keys: Vec<_> = Keymap::default()
+                .keys(row.action, Mode::Browsing)
+                .map(|key| format!("`{key}`"))
+                .collect();
             let line = format!("| {} | {} | `{}` |", keys.join(" "), row.help, row.name);
-            assert!(include_str!("../../docs/usage.md").contains(&line), "{line}");
+            assert!(
+                include_str!("../../docs/usage.md").contains(&line),
+                "{line}"
+            );
         }
     }
 }

@@ -46,13 +46,35 @@ pub struct Needs {
 
 impl Areas {
     pub fn new(screen: Rect, needs: Needs) -> Self {
-        let rows = |area: Rect, from: u16, count: u16| Rect { y: area.y + from, height: count, ..area }.intersection(area);
+        let rows = |area: Rect, from: u16, count: u16| {
+            Rect {
+                y: area.y + from,
+                height: count,
+                ..area
+            }
+            .intersection(area)
+        };
         let main = rows(screen, 1, screen.height.saturating_sub(2));
-        let status = rows(screen, screen.height.saturating_sub(1), u16::from(screen.height > 1));
-        let mut areas = Self { search: rows(screen, 0, 1), status, ..Self::default() };
-        let side_by_side =
-            needs.choice == LayoutChoice::SideBySide || (needs.choice == LayoutChoice::Auto && screen.width >= SIDE_BY_SIDE_FROM);
-        if needs.zoomed || screen.height < if side_by_side { THREE_PANES_FROM / 2 } else { THREE_PANES_FROM } {
+        let status = rows(
+            screen,
+            screen.height.saturating_sub(1),
+            u16::from(screen.height > 1),
+        );
+        let mut areas = Self {
+            search: rows(screen, 0, 1),
+            status,
+            ..Self::default()
+        };
+        let side_by_side = needs.choice == LayoutChoice::SideBySide
+            || (needs.choice == LayoutChoice::Auto && screen.width >= SIDE_BY_SIDE_FROM);
+        if needs.zoomed
+            || screen.height
+                < if side_by_side {
+                    THREE_PANES_FROM / 2
+                } else {
+                    THREE_PANES_FROM
+                }
+        {
             *match needs.focus {
                 Pane::Search | Pane::List => &mut areas.list,
                 Pane::Body => &mut areas.body,
@@ -60,17 +82,34 @@ impl Areas {
             } = main;
             return areas;
         }
-        let share = |count: usize, most: u16| u16::try_from(count).unwrap_or(u16::MAX).clamp(1, most.max(1));
+        let share = |count: usize, most: u16| {
+            u16::try_from(count)
+                .unwrap_or(u16::MAX)
+                .clamp(1, most.max(1))
+        };
         let reading = if side_by_side {
             let width = main.width / 2 + main.width / 24;
             areas.list = Rect { width, ..main };
-            Rect { x: main.x + width, width: main.width - width, ..main }
+            Rect {
+                x: main.x + width,
+                width: main.width - width,
+                ..main
+            }
         } else {
-            let most = if matches!(needs.focus, Pane::Search | Pane::List) { main.height / 3 } else { main.height / 5 };
+            let most = if matches!(needs.focus, Pane::Search | Pane::List) {
+                main.height / 3
+            } else {
+                main.height / 5
+            };
             areas.list = rows(main, 0, share(needs.hits, most).max(most.min(3)) + 2);
             rows(main, areas.list.height - 1, main.height)
         };
-        let most = reading.height / if needs.focus == Pane::References { 2 } else { 4 };
+        let most = reading.height
+            / if needs.focus == Pane::References {
+                2
+            } else {
+                4
+            };
         let height = share(needs.references, most) + 2;
         areas.references = rows(reading, reading.height.saturating_sub(height), height);
         areas.body = rows(reading, 0, (reading.height + 1).saturating_sub(height));
@@ -97,6 +136,9 @@ impl Areas {
     }
 
     pub fn pane_at(&self, position: Position) -> Option<Pane> {
-        Pane::ORDER.into_iter().rev().find(|&pane| self.of(pane).contains(position))
+        Pane::ORDER
+            .into_iter()
+            .rev()
+            .find(|&pane| self.of(pane).contains(position))
     }
 }

@@ -22,8 +22,13 @@ struct ReplyFilter {
 
 impl ReplyFilter {
     fn pass(&mut self, input: Input) -> Option<Event> {
-        let Input::Key(key) = input else { return Some(Event::Terminal(input)) };
-        let (alt, control) = (key.modifiers.contains(KeyModifiers::ALT), key.modifiers.contains(KeyModifiers::CONTROL));
+        let Input::Key(key) = input else {
+            return Some(Event::Terminal(input));
+        };
+        let (alt, control) = (
+            key.modifiers.contains(KeyModifiers::ALT),
+            key.modifiers.contains(KeyModifiers::CONTROL),
+        );
         match (self.reply.take(), key.code) {
             (_, KeyCode::Char(']')) if alt => self.reply = Some(String::new()),
             // The reply ends with ST or BEL.
@@ -31,7 +36,12 @@ impl ReplyFilter {
                 return background_in(&reply).map(Event::Background);
             }
             (Some(mut reply), KeyCode::Char(c))
-                if !control && reply.len() < 40 && REPLY_START.chars().nth(reply.len()).is_none_or(|due| due == c) =>
+                if !control
+                    && reply.len() < 40
+                    && REPLY_START
+                        .chars()
+                        .nth(reply.len())
+                        .is_none_or(|due| due == c) =>
             {
                 reply.push(c);
                 self.reply = Some(reply);
@@ -44,10 +54,25 @@ impl ReplyFilter {
 
 /// From `11;rgb:RRRR/GGGG/BBBB`, with one to four digits a channel.
 fn background_in(reply: &str) -> Option<Background> {
-    let channel = |hex: &str| Some(f64::from(u16::from_str_radix(hex, 16).ok()?) / (16_f64.powi(hex.len() as i32) - 1.0));
-    let channels = reply.split_once(':')?.1.split('/').map(channel).collect::<Option<Vec<_>>>()?;
-    let luma: f64 = channels.iter().zip([0.299, 0.587, 0.114]).map(|(channel, weight)| channel * weight).sum();
-    Some(if luma > 0.5 { Background::Light } else { Background::Dark })
+    let channel = |hex: &str| {
+        Some(f64::from(u16::from_str_radix(hex, 16).ok()?) / (16_f64.powi(hex.len() as i32) - 1.0))
+    };
+    let channels = reply
+        .split_once(':')?
+        .1
+        .split('/')
+        .map(channel)
+        .collect::<Option<Vec<_>>>()?;
+    let luma: f64 = channels
+        .iter()
+        .zip([0.299, 0.587, 0.114])
+        .map(|(channel, weight)| channel * weight)
+        .sum();
+    Some(if luma > 0.5 {
+        Background::Light
+    } else {
+        Background::Dark
+    })
 }
 
 pub fn to_input(events: &Sender<Event>) {
@@ -55,8 +80,12 @@ pub fn to_input(events: &Sender<Event>) {
         let mut filter = ReplyFilter::default();
         while let Ok(input) = event::read() {
             // A pointer that only moves is not worth a frame.
-            if !matches!(input, Input::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_))) {
-                filter.pass(input).into_iter().for_each(|event| drop(events.send(event)));
+            if !matches!(input, Input::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)))
+            {
+                filter
+                    .pass(input)
+                    .into_iter()
+                    .for_each(|event| drop(events.send(event)));
             }
         }
         events.send(Event::Terminated(HANG_UP)).ok();
@@ -68,10 +97,17 @@ pub fn to_signals(events: &Sender<Event>) -> std::io::Result<()> {
     use rustix::event::{PollFd, PollFlags, poll};
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     spawn(events, move |events| {
         for signal in &mut signals {
-            events.send(if signal == SIGCONT { Event::Continued } else { Event::Terminated(signal as u8) }).ok();
+            events
+                .send(if signal == SIGCONT {
+                    Event::Continued
+                } else {
+                    Event::Terminated(signal as u8)
+                })
+                .ok();
         }
     });
     // When a terminal closes without a signal, crossterm reads its end of file in a loop for ever.
@@ -79,7 +115,10 @@ pub fn to_signals(events: &Sender<Event>) -> std::io::Result<()> {
         let stdout = std::io::stdout();
         let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
         while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-        if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+        if watched[0]
+            .revents()
+            .intersects(PollFlags::HUP | PollFlags::ERR)
+        {
             events.send(Event::Terminated(HANG_UP)).ok();
         }
     });

@@ -48,14 +48,20 @@ pub struct Start {
 
 /// Whether there is a screen to draw on and a keyboard to read. With stdin redirected, that is `/dev/tty`.
 pub fn can_run() -> bool {
-    let has_keyboard = || io::stdin().is_terminal() || cfg!(windows) || std::fs::File::open("/dev/tty").is_ok();
-    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") && has_keyboard()
+    let has_keyboard =
+        || io::stdin().is_terminal() || cfg!(windows) || std::fs::File::open("/dev/tty").is_ok();
+    io::stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+        && has_keyboard()
 }
 
 static FIRST_PANIC: OnceLock<String> = OnceLock::new();
 
 fn crash() -> anyhow::Error {
-    anyhow!("internal error: {}; please report this bug", FIRST_PANIC.get().map_or("a thread stopped", String::as_str))
+    anyhow!(
+        "internal error: {}; please report this bug",
+        FIRST_PANIC.get().map_or("a thread stopped", String::as_str)
+    )
 }
 
 /// Returns the signal that ended it, if one did.
@@ -66,23 +72,65 @@ pub fn run(start: Start) -> Result<Option<u8>> {
 }
 
 fn event_loop(start: Start) -> Result<Option<u8>> {
-    let Start { repo, plan, selection, cache_folder, query, paths, limit, settings, keymap, depth } = start;
+    let Start {
+        repo,
+        plan,
+        selection,
+        cache_folder,
+        query,
+        paths,
+        limit,
+        settings,
+        keymap,
+        depth,
+    } = start;
     let (sender, events) = mpsc::channel();
-    let dates = Dates { style: settings.date, now: jiff::Timestamp::now() };
-    let mut workers = Workers::start(&sender, repo, Loader { plan, selection, cache_folder }, paths, limit, dates)?;
+    let dates = Dates {
+        style: settings.date,
+        now: jiff::Timestamp::now(),
+    };
+    let mut workers = Workers::start(
+        &sender,
+        repo,
+        Loader {
+            plan,
+            selection,
+            cache_folder,
+        },
+        paths,
+        limit,
+        dates,
+    )?;
     listen::to_signals(&sender)?;
     let mut session = Session::start(settings.mouse)?;
     listen::to_input(&sender);
-    if cfg!(unix) && settings.theme == ThemeChoice::Auto && matches!(depth, Depth::Ansi256 | Depth::True) {
+    if cfg!(unix)
+        && settings.theme == ThemeChoice::Auto
+        && matches!(depth, Depth::Ansi256 | Depth::True)
+    {
         session.ask_background()?;
     }
     let theme = Theme::new(Background::without_asking(settings.theme), depth);
-    let mut app = App::new(&settings, keymap, theme, dates, &query, session.screen.size()?.into());
+    let mut app = App::new(
+        &settings,
+        keymap,
+        theme,
+        dates,
+        &query,
+        session.screen.size()?.into(),
+    );
     loop {
-        if session.screen.draw(|frame| view::draw(&app, frame.buffer_mut())).is_err() {
+        if session
+            .screen
+            .draw(|frame| view::draw(&app, frame.buffer_mut()))
+            .is_err()
+        {
             return Ok(Some(listen::HANG_UP));
         }
-        for event in [events.recv()?].into_iter().chain(events.try_iter().take(EVENTS_PER_FRAME)) {
+        for event in [events.recv()?]
+            .into_iter()
+            .chain(events.try_iter().take(EVENTS_PER_FRAME))
+        {
             let event = match event {
                 Event::Terminated(signal) => return Ok(Some(signal)),
                 Event::Crashed => return Err(crash()),

@@ -3,7 +3,9 @@
 use std::io::{self, BufWriter, Stdout, Write};
 
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, terminal};
 use ratatui::Terminal;
@@ -18,14 +20,21 @@ pub struct Session {
 }
 
 fn blank_screen() -> io::Result<std::mem::ManuallyDrop<Screen>> {
-    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()))).map(std::mem::ManuallyDrop::new)
+    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+        1 << 16,
+        io::stdout(),
+    )))
+    .map(std::mem::ManuallyDrop::new)
 }
 
 impl Session {
     pub fn start(mouse: bool) -> io::Result<Self> {
         // The theme has dealt with NO_COLOR. crossterm's own handling would also reset bold and underline.
         crossterm::style::force_color_output(true);
-        let mut session = Self { screen: blank_screen()?, mouse };
+        let mut session = Self {
+            screen: blank_screen()?,
+            mouse,
+        };
         session.enter()?;
         Ok(session)
     }

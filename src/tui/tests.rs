@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
-use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent,
+    MouseEventKind,
+};
 use proptest::prelude::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -37,7 +40,14 @@ impl History {
     fn new() -> Self {
         let demo = Demo::create().unwrap();
         let repo = Repo::open(Location::Exactly(demo.path().to_owned())).unwrap();
-        let index = load::run(&repo, &Plan::new(&repo, &Selection::default()).unwrap(), None, &mut |_| {}).unwrap().index;
+        let index = load::run(
+            &repo,
+            &Plan::new(&repo, &Selection::default()).unwrap(),
+            None,
+            &mut |_| {},
+        )
+        .unwrap()
+        .index;
         Self { demo, index }
     }
 
@@ -58,11 +68,28 @@ struct Driver {
 impl Driver {
     fn loading(history: &History, width: u16, height: u16, config: &str) -> Self {
         let settings = Settings::parse(config, "config").unwrap();
-        let (size, dates) =
-            (Rect::new(0, 0, width, height), Dates { style: settings.date, now: "2026-06-01T00:00Z".parse().unwrap() });
-        let app =
-            App::new(&settings, Keymap::with_choices(&settings.keys).unwrap(), Theme::new(None, Depth::None), dates, "", size);
-        Self { app, size, repo: history.repo(), pages: Pages::new(history.repo(), dates), handed_over: Vec::new() }
+        let (size, dates) = (
+            Rect::new(0, 0, width, height),
+            Dates {
+                style: settings.date,
+                now: "2026-06-01T00:00Z".parse().unwrap(),
+            },
+        );
+        let app = App::new(
+            &settings,
+            Keymap::with_choices(&settings.keys).unwrap(),
+            Theme::new(None, Depth::None),
+            dates,
+            "",
+            size,
+        );
+        Self {
+            app,
+            size,
+            repo: history.repo(),
+            pages: Pages::new(history.repo(), dates),
+            handed_over: Vec::new(),
+        }
     }
 
     fn start(history: &History, width: u16, height: u16, config: &str) -> Self {
@@ -79,10 +106,14 @@ impl Driver {
         while let Some(event) = events.pop_front() {
             for effect in self.app.update(event) {
                 match effect {
-                    Effect::Search(request) => {
-                        events.push_back(Event::Searched(answer(&mut Searcher::new(&self.repo, &[]), &request, &|| false)))
-                    }
-                    Effect::Detail(request) => self.pages.serve(request, &mut |event| events.push_back(event)),
+                    Effect::Search(request) => events.push_back(Event::Searched(answer(
+                        &mut Searcher::new(&self.repo, &[]),
+                        &request,
+                        &|| false,
+                    ))),
+                    Effect::Detail(request) => self
+                        .pages
+                        .serve(request, &mut |event| events.push_back(event)),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
                     Effect::Reload | Effect::Suspend | Effect::Quit => {}
                 }
@@ -92,12 +123,21 @@ impl Driver {
     }
 
     fn keys(&mut self, names: &str) -> &mut Self {
-        names.split(' ').for_each(|name| _ = self.send(Event::Terminal(Input::Key(Key::parse(name).unwrap().event()))));
+        names.split(' ').for_each(|name| {
+            _ = self.send(Event::Terminal(Input::Key(
+                Key::parse(name).unwrap().event(),
+            )))
+        });
         self
     }
 
     fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
-        self.send(Event::Terminal(Input::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })))
+        self.send(Event::Terminal(Input::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        })))
     }
 
     fn buffer(&self) -> Buffer {
@@ -110,15 +150,29 @@ impl Driver {
         let row = |cells: &[ratatui::buffer::Cell]| {
             let mut line = String::new();
             for (column, cell) in cells.iter().enumerate() {
-                line.push_str(if text::width(&line) <= column { cell.symbol() } else { "" });
+                line.push_str(if text::width(&line) <= column {
+                    cell.symbol()
+                } else {
+                    ""
+                });
             }
             line.trim_end().to_owned() + "\n"
         };
-        self.buffer().content.chunks(self.size.width.into()).map(row).collect()
+        self.buffer()
+            .content
+            .chunks(self.size.width.into())
+            .map(row)
+            .collect()
     }
 
     fn selected(&self) -> String {
-        self.app.list.results.as_ref().unwrap().index.name(self.app.list.selected_entry().unwrap())
+        self.app
+            .list
+            .results
+            .as_ref()
+            .unwrap()
+            .index
+            .name(self.app.list.selected_entry().unwrap())
     }
 }
 
@@ -130,31 +184,67 @@ fn screens() {
     insta::assert_snapshot!("issue", wide().keys("3 9 8").screen());
     insta::assert_snapshot!("diff", wide().keys("3 9 8 Enter d").screen());
     let small = |config| Driver::start(&history, 80, 24, config);
-    insta::assert_snapshot!("reverted_80x24", small("date = 'relative'").keys("3 1 8").screen());
+    insta::assert_snapshot!(
+        "reverted_80x24",
+        small("date = 'relative'").keys("3 1 8").screen()
+    );
     insta::assert_snapshot!("commits_zoomed", small("").keys("4 1 2 Enter c z").screen());
     insta::assert_snapshot!("no_match", small("").keys("9 9 9").screen());
-    insta::assert_snapshot!("help_rebound", small("[keys]\nhelp = 'F2'\nquit = ['x', 'Ctrl-Q']").keys("F2").screen());
+    insta::assert_snapshot!(
+        "help_rebound",
+        small("[keys]\nhelp = 'F2'\nquit = ['x', 'Ctrl-Q']")
+            .keys("F2")
+            .screen()
+    );
 }
 
 #[test]
 fn typing_and_resizing_work_while_history_loads() {
     let history = History::new();
     let mut ui = Driver::loading(&history, 120, 40, "");
-    ui.keys("3 9 8 Down").send(Event::Terminal(Input::Resize(1, 1))).buffer();
-    let screen = ui.send(Event::Terminal(Input::Resize(80, 24))).send(Event::Progress { commits_read: 1_200 }).screen();
-    assert!(screen.contains("loading… 1,200 commits") && !screen.contains("No match"), "{screen}");
-    assert_eq!(ui.send(Event::Indexed(Arc::clone(&history.index))).selected(), "#412");
+    ui.keys("3 9 8 Down")
+        .send(Event::Terminal(Input::Resize(1, 1)))
+        .buffer();
+    let screen = ui
+        .send(Event::Terminal(Input::Resize(80, 24)))
+        .send(Event::Progress {
+            commits_read: 1_200,
+        })
+        .screen();
+    assert!(
+        screen.contains("loading… 1,200 commits") && !screen.contains("No match"),
+        "{screen}"
+    );
+    assert_eq!(
+        ui.send(Event::Indexed(Arc::clone(&history.index)))
+            .selected(),
+        "#412"
+    );
 }
 
 #[test]
 fn references_are_followed_and_retraced() {
     let history = History::new();
     let mut ui = Driver::start(&history, 120, 40, "");
-    assert_eq!(ui.keys("3 9 8 Shift-Tab j Enter").selected(), "#420", "a backport is reached although it is on another branch");
-    assert_eq!((ui.keys("[").selected().as_str(), ui.app.search.text(), ui.app.body.reference), ("#412", "398", 1));
+    assert_eq!(
+        ui.keys("3 9 8 Shift-Tab j Enter").selected(),
+        "#420",
+        "a backport is reached although it is on another branch"
+    );
+    assert_eq!(
+        (
+            ui.keys("[").selected().as_str(),
+            ui.app.search.text(),
+            ui.app.body.reference
+        ),
+        ("#412", "398", 1)
+    );
     assert_eq!(ui.keys("]").selected(), "#420");
     ui.keys("[ k Enter");
-    assert_eq!((ui.app.search.text(), ui.app.list.hits().len()), ("#398", 3));
+    assert_eq!(
+        (ui.app.search.text(), ui.app.list.hits().len()),
+        ("#398", 3)
+    );
 }
 
 #[test]
@@ -163,7 +253,12 @@ fn the_selection_stays_on_top_until_moved_then_follows_its_entry() {
     let mut ui = Driver::start(&history, 120, 40, "");
     assert_eq!(ui.keys("4 1 2 Ctrl-U").selected(), "#466");
     assert_eq!(ui.keys("3 9 8 Down Down Esc").selected(), "#403");
-    assert_eq!(ui.keys("Esc R").send(Event::Indexed(History::new().index)).selected(), "#403");
+    assert_eq!(
+        ui.keys("Esc R")
+            .send(Event::Indexed(History::new().index))
+            .selected(),
+        "#403"
+    );
     assert!(ui.screen().contains("Reloaded"));
 }
 
@@ -171,10 +266,20 @@ fn the_selection_stays_on_top_until_moved_then_follows_its_entry() {
 fn a_hit_in_the_body_scrolls_into_view() {
     let history = History::new();
     let mut ui = Driver::start(&history, 80, 24, "");
-    assert!(ui.send(Event::Terminal(Input::Paste("abandoned".into()))).screen().contains("not abandoned"));
-    assert!(ui.keys("Enter g").screen().contains("shipped in v2.4.0") && !ui.screen().contains("not abandoned"));
+    assert!(
+        ui.send(Event::Terminal(Input::Paste("abandoned".into())))
+            .screen()
+            .contains("not abandoned")
+    );
+    assert!(
+        ui.keys("Enter g").screen().contains("shipped in v2.4.0")
+            && !ui.screen().contains("not abandoned")
+    );
     assert!(ui.keys("n").screen().contains("hit 1 of 1") && ui.screen().contains("not abandoned"));
-    assert!(ui.keys("r").screen().contains("```release-note") && ui.keys("g").screen().contains("Merge pull request #412"));
+    assert!(
+        ui.keys("r").screen().contains("```release-note")
+            && ui.keys("g").screen().contains("Merge pull request #412")
+    );
 }
 
 #[test]
@@ -182,10 +287,27 @@ fn a_diff_is_coloured_and_jumps_between_files() {
     let history = History::new();
     let mut ui = Driver::start(&history, 80, 14, "");
     ui.app.theme = Arc::new(Theme::new(None, Depth::True));
-    let screen = ui.send(Event::Background(Background::Dark)).keys("4 1 2 Enter d z } }").screen();
-    assert!(screen.lines().nth(2).unwrap().contains("━━ src/upload.rs") && screen.contains("file 2 of 2"), "{screen}");
-    let (row, line) = screen.lines().enumerate().find(|(_, line)| line.contains("for attempt")).unwrap();
-    let colour = |word| ui.buffer()[(text::width(line.split(word).next().unwrap()) as u16, row as u16)].fg;
+    let screen = ui
+        .send(Event::Background(Background::Dark))
+        .keys("4 1 2 Enter d z } }")
+        .screen();
+    assert!(
+        screen.lines().nth(2).unwrap().contains("━━ src/upload.rs")
+            && screen.contains("file 2 of 2"),
+        "{screen}"
+    );
+    let (row, line) = screen
+        .lines()
+        .enumerate()
+        .find(|(_, line)| line.contains("for attempt"))
+        .unwrap();
+    let colour = |word| {
+        ui.buffer()[(
+            text::width(line.split(word).next().unwrap()) as u16,
+            row as u16,
+        )]
+            .fg
+    };
     assert_ne!(colour("for"), colour("attempt"));
 }
 
@@ -193,23 +315,60 @@ fn a_diff_is_coloured_and_jumps_between_files() {
 fn the_search_box_edits_one_line() {
     let history = History::new();
     let mut ui = Driver::start(&history, 120, 40, "");
-    ui.send(Event::Terminal(Input::Paste("retry\r\nq\x1b\nauthor:quill\n".into())));
+    ui.send(Event::Terminal(Input::Paste(
+        "retry\r\nq\x1b\nauthor:quill\n".into(),
+    )));
     assert_eq!(ui.app.search.text(), "retry q␛ author:quill");
-    assert_eq!(ui.keys("Ctrl-W Ctrl-W Ctrl-A x Ctrl-E y Ctrl-M").app.search.text(), "xretry y");
-    let release = KeyEvent::new_with_kind(KeyCode::Char('z'), KeyModifiers::NONE, KeyEventKind::Release);
-    assert_eq!(ui.send(Event::Terminal(Input::Key(release))).app.search.text(), "xretry y");
-    assert!(ui.keys("Ctrl-U i s : x").screen().contains("unknown filter 'is:x'"));
-    assert!(ui.keys("Ctrl-U").send(Event::Terminal(Input::Paste("a".repeat(100_000)))).screen().contains("longer than 500"));
+    assert_eq!(
+        ui.keys("Ctrl-W Ctrl-W Ctrl-A x Ctrl-E y Ctrl-M")
+            .app
+            .search
+            .text(),
+        "xretry y"
+    );
+    let release = KeyEvent::new_with_kind(
+        KeyCode::Char('z'),
+        KeyModifiers::NONE,
+        KeyEventKind::Release,
+    );
+    assert_eq!(
+        ui.send(Event::Terminal(Input::Key(release)))
+            .app
+            .search
+            .text(),
+        "xretry y"
+    );
+    assert!(
+        ui.keys("Ctrl-U i s : x")
+            .screen()
+            .contains("unknown filter 'is:x'")
+    );
+    assert!(
+        ui.keys("Ctrl-U")
+            .send(Event::Terminal(Input::Paste("a".repeat(100_000))))
+            .screen()
+            .contains("longer than 500")
+    );
 }
 
 #[test]
 fn the_mouse_selects_and_scrolls_the_pane_under_it() {
     let history = History::new();
     let mut ui = Driver::start(&history, 120, 16, "");
-    assert_eq!(ui.mouse(MouseEventKind::ScrollDown, 100, 4).app.body.scroll, 3);
+    assert_eq!(
+        ui.mouse(MouseEventKind::ScrollDown, 100, 4).app.body.scroll,
+        3
+    );
     assert_eq!(ui.selected(), "#466");
-    assert_eq!(ui.mouse(MouseEventKind::Down(MouseButton::Left), 10, 5).selected(), "#457");
-    assert_eq!(ui.mouse(MouseEventKind::ScrollDown, 10, 5).selected(), "#453");
+    assert_eq!(
+        ui.mouse(MouseEventKind::Down(MouseButton::Left), 10, 5)
+            .selected(),
+        "#457"
+    );
+    assert_eq!(
+        ui.mouse(MouseEventKind::ScrollDown, 10, 5).selected(),
+        "#453"
+    );
 }
 
 #[test]
@@ -217,9 +376,19 @@ fn links_and_hashes_are_those_of_the_selection() {
     let history = History::new();
     let mut ui = Driver::start(&history, 120, 40, "");
     ui.keys("4 1 2 Enter o Y Tab y");
-    let hash = history.index.commit(ui.app.list.selected_entry().unwrap()).to_string();
+    let hash = history
+        .index
+        .commit(ui.app.list.selected_entry().unwrap())
+        .to_string();
     let site = "https://github.example.com/paperkite/kite";
-    assert_eq!(ui.handed_over, [format!("{site}/pull/412"), hash, format!("{site}/issues/398")]);
+    assert_eq!(
+        ui.handed_over,
+        [
+            format!("{site}/pull/412"),
+            hash,
+            format!("{site}/issues/398")
+        ]
+    );
 }
 
 /// Runs itself again in a pseudo-terminal, where a search panics.
@@ -231,7 +400,11 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
         let history = History::new();
         let (repo, selection) = (history.repo(), Selection::default());
         let plan = Plan::new(&repo, &selection).unwrap();
-        let (query, settings, keymap) = (CRASHING_QUERY.to_owned(), Settings::default(), Keymap::default());
+        let (query, settings, keymap) = (
+            CRASHING_QUERY.to_owned(),
+            Settings::default(),
+            Keymap::default(),
+        );
         let start = Start {
             repo,
             plan,
@@ -247,11 +420,15 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
         return println!("{}", super::run(start).unwrap_err());
     }
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
-    command.args(["a_workers_panic_restores", "--nocapture"]).env(INNER, "1");
+    command
+        .args(["a_workers_panic_restores", "--nocapture"])
+        .env(INNER, "1");
     let mut terminal = pty::Terminal::start(&command, 400, 24);
     terminal.wait_until("the report", |output| {
         let screen = output.parser.screen();
-        screen.contents().contains("internal error: panicked at") && !screen.alternate_screen() && !screen.hide_cursor()
+        screen.contents().contains("internal error: panicked at")
+            && !screen.alternate_screen()
+            && !screen.hide_cursor()
     });
     assert!(terminal.child.wait().unwrap().success());
 }
@@ -260,7 +437,11 @@ fn any_input() -> impl Strategy<Value = Input> {
     static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         "Tab Shift-Tab Enter Esc F1 Up Down PgUp PgDn Backspace Ctrl-U Ctrl-W Ctrl-D j k g G z r c d n N [ ] { } ( ) / o y Y R 3 4 e 日".split(' ').collect()
     });
-    let kinds = [MouseEventKind::ScrollDown, MouseEventKind::ScrollUp, MouseEventKind::Down(MouseButton::Left)];
+    let kinds = [
+        MouseEventKind::ScrollDown,
+        MouseEventKind::ScrollUp,
+        MouseEventKind::Down(MouseButton::Left),
+    ];
     let size = || prop_oneof![0..6_u16, 0..130_u16];
     prop_oneof![
         10 => prop::sample::select(&**KEYS).prop_map(|name| Input::Key(Key::parse(name).unwrap().event())),

@@ -51,22 +51,49 @@ fn a_warm_start_reads_only_new_commits() {
     repo.commit("Middle (#2)");
     assert_eq!(repo.run(&["list"]).out.lines().count(), 3);
     repo.commit("New (#3)");
-    fs::remove_file(repo.dir.join(".git/objects").join(&old[..2]).join(&old[2..])).unwrap();
-    assert_eq!((repo.run(&["list"]).out.lines().count(), repo.run(&["list", "--no-cache"]).out.lines().count()), (4, 2));
+    fs::remove_file(
+        repo.dir
+            .join(".git/objects")
+            .join(&old[..2])
+            .join(&old[2..]),
+    )
+    .unwrap();
+    assert_eq!(
+        (
+            repo.run(&["list"]).out.lines().count(),
+            repo.run(&["list", "--no-cache"]).out.lines().count()
+        ),
+        (4, 2)
+    );
 }
 
 #[test]
 fn a_damaged_cut_or_other_version_file_is_rebuilt() {
     let repo = Repo::new();
     repo.pull(1, "Retry\n\nFixes #2");
-    let version_at = |file: &[u8]| 24 + repo.dir.join(".git").as_os_str().len().next_multiple_of(8).min(file.len());
+    let version_at = |file: &[u8]| {
+        24 + repo
+            .dir
+            .join(".git")
+            .as_os_str()
+            .len()
+            .next_multiple_of(8)
+            .min(file.len())
+    };
     type Damage<'a> = &'a dyn Fn(&mut Vec<u8>);
-    let damages: [Damage<'_>; 4] =
-        [&|file| file.truncate(file.len() / 2), &Vec::clear, &|file| *file.iter_mut().nth_back(40).unwrap() ^= 1, &|file| {
+    let damages: [Damage<'_>; 4] = [
+        &|file| file.truncate(file.len() / 2),
+        &Vec::clear,
+        &|file| *file.iter_mut().nth_back(40).unwrap() ^= 1,
+        &|file| {
             let at = version_at(file);
             file[at] = b'z';
-        }];
-    for (damage, nth) in damages.into_iter().flat_map(|damage| [(damage, 0), (damage, 1)]) {
+        },
+    ];
+    for (damage, nth) in damages
+        .into_iter()
+        .flat_map(|damage| [(damage, 0), (damage, 1)])
+    {
         repo.run(&["list"]);
         let path = cache_files(&repo).remove(nth);
         let mut file = fs::read(&path).unwrap();
@@ -84,14 +111,26 @@ fn instances_at_once_agree_and_worktrees_share_the_files() {
     repo.git(&["worktree", "add", "-q", "../side"]);
     let cold = repo.run(&["list", "--no-cache"]).out;
     assert!(cache_files(&repo).is_empty());
-    let start = |nth: usize| repo.at(["../side", "."][nth % 2]).mergelog(&["list"]).stdout(Stdio::piped()).spawn().unwrap();
+    let start = |nth: usize| {
+        repo.at(["../side", "."][nth % 2])
+            .mergelog(&["list"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
     for child in (0..8).map(start).collect::<Vec<_>>() {
         assert_eq!(child.wait_with_output().unwrap().stdout, cold.as_bytes());
     }
     assert_eq!(cache_files(&repo).len(), 2);
     #[cfg(unix)]
-    for path in cache_files(&repo).into_iter().chain([repo.home("cache/mergelog")]) {
-        assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).unwrap()) & 0o077, 0);
+    for path in cache_files(&repo)
+        .into_iter()
+        .chain([repo.home("cache/mergelog")])
+    {
+        assert_eq!(
+            std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).unwrap()) & 0o077,
+            0
+        );
     }
 }
 
@@ -112,7 +151,14 @@ fn a_full_disk_or_a_kill_in_mid_write_loses_nothing() {
         repo.run(&["list"]);
         repo.pull(1, "Retry");
         let script = format!("{signal} ulimit -c 0; ulimit -f 0; exec \"$0\" list");
-        assert_eq!(Run::of(repo.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_mergelog")])).code, code);
+        assert_eq!(
+            Run::of(
+                repo.program("sh")
+                    .args(["-c", &script, env!("CARGO_BIN_EXE_mergelog")])
+            )
+            .code,
+            code
+        );
         assert_warm_equals_cold(&repo);
     }
 }

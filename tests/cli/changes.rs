@@ -7,11 +7,16 @@ use crate::support::{Repo, Run};
 fn two_pulls() -> Repo {
     let repo = Repo::new();
     repo.merge("Merge pull request #1 from quill/a\n\nAdd", |repo| {
-        _ = repo.write("src/a.rs", "one\ntwo\n").write("docs/x.md", "long\nenough\n").commit("Work")
+        _ = repo
+            .write("src/a.rs", "one\ntwo\n")
+            .write("docs/x.md", "long\nenough\n")
+            .commit("Work")
     });
     repo.merge("Merge pull request #2 from quill/b\n\nEdit", |repo| {
         repo.git(&["mv", "docs/x.md", "docs/y.md"]);
-        repo.write("src/a.rs", "one\n2\n").write("-logo.png", b"\0\x01").commit("Work");
+        repo.write("src/a.rs", "one\n2\n")
+            .write("-logo.png", b"\0\x01")
+            .commit("Work");
     });
     repo
 }
@@ -27,13 +32,28 @@ fn paths_are_relative_to_the_current_folder() {
         (&repo, "*.png", json!([2])),
         (&repo, "-logo.png", json!([2])),
     ] {
-        assert_eq!(from.column("number", &["list", "--", path]), wanted, "{path}");
+        assert_eq!(
+            from.column("number", &["list", "--", path]),
+            wanted,
+            "{path}"
+        );
         assert_eq!(from.numbers(&format!("path:{path}")), wanted, "{path}");
     }
-    assert_eq!(repo.column("number", &["--", "docs/y.md", "notes.txt"]), json!([2, null]));
-    assert_eq!((repo.at(".git").numbers("path:src"), &repo.at(".git").show("src/a.rs:1")["number"]), (json!([2, 1]), &json!(1)));
-    repo.run(&["list", "--", "nope"]).assert_refused("no file or folder 'nope'");
-    repo.run(&["list", "--", "../out"]).assert_refused("outside the repository");
+    assert_eq!(
+        repo.column("number", &["--", "docs/y.md", "notes.txt"]),
+        json!([2, null])
+    );
+    assert_eq!(
+        (
+            repo.at(".git").numbers("path:src"),
+            &repo.at(".git").show("src/a.rs:1")["number"]
+        ),
+        (json!([2, 1]), &json!(1))
+    );
+    repo.run(&["list", "--", "nope"])
+        .assert_refused("no file or folder 'nope'");
+    repo.run(&["list", "--", "../out"])
+        .assert_refused("outside the repository");
 }
 
 #[test]
@@ -48,12 +68,24 @@ fn a_line_leads_to_its_pull_whatever_the_users_git_config() {
     ] {
         repo.git(&["config", key, value]);
     }
-    assert_eq!((&repo.show("src/a.rs:1")["number"], &repo.at("src").show("a.rs:2:7:")["number"]), (&json!(1), &json!(2)));
-    assert_eq!(repo.column("number", &["show", "--rev", "HEAD^", "src/a.rs:2"]), json!([1]));
-    repo.run(&["show", "src/a.rs:9"]).assert_refused("cannot blame src/a.rs:9");
-    repo.run(&["show", "nope.rs:1"]).assert_refused("cannot blame nope.rs:1");
+    assert_eq!(
+        (
+            &repo.show("src/a.rs:1")["number"],
+            &repo.at("src").show("a.rs:2:7:")["number"]
+        ),
+        (&json!(1), &json!(2))
+    );
+    assert_eq!(
+        repo.column("number", &["show", "--rev", "HEAD^", "src/a.rs:2"]),
+        json!([1])
+    );
+    repo.run(&["show", "src/a.rs:9"])
+        .assert_refused("cannot blame src/a.rs:9");
+    repo.run(&["show", "nope.rs:1"])
+        .assert_refused("cannot blame nope.rs:1");
     repo.write("src/a.rs", "new\none\n2\n");
-    repo.run(&["show", "src/a.rs:1"]).assert_refused("not committed yet");
+    repo.run(&["show", "src/a.rs:1"])
+        .assert_refused("not committed yet");
     assert_eq!(repo.show("src/a.rs:2")["number"], 1);
 }
 
@@ -70,15 +102,16 @@ fn stat_and_patch_name_renames_and_binaries() {
     let repo = two_pulls();
     let stat = "3 files changed  +1 -1\nbinary  -logo.png (new)\n+0 -0   docs/y.md (renamed from docs/x.md)\n+1 -1   src/a.rs\n";
     assert!(repo.run(&["show", "2", "--stat"]).out.ends_with(stat));
-    assert!(
-        repo.run(&["show", "2", "--patch"]).out.ends_with(&format!("{stat}\n━━ src/a.rs\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n"))
-    );
+    assert!(repo.run(&["show", "2", "--patch"]).out.ends_with(&format!(
+        "{stat}\n━━ src/a.rs\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n"
+    )));
 }
 
 #[test]
 fn a_diff_past_the_limit_is_cut_with_a_notice() {
     let repo = Repo::new();
-    repo.write("big.txt", "line\n".repeat(250_100)).commit("Big (#1)");
+    repo.write("big.txt", "line\n".repeat(250_100))
+        .commit("Big (#1)");
     let patch = repo.run(&["show", "1", "--patch"]).out;
     assert!(patch.contains("Diff cut") && patch.contains("+250100 -0"));
     assert_eq!(patch.matches("+line\n").count(), 250_000);

@@ -3,7 +3,8 @@
 use crate::support::Repo;
 
 fn is_obeyed(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && !matches!(c, '\n' | '\t'))
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 #[cfg(unix)]
@@ -27,7 +28,10 @@ fn no_control_reaches_the_output_from_anywhere() {
     ] {
         let run = repo.run(arguments);
         let printed = run.out + &run.err;
-        assert!(printed.contains('␛') && !printed.contains(is_obeyed), "{arguments:?}: {printed:?}");
+        assert!(
+            printed.contains('␛') && !printed.contains(is_obeyed),
+            "{arguments:?}: {printed:?}"
+        );
     }
 }
 
@@ -43,5 +47,6 @@ fn past_a_limit_text_is_cut_with_a_notice() {
         let merge = repo.pull(number, &format!("Title\n\n{body}"));
         assert!(repo.run(&["show", &merge]).out.contains(notice), "{notice}");
     }
-    repo.run(&["list", &"a".repeat(501)]).assert_refused("longer than 500 characters");
+    repo.run(&["list", &"a".repeat(501)])
+        .assert_refused("longer than 500 characters");
 }

@@ -10,7 +10,11 @@ fn three_pulls(repo: Repo) -> Repo {
     repo.write("docs/guide.txt", "guide\n").commit("Guide");
     for number in 1..=3 {
         let message = format!("Merge pull request #{number} from acme/topic\n\nPart {number}");
-        repo.merge(&message, |repo| _ = repo.write(&format!("src/{number}.txt"), format!("part {number}\n")).commit("Work"));
+        repo.merge(&message, |repo| {
+            _ = repo
+                .write(&format!("src/{number}.txt"), format!("part {number}\n"))
+                .commit("Work")
+        });
     }
     repo.git(&["config", "uploadpack.allowFilter", "true"]);
     repo.git(&["config", "uploadpack.allowAnySHA1InWant", "true"]);
@@ -18,14 +22,27 @@ fn three_pulls(repo: Repo) -> Repo {
 }
 
 fn cloned(repo: &Repo, name: &str, options: &[&str]) -> Repo {
-    repo.git(&[&["clone", "-q"], options, &[&format!("file://{}", repo.dir.display()), name]].concat());
+    repo.git(
+        &[
+            &["clone", "-q"],
+            options,
+            &[&format!("file://{}", repo.dir.display()), name],
+        ]
+        .concat(),
+    );
     repo.at(name)
 }
 
 #[track_caller]
 fn assert_reads_like_git(repo: &Repo) {
     let line: Vec<_> = repo
-        .git(&["-c", "advice.graftFileDeprecated=false", "rev-list", "--first-parent", "HEAD"])
+        .git(&[
+            "-c",
+            "advice.graftFileDeprecated=false",
+            "rev-list",
+            "--first-parent",
+            "HEAD",
+        ])
         .lines()
         .map(str::to_owned)
         .collect();
@@ -49,12 +66,23 @@ fn worktrees_submodules_bare_and_alternates() {
     let outer = Repo::new();
     outer.git(&["submodule", "-q", "add", repo.dir.to_str().unwrap(), "sub"]);
     assert_reads_like_git(&outer.at("sub"));
-    assert!(Run::of(outer.mergelog(&["list"]).env("GIT_DIR", repo.dir.join(".git"))).out.contains("Part 3"));
+    assert!(
+        Run::of(
+            outer
+                .mergelog(&["list"])
+                .env("GIT_DIR", repo.dir.join(".git"))
+        )
+        .out
+        .contains("Part 3")
+    );
 }
 
 #[test]
 fn sparse_and_split_indexes() {
-    for setup in [&["sparse-checkout", "set", "--cone", "--sparse-index", "src"][..], &["update-index", "--split-index"]] {
+    for setup in [
+        &["sparse-checkout", "set", "--cone", "--sparse-index", "src"][..],
+        &["update-index", "--split-index"],
+    ] {
         let repo = three_pulls(Repo::new());
         repo.git(setup);
         assert_reads_like_git(&repo);
@@ -68,13 +96,19 @@ fn reftable_and_sha256_loose_and_packed() {
         .args(["init", "-h"])
         .output()
         .is_ok_and(|help| String::from_utf8_lossy(&help.stdout).contains("ref-format"));
-    for form in ["--object-format=sha256"].into_iter().chain(has_reftable.then_some("--ref-format=reftable")) {
+    for form in ["--object-format=sha256"]
+        .into_iter()
+        .chain(has_reftable.then_some("--ref-format=reftable"))
+    {
         let repo = three_pulls(Repo::init(&[form]));
         repo.git(&["tag", "-a", "-m", "x", "v1.0"]);
         assert_reads_like_git(&repo);
         repo.git(&["gc", "-q"]);
         assert_eq!(
-            repo.column("first_release", &["list", "--no-cache", "--rev", "HEAD^..main", "--", "src"]),
+            repo.column(
+                "first_release",
+                &["list", "--no-cache", "--rev", "HEAD^..main", "--", "src"]
+            ),
             json!(["v1.0"]),
             "{form}"
         );
@@ -90,7 +124,11 @@ fn replace_refs_and_grafts() {
     assert_reads_like_git(&repo);
     repo.git(&["replace", "-d", "HEAD^"]);
     fs::create_dir_all(repo.dir.join(".git/info")).unwrap();
-    fs::write(repo.dir.join(".git/info/grafts"), repo.git(&["rev-parse", "HEAD~2"])).unwrap();
+    fs::write(
+        repo.dir.join(".git/info/grafts"),
+        repo.git(&["rev-parse", "HEAD~2"]),
+    )
+    .unwrap();
     assert_reads_like_git(&repo);
     assert_eq!(repo.numbers(""), json!([3, 2, 1]));
 }
@@ -99,7 +137,12 @@ fn replace_refs_and_grafts() {
 fn a_shallow_clone_says_so_until_it_is_deepened() {
     let shallow = cloned(&three_pulls(Repo::new()), "../shallow", &["--depth", "2"]);
     assert_reads_like_git(&shallow);
-    assert!(shallow.run(&["list"]).err.contains("history is cut and releases may be incomplete"));
+    assert!(
+        shallow
+            .run(&["list"])
+            .err
+            .contains("history is cut and releases may be incomplete")
+    );
     shallow.git(&["fetch", "-q", "--unshallow"]);
     assert_reads_like_git(&shallow);
     assert_eq!(shallow.run(&["list"]).err, "");
@@ -108,13 +151,28 @@ fn a_shallow_clone_says_so_until_it_is_deepened() {
 #[test]
 fn a_partial_clone_fetches_only_for_a_diff_and_says_so() {
     let repo = three_pulls(Repo::new());
-    for (name, filter) in [("../blobless", "--filter=blob:none"), ("../treeless", "--filter=tree:0")] {
+    for (name, filter) in [
+        ("../blobless", "--filter=blob:none"),
+        ("../treeless", "--filter=tree:0"),
+    ] {
         let partial = cloned(&repo, name, &[filter, "--no-checkout"]);
         let before = contents(&partial.dir);
-        assert_eq!((partial.numbers("is:pr"), &partial.show("2")["title"]), (json!([3, 2, 1]), &json!("Part 2")));
+        assert_eq!(
+            (partial.numbers("is:pr"), &partial.show("2")["title"]),
+            (json!([3, 2, 1]), &json!("Part 2"))
+        );
         assert!(contents(&partial.dir) == before);
-        let run = Run::of(partial.mergelog(&["show", "2", "--patch"]).env("GIT_ALLOW_PROTOCOL", "file"));
-        assert!(run.err.contains("git may fetch") && run.out.contains("+part 2"), "{}{}", run.err, run.out);
+        let run = Run::of(
+            partial
+                .mergelog(&["show", "2", "--patch"])
+                .env("GIT_ALLOW_PROTOCOL", "file"),
+        );
+        assert!(
+            run.err.contains("git may fetch") && run.out.contains("+part 2"),
+            "{}{}",
+            run.err,
+            run.out
+        );
     }
 }
 
@@ -125,20 +183,37 @@ fn missing_objects_keep_all_that_can_be_read() {
     let patch = repo.run(&["show", "3", "--patch"]).out;
     assert!(patch.contains("lacks the contents") && patch.contains("src/3.txt"));
     drop_object(&repo, "HEAD^^{tree}");
-    assert!(repo.run(&["show", "2", "--stat"]).out.contains("lacks the commit's trees"));
-    assert!(repo.run(&["list", "--", "src"]).err.contains("some trees are missing"));
+    assert!(
+        repo.run(&["show", "2", "--stat"])
+            .out
+            .contains("lacks the commit's trees")
+    );
+    assert!(
+        repo.run(&["list", "--", "src"])
+            .err
+            .contains("some trees are missing")
+    );
     drop_object(&repo, "HEAD~2^2");
     let run = repo.run(&["list", "--no-cache"]);
-    assert_eq!((run.code, run.out.lines().count(), run.err.lines().count()), (Some(0), 5, 1), "{}", run.err);
+    assert_eq!(
+        (run.code, run.out.lines().count(), run.err.lines().count()),
+        (Some(0), 5, 1),
+        "{}",
+        run.err
+    );
 }
 
 #[test]
 fn the_mailmap_applies_also_to_cached_commits() {
     let repo = three_pulls(Repo::new());
     assert_eq!(repo.show("3")["author"], "Ada Quill");
-    repo.write(".mailmap", "Adaline Feather <ada@example.invalid>\n").commit("Map");
+    repo.write(".mailmap", "Adaline Feather <ada@example.invalid>\n")
+        .commit("Map");
     assert_eq!(repo.numbers("author:feather is:pr"), json!([3, 2, 1]));
-    assert_eq!(cloned(&repo, "../bare", &["--bare"]).show("HEAD")["author"], "Adaline Feather");
+    assert_eq!(
+        cloned(&repo, "../bare", &["--bare"]).show("HEAD")["author"],
+        "Adaline Feather"
+    );
 }
 
 #[test]
@@ -153,10 +228,24 @@ fn odd_commit_objects() {
     ];
     for (rest, title) in cases {
         let parent = fs::read_to_string(repo.dir.join(".git/refs/heads/main")).unwrap();
-        let object = [format!("tree {tree}\nparent {}\n", parent.trim()).as_bytes(), rest].concat();
+        let object = [
+            format!("tree {tree}\nparent {}\n", parent.trim()).as_bytes(),
+            rest,
+        ]
+        .concat();
         fs::write(
             repo.dir.join(".git/refs/heads/main"),
-            repo.git_with_input(&["hash-object", "-t", "commit", "-w", "--literally", "--stdin"], &object),
+            repo.git_with_input(
+                &[
+                    "hash-object",
+                    "-t",
+                    "commit",
+                    "-w",
+                    "--literally",
+                    "--stdin",
+                ],
+                &object,
+            ),
         )
         .unwrap();
         assert_eq!(repo.show("HEAD")["title"], title);
@@ -172,18 +261,32 @@ fn another_users_repository_is_refused_until_git_trusts_it() {
     if std::os::unix::fs::chown(&repo.dir, Some(54_321), None).is_err() {
         return eprintln!("skipped: needs root");
     }
-    repo.run(&["list"]).assert_refused(&format!("git config --global --add safe.directory {}", repo.dir.display()));
-    let trust = [("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", "safe.directory"), ("GIT_CONFIG_VALUE_0", "*")];
-    assert!(Run::of(repo.mergelog(&["list"]).envs(trust)).out.contains("Part 3"));
+    repo.run(&["list"]).assert_refused(&format!(
+        "git config --global --add safe.directory {}",
+        repo.dir.display()
+    ));
+    let trust = [
+        ("GIT_CONFIG_COUNT", "1"),
+        ("GIT_CONFIG_KEY_0", "safe.directory"),
+        ("GIT_CONFIG_VALUE_0", "*"),
+    ];
+    assert!(
+        Run::of(repo.mergelog(&["list"]).envs(trust))
+            .out
+            .contains("Part 3")
+    );
 }
 
 #[test]
 fn no_command_changes_a_byte_of_the_repository() {
     let repo = three_pulls(Repo::new());
     let before = contents(&repo.dir);
-    for arguments in
-        [&["list", "--all", "--", "src"][..], &["show", "3", "--patch"], &["show", "src/1.txt:1"], &["notes", "HEAD~2..HEAD"]]
-    {
+    for arguments in [
+        &["list", "--all", "--", "src"][..],
+        &["show", "3", "--patch"],
+        &["show", "src/1.txt:1"],
+        &["notes", "HEAD~2..HEAD"],
+    ] {
         assert_eq!(repo.run(arguments).code, Some(0));
     }
     assert!(contents(&repo.dir) == before);

@@ -5,10 +5,21 @@ use crate::support::Repo;
 #[test]
 fn the_file_is_read_however_it_was_saved() {
     let repo = Repo::new();
-    let utf16: Vec<_> = "\u{feff}date = \"full\"\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for content in [b"date = \"full\"".to_vec(), "\u{feff}date = \" FULL \"\r\nmouse = False\r\n".into(), utf16] {
+    let utf16: Vec<_> = "\u{feff}date = \"full\"\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for content in [
+        b"date = \"full\"".to_vec(),
+        "\u{feff}date = \" FULL \"\r\nmouse = False\r\n".into(),
+        utf16,
+    ] {
         repo.configure(content);
-        assert!(repo.run(&["list"]).out.contains(&repo.git(&["log", "--format=%cd", "--date=format:%Y-%m-%d %H:%M"])));
+        assert!(repo.run(&["list"]).out.contains(&repo.git(&[
+            "log",
+            "--format=%cd",
+            "--date=format:%Y-%m-%d %H:%M"
+        ])));
     }
 }
 
@@ -24,7 +35,8 @@ fn the_printed_default_changes_nothing() {
 fn a_mistake_is_named_with_its_file_and_line() {
     let repo = Repo::new();
     repo.configure("\n[keys]\nzom = 'x'");
-    repo.run(&["list"]).assert_refused("config.toml, line 3: unknown action 'zom'; did you mean 'zoom'?");
+    repo.run(&["list"])
+        .assert_refused("config.toml, line 3: unknown action 'zom'; did you mean 'zoom'?");
 }
 
 /// Settings that users have stored must open in every later release. Add to this file; never change it.

@@ -47,14 +47,27 @@ fn type_an_issue_read_its_fix_resize_and_quit() {
     let before = contents(&repo.dir);
     let mut terminal = opened(&repo.mergelog(&[]));
     terminal.wait_until("straight borders", |output| {
-        (2..22).all(|row| output.parser.screen().cell(row, 53).is_some_and(|cell| cell.contents() == "│"))
+        (2..22).all(|row| {
+            output
+                .parser
+                .screen()
+                .cell(row, 53)
+                .is_some_and(|cell| cell.contents() == "│")
+        })
     });
     terminal.send("\x1b[200~7\nq\x1b[201~");
     terminal.wait_for("> 7 q");
     terminal.send("\x17");
     terminal.wait_for("A bold claim.");
     for (cols, rows) in [(1, 1), (100, 24)] {
-        terminal.master.resize(PtySize { cols, rows, ..PtySize::default() }).unwrap();
+        terminal
+            .master
+            .resize(PtySize {
+                cols,
+                rows,
+                ..PtySize::default()
+            })
+            .unwrap();
         terminal.send("\x1bOP");
     }
     repo.git(&["tag", "v1.0.0"]);
@@ -63,7 +76,11 @@ fn type_an_issue_read_its_fix_resize_and_quit() {
     repo.git(&["tag", "-d", "v1.0.0"]);
     terminal.send("q");
     assert_ends(terminal, 0);
-    assert!(before.iter().all(|(path, bytes)| fs::read(path).unwrap() == *bytes));
+    assert!(
+        before
+            .iter()
+            .all(|(path, bytes)| fs::read(path).unwrap() == *bytes)
+    );
 }
 
 #[test]
@@ -72,7 +89,13 @@ fn signals_restore_the_terminal() {
     for (signal, code) in [("-TERM", 143), ("-HUP", 129)] {
         let terminal = opened(&repo.mergelog(&[]));
         let kill = format!("kill {signal} {}", terminal.child.process_id().unwrap());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
         assert_ends(terminal, code);
     }
 }
@@ -80,12 +103,20 @@ fn signals_restore_the_terminal() {
 #[test]
 fn ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back() {
     let repo = sample();
-    let mut terminal =
-        Terminal::start(repo.program("sh").arg("-i").env("PS1", "ready:").env("M", env!("CARGO_BIN_EXE_mergelog")), 100, 24);
+    let mut terminal = Terminal::start(
+        repo.program("sh")
+            .arg("-i")
+            .env("PS1", "ready:")
+            .env("M", env!("CARGO_BIN_EXE_mergelog")),
+        100,
+        24,
+    );
     terminal.send("\"$M\" </dev/null\n");
     terminal.wait_for("no revert found");
     terminal.send("\x1a");
-    terminal.wait_until("the shell", |output| is_restored(output) && output.parser.screen().contents().contains("Stopped"));
+    terminal.wait_until("the shell", |output| {
+        is_restored(output) && output.parser.screen().contents().contains("Stopped")
+    });
     terminal.send("fg\n");
     terminal.wait_for("no revert found");
     terminal.send("7");
@@ -100,11 +131,30 @@ fn a_terminal_that_closes_without_a_signal_ends_the_program() {
     use std::io::Read;
 
     let repo = sample();
-    let pair = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
+    let pair = portable_pty::native_pty_system()
+        .openpty(PtySize::default())
+        .unwrap();
     // Not made the controlling terminal, so closing it sends nothing.
-    let device = || fs::File::options().read(true).write(true).open(pair.master.tty_name().unwrap()).unwrap();
-    let mut child = repo.mergelog(&[]).env("TERM", "xterm").stdin(device()).stdout(device()).stderr(device()).spawn().unwrap();
-    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
+    let device = || {
+        fs::File::options()
+            .read(true)
+            .write(true)
+            .open(pair.master.tty_name().unwrap())
+            .unwrap()
+    };
+    let mut child = repo
+        .mergelog(&[])
+        .env("TERM", "xterm")
+        .stdin(device())
+        .stdout(device())
+        .stderr(device())
+        .spawn()
+        .unwrap();
+    pair.master
+        .try_clone_reader()
+        .unwrap()
+        .read_exact(&mut [0; 200])
+        .unwrap();
     drop(pair);
     assert_eq!(child.wait().unwrap().code(), Some(129));
 }
@@ -112,14 +162,16 @@ fn a_terminal_that_closes_without_a_signal_ends_the_program() {
 #[test]
 fn the_theme_follows_the_terminals_answer_and_typing_is_not_lost() {
     let repo = sample();
-    for (background, accent) in
-        [("ffff/ffff/ffff\x07", Color::Rgb(0x08, 0x60, 0xca)), ("00/00/00\x1b\\", Color::Rgb(0x61, 0xaf, 0xef))]
-    {
+    for (background, accent) in [
+        ("ffff/ffff/ffff\x07", Color::Rgb(0x08, 0x60, 0xca)),
+        ("00/00/00\x1b\\", Color::Rgb(0x61, 0xaf, 0xef)),
+    ] {
         let mut terminal = opened(repo.mergelog(&[]).env("COLORTERM", "truecolor"));
         terminal.send(&format!("ret\x1b]11;rgb:{background}ry"));
         terminal.wait_for("> retry ");
         terminal.wait_until("the theme", |output| {
-            sent(output, "\x1b]11;?") && output.parser.screen().cell(0, 1).unwrap().fgcolor() == accent
+            sent(output, "\x1b]11;?")
+                && output.parser.screen().cell(0, 1).unwrap().fgcolor() == accent
         });
     }
 }
@@ -130,33 +182,66 @@ fn no_color_and_no_mouse_are_obeyed() {
     repo.configure("mouse = false");
     let terminal = opened(repo.mergelog(&[]).env("NO_COLOR", "1"));
     let output = terminal.output.0.lock().unwrap();
-    assert!(!sent(&output, "38;") && output.parser.screen().mouse_protocol_mode() == MouseProtocolMode::None);
+    assert!(
+        !sent(&output, "38;")
+            && output.parser.screen().mouse_protocol_mode() == MouseProtocolMode::None
+    );
 }
 
 #[test]
 fn copy_uses_osc_52_and_open_uses_the_browser() {
     let repo = sample();
     let (browser, visited) = (repo.home("browser"), repo.home("visited"));
-    fs::write(&browser, format!("#!/bin/sh\necho \"$1\" > {}\n", visited.display())).unwrap();
+    fs::write(
+        &browser,
+        format!("#!/bin/sh\necho \"$1\" > {}\n", visited.display()),
+    )
+    .unwrap();
     fs::set_permissions(&browser, fs::Permissions::from_mode(0o755)).unwrap();
-    assert!(repo.program("mkfifo").arg(&visited).status().unwrap().success());
-    let mut terminal = opened(repo.mergelog(&["7"]).env("BROWSER", &browser).env("SSH_CONNECTION", "1"));
+    assert!(
+        repo.program("mkfifo")
+            .arg(&visited)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut terminal = opened(
+        repo.mergelog(&["7"])
+            .env("BROWSER", &browser)
+            .env("SSH_CONNECTION", "1"),
+    );
     terminal.send("\ry");
     terminal.wait_for("Copied through the terminal");
-    terminal.wait_until("OSC 52", |output| sent(output, "\x1b]52;c;aHR0cHM6Ly9naXRodWIuY29tL2FjbWUva2l0ZS9wdWxsLzEy"));
+    terminal.wait_until("OSC 52", |output| {
+        sent(
+            output,
+            "\x1b]52;c;aHR0cHM6Ly9naXRodWIuY29tL2FjbWUva2l0ZS9wdWxsLzEy",
+        )
+    });
     terminal.send("o");
     terminal.wait_for("Opening https://github.com/acme/kite/pull/12");
-    assert_eq!(fs::read_to_string(visited).unwrap(), "https://github.com/acme/kite/pull/12\n");
+    assert_eq!(
+        fs::read_to_string(visited).unwrap(),
+        "https://github.com/acme/kite/pull/12\n"
+    );
 }
 
 #[test]
 fn moving_through_a_partial_clone_downloads_nothing() {
     let repo = Repo::new();
     for number in 1..=2 {
-        repo.write("notes.txt", format!("text {number}\n")).commit(&format!("Change (#{number})"));
+        repo.write("notes.txt", format!("text {number}\n"))
+            .commit(&format!("Change (#{number})"));
     }
     repo.git(&["config", "uploadpack.allowFilter", "true"]);
-    repo.git(&["clone", "-q", "--bare", "--filter=blob:none", &format!("file://{}", repo.dir.display()), "../partial"]);
+    repo.git(&[
+        "clone",
+        "-q",
+        "--bare",
+        "--filter=blob:none",
+        &format!("file://{}", repo.dir.display()),
+        "../partial",
+    ]);
     let partial = repo.at("../partial");
     let mut terminal = opened(partial.mergelog(&[]).env("GIT_ALLOW_PROTOCOL", "file"));
     terminal.send("\td");
@@ -173,11 +258,19 @@ fn moving_through_a_partial_clone_downloads_nothing() {
 fn commands_use_the_pager_and_a_dumb_terminal_gets_a_plain_list() {
     let repo = sample();
     repo.configure("theme = 'dark'");
-    let paged = Terminal::start(repo.mergelog(&["list"]).env("PAGER", "sed 's/^/paged /'").env("FORCE_HYPERLINK", "1"), 100, 24);
+    let paged = Terminal::start(
+        repo.mergelog(&["list"])
+            .env("PAGER", "sed 's/^/paged /'")
+            .env("FORCE_HYPERLINK", "1"),
+        100,
+        24,
+    );
     paged.wait_for("paged #12");
     paged.wait_until("a link and a colour", |output| {
         sent(output, "\x1b]8;;https://github.com/acme/kite/pull/12") && sent(output, "\x1b[38;5;")
     });
     let dumb = Terminal::start(repo.mergelog(&[]).env("TERM", "dumb"), 100, 24);
-    dumb.wait_until("a plain list", |output| sent(output, "Start") && !sent(output, "\x1b"));
+    dumb.wait_until("a plain list", |output| {
+        sent(output, "Start") && !sent(output, "\x1b")
+    });
 }

@@ -4,7 +4,10 @@ use super::{Draft, Message};
 use crate::text;
 
 pub fn squash<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
-    let (before, closing) = message.rest.contains("Closes #").then(|| message.rest.rsplit_once("Closes #"))??;
+    let (before, closing) = message
+        .rest
+        .contains("Closes #")
+        .then(|| message.rest.rsplit_once("Closes #"))??;
     let (number, source) = text::leading_number(closing)?;
     let (line, after) = source.split_once('\n').unwrap_or((source, ""));
     let line = line.strip_prefix(" from ")?.trim_end();
@@ -14,6 +17,14 @@ pub fn squash<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         None => (line.trim_end_matches('.'), after),
     };
     let (author, branch) = source.split_once('/').filter(|_| !source.contains(' '))?;
-    let body: Vec<_> = before.lines().filter(|line| !line.starts_with("Author: ")).chain(trailers.lines()).collect();
-    Some(Draft { author, branch, ..Draft::numbered(number, message.subject, body.join("\n")) })
+    let body: Vec<_> = before
+        .lines()
+        .filter(|line| !line.starts_with("Author: "))
+        .chain(trailers.lines())
+        .collect();
+    Some(Draft {
+        author,
+        branch,
+        ..Draft::numbered(number, message.subject, body.join("\n"))
+    })
 }

@@ -5,12 +5,17 @@ use crate::{limits, text};
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {
     let list = message.subject.strip_prefix("Merge #")?;
-    let numbers = list.split(" #").take(limits::BATCH).map(text::whole_number).collect::<Option<Vec<_>>>()?;
+    let numbers = list
+        .split(" #")
+        .take(limits::BATCH)
+        .map(text::whole_number)
+        .collect::<Option<Vec<_>>>()?;
     // Only the subject's numbers open a section: a description may hold other `12: ` lines.
     let mut starts: Vec<(u32, usize)> = Vec::new();
     let mut offset = 0;
     for line in message.rest.split_inclusive('\n') {
-        if let Some((number, _)) = text::leading_number(line).filter(|(_, rest)| rest.starts_with(": "))
+        if let Some((number, _)) =
+            text::leading_number(line).filter(|(_, rest)| rest.starts_with(": "))
             && numbers.contains(&number)
             && starts.iter().all(|&(seen, _)| seen != number)
         {
@@ -18,14 +23,30 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {
         }
         offset += line.len();
     }
-    let ends = starts.iter().skip(1).map(|&(_, start)| start).chain([message.rest.len()]);
-    let mut drafts: Vec<_> =
-        starts.iter().zip(ends).map(|(&(number, start), end)| section(number, &message.rest[start..end])).collect();
-    for &number in numbers.iter().filter(|&&number| starts.iter().all(|&(seen, _)| seen != number)) {
-        drafts.push(Draft::numbered(number, "", if drafts.is_empty() { message.rest } else { "" }));
+    let ends = starts
+        .iter()
+        .skip(1)
+        .map(|&(_, start)| start)
+        .chain([message.rest.len()]);
+    let mut drafts: Vec<_> = starts
+        .iter()
+        .zip(ends)
+        .map(|(&(number, start), end)| section(number, &message.rest[start..end]))
+        .collect();
+    for &number in numbers
+        .iter()
+        .filter(|&&number| starts.iter().all(|&(seen, _)| seen != number))
+    {
+        drafts.push(Draft::numbered(
+            number,
+            "",
+            if drafts.is_empty() { message.rest } else { "" },
+        ));
     }
     if numbers.len() > 1 {
-        drafts.iter_mut().for_each(|draft| draft.batch.clone_from(&numbers));
+        drafts
+            .iter_mut()
+            .for_each(|draft| draft.batch.clone_from(&numbers));
     }
     Some(drafts)
 }
@@ -35,10 +56,21 @@ fn section(number: u32, section: &str) -> Draft<'_> {
     let section = section.split_once(": ").map_or(section, |(_, rest)| rest);
     let mut offset = 0;
     for line in section.split_inclusive('\n').take(4) {
-        let credit = line.trim_end().rsplit_once(" a=").and_then(|(head, author)| Some((head.rsplit_once(" r=")?, author)));
+        let credit = line
+            .trim_end()
+            .rsplit_once(" a=")
+            .and_then(|(head, author)| Some((head.rsplit_once(" r=")?, author)));
         if let Some(((title, reviewers), author)) = credit {
-            let draft = Draft::numbered(number, &section[..offset + title.len()], &section[offset + line.len()..]);
-            return Draft { author, reviewers: logins(reviewers), ..draft };
+            let draft = Draft::numbered(
+                number,
+                &section[..offset + title.len()],
+                &section[offset + line.len()..],
+            );
+            return Draft {
+                author,
+                reviewers: logins(reviewers),
+                ..draft
+            };
         }
         offset += line.len();
     }

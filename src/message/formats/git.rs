@@ -7,12 +7,30 @@ use crate::message::trailers;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let what = message.subject.strip_prefix("Merge ")?;
-    let kinds = ["branch ", "branches ", "remote-tracking branch ", "remote branch ", "tag ", "tags ", "commit ", "ref "];
+    let kinds = [
+        "branch ",
+        "branches ",
+        "remote-tracking branch ",
+        "remote branch ",
+        "tag ",
+        "tags ",
+        "commit ",
+        "ref ",
+    ];
     if !kinds.iter().any(|kind| what.starts_with(kind)) && !what.contains("://") {
         return None;
     }
-    let branch = what.split('\'').nth(1).filter(|_| what.contains("branch ")).unwrap_or("");
-    Some(Draft { title: message.subject.into(), branch, body: message.rest.into(), ..Draft::default() })
+    let branch = what
+        .split('\'')
+        .nth(1)
+        .filter(|_| what.contains("branch "))
+        .unwrap_or("");
+    Some(Draft {
+        title: message.subject.into(),
+        branch,
+        body: message.rest.into(),
+        ..Draft::default()
+    })
 }
 
 /// As in git, the subject is the whole first paragraph; but a list or a trailer ends it.
@@ -27,14 +45,22 @@ pub fn commit<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         title.to_mut().extend([" ", words]);
         rest = &rest[line.len()..];
     }
-    Some(Draft { title, body: without_squash_log(rest), ..Draft::default() })
+    Some(Draft {
+        title,
+        body: without_squash_log(rest),
+        ..Draft::default()
+    })
 }
 
 /// Turns the `git log` dump that `merge --squash` appends into a list of its messages.
 pub fn without_squash_log(text: &str) -> Cow<'_, str> {
     const HEADING: &str = "Squashed commit of the following:";
     // `contains` is vectorised only for needles of up to 32 bytes.
-    let Some((before, log)) = text.contains("Squashed commit").then(|| text.split_once(HEADING)).flatten() else {
+    let Some((before, log)) = text
+        .contains("Squashed commit")
+        .then(|| text.split_once(HEADING))
+        .flatten()
+    else {
         return Cow::Borrowed(text);
     };
     let mut out = before.to_owned();
@@ -42,9 +68,24 @@ pub fn without_squash_log(text: &str) -> Cow<'_, str> {
     for line in log.lines() {
         if line.starts_with("commit ") {
             starts_message = true;
-        } else if let Some(words) = line.strip_prefix("    ").filter(|words| !words.trim().is_empty()) {
-            out.extend([if std::mem::take(&mut starts_message) { "- " } else { "  " }, words, "\n"]);
-        } else if !line.trim().is_empty() && !["Author:", "Date:", "Merge:"].iter().any(|field| line.starts_with(field)) {
+        } else if let Some(words) = line
+            .strip_prefix("    ")
+            .filter(|words| !words.trim().is_empty())
+        {
+            out.extend([
+                if std::mem::take(&mut starts_message) {
+                    "- "
+                } else {
+                    "  "
+                },
+                words,
+                "\n",
+            ]);
+        } else if !line.trim().is_empty()
+            && !["Author:", "Date:", "Merge:"]
+                .iter()
+                .any(|field| line.starts_with(field))
+        {
             out.extend(["\n", line, "\n"]);
         }
     }

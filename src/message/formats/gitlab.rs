@@ -9,19 +9,31 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let id = id.split_whitespace().next()?;
     let (repo, number, url) = match cited_in_url(id) {
         Some(cited) => (cited.name, cited.number, id),
-        None => id.split_once('!').and_then(|(repo, number)| Some((repo, text::leading_number(number)?.0, "")))?,
+        None => id
+            .split_once('!')
+            .and_then(|(repo, number)| Some((repo, text::leading_number(number)?.0, "")))?,
     };
     // A branch name can hold a quote, so the split is on the last `' into '`.
-    let merged =
-        ["Merge branch '", "Merge remote-tracking branch '"].iter().find_map(|start| message.subject.strip_prefix(start));
-    let merged = merged.and_then(|rest| rest.rsplit_once("' into ").or_else(|| rest.rsplit_once('\'')));
+    let merged = ["Merge branch '", "Merge remote-tracking branch '"]
+        .iter()
+        .find_map(|start| message.subject.strip_prefix(start));
+    let merged = merged.and_then(|rest| {
+        rest.rsplit_once("' into ")
+            .or_else(|| rest.rsplit_once('\''))
+    });
     let (title, body) = match first_line(&text) {
         _ if merged.is_none() => (message.subject, &*text),
-        (line, _) if line.starts_with("Closes #") || line.starts_with("(cherry picked") => ("", &*text),
+        (line, _) if line.starts_with("Closes #") || line.starts_with("(cherry picked") => {
+            ("", &*text)
+        }
         split => split,
     };
     // A copy with one parent has no merged commit to take a title from.
-    let title = if title.is_empty() && message.commit.parents.len() < 2 { message.subject } else { title };
+    let title = if title.is_empty() && message.commit.parents.len() < 2 {
+        message.subject
+    } else {
+        title
+    };
     Some(Draft {
         number: Some(number),
         repo,

@@ -50,8 +50,20 @@ struct Format {
     reader: Reader,
 }
 
-const fn row(name: &'static str, platform: Option<Platform>, role: Role, markup: Markup, reader: Reader) -> Format {
-    Format { name, platform, role, markup, reader }
+const fn row(
+    name: &'static str,
+    platform: Option<Platform>,
+    role: Role,
+    markup: Markup,
+    reader: Reader,
+) -> Format {
+    Format {
+        name,
+        platform,
+        role,
+        markup,
+        reader,
+    }
 }
 
 /// The first row that reads a message wins, so a specific format stands above one that resembles it.
@@ -131,7 +143,11 @@ pub struct Message<'a> {
 impl<'a> Message<'a> {
     pub fn new(commit: &'a Commit) -> Self {
         let (subject, rest) = first_line(&commit.message);
-        Self { subject, rest, commit }
+        Self {
+            subject,
+            rest,
+            commit,
+        }
     }
 
     /// What follows `start` on the last line that begins so, and the text around that line.
@@ -140,8 +156,12 @@ impl<'a> Message<'a> {
         if !rest.contains(start) {
             return None;
         }
-        let (at, _) = rest.rmatch_indices(start).find(|&(at, _)| at == 0 || rest[..at].ends_with('\n'))?;
-        let (value, after) = rest[at + start.len()..].split_once('\n').unwrap_or((&rest[at + start.len()..], ""));
+        let (at, _) = rest
+            .rmatch_indices(start)
+            .find(|&(at, _)| at == 0 || rest[..at].ends_with('\n'))?;
+        let (value, after) = rest[at + start.len()..]
+            .split_once('\n')
+            .unwrap_or((&rest[at + start.len()..], ""));
         Some((value.trim(), Cow::Owned(format!("{}{after}", &rest[..at]))))
     }
 }
@@ -162,7 +182,12 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn numbered(number: u32, title: &'a str, body: impl Into<Cow<'a, str>>) -> Self {
-        Self { number: Some(number), title: title.into(), body: body.into(), ..Self::default() }
+        Self {
+            number: Some(number),
+            title: title.into(),
+            body: body.into(),
+            ..Self::default()
+        }
     }
 
     /// For text whose first line is the title.
@@ -194,5 +219,8 @@ fn first_line(text: &str) -> (&str, &str) {
 
 /// Splits a comma-separated list of logins.
 fn logins(list: &str) -> Vec<&str> {
-    list.split(',').map(str::trim).filter(|login| !login.is_empty()).collect()
+    list.split(',')
+        .map(str::trim)
+        .filter(|login| !login.is_empty())
+        .collect()
 }

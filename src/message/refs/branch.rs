@@ -11,23 +11,37 @@ pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
     let lower = branch.to_ascii_lowercase();
     let leaf = lower.rsplit('/').next().unwrap_or("");
     // The rest of such a name is the reverted branch, whose claims are not this one's.
-    let reverted = [&*lower, leaf].into_iter().find_map(|name| number_at(name.strip_prefix("revert-")?));
+    let reverted = [&*lower, leaf]
+        .into_iter()
+        .find_map(|name| number_at(name.strip_prefix("revert-")?));
     if let Some(number) = reverted {
         return vec![(Cited::numbered(Form::Pull, number), Claim::Reverts)];
     }
     if let Some(picked) = picked(&lower).filter(|picked| !picked.is_empty()) {
-        return picked.into_iter().map(|number| (Cited::numbered(Form::Pull, number), Claim::Backports)).collect();
+        return picked
+            .into_iter()
+            .map(|number| (Cited::numbered(Form::Pull, number), Claim::Backports))
+            .collect();
     }
-    let keys = branch.split('/').filter_map(tracker_key).filter(|key| !key.starts_with("GH-"));
-    let mut found: Vec<_> = keys.map(|key| (Cited::named(Form::Key, key), Claim::Mentions)).collect();
-    found.extend(issue(&lower, leaf).map(|(number, claim)| (Cited::numbered(Form::Hash, number), claim)));
+    let keys = branch
+        .split('/')
+        .filter_map(tracker_key)
+        .filter(|key| !key.starts_with("GH-"));
+    let mut found: Vec<_> = keys
+        .map(|key| (Cited::named(Form::Key, key), Claim::Mentions))
+        .collect();
+    found.extend(
+        issue(&lower, leaf).map(|(number, claim)| (Cited::numbered(Form::Hash, number), claim)),
+    );
     found
 }
 
 /// A number that is not the start of a version, a date or a hash.
 fn number_at(text: &str) -> Option<u32> {
     let (number, rest) = text::leading_number(text)?;
-    let dated = rest.strip_prefix(['-', '_']).is_some_and(|rest| rest.starts_with(['0', '1', '2', '3']) && number < 2100);
+    let dated = rest
+        .strip_prefix(['-', '_'])
+        .is_some_and(|rest| rest.starts_with(['0', '1', '2', '3']) && number < 2100);
     (!dated && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.')).then_some(number)
 }
 
@@ -35,18 +49,38 @@ fn picked(branch: &str) -> Option<Vec<u32>> {
     if let Some(rest) = branch.strip_prefix("mergify/bp/") {
         return Some(vec![number_at(rest.rsplit_once("/pr-")?.1)?]);
     }
-    let (_, list) = ["cherry-pick", "cherrypick", "cherry_pick", "backport"].iter().find_map(|word| branch.split_once(word))?;
-    let parts = list.split(['-', '_', '/']).skip_while(|part| matches!(*part, "" | "of" | "pr"));
-    Some(parts.map_while(|part| text::whole_number(part.trim_start_matches('#')).filter(|&number| number > 9)).collect())
+    let (_, list) = ["cherry-pick", "cherrypick", "cherry_pick", "backport"]
+        .iter()
+        .find_map(|word| branch.split_once(word))?;
+    let parts = list
+        .split(['-', '_', '/'])
+        .skip_while(|part| matches!(*part, "" | "of" | "pr"));
+    Some(
+        parts
+            .map_while(|part| {
+                text::whole_number(part.trim_start_matches('#')).filter(|&number| number > 9)
+            })
+            .collect(),
+    )
 }
 
 fn issue(branch: &str, leaf: &str) -> Option<(u32, Claim)> {
-    for (word, claim) in [("issue", Claim::Mentions), ("fix", Claim::MayFix), ("bug", Claim::Mentions), ("gh", Claim::Mentions)] {
+    for (word, claim) in [
+        ("issue", Claim::Mentions),
+        ("fix", Claim::MayFix),
+        ("bug", Claim::Mentions),
+        ("gh", Claim::Mentions),
+    ] {
         for (at, _) in branch.match_indices(word) {
-            let starts_word = !branch[..at].ends_with(char::is_alphabetic) || branch[..at].ends_with("bug");
-            let rest = branch[at + word.len()..].trim_start_matches(['e', 's']).trim_start_matches(['-', '_', '/', '#']);
+            let starts_word =
+                !branch[..at].ends_with(char::is_alphabetic) || branch[..at].ends_with("bug");
+            let rest = branch[at + word.len()..]
+                .trim_start_matches(['e', 's'])
+                .trim_start_matches(['-', '_', '/', '#']);
             // `fix-2` is more often a second attempt than issue 2.
-            if let Some(number) = number_at(rest).filter(|&number| starts_word && (number > 9 || word == "issue")) {
+            if let Some(number) =
+                number_at(rest).filter(|&number| starts_word && (number > 9 || word == "issue"))
+            {
                 return Some((number, claim));
             }
         }

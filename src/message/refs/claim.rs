@@ -33,18 +33,39 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, platform: Option<Platform>, place: Place) -> Self {
-        Self { text, grammar: Grammar { platform, reads_asides: place != Place::Title }, previous: None }
+        Self {
+            text,
+            grammar: Grammar {
+                platform,
+                reads_asides: place != Place::Title,
+            },
+            previous: None,
+        }
     }
 
     pub fn claim(&mut self, span: &Range<usize>, form: Form) -> Claim {
         let line = line_before(self.text, span.start);
-        let claim = self.carried(span.start).unwrap_or_else(|| self.stated(span.start, form));
+        let claim = self
+            .carried(span.start)
+            .unwrap_or_else(|| self.stated(span.start, form));
         let of_item = match self.previous {
             _ if after_bullet(line.trim_start()).is_some() && is_only_marker(line) => Some(claim),
-            Some(last) if self.text.get(last.end..span.start).is_some_and(stays_in_item) => last.of_item,
+            Some(last)
+                if self
+                    .text
+                    .get(last.end..span.start)
+                    .is_some_and(stays_in_item) =>
+            {
+                last.of_item
+            }
             _ => None,
         };
-        self.previous = Some(Previous { end: span.end, form, claim, of_item });
+        self.previous = Some(Previous {
+            end: span.end,
+            form,
+            claim,
+            of_item,
+        });
         match claim {
             Claim::Fixes if self.is_qualified(span.end) => Claim::MayFix,
             Claim::Reverts if self.is_qualified(span.end) => Claim::PartlyReverts,
@@ -54,7 +75,10 @@ impl<'a> Reader<'a> {
 
     /// "Fixes #1 (partly)", but not "Fixes #1, partly fixes #2".
     fn is_qualified(&self, end: usize) -> bool {
-        let after = text::prefix(&self.text[end..], 40).split(['\n', '.']).next().unwrap_or("");
+        let after = text::prefix(&self.text[end..], 40)
+            .split(['\n', '.'])
+            .next()
+            .unwrap_or("");
         let words = words::split(after);
         let length = match words.iter().map(|word| &**word).take(2).collect::<Vec<_>>()[..] {
             ["in", "part"] | ["i", "hope" | "think"] => 2,
@@ -66,16 +90,30 @@ impl<'a> Reader<'a> {
 
     /// The claim of the target before, when only a list's separators stand between them.
     fn carried(&self, start: usize) -> Option<Claim> {
-        let Previous { end, form, claim, .. } = self.previous?;
-        let gap = self.text.get(end..start).filter(|gap| gap.len() <= 40 && !gap.contains("\n\n"))?;
+        let Previous {
+            end, form, claim, ..
+        } = self.previous?;
+        let gap = self
+            .text
+            .get(end..start)
+            .filter(|gap| gap.len() <= 40 && !gap.contains("\n\n"))?;
         // "Reverts commit 1f0c9ab (#12)" names one change twice, and "… from #12" a part of it.
-        if form == Form::Commit && matches!(claim, Claim::Reverts | Claim::Backports) && matches!(gap.trim(), "(" | "from") {
-            return Some(if claim == Claim::Reverts && gap.contains("from") { Claim::PartlyReverts } else { claim });
+        if form == Form::Commit
+            && matches!(claim, Claim::Reverts | Claim::Backports)
+            && matches!(gap.trim(), "(" | "from")
+        {
+            return Some(if claim == Claim::Reverts && gap.contains("from") {
+                Claim::PartlyReverts
+            } else {
+                claim
+            });
         }
         // The hedge in "should fix #1 and fix #2" covers both verbs.
-        let repeats_verb = |word: &str| claim == Claim::MayFix && matches!(word, "fix" | "close" | "resolve");
-        let joined =
-            words::each(gap).all(|word| matches!(&*word, "and" | "issue" | "also" | "pr" | "commit") || repeats_verb(&word));
+        let repeats_verb =
+            |word: &str| claim == Claim::MayFix && matches!(word, "fix" | "close" | "resolve");
+        let joined = words::each(gap).all(|word| {
+            matches!(&*word, "and" | "issue" | "also" | "pr" | "commit") || repeats_verb(&word)
+        });
         let new_line = gap.contains('\n') && !gap.contains([',', '&']) && !gap.contains("and");
         let wrapped = || line_before(self.text, end).len() >= WRAPPED_LINE && gap.trim().is_empty();
         (joined && !gap.contains(['.', '(', ':']) && (!new_line || wrapped())).then_some(claim)
@@ -88,21 +126,30 @@ impl<'a> Reader<'a> {
         }
         let struck_out = line.contains('~') && line.matches("~~").count() % 2 == 1;
         // A rollup's list quotes its members' titles.
-        let quotes_title = self.previous.is_some_and(|last| last.claim == Claim::Includes && last.end > start - line.len());
+        let quotes_title = self
+            .previous
+            .is_some_and(|last| last.claim == Claim::Includes && last.end > start - line.len());
         if struck_out || quotes_title {
             return Claim::Mentions;
         }
-        if let Some(claim) = split_heading(line).and_then(|(heading, answer)| of_answer(heading, answer)) {
+        if let Some(claim) =
+            split_heading(line).and_then(|(heading, answer)| of_answer(heading, answer))
+        {
             return claim;
         }
         // A full stop after a lone verb ends no sentence.
-        if line.strip_suffix(". ").is_some_and(|word| FIX.iter().any(|verb| word.eq_ignore_ascii_case(verb))) {
+        if line
+            .strip_suffix(". ")
+            .is_some_and(|word| FIX.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
+        {
             return Claim::Fixes;
         }
         self.of_sentence(
             start,
             Grammar {
-                reads_asides: self.grammar.reads_asides && after_bullet(line.trim_start()).is_none() && form != Form::Pull,
+                reads_asides: self.grammar.reads_asides
+                    && after_bullet(line.trim_start()).is_none()
+                    && form != Form::Pull,
                 ..self.grammar
             },
         )
@@ -111,12 +158,23 @@ impl<'a> Reader<'a> {
     /// A verb is spent on the first number after it. Keys and hashes don't count, as many are none.
     fn of_sentence(&self, end: usize, grammar: Grammar) -> Claim {
         let sentence = sentence_before(self.text, end);
-        let numbered = self.previous.filter(|last| !matches!(last.form, Form::Key | Form::Commit));
-        match numbered.and_then(|last| self.text.get(last.end..end)).filter(|gap| gap.len() <= sentence.len()) {
+        let numbered = self
+            .previous
+            .filter(|last| !matches!(last.form, Form::Key | Form::Commit));
+        match numbered
+            .and_then(|last| self.text.get(last.end..end))
+            .filter(|gap| gap.len() <= sentence.len())
+        {
             // "#1, which fixes #2" tells what another PR does.
-            Some(gap) if words::each(gap).next().is_some_and(|word| word == "which") => Claim::Mentions,
+            Some(gap) if words::each(gap).next().is_some_and(|word| word == "which") => {
+                Claim::Mentions
+            }
             // So does "#1 reverted #2".
-            Some(gap) if words::each(gap).next().is_some_and(|word| word == "reverted" || COPIED.contains(&&*word)) => {
+            Some(gap)
+                if words::each(gap)
+                    .next()
+                    .is_some_and(|word| word == "reverted" || COPIED.contains(&&*word)) =>
+            {
                 Claim::Mentions
             }
             gap => grammar.claim(gap.unwrap_or(sentence)),
@@ -129,12 +187,22 @@ impl<'a> Reader<'a> {
         let header = line_before(self.text, above.len());
         let blank_between = self.text[above.len()..line_start].matches('\n').count() > 1;
         let is_item = after_bullet(self.text[line_start..].trim_start()).is_some();
-        if let Some(Previous { end, claim, of_item, .. }) = self.previous {
+        if let Some(Previous {
+            end,
+            claim,
+            of_item,
+            ..
+        }) = self.previous
+        {
             let gap = above.get(end..).unwrap_or("");
-            if let Some(claim) = of_item.filter(|_| is_item && stays_in_item(gap) && !header.ends_with(':')) {
+            if let Some(claim) =
+                of_item.filter(|_| is_item && stays_in_item(gap) && !header.ends_with(':'))
+            {
                 return claim;
             }
-            let bare = header.starts_with('#') || header.starts_with("http") || !header.trim_start().contains(' ');
+            let bare = header.starts_with('#')
+                || header.starts_with("http")
+                || !header.trim_start().contains(' ');
             if bare && !blank_between && matches!(gap, "" | ">") {
                 return claim;
             }
@@ -143,16 +211,28 @@ impl<'a> Reader<'a> {
         if let Some(claim) = heading.and_then(|(heading, answer)| of_answer(heading, answer)) {
             return claim;
         }
-        let of_header = || self.of_sentence(above.len(), Grammar { reads_asides: false, ..self.grammar });
+        let of_header = || {
+            self.of_sentence(
+                above.len(),
+                Grammar {
+                    reads_asides: false,
+                    ..self.grammar
+                },
+            )
+        };
         match heading {
             Some((heading, "")) if heading.contains(' ') => Claim::Mentions,
             _ if header == "Successful merges:" => Claim::Includes,
             _ if header.ends_with(':') || header.starts_with("##") => match of_header() {
-                Claim::Mentions if announces_picks(sentence_before(self.text, above.len())) => Claim::Backports,
+                Claim::Mentions if announces_picks(sentence_before(self.text, above.len())) => {
+                    Claim::Backports
+                }
                 claim => claim,
             },
             // "Beta backports" needs no colon above its list.
-            _ if is_item && words::each(header).count() <= 3 && announces_picks(header) => Claim::Backports,
+            _ if is_item && words::each(header).count() <= 3 && announces_picks(header) => {
+                Claim::Backports
+            }
             _ if blank_between => Claim::Mentions,
             _ if header.len() >= WRAPPED_LINE || words::each(header).count() <= 2 => of_header(),
             _ => Claim::Mentions,
@@ -162,22 +242,29 @@ impl<'a> Reader<'a> {
 
 /// Whether text from inside a list item ends neither that item nor the list.
 fn stays_in_item(gap: &str) -> bool {
-    gap.split('\n').skip(1).all(|line| !line.is_empty() && after_bullet(line.trim_start()).is_none())
+    gap.split('\n')
+        .skip(1)
+        .all(|line| !line.is_empty() && after_bullet(line.trim_start()).is_none())
 }
 
 /// Whether a target after this much of a line opens that line.
 fn is_only_marker(line: &str) -> bool {
-    words::each(after_bullet(line.trim_start()).unwrap_or(line)).all(|word| matches!(&*word, "issue" | "issues"))
+    words::each(after_bullet(line.trim_start()).unwrap_or(line))
+        .all(|word| matches!(&*word, "issue" | "issues"))
 }
 
 /// For a target that is all the answer to "Which issue this PR fixes".
 fn of_answer(heading: &str, answer: &str) -> Option<Claim> {
     text::strip_prefix_ci(heading, "which issue")?;
-    let mut words = words::each(answer).filter(|word| !REPORTS.contains(&&**word) && !FIX.contains(&&**word)).peekable();
+    let mut words = words::each(answer)
+        .filter(|word| !REPORTS.contains(&&**word) && !FIX.contains(&&**word))
+        .peekable();
     if words.peek().is_none() {
         return Some(Claim::Fixes);
     }
-    words.all(|word| DEGREES.contains(&&*word) || DOUBTS.contains(&&*word)).then_some(Claim::MayFix)
+    words
+        .all(|word| DEGREES.contains(&&*word) || DOUBTS.contains(&&*word))
+        .then_some(Claim::MayFix)
 }
 
 /// "Backports to 1.4:" and "These are cherry-picked:", but not "From the backport review:".
@@ -185,17 +272,27 @@ fn announces_picks(header: &str) -> bool {
     let words = words::split(header);
     let verb = words.iter().position(|word| BACKPORT.contains(&&**word));
     let copied = has(words::tail(&words, 1), COPIED) && has(words::tail(&words, 3), &["are", "is"]);
-    copied || words.len() <= 8 && verb.is_some_and(|at| !has(words::tail(&words[..at], 1), &["the"]))
+    copied
+        || words.len() <= 8 && verb.is_some_and(|at| !has(words::tail(&words[..at], 1), &["the"]))
 }
 
 /// A revert's title quotes another title, whose claims are not the revert's own.
 pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim {
     let (before, after) = (&title[quote + 1..span.start], &title[span.end..]);
     let own_number = before.ends_with('(') && after.starts_with(")\"") && !after[2..].contains('"');
-    let quoted_merge = ["Merge pull request ", "Auto merge of ", "Rollup merge of ", "Merge "].contains(&before);
+    let quoted_merge = [
+        "Merge pull request ",
+        "Auto merge of ",
+        "Rollup merge of ",
+        "Merge ",
+    ]
+    .contains(&before);
     let whole_quotation = before.is_empty() && after.starts_with('"');
     let is_revert = Layers::of(title).depth > 0 && text::strip_prefix_ci(title, "revert").is_some();
-    match title.rfind('"').filter(|&end| end > quote && end < span.start) {
+    match title
+        .rfind('"')
+        .filter(|&end| end > quote && end < span.start)
+    {
         Some(end) if !before[..end - quote - 1].contains('"') || after.trim().len() <= 1 => {
             Reader::new(&title[end..], None, Place::Title).stated(span.start - end, Form::Hash)
         }
@@ -213,12 +310,18 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
 /// What follows a list item's marker.
 pub fn after_bullet(line: &str) -> Option<&str> {
     let ordered = text::leading_number(line).and_then(|(_, rest)| rest.strip_prefix(['.', ')']));
-    let item = line.strip_prefix(['-', '*', '+']).or(ordered)?.strip_prefix(' ')?;
+    let item = line
+        .strip_prefix(['-', '*', '+'])
+        .or(ordered)?
+        .strip_prefix(' ')?;
     Some(item.strip_prefix("[x]").unwrap_or(item))
 }
 
 fn line_before(text: &str, at: usize) -> &str {
-    text::suffix(&text[..at], 2 * REACH).rsplit('\n').next().unwrap_or("")
+    text::suffix(&text[..at], 2 * REACH)
+        .rsplit('\n')
+        .next()
+        .unwrap_or("")
 }
 
 fn sentence_before(text: &str, at: usize) -> &str {
@@ -227,7 +330,10 @@ fn sentence_before(text: &str, at: usize) -> &str {
     for (mark, found) in near.match_indices(['\n', '.', '!', '?', ';']) {
         let rest = &near[mark + 1..];
         let ends = match found {
-            "\n" => line_before(text, at - near.len() + mark).len() < WRAPPED_LINE || !rest.starts_with(char::is_lowercase),
+            "\n" => {
+                line_before(text, at - near.len() + mark).len() < WRAPPED_LINE
+                    || !rest.starts_with(char::is_lowercase)
+            }
             _ => rest.is_empty() || rest.starts_with(char::is_whitespace),
         };
         if ends {
@@ -235,5 +341,7 @@ fn sentence_before(text: &str, at: usize) -> &str {
         }
     }
     let sentence = &near[start..];
-    super::after_label(sentence).filter(|answer| answer.contains(char::is_alphabetic)).unwrap_or(sentence)
+    super::after_label(sentence)
+        .filter(|answer| answer.contains(char::is_alphabetic))
+        .unwrap_or(sentence)
 }

@@ -83,7 +83,15 @@ pub struct Reference {
 impl Reference {
     fn new(cited: Cited<'_>, claim: Claim, place: Place, quote: String) -> Self {
         let (name, url) = (cited.name.to_owned(), cited.url.to_owned());
-        Self { claim, place, form: cited.form, number: cited.number, name, url, quote }
+        Self {
+            claim,
+            place,
+            form: cited.form,
+            number: cited.number,
+            name,
+            url,
+            quote,
+        }
     }
 }
 
@@ -93,9 +101,16 @@ pub fn collect(pull: &Pull) -> (Vec<Reference>, bool) {
     let mut refs = Vec::new();
     let mut scan = |text: &str, place: Place| {
         let found = target::find(text, platform);
-        let quoted_from = if place == Place::Title && !found.is_empty() { title::quotation_start(text) } else { None };
+        let quoted_from = if place == Place::Title && !found.is_empty() {
+            title::quotation_start(text)
+        } else {
+            None
+        };
         let mut reader = Reader::new(text, platform, place);
-        for (span, cited) in found.into_iter().take((limits::REFERENCES + 1).saturating_sub(refs.len())) {
+        for (span, cited) in found
+            .into_iter()
+            .take((limits::REFERENCES + 1).saturating_sub(refs.len()))
+        {
             let claim = match quoted_from {
                 Some(start) if span.start > start => claim::in_quoted_title(text, start, &span),
                 _ => reader.claim(&span, cited.form),
@@ -106,17 +121,28 @@ pub fn collect(pull: &Pull) -> (Vec<Reference>, bool) {
     scan(&pull.title, Place::Title);
     // Every target holds a digit.
     if pull.body.bytes().any(|byte| byte.is_ascii_digit()) {
-        let own_words = &pull.body[..upstream_changelog_start(&pull.body).unwrap_or(pull.body.len())];
+        let own_words =
+            &pull.body[..upstream_changelog_start(&pull.body).unwrap_or(pull.body.len())];
         match pull.markup() {
-            Markup::Markdown => prose(own_words).into_iter().for_each(|range| scan(&own_words[range], Place::Body)),
+            Markup::Markdown => prose(own_words)
+                .into_iter()
+                .for_each(|range| scan(&own_words[range], Place::Body)),
             Markup::Plain => scan(own_words, Place::Body),
         }
     }
-    pull.trailers.iter().filter(|line| trailers::may_cite(line)).for_each(|line| scan(line, Place::Body));
+    pull.trailers
+        .iter()
+        .filter(|line| trailers::may_cite(line))
+        .for_each(|line| scan(line, Place::Body));
     let cut = refs.len() > limits::REFERENCES;
     refs.truncate(limits::REFERENCES);
     for (cited, claim) in branch::find(&pull.branch) {
-        refs.push(Reference::new(cited, claim, Place::Branch, pull.branch.clone()));
+        refs.push(Reference::new(
+            cited,
+            claim,
+            Place::Branch,
+            pull.branch.clone(),
+        ));
     }
     (refs, cut)
 }
@@ -135,7 +161,10 @@ pub fn upstream_changelog_start(body: &str) -> Option<usize> {
     if !by_bot {
         return None;
     }
-    ["<details>", "### Release Notes"].iter().filter_map(|start| body.find(start)).min()
+    ["<details>", "### Release Notes"]
+        .iter()
+        .filter_map(|start| body.find(start))
+        .min()
 }
 
 /// The stretches of Markdown outside code blocks. A release-note block is prose.
@@ -147,9 +176,14 @@ fn prose(text: &str) -> Vec<Range<usize>> {
     for line in text.split_inclusive('\n') {
         let words = line.trim();
         let indented = line.starts_with("    ") || line.starts_with('\t');
-        let is_indented_code = indented && !in_list && (after_blank || in_indented) && !fences.is_open();
+        let is_indented_code =
+            indented && !in_list && (after_blank || in_indented) && !fences.is_open();
         // A fence that is itself quoted in indented code opens nothing.
-        let is_prose = match if is_indented_code { Line::Prose } else { fences.step(line) } {
+        let is_prose = match if is_indented_code {
+            Line::Prose
+        } else {
+            fences.step(line)
+        } {
             Line::Opens { info } => {
                 in_note = info == release_note::TAG;
                 false
@@ -177,29 +211,53 @@ fn prose(text: &str) -> Vec<Range<usize>> {
 
 // These two run for every reference, and a search for one character needs no set-up.
 fn full_stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
-    text.match_indices('.').map(|(at, _)| at).filter(|&at| text[at + 1..].starts_with(' '))
+    text.match_indices('.')
+        .map(|(at, _)| at)
+        .filter(|&at| text[at + 1..].starts_with(' '))
 }
 
 /// What follows the last `**Label**:`.
 fn after_label(text: &str) -> Option<&str> {
-    text.rmatch_indices(':').find(|&(at, _)| text[..at].ends_with("**")).map(|(at, _)| &text[at + 1..])
+    text.rmatch_indices(':')
+        .find(|&(at, _)| text[..at].ends_with("**"))
+        .map(|(at, _)| &text[at + 1..])
 }
 
 /// A few words on each side of a citation, from its own line.
 fn quote(text: &str, span: Range<usize>) -> String {
     const REACH: usize = 48;
     let near = text::suffix(&text[..span.start], REACH);
-    let (opening, before) = match near.rfind('\n').map(|at| at + 1).max(full_stops(near).next_back().map(|at| at + 2)) {
+    let (opening, before) = match near
+        .rfind('\n')
+        .map(|at| at + 1)
+        .max(full_stops(near).next_back().map(|at| at + 2))
+    {
         Some(start) => ("", &near[start..]),
-        None if near.len() < span.start => ("…", near.split_once(' ').map_or("", |(_, words)| words)),
+        None if near.len() < span.start => {
+            ("…", near.split_once(' ').map_or("", |(_, words)| words))
+        }
         None => ("", near),
     };
     let near = text::prefix(&text[span.end..], REACH);
-    let (after, closing) = match near.find('\n').into_iter().chain(full_stops(near).next()).min() {
+    let (after, closing) = match near
+        .find('\n')
+        .into_iter()
+        .chain(full_stops(near).next())
+        .min()
+    {
         Some(end) => (&near[..end], ""),
-        None if span.end + near.len() < text.len() => (near.rsplit_once(' ').map_or("", |(words, _)| words), "…"),
+        None if span.end + near.len() < text.len() => {
+            (near.rsplit_once(' ').map_or("", |(words, _)| words), "…")
+        }
         None => (near, ""),
     };
     let before = after_label(before).unwrap_or(before).trim_start();
-    [opening, before, text::prefix(&text[span], limits::NAME_BYTES), after.trim_end(), closing].concat()
+    [
+        opening,
+        before,
+        text::prefix(&text[span], limits::NAME_BYTES),
+        after.trim_end(),
+        closing,
+    ]
+    .concat()
 }

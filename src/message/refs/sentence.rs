@@ -19,18 +19,28 @@ impl Grammar {
             _ if REVERT.contains(&word) => Some(Claim::Reverts),
             _ if BACKPORT.contains(&word) => Some(Claim::Backports),
             _ if RELAND.contains(&word) => Some(Claim::Relands),
-            _ => (self.platform == Some(Platform::GitLab) && IMPLEMENT.contains(&word)).then_some(Claim::Fixes),
+            _ => (self.platform == Some(Platform::GitLab) && IMPLEMENT.contains(&word))
+                .then_some(Claim::Fixes),
         }
     }
 
     pub fn claim(self, sentence: &str) -> Claim {
         let words = words::split(own_clause(sentence));
-        let stands_between = |word: &&Word<'_>| [FILLERS, PARTS, DEGREES, DOUBTS].iter().any(|list| list.contains(&&***word));
-        let (lead, between) = words.split_at(words.len() - words.iter().rev().take_while(stands_between).count());
-        let Some((last, before)) = lead.split_last() else { return Claim::Mentions };
+        let stands_between = |word: &&Word<'_>| {
+            [FILLERS, PARTS, DEGREES, DOUBTS]
+                .iter()
+                .any(|list| list.contains(&&***word))
+        };
+        let (lead, between) =
+            words.split_at(words.len() - words.iter().rev().take_while(stands_between).count());
+        let Some((last, before)) = lead.split_last() else {
+            return Claim::Mentions;
+        };
         let previous = before.last().map_or("", |word| word);
         let verb = match &**last {
-            "from" if COPIED.contains(&previous) || BACKPORT.contains(&previous) => Some(Claim::Backports),
+            "from" if COPIED.contains(&previous) || BACKPORT.contains(&previous) => {
+                Some(Claim::Backports)
+            }
             "reverted" if is_own_subject(before) => Some(Claim::Reverts),
             word if COPIED.contains(&word) && is_own_subject(before) => Some(Claim::Backports),
             word => self.verb(word),
@@ -43,33 +53,69 @@ impl Grammar {
 
     /// "Fixes the crash in #1", "Reverts the retry from #1": a verb, its object, then the target.
     fn after_object(self, words: &[Word<'_>], in_aside: bool) -> Claim {
-        let mut verbs = words.iter().enumerate().rev().take(10).filter_map(|(at, word)| Some((at, self.verb(word)?)));
+        let mut verbs = words
+            .iter()
+            .enumerate()
+            .rev()
+            .take(10)
+            .filter_map(|(at, word)| Some((at, self.verb(word)?)));
         // In "backport the fix from #1", the nearest verb is a noun.
-        let is_noun = |at: usize| has(tail(&words[..at], 1), &["a", "the", "is", "was", "be", "been", "my"]);
-        let Some((at, verb)) = verbs.find(|&(at, _)| !is_noun(at)) else { return Claim::Mentions };
+        let is_noun = |at: usize| {
+            has(
+                tail(&words[..at], 1),
+                &["a", "the", "is", "was", "be", "been", "my"],
+            )
+        };
+        let Some((at, verb)) = verbs.find(|&(at, _)| !is_noun(at)) else {
+            return Claim::Mentions;
+        };
         let (before, phrase) = (tail(&words[..at], 3), &words[at + 1..]);
-        let nouns = phrase.iter().rev().take_while(|word| *word != "of" && FILLERS.contains(&&***word)).count();
+        let nouns = phrase
+            .iter()
+            .rev()
+            .take_while(|word| *word != "of" && FILLERS.contains(&&***word))
+            .count();
         let (object, nouns) = phrase.split_at(phrase.len() - nouns);
-        let Some(link) = object.last().map(|word| &**word).filter(|_| !has(before, NEGATIONS)) else { return Claim::Mentions };
+        let Some(link) = object
+            .last()
+            .map(|word| &**word)
+            .filter(|_| !has(before, NEGATIONS))
+        else {
+            return Claim::Mentions;
+        };
         if verb == Claim::Fixes {
             let unsure = has(before, HEDGES) || has(before, DOUBTS) || has(before, DEGREES);
-            let is_one_phrase = !has(object, &["in", "on", "of", "for", "from", "to", "with", "and"]);
+            let is_one_phrase = !has(
+                object,
+                &["in", "on", "of", "for", "from", "to", "with", "and"],
+            );
             return match link {
                 _ if has(object, CAUSES) || has(before, PRECONDITIONS) => Claim::Mentions,
                 "in" | "at" if object.len() > 1 || has(nouns, REPORTS) => Claim::MayFix,
                 "of" | "from" if has(tail(object, 2), PARTS) => Claim::MayFix,
                 "of" | "from" | "for" => Claim::Mentions,
-                _ if in_aside && self.reads_asides && is_own_subject(&words[..at]) && !has(object, &["is", "was"]) => {
+                _ if in_aside
+                    && self.reads_asides
+                    && is_own_subject(&words[..at])
+                    && !has(object, &["is", "was"]) =>
+                {
                     Claim::MayFix
                 }
                 _ if in_aside => Claim::Mentions,
                 // "Fix the upload issue #1" names the target as its object.
-                _ if is_one_phrase && has(tail(nouns, 1), REPORTS) => [Claim::Fixes, Claim::MayFix][usize::from(unsure)],
+                _ if is_one_phrase && has(tail(nouns, 1), REPORTS) => {
+                    [Claim::Fixes, Claim::MayFix][usize::from(unsure)]
+                }
                 _ => Claim::Mentions,
             };
         }
         let planned = [PLANS, HEDGES, DOUBTS].iter().any(|list| has(before, list));
-        let gives_reason = has(object, &["because", "due", "since", "as", "to", "see", "for", "and", "favor", "favour"]);
+        let gives_reason = has(
+            object,
+            &[
+                "because", "due", "since", "as", "to", "see", "for", "and", "favor", "favour",
+            ],
+        );
         match verb {
             _ if planned || gives_reason || !(2..=5).contains(&object.len()) => Claim::Mentions,
             _ if !matches!(link, "in" | "from" | "of") => Claim::Mentions,
@@ -82,7 +128,10 @@ impl Grammar {
 
 /// Whether a verb after these words tells what this change does, rather than what happened before.
 fn is_own_subject(before: &[Word<'_>]) -> bool {
-    before.iter().all(|word| matches!(&**word, "this" | "pr" | "it" | "also" | "should" | "will") || DEGREES.contains(&&**word))
+    before.iter().all(|word| {
+        matches!(&**word, "this" | "pr" | "it" | "also" | "should" | "will")
+            || DEGREES.contains(&&**word)
+    })
 }
 
 /// For a verb with only fillers `between` it and the target.
@@ -92,14 +141,23 @@ fn next_to_verb(verb: Claim, before: &[Word<'_>], between: &[Word<'_>]) -> Claim
     if has(tail(near, 3), NEGATIONS) && !is(near.last(), "only") {
         return Claim::Mentions;
     }
-    let part_of_it = near.windows(2).any(|pair| pair[0] == "part" && pair[1] == "of");
-    let in_part = part_of_it || has(between, PARTS) || has(between, DEGREES) || has(tail(near, 2), DEGREES);
+    let part_of_it = near
+        .windows(2)
+        .any(|pair| pair[0] == "part" && pair[1] == "of");
+    let in_part =
+        part_of_it || has(between, PARTS) || has(between, DEGREES) || has(tail(near, 2), DEGREES);
     let unsure = has(near, HEDGES) || has(near, DOUBTS) || has(between, DOUBTS);
     // "The revert #1" names a PR, where "the revert of #1" names what it undid.
     let names_itself = is(near.last(), "the") && !has(between, &["of", "for"]);
-    let undoes_revert = before.iter().rfind(|word| !FILLERS.contains(&&***word)).is_some_and(|word| REVERT.contains(&&**word));
+    let undoes_revert = before
+        .iter()
+        .rfind(|word| !FILLERS.contains(&&***word))
+        .is_some_and(|word| REVERT.contains(&&**word));
     match verb {
-        Claim::Fixes if has(tail(near, 2), PRECONDITIONS) && has(tail(near, 1), &["to", "for", "before", "after", "until"]) => {
+        Claim::Fixes
+            if has(tail(near, 2), PRECONDITIONS)
+                && has(tail(near, 1), &["to", "for", "before", "after", "until"]) =>
+        {
             Claim::Mentions
         }
         Claim::Fixes if in_part || unsure => Claim::MayFix,
@@ -117,10 +175,19 @@ fn next_to_verb(verb: Claim, before: &[Word<'_>], between: &[Word<'_>]) -> Claim
 fn own_clause(sentence: &str) -> &str {
     let opens_clause = |&(at, mark): &(usize, &str)| {
         let (before, after) = (&sentence[..at], &sentence[at + mark.len()..]);
-        let qualifies = |word: Word<'_>| [DOUBTS, DEGREES, NEGATIONS].iter().any(|list| list.contains(&&*word));
+        let qualifies = |word: Word<'_>| {
+            [DOUBTS, DEGREES, NEGATIONS]
+                .iter()
+                .any(|list| list.contains(&&*word))
+        };
         (mark != "-" || after.starts_with(' '))
-            && words::each(after).next().is_some_and(|word| FIX.contains(&&*word) && (mark != "\n" || word.ends_with('s')))
+            && words::each(after)
+                .next()
+                .is_some_and(|word| FIX.contains(&&*word) && (mark != "\n" || word.ends_with('s')))
             && !words::each(before).next_back().is_some_and(qualifies)
     };
-    sentence.rmatch_indices([',', '(', ':', '-', '–', '—', '\n']).find(opens_clause).map_or(sentence, |(at, _)| &sentence[at..])
+    sentence
+        .rmatch_indices([',', '(', ':', '-', '–', '—', '\n'])
+        .find(opens_clause)
+        .map_or(sentence, |(at, _)| &sentence[at..])
 }

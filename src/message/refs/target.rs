@@ -22,7 +22,14 @@ pub enum Form {
 }
 
 impl Form {
-    pub const ALL: [Self; 6] = [Self::Hash, Self::Bang, Self::Pull, Self::Issue, Self::Key, Self::Commit];
+    pub const ALL: [Self; 6] = [
+        Self::Hash,
+        Self::Bang,
+        Self::Pull,
+        Self::Issue,
+        Self::Key,
+        Self::Commit,
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,18 +45,28 @@ pub struct Cited<'a> {
 
 impl<'a> Cited<'a> {
     pub fn numbered(form: Form, number: u32) -> Self {
-        Self { form, number, name: "", url: "" }
+        Self {
+            form,
+            number,
+            name: "",
+            url: "",
+        }
     }
 
     pub fn named(form: Form, name: &'a str) -> Self {
-        Self { form, number: 0, name, url: "" }
+        Self {
+            form,
+            number: 0,
+            name,
+            url: "",
+        }
     }
 }
 
 /// Words that run into `#12` without naming a repository.
 const LOCAL_PREFIXES: &[&str] = &[
-    "issue", "issues", "pr", "prs", "pull", "bug", "fix", "fixes", "fixed", "close", "closes", "resolves", "ref", "see", "gh",
-    "of", "in", "to", "for",
+    "issue", "issues", "pr", "prs", "pull", "bug", "fix", "fixes", "fixed", "close", "closes",
+    "resolves", "ref", "see", "gh", "of", "in", "to", "for",
 ];
 
 /// After these, a small `#2` counts something else.
@@ -94,10 +111,20 @@ pub fn find(text: &str, platform: Option<Platform>) -> Found<'_> {
     let mut found = Vec::new();
     let mut at = 0;
     // Every target holds a digit, so only the words that do are examined.
-    while let Some(step) = bytes[at..].iter().position(u8::is_ascii_digit).filter(|_| found.len() <= limits::REFERENCES) {
-        let start = bytes[at..at + step].iter().rposition(u8::is_ascii_whitespace).map_or(at, |space| at + space + 1);
+    while let Some(step) = bytes[at..]
+        .iter()
+        .position(u8::is_ascii_digit)
+        .filter(|_| found.len() <= limits::REFERENCES)
+    {
+        let start = bytes[at..at + step]
+            .iter()
+            .rposition(u8::is_ascii_whitespace)
+            .map_or(at, |space| at + space + 1);
         at += step;
-        at += bytes[at..].iter().position(u8::is_ascii_whitespace).unwrap_or(bytes.len() - at);
+        at += bytes[at..]
+            .iter()
+            .position(u8::is_ascii_whitespace)
+            .unwrap_or(bytes.len() - at);
         find_in_word(text, start..at, platform, &mut found);
     }
     found
@@ -107,18 +134,32 @@ fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_-./".contains(&byte)
 }
 
-fn find_in_word<'a>(text: &'a str, word: Range<usize>, platform: Option<Platform>, found: &mut Found<'a>) {
+fn find_in_word<'a>(
+    text: &'a str,
+    word: Range<usize>,
+    platform: Option<Platform>,
+    found: &mut Found<'a>,
+) {
     let bytes = text.as_bytes();
     let mut at = word.start;
     while at < word.end && found.len() <= limits::REFERENCES {
-        let name_end = at + bytes[at..word.end].iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let name_end = at
+            + bytes[at..word.end]
+                .iter()
+                .take_while(|&&byte| is_name_byte(byte))
+                .count();
         if name_end == at && !matches!(bytes[at], b'#' | b'!') {
             at += 1;
             continue;
         }
         let (name, rest) = (&text[at..name_end], &text[name_end..word.end]);
-        if rest.starts_with("://") || name.starts_with("github.com/") || name.starts_with("gitlab.com/") {
-            let length = text[at..word.end].find([')', '>', '<', '"', ']', '\'', ',', '`', '|']).unwrap_or(word.end - at);
+        if rest.starts_with("://")
+            || name.starts_with("github.com/")
+            || name.starts_with("gitlab.com/")
+        {
+            let length = text[at..word.end]
+                .find([')', '>', '<', '"', ']', '\'', ',', '`', '|'])
+                .unwrap_or(word.end - at);
             let url = text[at..at + length].trim_end_matches(['.', ';', ':', '*', '!', '?']);
             add_address(text, at..at + url.len(), found);
             at += length.max(1);
@@ -130,7 +171,10 @@ fn find_in_word<'a>(text: &'a str, word: Range<usize>, platform: Option<Platform
         } else {
             let name = name.trim_end_matches(['.', '-', '_']);
             let escaped = text[..at].ends_with(['&', '#', '=', '%', '$', '@', '\\']);
-            if let Some((length, cited)) = (!escaped).then(|| bare_name(text, at, name, platform)).flatten() {
+            if let Some((length, cited)) = (!escaped)
+                .then(|| bare_name(text, at, name, platform))
+                .flatten()
+            {
                 found.push((at..at + length, cited));
             }
             at = name_end.max(at + 1);
@@ -143,33 +187,50 @@ fn add_address<'a>(text: &'a str, mut span: Range<usize>, found: &mut Found<'a>)
     let cited = cited_in_url(&text[span.clone()]);
     if let Some(before) = text[..span.start].strip_suffix("](") {
         let near = text::suffix(before, 120);
-        let opening = near.rfind('[').map_or(span.start, |at| before.len() - near.len() + at);
+        let opening = near
+            .rfind('[')
+            .map_or(span.start, |at| before.len() - near.len() + at);
         let repeated = |(label, inner): &(Range<usize>, Cited<'_>)| {
             let whole_label = label.start == opening + 1 && label.end == before.len();
-            label.start > opening && cited.map_or(whole_label && inner.number > 0, |cited| cited.number == inner.number)
+            label.start > opening
+                && cited.map_or(whole_label && inner.number > 0, |cited| {
+                    cited.number == inner.number
+                })
         };
         found.pop_if(|last| repeated(last));
-        span.start = found.last().filter(|(label, _)| label.start > opening).map_or(opening, |_| span.start);
+        span.start = found
+            .last()
+            .filter(|(label, _)| label.start > opening)
+            .map_or(opening, |_| span.start);
     }
     found.extend(cited.map(|cited| (span, cited)));
 }
 
 /// The text of `<a href="address">#12</a>`.
 fn repeats_anchor(text: &str, span: &Range<usize>, cited: Cited<'_>, found: &Found<'_>) -> bool {
-    text[..span.start].ends_with("\">") && found.last().is_some_and(|(_, address)| address.number == cited.number)
+    text[..span.start].ends_with("\">")
+        && found
+            .last()
+            .is_some_and(|(_, address)| address.number == cited.number)
 }
 
 /// `#12`, `!12`, or either after a repository's name.
 fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'_>)> {
     let rest = &text[name.end..];
     let (number, after) = text::leading_number(rest.strip_prefix(['#', '!'])?)?;
-    let (before, prefix) = (&text[..name.start], text[name.clone()].trim_start_matches(['.', '/', '-', '_']));
+    let (before, prefix) = (
+        &text[..name.start],
+        text[name.clone()].trim_start_matches(['.', '/', '-', '_']),
+    );
     let continues = after.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '}')
-        || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        || after
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     // A forge that cuts a title short may cut through a number.
     let is_cut = matches!(after, "…" | "...");
     // `README.md#2` and `D12#3` point inside a file and a revision.
-    let is_anchor = prefix.ends_with(".md") || prefix.ends_with(".html") || phabricator_id(prefix).is_some();
+    let is_anchor =
+        prefix.ends_with(".md") || prefix.ends_with(".html") || phabricator_id(prefix).is_some();
     if continues
         || is_cut
         || is_anchor
@@ -178,9 +239,15 @@ fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'
     {
         return None;
     }
-    let local = prefix.is_empty() || prefix.ends_with(['-', '/', '.']) || is_one_of(prefix, LOCAL_PREFIXES);
-    let word = if prefix.is_empty() { last_word(before) } else { prefix };
-    let counts_something_else = (number < 100 && is_one_of(word, ORDINAL_NOUNS)) || is_one_of(word, &["build", "run", "job"]);
+    let local =
+        prefix.is_empty() || prefix.ends_with(['-', '/', '.']) || is_one_of(prefix, LOCAL_PREFIXES);
+    let word = if prefix.is_empty() {
+        last_word(before)
+    } else {
+        prefix
+    };
+    let counts_something_else = (number < 100 && is_one_of(word, ORDINAL_NOUNS))
+        || is_one_of(word, &["build", "run", "job"]);
     if counts_something_else
         || after.starts_with(" SMP")
         || after.starts_with("-Ubuntu")
@@ -194,11 +261,22 @@ fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'
         _ => Form::Hash,
     };
     let repo = if local { "" } else { prefix };
-    Some((name.end - repo.len()..text.len() - after.len(), Cited { name: repo, ..Cited::numbered(form, number) }))
+    Some((
+        name.end - repo.len()..text.len() - after.len(),
+        Cited {
+            name: repo,
+            ..Cited::numbered(form, number)
+        },
+    ))
 }
 
 /// A target without a sigil, and its length.
-fn bare_name<'a>(text: &'a str, at: usize, name: &'a str, platform: Option<Platform>) -> Option<(usize, Cited<'a>)> {
+fn bare_name<'a>(
+    text: &'a str,
+    at: usize,
+    name: &'a str,
+    platform: Option<Platform>,
+) -> Option<(usize, Cited<'a>)> {
     let whole = |cited| Some((name.len(), cited));
     if let Some(number) = text::strip_prefix_ci(name, "GH-").and_then(text::whole_number) {
         return whole(Cited::numbered(Form::Hash, number));
@@ -213,13 +291,20 @@ fn bare_name<'a>(text: &'a str, at: usize, name: &'a str, platform: Option<Platf
         return whole(cited);
     }
     let has_letter = name.contains(|c: char| c.is_ascii_lowercase());
-    if text::is_commit_hash(name) && (has_letter || name.len() >= 40 || last_word(&text[..at]) == "commit") {
+    if text::is_commit_hash(name)
+        && (has_letter || name.len() >= 40 || last_word(&text[..at]) == "commit")
+    {
         return whole(Cited::named(Form::Commit, name));
     }
     let number = text::whole_number(name)?;
     let word = last_word(&text[..at]);
     let after = &text[at + name.len()..];
-    let ends_sentence = after.starts_with(". ") || after.trim_start_matches(['.', ' ']).chars().next().is_none_or(|c| c == '\n');
+    let ends_sentence = after.starts_with(". ")
+        || after
+            .trim_start_matches(['.', ' '])
+            .chars()
+            .next()
+            .is_none_or(|c| c == '\n');
     // The bounds keep out counts, status codes and years.
     let form = if (is_one_of(word, &["cl", "pr", "mr"]) && number >= 100)
         || (is_one_of(word, &["revert", "reverts"]) && number >= 10_000)
@@ -228,7 +313,9 @@ fn bare_name<'a>(text: &'a str, at: usize, name: &'a str, platform: Option<Platf
     } else if is_one_of(word, &["closes-bug", "partial-bug", "related-bug"])
         || (is_one_of(word, &["issue"]) && number >= 100)
         || (is_one_of(word, &["bug", "lp"]) && platform == Some(Platform::Gerrit) && number >= 1000)
-        || (is_one_of(word, &["fix", "fixes", "closes", "resolves"]) && number >= 1000 && ends_sentence)
+        || (is_one_of(word, &["fix", "fixes", "closes", "resolves"])
+            && number >= 1000
+            && ends_sentence)
     {
         Form::Hash
     } else {
@@ -246,9 +333,13 @@ fn issue_path(name: &str) -> Option<Cited<'_>> {
         "pull" => Form::Pull,
         _ => return None,
     };
-    let names_repo =
-        repo.split_once('/').is_some_and(|(owner, name)| !owner.is_empty() && !owner.contains('.') && !name.contains('/'));
-    let cited = Cited { name: repo, ..Cited::numbered(form, text::whole_number(number)?) };
+    let names_repo = repo.split_once('/').is_some_and(|(owner, name)| {
+        !owner.is_empty() && !owner.contains('.') && !name.contains('/')
+    });
+    let cited = Cited {
+        name: repo,
+        ..Cited::numbered(form, text::whole_number(number)?)
+    };
     (path == kind || (names_repo && repo.len() <= limits::NAME_BYTES)).then_some(cited)
 }
 
@@ -258,20 +349,33 @@ pub fn tracker_key(name: &str) -> Option<&str> {
     let (_, after) = text::leading_number(rest)?;
     let shaped = (2..=20).contains(&project.len())
         && project.starts_with(|c: char| c.is_ascii_uppercase())
-        && project.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    let ends =
-        after.is_empty() || after.strip_prefix(['-', '_']).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
+        && project
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    let ends = after.is_empty()
+        || after
+            .strip_prefix(['-', '_'])
+            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
     (shaped && ends).then(|| &name[..name.len() - after.len()])
 }
 
 pub fn phabricator_id(name: &str) -> Option<Cited<'static>> {
-    let form = if name.starts_with('D') { Form::Pull } else { Form::Issue };
-    Some(Cited::numbered(form, text::whole_number(name.strip_prefix(['D', 'T'])?)?))
+    let form = if name.starts_with('D') {
+        Form::Pull
+    } else {
+        Form::Issue
+    };
+    Some(Cited::numbered(
+        form,
+        text::whole_number(name.strip_prefix(['D', 'T'])?)?,
+    ))
 }
 
 fn last_word(before: &str) -> &str {
     let near = text::suffix(before, 24).trim_end_matches([' ', ':']);
-    near.rsplit(|c: char| !c.is_ascii_alphabetic() && c != '-').next().unwrap_or("")
+    near.rsplit(|c: char| !c.is_ascii_alphabetic() && c != '-')
+        .next()
+        .unwrap_or("")
 }
 
 fn is_one_of(word: &str, words: &[&str]) -> bool {

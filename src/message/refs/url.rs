@@ -6,12 +6,18 @@ use crate::{limits, text};
 /// CI servers also file their logs under `/pull/12/`, followed by a job's name.
 fn is_pull_page(after_number: &str) -> bool {
     let tab = after_number.split('/').nth(1).unwrap_or("");
-    tab.is_empty() || ["files", "commits", "checks", "changes"].iter().any(|known| tab.starts_with(known))
+    tab.is_empty()
+        || ["files", "commits", "checks", "changes"]
+            .iter()
+            .any(|known| tab.starts_with(known))
 }
 
 pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
     let address = url.split(['#', '?']).next()?;
-    let (host, path) = address.split_once("://").map_or(address, |(_, rest)| rest).split_once('/')?;
+    let (host, path) = address
+        .split_once("://")
+        .map_or(address, |(_, rest)| rest)
+        .split_once('/')?;
     if !host.contains('.') && !address.contains("://") {
         return None;
     }
@@ -21,25 +27,40 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         let path_start = address.len() - path.len();
         let owner_end = offset.saturating_sub(previous.len() + 2);
         let repo = path[..owner_end].trim_end_matches("/-");
-        let number = text::leading_number(segment).filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric));
+        let number = text::leading_number(segment)
+            .filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric));
         let numbered = |form, name| {
             let (number, rest) = number?;
             let url = &address[..path_start + offset + segment.len() - rest.len()];
             // Credentials and overlong addresses are not worth keeping as links.
-            let keep = url.contains("://") && !host.contains('@') && url.len() <= limits::NAME_BYTES;
-            Some(Cited { form, number, name, url: if keep { url } else { "" } })
+            let keep =
+                url.contains("://") && !host.contains('@') && url.len() <= limits::NAME_BYTES;
+            Some(Cited {
+                form,
+                number,
+                name,
+                url: if keep { url } else { "" },
+            })
         };
         let in_repo = repo.contains('/') && repo.len() <= limits::NAME_BYTES;
         let cited = match previous {
             "issues" | "issue" | "work_items" if in_repo => numbered(Form::Hash, repo),
-            "pull" if in_repo && is_pull_page(&path[offset + segment.len()..]) => numbered(Form::Pull, repo),
-            "pulls" | "merge_requests" | "pull-requests" | "pullrequest" if in_repo => numbered(Form::Pull, repo),
+            "pull" if in_repo && is_pull_page(&path[offset + segment.len()..]) => {
+                numbered(Form::Pull, repo)
+            }
+            "pulls" | "merge_requests" | "pull-requests" | "pullrequest" if in_repo => {
+                numbered(Form::Pull, repo)
+            }
             "edit" if repo.ends_with("_workitems") => numbered(Form::Issue, ""),
             "+bug" => numbered(Form::Issue, ""),
             "+" | "cl" => numbered(Form::Pull, ""),
-            "commit" | "commits" if text::is_commit_hash(segment) => Some(Cited::named(Form::Commit, segment)),
+            "commit" | "commits" if text::is_commit_hash(segment) => {
+                Some(Cited::named(Form::Commit, segment))
+            }
             "browse" => tracker_key(segment).map(|key| Cited::named(Form::Key, key)),
-            "" if host.contains("phab") || host.starts_with("reviews.") => super::target::phabricator_id(segment),
+            "" if host.contains("phab") || host.starts_with("reviews.") => {
+                super::target::phabricator_id(segment)
+            }
             _ => None,
         };
         if cited.is_some() {

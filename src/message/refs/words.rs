@@ -75,15 +75,18 @@ pub fn tail<'a, 'b>(words: &'a [Word<'b>], count: usize) -> &'a [Word<'b>] {
 /// Lower-case words, one at a time.
 pub fn each(text: &str) -> impl DoubleEndedIterator<Item = Word<'_>> {
     let parts = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '\'' | '’'));
-    parts.map(|word| word.trim_matches(['-', '\''])).filter(|word| !word.is_empty()).map(|word| {
-        if !word.is_ascii() {
-            Cow::Owned(word.replace('’', "'").to_ascii_lowercase())
-        } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            Cow::Owned(word.to_ascii_lowercase())
-        } else {
-            Cow::Borrowed(word)
-        }
-    })
+    parts
+        .map(|word| word.trim_matches(['-', '\'']))
+        .filter(|word| !word.is_empty())
+        .map(|word| {
+            if !word.is_ascii() {
+                Cow::Owned(word.replace('’', "'").to_ascii_lowercase())
+            } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+                Cow::Owned(word.to_ascii_lowercase())
+            } else {
+                Cow::Borrowed(word)
+            }
+        })
 }
 
 /// Lower-case words, with two-word verbs made one.
@@ -92,9 +95,13 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
     for word in each(text) {
         match (words.last_mut(), &*word) {
             (Some(first), _) if first == "cherry" => first.to_mut().extend(["-", &word]),
-            (Some(first), "back") if matches!(&**first, "roll" | "rolls" | "rolling") => *first = "rollback".into(),
+            (Some(first), "back") if matches!(&**first, "roll" | "rolls" | "rolling") => {
+                *first = "rollback".into()
+            }
             (Some(first), "port" | "ports") if first == "back" => *first = "backport".into(),
-            (Some(first), "out") if matches!(&**first, "back" | "backs") => *first = "backout".into(),
+            (Some(first), "out") if matches!(&**first, "back" | "backs") => {
+                *first = "backout".into()
+            }
             _ => words.push(word),
         }
     }

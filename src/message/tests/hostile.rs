@@ -87,9 +87,19 @@ fn long_text_without_references_keeps_its_last_words() {
 
 #[test]
 fn references_stop_at_the_limit() {
-    for piece in ["#1,", "fixes #1 ", "- #1\n", "#1\n```\n```\n", "[#1](https://a.b/c/d/pull/1)"] {
+    for piece in [
+        "#1,",
+        "fixes #1 ",
+        "- #1\n",
+        "#1\n```\n```\n",
+        "[#1](https://a.b/c/d/pull/1)",
+    ] {
         let pull = described(&megabyte(piece));
-        assert_eq!((pull.refs.len(), pull.refs_cut), (limits::REFERENCES, true), "{piece:?}");
+        assert_eq!(
+            (pull.refs.len(), pull.refs_cut),
+            (limits::REFERENCES, true),
+            "{piece:?}"
+        );
     }
 }
 
@@ -104,7 +114,17 @@ fn a_long_title_overflows_into_the_body() {
 #[test]
 fn batches_and_reviewers_stop_at_the_limit() {
     let numbers: String = (1..100_000).map(|number| format!(" #{number}")).collect();
-    assert_eq!(parse_at(&format!("Merge{numbers}\n\n{}", "1: a\n".repeat(20_000)), 2, RECENT).len(), limits::BATCH);
-    let trailers: String = (1..50_000).map(|number| format!("Reviewed-by: r{number}\n")).collect();
+    assert_eq!(
+        parse_at(
+            &format!("Merge{numbers}\n\n{}", "1: a\n".repeat(20_000)),
+            2,
+            RECENT
+        )
+        .len(),
+        limits::BATCH
+    );
+    let trailers: String = (1..50_000)
+        .map(|number| format!("Reviewed-by: r{number}\n"))
+        .collect();
     assert_eq!(described(&trailers).reviewers.len(), limits::BATCH);
 }

@@ -15,7 +15,10 @@ fn parse_at(message: &str, parents: usize, seconds: i64) -> Vec<Pull> {
     parse(&Commit {
         message: crate::text::normalize(message),
         parents: vec![ObjectId::default(); parents],
-        committed: Time { seconds, offset_minutes: 0 },
+        committed: Time {
+            seconds,
+            offset_minutes: 0,
+        },
         ..Commit::default()
     })
 }
@@ -26,7 +29,9 @@ fn merge(message: &str) -> Pull {
 
 /// A GitHub PR with this description.
 fn described(body: &str) -> Pull {
-    merge(&format!("Merge pull request #900 from quill/topic\n\nTune the kiln\n\n{body}"))
+    merge(&format!(
+        "Merge pull request #900 from quill/topic\n\nTune the kiln\n\n{body}"
+    ))
 }
 
 /// The references in one line, such as `Fixes #1, Mentions mill/oven#2`.
@@ -42,7 +47,9 @@ fn cited(pull: &Pull) -> String {
 /// Compares every row before it fails, so that one run shows all that differ.
 #[track_caller]
 fn check(rows: &[(&str, &str)], read: impl Fn(&str) -> String) {
-    let results = rows.iter().map(|&(input, wanted)| (input, wanted, read(input)));
+    let results = rows
+        .iter()
+        .map(|&(input, wanted)| (input, wanted, read(input)));
     let wrong: Vec<_> = results
         .filter(|(_, wanted, got)| got != wanted)
         .map(|(input, wanted, got)| format!("{input:?}\n  wanted {wanted:?}\n  got    {got:?}"))

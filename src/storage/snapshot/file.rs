@@ -23,18 +23,30 @@ pub struct Header<'a> {
 
 impl Header<'_> {
     fn sections(&self) -> [&[u8]; 3] {
-        [self.repository.as_bytes(), VERSION.as_bytes(), bytemuck::bytes_of(&self.key)]
+        [
+            self.repository.as_bytes(),
+            VERSION.as_bytes(),
+            bytemuck::bytes_of(&self.key),
+        ]
     }
 }
 
-pub fn encode(sections: &[Cow<'_, [u8]>], header: &Header<'_>, out: &mut impl Write) -> io::Result<Checksum> {
+pub fn encode(
+    sections: &[Cow<'_, [u8]>],
+    header: &Header<'_>,
+    out: &mut impl Write,
+) -> io::Result<Checksum> {
     let mut checksum = XxHash3_64::new();
     let mut put = |bytes: &[u8]| {
         checksum.write(bytes);
         out.write_all(bytes)
     };
     put(MAGIC)?;
-    for section in header.sections().into_iter().chain(sections.iter().map(|section| &**section)) {
+    for section in header
+        .sections()
+        .into_iter()
+        .chain(sections.iter().map(|section| &**section))
+    {
         put(&(section.len() as u64).to_le_bytes())?;
         put(section)?;
         put(&[0; 8][..section.len().next_multiple_of(8) - section.len()])?;
@@ -49,7 +61,8 @@ pub fn decode(file: &Bytes, header: &Header<'_>) -> Option<(Sections, Checksum)>
     let checksum = u64::from_le_bytes(*checksum);
     let mut sections = split(&file.slice(..content.len()))?.into_iter();
     let is_wanted = sections.by_ref().take(3).eq(header.sections());
-    (is_wanted && XxHash3_64::oneshot(content) == checksum).then_some((Sections(sections), Checksum(checksum)))
+    (is_wanted && XxHash3_64::oneshot(content) == checksum)
+        .then_some((Sections(sections), Checksum(checksum)))
 }
 
 /// Skips the header and the checksum, so that tests and fuzzers reach the code behind them.
@@ -75,5 +88,9 @@ pub fn repository_of(file: impl Read) -> Option<String> {
     let mut start = Vec::new();
     file.take(8192).read_to_end(&mut start).ok()?;
     let (length, rest) = start.strip_prefix(MAGIC)?.split_first_chunk::<8>()?;
-    String::from_utf8(rest.get(..usize::try_from(u64::from_le_bytes(*length)).ok()?)?.to_vec()).ok()
+    String::from_utf8(
+        rest.get(..usize::try_from(u64::from_le_bytes(*length)).ok()?)?
+            .to_vec(),
+    )
+    .ok()
 }

@@ -40,7 +40,10 @@ pub struct Snapshot {
 impl Snapshot {
     /// `repository` is the git folder that worktrees share.
     pub fn new(folder: &Path, repository: &Path) -> Self {
-        Self { folder: folder.to_owned(), repository: repository.to_string_lossy().into_owned() }
+        Self {
+            folder: folder.to_owned(),
+            repository: repository.to_string_lossy().into_owned(),
+        }
     }
 
     fn locate(&self, part: Part) -> (PathBuf, file::Header<'_>) {
@@ -48,8 +51,17 @@ impl Snapshot {
             Part::Store { rewrites } => (STORE_EXTENSION, [rewrites, 0]),
             Part::Index { store, refs } => (INDEX_EXTENSION, [store.0, refs]),
         };
-        let name = format!("{:016x}.{extension}", XxHash3_64::oneshot(self.repository.as_bytes()));
-        (self.folder.join(name), file::Header { repository: &self.repository, key })
+        let name = format!(
+            "{:016x}.{extension}",
+            XxHash3_64::oneshot(self.repository.as_bytes())
+        );
+        (
+            self.folder.join(name),
+            file::Header {
+                repository: &self.repository,
+                key,
+            },
+        )
     }
 
     pub fn read(&self, part: Part) -> Option<(Sections, Checksum)> {
@@ -59,7 +71,9 @@ impl Snapshot {
         let mapped = unsafe { memmap2::MmapOptions::new().populate().map(&file) }.ok()?;
         let content = file::decode(&Bytes::from_owner(mapped), &header)?;
         // The modification time records the last use, for pruning.
-        if prune::age(&path).is_some_and(|age| age > DAY) && file.set_modified(SystemTime::now()).is_ok() {
+        if prune::age(&path).is_some_and(|age| age > DAY)
+            && file.set_modified(SystemTime::now()).is_ok()
+        {
             prune::prune(&self.folder);
         }
         Some(content)
@@ -73,8 +87,14 @@ impl Snapshot {
         folder.recursive(true).create(&self.folder)?;
         prune::prune(&self.folder);
         // A temporary file is readable by its owner alone. No fsync: the checksum catches a torn write.
-        let draft = tempfile::Builder::new().suffix(&format!(".{DRAFT_EXTENSION}")).tempfile_in(&self.folder)?;
-        let checksum = file::encode(sections, &header, &mut BufWriter::with_capacity(1 << 18, draft.as_file()))?;
+        let draft = tempfile::Builder::new()
+            .suffix(&format!(".{DRAFT_EXTENSION}"))
+            .tempfile_in(&self.folder)?;
+        let checksum = file::encode(
+            sections,
+            &header,
+            &mut BufWriter::with_capacity(1 << 18, draft.as_file()),
+        )?;
         draft.persist(path)?;
         Ok(checksum)
     }

@@ -15,10 +15,19 @@ pub fn age(path: &Path) -> Option<Duration> {
 }
 
 pub fn prune(folder: &Path) {
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+    for path in fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+    {
         let age = age(&path).unwrap_or_default();
-        let is_gone =
-            || File::open(&path).ok().and_then(file::repository_of).is_some_and(|repository| !Path::new(&repository).exists());
+        let is_gone = || {
+            File::open(&path)
+                .ok()
+                .and_then(file::repository_of)
+                .is_some_and(|repository| !Path::new(&repository).exists())
+        };
         let stale = match path.extension().and_then(|extension| extension.to_str()) {
             Some(STORE_EXTENSION | INDEX_EXTENSION) => age > DAY * UNUSED_DAYS || is_gone(),
             Some(DRAFT_EXTENSION) => age > ABANDONED,

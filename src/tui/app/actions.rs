@@ -10,8 +10,14 @@ use crate::tui::layout::Pane;
 
 impl App {
     pub(super) fn act(&mut self, action: Action) {
-        let moving = if self.focus == Pane::Search { Pane::List } else { self.focus };
-        let page = isize::try_from(self.areas().inside(moving).height).unwrap_or(1).max(2);
+        let moving = if self.focus == Pane::Search {
+            Pane::List
+        } else {
+            self.focus
+        };
+        let page = isize::try_from(self.areas().inside(moving).height)
+            .unwrap_or(1)
+            .max(2);
         match action {
             Action::Down => self.move_in(moving, 1),
             Action::Up => self.move_in(moving, -1),
@@ -25,7 +31,9 @@ impl App {
             Action::Quit => self.effects.push(Effect::Quit),
             _ if self.overlay != Overlay::None => self.overlay = Overlay::None,
             Action::Help => self.overlay = Overlay::Help { scroll: 0 },
-            Action::NextPane | Action::PreviousPane => self.focus = self.focus.step(action == Action::NextPane),
+            Action::NextPane | Action::PreviousPane => {
+                self.focus = self.focus.step(action == Action::NextPane)
+            }
             Action::Search => self.focus = Pane::Search,
             Action::Accept if self.focus == Pane::References => self.follow(),
             Action::Accept => self.focus = Pane::Body,
@@ -35,13 +43,21 @@ impl App {
             Action::Raw => self.toggle(View::Raw),
             Action::Commits => self.toggle(View::Commits),
             Action::Diff => self.toggle(View::Diff(Fetch::Allowed)),
-            Action::NextHit | Action::PreviousHit => self.jump("hit", |page| &page.hit_rows, action == Action::NextHit),
-            Action::NextFile | Action::PreviousFile => self.jump("file", |page| &page.file_rows, action == Action::NextFile),
-            Action::NextHunk | Action::PreviousHunk => self.jump("hunk", |page| &page.hunk_rows, action == Action::NextHunk),
+            Action::NextHit | Action::PreviousHit => {
+                self.jump("hit", |page| &page.hit_rows, action == Action::NextHit)
+            }
+            Action::NextFile | Action::PreviousFile => {
+                self.jump("file", |page| &page.file_rows, action == Action::NextFile)
+            }
+            Action::NextHunk | Action::PreviousHunk => {
+                self.jump("hunk", |page| &page.hunk_rows, action == Action::NextHunk)
+            }
             Action::Open => self.with_link(Effect::Open),
             Action::CopyLink => self.with_link(Effect::Copy),
             Action::CopyHash => match self.subject() {
-                Some((index, entry)) => self.effects.push(Effect::Copy(index.commit(entry).to_string())),
+                Some((index, entry)) => self
+                    .effects
+                    .push(Effect::Copy(index.commit(entry).to_string())),
                 None => self.explain("No commit to copy here"),
             },
             Action::Reload if self.load == Load::Done => {
@@ -59,10 +75,18 @@ impl App {
 
     pub(super) fn move_in(&mut self, pane: Pane, rows: isize) {
         match (&mut self.overlay, pane) {
-            (Overlay::Help { scroll }, _) => *scroll = scroll.saturating_add_signed(rows).min(TABLE.len()),
-            (_, Pane::Search | Pane::List) => self.list.select(self.list.selected.saturating_add_signed(rows)),
-            (_, Pane::Body) => self.body.scroll_to(self.body.scroll.saturating_add_signed(rows)),
-            (_, Pane::References) => self.body.reference = self.body.reference.saturating_add_signed(rows),
+            (Overlay::Help { scroll }, _) => {
+                *scroll = scroll.saturating_add_signed(rows).min(TABLE.len())
+            }
+            (_, Pane::Search | Pane::List) => self
+                .list
+                .select(self.list.selected.saturating_add_signed(rows)),
+            (_, Pane::Body) => self
+                .body
+                .scroll_to(self.body.scroll.saturating_add_signed(rows)),
+            (_, Pane::References) => {
+                self.body.reference = self.body.reference.saturating_add_signed(rows)
+            }
         }
     }
 
@@ -84,7 +108,9 @@ impl App {
             (shown, _) if shown == view => View::Description,
             _ => view,
         };
-        if self.body.view != View::Description && (self.focus == Pane::References || self.areas().body.is_empty()) {
+        if self.body.view != View::Description
+            && (self.focus == Pane::References || self.areas().body.is_empty())
+        {
             self.focus = Pane::Body;
         }
     }
@@ -97,21 +123,32 @@ impl App {
     }
 
     fn selected_reference(&self) -> Option<&crate::detail::Related> {
-        self.body.related().get(self.body.reference).filter(|_| self.focus == Pane::References)
+        self.body
+            .related()
+            .get(self.body.reference)
+            .filter(|_| self.focus == Pane::References)
     }
 
     /// The entry that the selected reference leads to, or else the selected entry.
     fn subject(&self) -> Option<(&Index, EntryId)> {
-        match self.selected_reference().map(|reference| &reference.destination) {
+        match self
+            .selected_reference()
+            .map(|reference| &reference.destination)
+        {
             Some(&Destination::Entry(entry)) => Some((&self.body.page.as_ref()?.index, entry)),
             Some(Destination::Query(_)) => None,
-            None => Some((&self.list.results.as_ref()?.index, self.list.selected_entry()?)),
+            None => Some((
+                &self.list.results.as_ref()?.index,
+                self.list.selected_entry()?,
+            )),
         }
     }
 
     fn with_link(&mut self, effect: fn(String) -> Effect) {
         let unrecorded = || {
-            self.list.results.as_ref().and_then(|results| crate::query::lookup::no_record_hint(&results.index, &results.query)?.1)
+            self.list.results.as_ref().and_then(|results| {
+                crate::query::lookup::no_record_hint(&results.index, &results.query)?.1
+            })
         };
         let link = match (self.selected_reference(), self.subject()) {
             (Some(reference), _) => reference.url.clone(),
@@ -125,7 +162,11 @@ impl App {
     }
 
     fn here(&self) -> Place {
-        Place { typed: self.search.text().to_owned(), entry: self.list.selected_key(), reference: self.body.reference }
+        Place {
+            typed: self.search.text().to_owned(),
+            entry: self.list.selected_key(),
+            reference: self.body.reference,
+        }
     }
 
     fn go(&mut self, place: &Place) {
@@ -136,10 +177,20 @@ impl App {
     }
 
     fn follow(&mut self) {
-        let Some((page, reference)) = self.body.page.as_ref().zip(self.selected_reference()) else { return };
+        let Some((page, reference)) = self.body.page.as_ref().zip(self.selected_reference()) else {
+            return;
+        };
         let place = match &reference.destination {
-            Destination::Entry(entry) => Place { typed: String::new(), entry: Some(page.index.key(*entry)), reference: 0 },
-            Destination::Query(typed) => Place { typed: typed.clone(), entry: None, reference: 0 },
+            Destination::Entry(entry) => Place {
+                typed: String::new(),
+                entry: Some(page.index.key(*entry)),
+                reference: 0,
+            },
+            Destination::Query(typed) => Place {
+                typed: typed.clone(),
+                entry: None,
+                reference: 0,
+            },
         };
         self.back.push(self.here());
         self.forward.clear();
@@ -151,9 +202,14 @@ impl App {
 
     fn travel(&mut self, direction: Action) {
         let here = self.here();
-        let (from, to) =
-            if direction == Action::Back { (&mut self.back, &mut self.forward) } else { (&mut self.forward, &mut self.back) };
-        let Some(place) = from.pop() else { return self.explain("Nowhere to go: follow a reference first") };
+        let (from, to) = if direction == Action::Back {
+            (&mut self.back, &mut self.forward)
+        } else {
+            (&mut self.forward, &mut self.back)
+        };
+        let Some(place) = from.pop() else {
+            return self.explain("Nowhere to go: follow a reference first");
+        };
         to.push(here);
         self.go(&place);
     }

@@ -51,22 +51,35 @@ impl Body {
     }
 
     pub fn line(&self, row: usize) -> Option<&Line> {
-        self.coloured.get(&row).or_else(|| self.page.as_ref()?.lines.get(row))
+        self.coloured
+            .get(&row)
+            .or_else(|| self.page.as_ref()?.lines.get(row))
     }
 
     pub fn show(&mut self, page: Page, height: usize) {
         let old = self.page.take();
         let same_entry = old.as_ref().filter(|old| old.key.entry == page.key.entry);
-        self.reference = self.restore_reference.take().or(same_entry.map(|_| self.reference)).unwrap_or(0);
-        match same_entry.filter(|old| old.key.view == page.key.view && (old.query == page.query || page.hit_rows.is_empty())) {
+        self.reference = self
+            .restore_reference
+            .take()
+            .or(same_entry.map(|_| self.reference))
+            .unwrap_or(0);
+        match same_entry.filter(|old| {
+            old.key.view == page.key.view && (old.query == page.query || page.hit_rows.is_empty())
+        }) {
             Some(old) => self.scroll = self.scroll * page.lines.len() / old.lines.len().max(1),
             None => {
-                let hidden_hit = page.hit_rows.first().filter(|&&row| row >= height && !matches!(page.key.view, View::Diff(_)));
+                let hidden_hit = page
+                    .hit_rows
+                    .first()
+                    .filter(|&&row| row >= height && !matches!(page.key.view, View::Diff(_)));
                 self.scroll = hidden_hit.map_or(0, |row| row.saturating_sub(LEAD));
                 self.jumped_to = hidden_hit.copied();
             }
         }
-        if old.is_none_or(|old| old.key != page.key || !std::sync::Arc::ptr_eq(&old.lines, &page.lines)) {
+        if old.is_none_or(|old| {
+            old.key != page.key || !std::sync::Arc::ptr_eq(&old.lines, &page.lines)
+        }) {
             self.coloured.clear();
         }
         // A newer page makes the worker drop colour requests that it has not got to.
@@ -93,7 +106,11 @@ impl Body {
             true => rows.iter().position(|&row| row > here).unwrap_or(0),
             false => rows.iter().rposition(|&row| row < here).unwrap_or(last),
         };
-        let lead = if matches!(self.view, View::Diff(_)) { 0 } else { LEAD };
+        let lead = if matches!(self.view, View::Diff(_)) {
+            0
+        } else {
+            LEAD
+        };
         (self.scroll, self.jumped_to) = (rows[nth].saturating_sub(lead), Some(rows[nth]));
         Some((nth + 1, rows.len()))
     }
@@ -103,17 +120,27 @@ impl Body {
         self.scroll = self.scroll.min(self.len().saturating_sub(height.max(1)));
         self.reference = self.reference.min(self.related().len().saturating_sub(1));
         let last_offset = self.related().len().saturating_sub(reference_rows);
-        self.reference_offset = self
-            .reference_offset
-            .min(last_offset)
-            .clamp((self.reference + 1).saturating_sub(reference_rows.max(1)), self.reference);
-        let key = self.page.as_ref().map(|page| page.key).filter(|key| matches!(key.view, View::Diff(_)))?;
+        self.reference_offset = self.reference_offset.min(last_offset).clamp(
+            (self.reference + 1).saturating_sub(reference_rows.max(1)),
+            self.reference,
+        );
+        let key = self
+            .page
+            .as_ref()
+            .map(|page| page.key)
+            .filter(|key| matches!(key.view, View::Diff(_)))?;
         let visible = self.scroll / STRETCH..(self.scroll + height) / STRETCH + 1;
-        if visible.clone().all(|stretch| self.asked_to_colour.contains(&stretch)) {
+        if visible
+            .clone()
+            .all(|stretch| self.asked_to_colour.contains(&stretch))
+        {
             return None;
         }
         // Only the newest request is served, so only it counts as asked.
         self.asked_to_colour = visible.clone().collect();
-        Some(DetailRequest::Colour { key, rows: visible.start * STRETCH..visible.end * STRETCH })
+        Some(DetailRequest::Colour {
+            key,
+            rows: visible.start * STRETCH..visible.end * STRETCH,
+        })
     }
 }

@@ -45,11 +45,19 @@ impl App {
 
     fn on_mouse(&mut self, mouse: MouseEvent) {
         let (areas, at) = (self.areas(), Position::new(mouse.column, mouse.row));
-        let Some(pane) = areas.pane_at(at) else { return };
+        let Some(pane) = areas.pane_at(at) else {
+            return;
+        };
         match mouse.kind {
-            MouseEventKind::ScrollDown => self.move_in(pane, if pane == Pane::Body { WHEEL_ROWS } else { 1 }),
-            MouseEventKind::ScrollUp => self.move_in(pane, if pane == Pane::Body { -WHEEL_ROWS } else { -1 }),
-            MouseEventKind::Down(MouseButton::Left) if self.overlay != Overlay::None => self.overlay = Overlay::None,
+            MouseEventKind::ScrollDown => {
+                self.move_in(pane, if pane == Pane::Body { WHEEL_ROWS } else { 1 })
+            }
+            MouseEventKind::ScrollUp => {
+                self.move_in(pane, if pane == Pane::Body { -WHEEL_ROWS } else { -1 })
+            }
+            MouseEventKind::Down(MouseButton::Left) if self.overlay != Overlay::None => {
+                self.overlay = Overlay::None
+            }
             MouseEventKind::Down(MouseButton::Left) => {
                 let inside = areas.inside(pane);
                 if inside.contains(at) {

@@ -50,7 +50,8 @@ impl List {
             Anchor::TopHit => None,
             Anchor::Entry(key) | Anchor::Visiting(key) => results.index.find(key),
         };
-        let mut place = wanted.and_then(|wanted| results.hits.iter().position(|hit| hit.entry == wanted));
+        let mut place =
+            wanted.and_then(|wanted| results.hits.iter().position(|hit| hit.entry == wanted));
         match (self.anchor, wanted, place) {
             (Anchor::Visiting(_), Some(entry), None) => {
                 results.hits.insert(0, Hit { entry, why: None });
@@ -96,12 +97,22 @@ impl List {
             let id = hits[place].entry;
             index.first_release(index.entry(id).nested_in.unwrap_or(id))
         };
-        let begins = place.checked_sub(1).map_or(release(place).is_some(), |above| release(above) != release(place));
-        (begins && hits[place].why.is_none() && !index.scope.all).then(|| ListRow::Release(release(place)))
+        let begins = place
+            .checked_sub(1)
+            .map_or(release(place).is_some(), |above| {
+                release(above) != release(place)
+            });
+        (begins && hits[place].why.is_none() && !index.scope.all)
+            .then(|| ListRow::Release(release(place)))
     }
 
     fn rows_from(&self, offset: usize, height: usize) -> impl Iterator<Item = ListRow> {
-        let rows = move |place| self.release_above(place).filter(|_| height > 2).into_iter().chain([ListRow::Hit(place)]);
+        let rows = move |place| {
+            self.release_above(place)
+                .filter(|_| height > 2)
+                .into_iter()
+                .chain([ListRow::Hit(place)])
+        };
         (offset..self.hits().len()).flat_map(rows).take(height)
     }
 
@@ -114,11 +125,21 @@ impl List {
             return;
         }
         let fills_pane = self.hits().len().saturating_sub(height);
-        let from = self.offset.min(self.selected).max((self.selected + 1).saturating_sub(height));
-        let from = if self.rows_from(from, height).count() < height { from.min(fills_pane) } else { from };
-        let shows_selection = |&offset: &usize| {
-            self.rows_from(offset, height).any(|row| matches!(row, ListRow::Hit(place) if place == self.selected))
+        let from = self
+            .offset
+            .min(self.selected)
+            .max((self.selected + 1).saturating_sub(height));
+        let from = if self.rows_from(from, height).count() < height {
+            from.min(fills_pane)
+        } else {
+            from
         };
-        self.offset = (from..self.selected).find(shows_selection).unwrap_or(self.selected);
+        let shows_selection = |&offset: &usize| {
+            self.rows_from(offset, height)
+                .any(|row| matches!(row, ListRow::Hit(place) if place == self.selected))
+        };
+        self.offset = (from..self.selected)
+            .find(shows_selection)
+            .unwrap_or(self.selected);
     }
 }

@@ -71,7 +71,14 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(settings: &Settings, keymap: Keymap, theme: Theme, dates: Dates, query: &str, screen: Rect) -> Self {
+    pub fn new(
+        settings: &Settings,
+        keymap: Keymap,
+        theme: Theme,
+        dates: Dates,
+        query: &str,
+        screen: Rect,
+    ) -> Self {
         Self {
             keymap,
             theme: Arc::new(theme),
@@ -99,23 +106,35 @@ impl App {
 
     pub fn areas(&self) -> Areas {
         // An empty list has a message to show.
-        let hits = Some(self.list.hits().len()).filter(|&count| count > 0).unwrap_or(usize::MAX);
+        let hits = Some(self.list.hits().len())
+            .filter(|&count| count > 0)
+            .unwrap_or(usize::MAX);
         Areas::new(
             self.screen,
-            Needs { choice: self.layout, focus: self.focus, zoomed: self.zoomed, hits, references: self.body.related().len() },
+            Needs {
+                choice: self.layout,
+                focus: self.focus,
+                zoomed: self.zoomed,
+                hits,
+                references: self.body.related().len(),
+            },
         )
     }
 
     pub fn mode(&self) -> Mode {
-        if self.focus == Pane::Search && self.overlay == Overlay::None { Mode::Typing } else { Mode::Browsing }
+        if self.focus == Pane::Search && self.overlay == Overlay::None {
+            Mode::Typing
+        } else {
+            Mode::Browsing
+        }
     }
 
     /// Whether the list answers what the search box says, over all of history.
     pub fn is_settled(&self) -> bool {
-        self.list
-            .results
-            .as_ref()
-            .is_some_and(|results| results.serial == self.search_serial && results.index.completeness != Completeness::Loading)
+        self.list.results.as_ref().is_some_and(|results| {
+            results.serial == self.search_serial
+                && results.index.completeness != Completeness::Loading
+        })
     }
 
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -125,11 +144,19 @@ impl App {
                 self.theme = Arc::new(Theme::new(Some(background), self.theme.depth));
                 self.epoch += 1;
             }
-            Event::Progress { commits_read } if self.load != Load::Again => self.load = Load::First { commits_read },
+            Event::Progress { commits_read } if self.load != Load::Again => {
+                self.load = Load::First { commits_read }
+            }
             Event::Indexed(index) => self.on_index(index),
-            Event::LoadFailed(problem) => (self.load, self.notice) = (Load::Done, Some(Notice::Problem(problem))),
+            Event::LoadFailed(problem) => {
+                (self.load, self.notice) = (Load::Done, Some(Notice::Problem(problem)))
+            }
             Event::Searched(results) => {
-                let is_new_index = self.list.results.as_ref().is_none_or(|shown| !Arc::ptr_eq(&shown.index, &results.index));
+                let is_new_index = self
+                    .list
+                    .results
+                    .as_ref()
+                    .is_none_or(|shown| !Arc::ptr_eq(&shown.index, &results.index));
                 self.epoch += u64::from(is_new_index);
                 let is_latest = results.serial == self.search_serial;
                 self.list.show(results, is_latest);
@@ -142,8 +169,12 @@ impl App {
         self.request_search();
         self.request_page();
         let areas = self.areas();
-        self.list.keep_selection_visible(areas.inside(Pane::List).height.into());
-        let colour = self.body.settle(areas.body_text().height.into(), areas.inside(Pane::References).height.into());
+        self.list
+            .keep_selection_visible(areas.inside(Pane::List).height.into());
+        let colour = self.body.settle(
+            areas.body_text().height.into(),
+            areas.inside(Pane::References).height.into(),
+        );
         self.effects.extend(colour.map(Effect::Detail));
         std::mem::take(&mut self.effects)
     }
@@ -151,44 +182,86 @@ impl App {
     fn on_index(&mut self, index: Arc<Index>) {
         if index.completeness != Completeness::Loading {
             let reloaded = (self.load == Load::Again).then(|| Notice::Done("Reloaded".to_owned()));
-            self.notice = index.warning().map(Notice::Problem).or(reloaded).or(self.notice.take());
+            self.notice = index
+                .warning()
+                .map(Notice::Problem)
+                .or(reloaded)
+                .or(self.notice.take());
             self.load = Load::Done;
         }
         (self.index, self.searched) = (Some(index), None);
     }
 
     fn on_page(&mut self, page: Page) {
-        if self.requested.as_ref().is_some_and(|(key, _)| *key == page.key) {
+        if self
+            .requested
+            .as_ref()
+            .is_some_and(|(key, _)| *key == page.key)
+        {
             self.body.show(page, self.areas().body_text().height.into());
         }
     }
 
     fn request_search(&mut self) {
         let typed = self.search.text();
-        if let Some(index) = self.index.clone().filter(|_| self.searched.as_deref() != Some(typed)) {
+        if let Some(index) = self
+            .index
+            .clone()
+            .filter(|_| self.searched.as_deref() != Some(typed))
+        {
             self.search_serial += 1;
             self.searched = Some(typed.to_owned());
-            self.effects.push(Effect::Search(SearchRequest { serial: self.search_serial, index, typed: typed.to_owned() }));
+            self.effects.push(Effect::Search(SearchRequest {
+                serial: self.search_serial,
+                index,
+                typed: typed.to_owned(),
+            }));
         }
     }
 
     fn request_page(&mut self) {
-        let Some((results, entry)) = self.list.results.as_ref().zip(self.list.selected_entry()) else {
+        let Some((results, entry)) = self.list.results.as_ref().zip(self.list.selected_entry())
+        else {
             (self.body.page, self.requested) = (None, None);
             return;
         };
         let entry_key = results.index.key(entry);
         // Only asking for a diff may start a download. Moving on does not.
-        if matches!(self.body.view, View::Diff(_)) && self.requested.as_ref().is_some_and(|(key, _)| key.entry != entry_key) {
+        if matches!(self.body.view, View::Diff(_))
+            && self
+                .requested
+                .as_ref()
+                .is_some_and(|(key, _)| key.entry != entry_key)
+        {
             self.body.view = View::Diff(Fetch::Never);
         }
-        let hidden_width = self.requested.as_ref().map_or(self.screen.width, |(key, _)| key.width);
-        let width = Some(self.areas().body_text().width).filter(|&width| width > 0).unwrap_or(hidden_width);
-        let key = PageKey { epoch: self.epoch, entry: entry_key, view: self.body.view, width };
-        if self.requested.as_ref().is_none_or(|(asked, query)| *asked != key || *query != results.query) {
+        let hidden_width = self
+            .requested
+            .as_ref()
+            .map_or(self.screen.width, |(key, _)| key.width);
+        let width = Some(self.areas().body_text().width)
+            .filter(|&width| width > 0)
+            .unwrap_or(hidden_width);
+        let key = PageKey {
+            epoch: self.epoch,
+            entry: entry_key,
+            view: self.body.view,
+            width,
+        };
+        if self
+            .requested
+            .as_ref()
+            .is_none_or(|(asked, query)| *asked != key || *query != results.query)
+        {
             let (index, query) = (Arc::clone(&results.index), Arc::clone(&results.query));
             self.requested = Some((key, Arc::clone(&query)));
-            self.effects.push(Effect::Detail(DetailRequest::Page { key, index, entry, theme: Arc::clone(&self.theme), query }));
+            self.effects.push(Effect::Detail(DetailRequest::Page {
+                key,
+                index,
+                entry,
+                theme: Arc::clone(&self.theme),
+                query,
+            }));
         }
     }
 }

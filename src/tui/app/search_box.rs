@@ -34,12 +34,14 @@ impl SearchBox {
     pub fn paste(&mut self, pasted: &str) {
         let pasted = text::prefix(pasted, 8 * limits::QUERY_CHARS).trim_matches(['\r', '\n']);
         let line = text::clean_line(&text::normalize(pasted));
-        self.area.insert_str(line.chars().take(self.room()).collect::<String>());
+        self.area
+            .insert_str(line.chars().take(self.room()).collect::<String>());
     }
 
     pub fn press(&mut self, key: KeyEvent) {
         // Windows reports AltGr, which types characters, as Ctrl and Alt together.
-        let chord = key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT);
+        let chord = key.modifiers.contains(KeyModifiers::CONTROL)
+            != key.modifiers.contains(KeyModifiers::ALT);
         let control = chord && key.modifiers.contains(KeyModifiers::CONTROL);
         match key.code {
             KeyCode::Char(c) if !chord => self.paste(c.encode_utf8(&mut [0; 4])),
@@ -57,7 +59,11 @@ impl SearchBox {
 
     fn delete_term(&mut self) {
         let before: String = self.text().chars().take(self.area.cursor().1).collect();
-        let kept = before.trim_end().trim_end_matches(|c: char| !c.is_whitespace());
-        before[kept.len()..].chars().for_each(|_| _ = self.area.delete_char());
+        let kept = before
+            .trim_end()
+            .trim_end_matches(|c: char| !c.is_whitespace());
+        before[kept.len()..]
+            .chars()
+            .for_each(|_| _ = self.area.delete_char());
     }
 }

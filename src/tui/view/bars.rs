@@ -20,38 +20,83 @@ const QUERY_ROOM: usize = 24;
 pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
     let theme = &app.theme;
     let is_typing = app.mode() == Mode::Typing;
-    paint(buffer, area, 0, &Line::styled(PROMPT, if is_typing { theme.accent.bold() } else { theme.quiet }));
+    paint(
+        buffer,
+        area,
+        0,
+        &Line::styled(
+            PROMPT,
+            if is_typing {
+                theme.accent.bold()
+            } else {
+                theme.quiet
+            },
+        ),
+    );
     let mut summary = match app.load {
-        Load::First { commits_read } => {
-            Line::styled(format!(" loading… {} ", text::counted(commits_read, "commit")), theme.warning)
-        }
+        Load::First { commits_read } => Line::styled(
+            format!(" loading… {} ", text::counted(commits_read, "commit")),
+            theme.warning,
+        ),
         Load::Again => Line::styled(" reloading… ", theme.warning),
         Load::Done => Line::default(),
     };
     if let Some(results) = &app.list.results {
         summary.push(
-            format!(" {} of {}  ", text::grouped(results.hits.len()), text::grouped(results.index.listed().len())),
+            format!(
+                " {} of {}  ",
+                text::grouped(results.hits.len()),
+                text::grouped(results.index.listed().len())
+            ),
             theme.quiet,
         );
-        summary.push(format!("{} ", text::cut(&results.index.scope.name, 24)), theme.accent);
-        summary.push(if results.index.warning().is_some() { "(history cut) " } else { "" }, theme.warning);
+        summary.push(
+            format!("{} ", text::cut(&results.index.scope.name, 24)),
+            theme.accent,
+        );
+        summary.push(
+            if results.index.warning().is_some() {
+                "(history cut) "
+            } else {
+                ""
+            },
+            theme.warning,
+        );
     }
     let summary = summary.cut(usize::from(area.width).saturating_sub(QUERY_ROOM));
     paint_right(buffer, area, &summary);
-    let width = area.width.saturating_sub((PROMPT.len() + summary.width()) as u16);
-    let field = Rect { x: area.x + PROMPT.len() as u16, width, ..area }.intersection(area);
+    let width = area
+        .width
+        .saturating_sub((PROMPT.len() + summary.width()) as u16);
+    let field = Rect {
+        x: area.x + PROMPT.len() as u16,
+        width,
+        ..area
+    }
+    .intersection(area);
     if !is_typing {
-        paint(buffer, field, 0, &Line::styled(app.search.text(), Style::new()));
+        paint(
+            buffer,
+            field,
+            0,
+            &Line::styled(app.search.text(), Style::new()),
+        );
     } else if !field.is_empty() {
         app.search.area.render(field, buffer);
     }
 }
 
 pub fn status(app: &App, area: Rect, buffer: &mut Buffer) {
-    let problem = app.list.results.as_ref().and_then(|results| results.problem.as_ref());
+    let problem = app
+        .list
+        .results
+        .as_ref()
+        .and_then(|results| results.problem.as_ref());
     let line = match (&app.notice, problem) {
         (Some(Notice::Done(words)), _) => Line::styled(format!(" {words}"), app.theme.good),
-        (Some(Notice::Problem(words)), _) | (None, Some(words)) => Line::styled(format!(" ! {words}"), app.theme.warning),
+        (Some(Notice::Problem(words)), _) | (None, Some(words)) => {
+            Line::styled(format!(" ! {words}"), app.theme.warning)
+        }
         (None, None) => hints(app, area.width.into()),
     };
     paint(buffer, area, 0, &line.cut(area.width.into()));
@@ -63,7 +108,12 @@ fn hints(app: &App, width: usize) -> Line {
     type Hints = &'static [(&'static [Action], &'static str)];
     let offered: Hints = match (app.focus, app.body.view) {
         _ if app.overlay != Overlay::None => &[(&[Up, Down], "scroll"), (&[Cancel], "close")],
-        (Pane::Search, _) => &[(&[Up, Down], "select"), (&[NextPane], "panes"), (&[Accept], "read"), (&[Cancel], "clear")],
+        (Pane::Search, _) => &[
+            (&[Up, Down], "select"),
+            (&[NextPane], "panes"),
+            (&[Accept], "read"),
+            (&[Cancel], "clear"),
+        ],
         (Pane::References, _) => &[
             (&[Accept], "follow"),
             (&[Back, Forward], "back, forward"),
@@ -91,17 +141,31 @@ fn hints(app: &App, width: usize) -> Line {
         ],
     };
     let hint = |&(actions, words): &(&[Action], &str)| {
-        let keys = actions.iter().map(|&action| app.keymap.keys(action, app.mode()).next()).collect::<Option<Vec<_>>>()?;
+        let keys = actions
+            .iter()
+            .map(|&action| app.keymap.keys(action, app.mode()).next())
+            .collect::<Option<Vec<_>>>()?;
         Some(
-            Line::styled(format!(" {}", keys.join(" ").replace("Up Down", "↑↓")), app.theme.accent)
-                .with(format!(" {words} "), app.theme.quiet),
+            Line::styled(
+                format!(" {}", keys.join(" ").replace("Up Down", "↑↓")),
+                app.theme.accent,
+            )
+            .with(format!(" {words} "), app.theme.quiet),
         )
     };
-    let always: Vec<_> = [(&[Help][..], "help"), (&[Quit], "quit")].iter().filter_map(hint).collect();
+    let always: Vec<_> = [(&[Help][..], "help"), (&[Quit], "quit")]
+        .iter()
+        .filter_map(hint)
+        .collect();
     let mut room = width.checked_sub(always.iter().map(Line::width).sum());
     let fitting = offered.iter().filter_map(hint).take_while(|hint| {
         room = room.and_then(|room| room.checked_sub(hint.width()));
         room.is_some()
     });
-    Line { spans: fitting.chain(always.iter().cloned()).flat_map(|hint| hint.spans).collect() }
+    Line {
+        spans: fitting
+            .chain(always.iter().cloned())
+            .flat_map(|hint| hint.spans)
+            .collect(),
+    }
 }

@@ -9,7 +9,9 @@ use crate::tui::layout::{Areas, Pane};
 
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, body) = (areas.body_text(), &app.body);
-    let Some(page) = &body.page else { return caption(app, Pane::Body, areas.body, buffer, "Description", "") };
+    let Some(page) = &body.page else {
+        return caption(app, Pane::Body, areas.body, buffer, "Description", "");
+    };
     // The view that was asked for, so that a slow diff shows it is on its way.
     let view = match body.view {
         View::Description => "",
@@ -19,9 +21,30 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
         View::Diff(_) => " · reading the diff…",
     };
     let bottom = (body.scroll + usize::from(area.height)).min(body.len());
-    let position = if body.len() > area.height.into() { format!("{}%", 100 * bottom / body.len()) } else { String::new() };
-    caption(app, Pane::Body, areas.body, buffer, &(page.index.name(page.entry) + view), &position);
-    for (row, line) in (body.scroll..bottom).filter_map(|row| body.line(row)).enumerate() {
-        paint(buffer, area, row, &line.clone().highlighted(app.list.highlighter.in_body(&line.text()), app.theme.hit));
+    let position = if body.len() > area.height.into() {
+        format!("{}%", 100 * bottom / body.len())
+    } else {
+        String::new()
+    };
+    caption(
+        app,
+        Pane::Body,
+        areas.body,
+        buffer,
+        &(page.index.name(page.entry) + view),
+        &position,
+    );
+    for (row, line) in (body.scroll..bottom)
+        .filter_map(|row| body.line(row))
+        .enumerate()
+    {
+        paint(
+            buffer,
+            area,
+            row,
+            &line
+                .clone()
+                .highlighted(app.list.highlighter.in_body(&line.text()), app.theme.hit),
+        );
     }
 }

@@ -39,37 +39,69 @@ impl Columns {
         let why = take(widest(&|hit| why(hit).len()), TITLE_ROOM / 2);
         let author = take(if width < 70 { 10 } else { AUTHOR_WIDTH }, TITLE_ROOM);
         let date = take(app.dates.width(), TITLE_ROOM);
-        Self { name, title, why, author, date }
+        Self {
+            name,
+            title,
+            why,
+            author,
+            date,
+        }
     }
 }
 
 /// A title hit shows why by its highlighted letters.
 fn why(hit: &Hit) -> &'static str {
-    hit.why.filter(|&why| why != Match::Title).map_or("", Match::word)
+    hit.why
+        .filter(|&why| why != Match::Title)
+        .map_or("", Match::word)
 }
 
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, theme) = (areas.inside(Pane::List), &app.theme);
     caption(app, Pane::List, areas.list, buffer, "Merges", "");
-    let Some(results) = app.list.results.as_ref().filter(|results| !results.hits.is_empty()) else {
+    let Some(results) = app
+        .list
+        .results
+        .as_ref()
+        .filter(|results| !results.hits.is_empty())
+    else {
         let area = area.inner(Margin::new(1, 0));
-        let lines = empty_message(app).into_iter().flat_map(|line| line.wrap(area.width.into()));
-        return lines.enumerate().for_each(|(row, line)| paint(buffer, area, row, &line));
+        let lines = empty_message(app)
+            .into_iter()
+            .flat_map(|line| line.wrap(area.width.into()));
+        return lines
+            .enumerate()
+            .for_each(|(row, line)| paint(buffer, area, row, &line));
     };
     let rows: Vec<_> = app.list.rows(area.height.into()).collect();
-    let visible: Vec<_> =
-        rows.iter().filter_map(|row| if let ListRow::Hit(place) = row { Some(results.hits[*place]) } else { None }).collect();
+    let visible: Vec<_> = rows
+        .iter()
+        .filter_map(|row| {
+            if let ListRow::Hit(place) = row {
+                Some(results.hits[*place])
+            } else {
+                None
+            }
+        })
+        .collect();
     let columns = Columns::new(app, &results.index, &visible, area.width.into());
     for (at, row) in rows.into_iter().enumerate() {
         match row {
             ListRow::Release(tag) => {
                 let name = tag.map_or("unreleased", |tag| results.index.releases.name(tag));
-                let line = Line::styled(" ── ", theme.border).with(name, theme.good.bold()).with(" ", theme.border);
+                let line = Line::styled(" ── ", theme.border)
+                    .with(name, theme.good.bold())
+                    .with(" ", theme.border);
                 let rule = "─".repeat(usize::from(area.width).saturating_sub(line.width() + 1));
                 paint(buffer, area, at, &line.with(rule, theme.border));
             }
             ListRow::Hit(place) => {
-                paint(buffer, area, at, &hit_line(app, &results.index, &results.hits[place], &columns));
+                paint(
+                    buffer,
+                    area,
+                    at,
+                    &hit_line(app, &results.index, &results.hits[place], &columns),
+                );
                 if place == app.list.selected {
                     mark_selected(buffer, area, at, theme);
                 }
@@ -80,7 +112,9 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
 
 fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
     let (theme, id, entry) = (&app.theme, hit.entry, index.entry(hit.entry));
-    let matched = |words: &str, style| Line::styled(words, style).highlighted(app.list.highlighter.in_title(words), theme.hit);
+    let matched = |words: &str, style| {
+        Line::styled(words, style).highlighted(app.list.highlighter.in_title(words), theme.hit)
+    };
     let is_quiet = entry.kind == Kind::Direct || entry.foreign;
     let mut line = Line::styled(" ", Style::new());
     let mut column = |part: Line, width: usize| {
@@ -90,7 +124,11 @@ fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
             line.append(part);
         }
     };
-    let name_style = if entry.number.is_some() && !entry.foreign { theme.number } else { theme.quiet };
+    let name_style = if entry.number.is_some() && !entry.foreign {
+        theme.number
+    } else {
+        theme.quiet
+    };
     let name = index.name(id);
     column(
         if matches!(hit.why, Some(Match::Title | Match::Body)) {
@@ -101,27 +139,65 @@ fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
         columns.name,
     );
 
-    let mut title = Line::styled(if entry.nested_in.is_some() { "↳ " } else { "" }, theme.quiet);
+    let mut title = Line::styled(
+        if entry.nested_in.is_some() {
+            "↳ "
+        } else {
+            ""
+        },
+        theme.quiet,
+    );
     if let Some((mark, style)) = render::status_mark(index.status(id), theme) {
         title.push(format!("{mark} "), style.bold());
     }
     if entry.foreign {
         title.push("(foreign) ", theme.quiet);
     } else if !entry.on_branch {
-        title.push(format!("({}) ", index.first_release(id).map_or("other branch", |tag| index.releases.name(tag))), theme.good);
+        title.push(
+            format!(
+                "({}) ",
+                index
+                    .first_release(id)
+                    .map_or("other branch", |tag| index.releases.name(tag))
+            ),
+            theme.good,
+        );
     }
-    title.append(matched(index.title(id), if is_quiet { theme.quiet } else { Style::new() }));
+    title.append(matched(
+        index.title(id),
+        if is_quiet { theme.quiet } else { Style::new() },
+    ));
     column(title, columns.title);
-    column(Line::styled(why(hit), if hit.why <= Some(Match::Fixes) { theme.good } else { theme.quiet }), columns.why);
+    column(
+        Line::styled(
+            why(hit),
+            if hit.why <= Some(Match::Fixes) {
+                theme.good
+            } else {
+                theme.quiet
+            },
+        ),
+        columns.why,
+    );
     column(matched(index.author(id), theme.author), columns.author);
-    column(Line::styled(app.dates.show(index.row(id).time()), theme.quiet), columns.date);
+    column(
+        Line::styled(app.dates.show(index.row(id).time()), theme.quiet),
+        columns.date,
+    );
     line
 }
 
 fn empty_message(app: &App) -> Vec<Line> {
     let theme = &app.theme;
     let Some(results) = app.list.results.as_ref().filter(|_| app.is_settled()) else {
-        return vec![Line::styled(if app.load == Load::Done { "" } else { "Loading…" }, theme.quiet)];
+        return vec![Line::styled(
+            if app.load == Load::Done {
+                ""
+            } else {
+                "Loading…"
+            },
+            theme.quiet,
+        )];
     };
     let mut lines = vec![Line::styled("No match", Style::new().bold())];
     if let Some(problem) = &results.problem {

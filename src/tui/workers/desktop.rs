@@ -12,16 +12,23 @@ fn is_set(variable: &str) -> bool {
 
 pub fn open(url: &str, tell: &dyn Fn(Notice)) {
     if !is_web_address(url) {
-        return tell(Notice::Problem("Only http and https links are opened".to_owned()));
+        return tell(Notice::Problem(
+            "Only http and https links are opened".to_owned(),
+        ));
     }
     // Said first, because a browser that was not running returns only when it is closed.
     tell(Notice::Done(format!("Opening {url}")));
-    let opened = match std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {
+    let opened = match std::env::var("BROWSER")
+        .ok()
+        .filter(|browser| !browser.is_empty())
+    {
         Some(browser) => open::with(url, browser).or_else(|_| open::that(url)),
         None => open::that(url),
     };
     if opened.is_err() {
-        tell(Notice::Problem(format!("No browser opened; set BROWSER, or visit {url}")));
+        tell(Notice::Problem(format!(
+            "No browser opened; set BROWSER, or visit {url}"
+        )));
     }
 }
 
@@ -29,8 +36,9 @@ pub fn open(url: &str, tell: &dyn Fn(Notice)) {
 pub fn copy(text: &str) -> Notice {
     let local = !is_set("SSH_CONNECTION");
     // By default tmux drops a program's OSC 52, but passes its own buffer on.
-    let in_tmux =
-        is_set("TMUX") && (pipe(&["tmux", "load-buffer", "-w", "-"], text) || pipe(&["tmux", "load-buffer", "-"], text));
+    let in_tmux = is_set("TMUX")
+        && (pipe(&["tmux", "load-buffer", "-w", "-"], text)
+            || pipe(&["tmux", "load-buffer", "-"], text));
     let tools: [(bool, &[&str]); 5] = [
         (cfg!(target_os = "macos"), &["pbcopy"]),
         (cfg!(windows) || is_set("WSL_DISTRO_NAME"), &["clip.exe"]),
@@ -38,7 +46,10 @@ pub fn copy(text: &str) -> Notice {
         (is_set("DISPLAY"), &["xclip", "-selection", "clipboard"]),
         (is_set("DISPLAY"), &["xsel", "--input", "--clipboard"]),
     ];
-    let on_desktop = local && tools.iter().any(|(applies, command)| *applies && pipe(command, text));
+    let on_desktop = local
+        && tools
+            .iter()
+            .any(|(applies, command)| *applies && pipe(command, text));
     Notice::Done(if on_desktop || in_tmux {
         format!("Copied {text}")
     } else {
@@ -47,10 +58,17 @@ pub fn copy(text: &str) -> Notice {
 }
 
 fn pipe(command: &[&str], text: &str) -> bool {
-    let started =
-        Command::new(command[0]).args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let started = Command::new(command[0])
+        .args(&command[1..])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn();
     started.is_ok_and(|mut child| {
-        let written = child.stdin.take().is_some_and(|mut stdin| stdin.write_all(text.as_bytes()).is_ok());
+        let written = child
+            .stdin
+            .take()
+            .is_some_and(|mut stdin| stdin.write_all(text.as_bytes()).is_ok());
         child.wait().is_ok_and(|status| status.success()) && written
     })
 }

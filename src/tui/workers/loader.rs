@@ -24,13 +24,19 @@ pub struct Loader {
 impl Loader {
     pub fn run(&self, repo: &Repo, reloads: &Receiver<()>, events: &Sender<Event>) {
         let report = |outcome: Result<()>| {
-            outcome.unwrap_or_else(|error| drop(events.send(Event::LoadFailed(text::clean_line(&format!("{error:#}"))))))
+            outcome.unwrap_or_else(|error| {
+                drop(events.send(Event::LoadFailed(text::clean_line(&format!("{error:#}")))))
+            })
         };
         let mut due = Instant::now();
         report(self.load(repo, &self.plan, events, &mut |progress| {
             let now = Instant::now();
             if now >= due {
-                events.send(Event::Progress { commits_read: progress.commits_read }).ok();
+                events
+                    .send(Event::Progress {
+                        commits_read: progress.commits_read,
+                    })
+                    .ok();
                 let index = (progress.index_so_far)();
                 // Another thread's batch can come first, without the newest commit in it.
                 if !index.listed().is_empty() {
@@ -41,14 +47,24 @@ impl Loader {
         }));
         for () in reloads {
             // Opened anew, since a fetch may have moved the shallow boundary or added replace refs.
-            report(
-                Repo::open(repo.location().clone())
-                    .and_then(|repo| self.load(&repo, &Plan::new(&repo, &self.selection)?, events, &mut |_| {})),
-            );
+            report(Repo::open(repo.location().clone()).and_then(|repo| {
+                self.load(
+                    &repo,
+                    &Plan::new(&repo, &self.selection)?,
+                    events,
+                    &mut |_| {},
+                )
+            }));
         }
     }
 
-    fn load(&self, repo: &Repo, plan: &Plan, events: &Sender<Event>, watch: &mut dyn FnMut(Progress<'_>)) -> Result<()> {
+    fn load(
+        &self,
+        repo: &Repo,
+        plan: &Plan,
+        events: &Sender<Event>,
+        watch: &mut dyn FnMut(Progress<'_>),
+    ) -> Result<()> {
         let loaded = load::run(repo, plan, self.cache_folder.as_deref(), watch)?;
         events.send(Event::Indexed(Arc::clone(&loaded.index))).ok();
         loaded.save();

@@ -52,7 +52,9 @@ impl Workers {
     ) -> Result<Self> {
         let (search_repo, detail_repo) = (repo.reopen()?, repo.reopen()?);
         let (reloads, reload_requests) = mpsc::channel();
-        spawn(events, move |events| loader.run(&repo, &reload_requests, events));
+        spawn(events, move |events| {
+            loader.run(&repo, &reload_requests, events)
+        });
 
         let current_from = Arc::new(AtomicU64::new(0));
         let (searches, requests) = mpsc::channel::<SearchRequest>();
@@ -82,10 +84,19 @@ impl Workers {
                     .pop()
                     .into_iter()
                     .chain(colours.pop())
-                    .for_each(|request| pages.serve(request, &mut |event| drop(events.send(event))));
+                    .for_each(|request| {
+                        pages.serve(request, &mut |event| drop(events.send(event)))
+                    });
             }
         });
-        Ok(Self { events: events.clone(), searches, details, reloads, current_from, typed: String::new() })
+        Ok(Self {
+            events: events.clone(),
+            searches,
+            details,
+            reloads,
+            current_from,
+            typed: String::new(),
+        })
     }
 
     /// A new query cancels the running scan. New data for the same query only queues another.
@@ -106,11 +117,15 @@ impl Workers {
     }
 
     pub fn open(&self, url: String) {
-        spawn(&self.events, move |events| desktop::open(&url, &|notice| drop(events.send(Event::Notice(notice)))));
+        spawn(&self.events, move |events| {
+            desktop::open(&url, &|notice| drop(events.send(Event::Notice(notice))))
+        });
     }
 
     pub fn copy(&self, text: String) {
-        spawn(&self.events, move |events| drop(events.send(Event::Notice(desktop::copy(&text)))));
+        spawn(&self.events, move |events| {
+            drop(events.send(Event::Notice(desktop::copy(&text))))
+        });
     }
 }
 
@@ -119,13 +134,25 @@ fn newest<T>(requests: &Receiver<T>) -> Option<T> {
     Some(requests.try_iter().last().unwrap_or(first))
 }
 
-pub fn answer(searcher: &mut Searcher<'_>, request: &SearchRequest, abandoned: &(dyn Fn() -> bool + Sync)) -> Results {
+pub fn answer(
+    searcher: &mut Searcher<'_>,
+    request: &SearchRequest,
+    abandoned: &(dyn Fn() -> bool + Sync),
+) -> Results {
     #[cfg(test)]
     assert_ne!(request.typed, super::tests::CRASHING_QUERY);
     let parsed = Query::parse(&request.typed, jiff::Timestamp::now());
     let query = parsed.as_ref().cloned().unwrap_or_default();
     let found = parsed.and_then(|query| searcher.find(&request.index, &query, abandoned));
-    let Found { hits, warning } =
-        found.unwrap_or_else(|error| Found { hits: Vec::new(), warning: Some(text::clean_line(&format!("{error:#}"))) });
-    Results { serial: request.serial, index: Arc::clone(&request.index), query: Arc::new(query), hits, problem: warning }
+    let Found { hits, warning } = found.unwrap_or_else(|error| Found {
+        hits: Vec::new(),
+        warning: Some(text::clean_line(&format!("{error:#}"))),
+    });
+    Results {
+        serial: request.serial,
+        index: Arc::clone(&request.index),
+        query: Arc::new(query),
+        hits,
+        problem: warning,
+    }
 }

@@ -32,7 +32,10 @@ impl Run {
     #[track_caller]
     pub fn assert_refused(&self, cause: &str) {
         assert!(
-            self.code == Some(2) && self.out.is_empty() && self.err.contains(cause) && self.err.lines().count() == 1,
+            self.code == Some(2)
+                && self.out.is_empty()
+                && self.err.contains(cause)
+                && self.err.lines().count() == 1,
             "{:?}: {}",
             self.code,
             self.err
@@ -50,7 +53,11 @@ pub struct Repo {
 impl Repo {
     pub fn init(options: &[&str]) -> Self {
         let home = Rc::new(tempfile::tempdir().unwrap());
-        let repo = Self { dir: home.path().canonicalize().unwrap().join("kite"), home, clock: Rc::new(Cell::new(1_700_000_000)) };
+        let repo = Self {
+            dir: home.path().canonicalize().unwrap().join("kite"),
+            home,
+            clock: Rc::new(Cell::new(1_700_000_000)),
+        };
         fs::create_dir(&repo.dir).unwrap();
         repo.git(&[&["init", "-q", "-b", "main"], options].concat());
         repo
@@ -59,14 +66,22 @@ impl Repo {
     /// With one commit, and a remote on GitHub.
     pub fn new() -> Self {
         let repo = Self::init(&[]);
-        repo.git(&["remote", "add", "origin", "https://github.com/acme/kite.git"]);
+        repo.git(&[
+            "remote",
+            "add",
+            "origin",
+            "https://github.com/acme/kite.git",
+        ]);
         repo.write("notes.txt", "start\n").commit("Start");
         repo
     }
 
     /// Another folder under the same home.
     pub fn at(&self, relative: &str) -> Self {
-        Self { dir: self.dir.join(relative), ..self.clone() }
+        Self {
+            dir: self.dir.join(relative),
+            ..self.clone()
+        }
     }
 
     pub fn home(&self, relative: &str) -> PathBuf {
@@ -76,15 +91,28 @@ impl Repo {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let inherited = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
-        let unwanted = ["GIT_", "COLOR", "NO_COLOR", "TMUX", "DISPLAY", "WAYLAND", "PAGER", "LESS", "BROWSER", "SSH_"];
+        let unwanted = [
+            "GIT_", "COLOR", "NO_COLOR", "TMUX", "DISPLAY", "WAYLAND", "PAGER", "LESS", "BROWSER",
+            "SSH_",
+        ];
         inherited
             .filter(|name| unwanted.iter().any(|start| name.starts_with(start)))
             .for_each(|name| _ = command.env_remove(name));
-        command.current_dir(&self.dir).env("HOME", self.home.path()).env("GIT_CONFIG_NOSYSTEM", "1");
-        command.env("XDG_CACHE_HOME", self.home("cache")).env("XDG_CONFIG_HOME", self.home("config"));
+        command
+            .current_dir(&self.dir)
+            .env("HOME", self.home.path())
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        command
+            .env("XDG_CACHE_HOME", self.home("cache"))
+            .env("XDG_CONFIG_HOME", self.home("config"));
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "Ada Quill").env(format!("GIT_{role}_EMAIL"), "ada@example.invalid");
-            command.env(format!("GIT_{role}_DATE"), format!("{} +0000", self.clock.get()));
+            command
+                .env(format!("GIT_{role}_NAME"), "Ada Quill")
+                .env(format!("GIT_{role}_EMAIL"), "ada@example.invalid");
+            command.env(
+                format!("GIT_{role}_DATE"),
+                format!("{} +0000", self.clock.get()),
+            );
         }
         command
     }
@@ -93,11 +121,28 @@ impl Repo {
     pub fn git_with_input(&self, arguments: &[&str], input: &[u8]) -> String {
         self.clock.set(self.clock.get() + 3600);
         let mut git = self.program("git");
-        git.args(["-c", "protocol.file.allow=always", "-c", "gc.auto=0", "-c", "maintenance.auto=false"]).args(arguments);
-        let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        git.args([
+            "-c",
+            "protocol.file.allow=always",
+            "-c",
+            "gc.auto=0",
+            "-c",
+            "maintenance.auto=false",
+        ])
+        .args(arguments);
+        let mut git = git
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         git.stdin.take().unwrap().write_all(input).unwrap();
         let output = git.wait_with_output().unwrap();
-        assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "git {arguments:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
@@ -124,7 +169,17 @@ impl Repo {
     }
 
     pub fn commit(&self, message: &str) -> String {
-        self.git_with_input(&["commit", "-q", "--allow-empty", "--cleanup=verbatim", "-F", "-"], message.as_bytes());
+        self.git_with_input(
+            &[
+                "commit",
+                "-q",
+                "--allow-empty",
+                "--cleanup=verbatim",
+                "-F",
+                "-",
+            ],
+            message.as_bytes(),
+        );
         self.head()
     }
 
@@ -133,13 +188,20 @@ impl Repo {
         let (base, branch) = (self.head(), self.git(&["branch", "--show-current"]));
         self.git(&["checkout", "-q", "--detach"]);
         work(self);
-        let merge = self.git_with_input(&["commit-tree", "HEAD^{tree}", "-p", &base, "-p", "HEAD"], message.as_bytes());
+        let merge = self.git_with_input(
+            &["commit-tree", "HEAD^{tree}", "-p", &base, "-p", "HEAD"],
+            message.as_bytes(),
+        );
         self.git(
-            &["checkout", "-q", if branch.is_empty() { "--detach" } else { "-B" }]
-                .into_iter()
-                .chain((!branch.is_empty()).then_some(&*branch))
-                .chain([&*merge])
-                .collect::<Vec<_>>(),
+            &[
+                "checkout",
+                "-q",
+                if branch.is_empty() { "--detach" } else { "-B" },
+            ]
+            .into_iter()
+            .chain((!branch.is_empty()).then_some(&*branch))
+            .chain([&*merge])
+            .collect::<Vec<_>>(),
         );
         merge
     }
@@ -150,9 +212,10 @@ impl Repo {
     }
 
     pub fn pull_from(&self, number: u32, branch: &str, text: &str) -> String {
-        self.merge(&format!("Merge pull request #{number} from quill/{branch}\n\n{text}"), |repo| {
-            _ = repo.commit(&format!("Step n{number}"))
-        })
+        self.merge(
+            &format!("Merge pull request #{number} from quill/{branch}\n\n{text}"),
+            |repo| _ = repo.commit(&format!("Step n{number}")),
+        )
     }
 
     pub fn mergelog(&self, arguments: &[&str]) -> Command {
@@ -168,8 +231,15 @@ impl Repo {
     #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> Vec<Value> {
         let run = self.run(&[&["--json"], arguments].concat());
-        assert!(matches!(run.code, Some(0 | 1)), "{arguments:?}: {}", run.err);
-        run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        assert!(
+            matches!(run.code, Some(0 | 1)),
+            "{arguments:?}: {}",
+            run.err
+        );
+        run.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     #[track_caller]
@@ -180,7 +250,10 @@ impl Repo {
     /// One field of every entry that the command prints.
     #[track_caller]
     pub fn column(&self, field: &str, arguments: &[&str]) -> Value {
-        self.json(arguments).iter().map(|entry| entry[field].clone()).collect()
+        self.json(arguments)
+            .iter()
+            .map(|entry| entry[field].clone())
+            .collect()
     }
 
     #[track_caller]
@@ -191,13 +264,28 @@ impl Repo {
 
 /// Every file under a folder, with its bytes.
 pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let children = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let children = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
     children
-        .flat_map(|path| if path.is_dir() { contents(&path) } else { BTreeMap::from([(path.clone(), fs::read(path).unwrap())]) })
+        .flat_map(|path| {
+            if path.is_dir() {
+                contents(&path)
+            } else {
+                BTreeMap::from([(path.clone(), fs::read(path).unwrap())])
+            }
+        })
         .collect()
 }
 
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(31_134);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 16, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 16,
+        ..Default::default()
+    }
 }

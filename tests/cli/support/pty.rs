@@ -34,8 +34,17 @@ impl Terminal {
                 None => builder.env_remove(name),
             }
         }
-        let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let (mut reader, keyboard) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
+        let (mut reader, keyboard) = (
+            pair.master.try_clone_reader().unwrap(),
+            pair.master.take_writer().unwrap(),
+        );
         let output = Arc::new((
             Mutex::new(Output {
                 parser: vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0),
@@ -53,7 +62,12 @@ impl Terminal {
                 shared.1.notify_all();
             }
         });
-        Self { child: pair.slave.spawn_command(builder).unwrap(), master: pair.master, output, keyboard }
+        Self {
+            child: pair.slave.spawn_command(builder).unwrap(),
+            master: pair.master,
+            output,
+            keyboard,
+        }
     }
 
     pub fn send(&mut self, keys: &str) {
@@ -66,14 +80,20 @@ impl Terminal {
         let mut output = self.output.0.lock().unwrap();
         while !holds(&output) {
             let left = deadline.saturating_duration_since(Instant::now());
-            assert!(!left.is_zero(), "never saw {what}:\n{}", output.parser.screen().contents());
+            assert!(
+                !left.is_zero(),
+                "never saw {what}:\n{}",
+                output.parser.screen().contents()
+            );
             output = self.output.1.wait_timeout(output, left).unwrap().0;
         }
     }
 
     #[track_caller]
     pub fn wait_for(&self, text: &str) {
-        self.wait_until(text, |output| output.parser.screen().contents().contains(text));
+        self.wait_until(text, |output| {
+            output.parser.screen().contents().contains(text)
+        });
     }
 }
 
