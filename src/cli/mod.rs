@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod log_file;
 mod stdout;
 
 use std::io::{self, Write};
@@ -50,6 +51,7 @@ fn tell(message: &str) {
 }
 
 fn dispatch(arguments: Arguments) -> Result<Outcome> {
+    log_file::start()?;
     let Arguments {
         command,
         search,
