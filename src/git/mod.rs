@@ -3,6 +3,7 @@
 mod blame;
 mod commit;
 mod diff;
+mod mailmap;
 mod open;
 mod packs;
 mod program;
@@ -14,17 +15,19 @@ mod trees;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
 pub use diff::Fetch;
+#[allow(unused_imports)]
+pub use mailmap::Mailmap;
 pub use open::Location;
 pub use packs::Packs;
 pub use scratch::ScratchRepo;
 pub use trees::{PathWatcher, Sighting};
 
-use crate::model::{Commit, ObjectId, Person};
+use crate::model::{Commit, ObjectId};
 use crate::text;
 use rewrites::Rewrites;
 
@@ -80,25 +83,55 @@ impl Objects<'_> {
             .filter(|object| object.kind() == kind)
     }
 
-    /// The commit behind any chain of tag objects.
-    pub fn peel(&self, mut id: ObjectId) -> Option<ObjectId> {
-        for _ in 0..16 {
-            match self.odb.read_header(to_oid(id)?).ok()?.1 {
-                git2::ObjectType::Commit => return Some(id),
+    /// What lies behind any chain of tag objects.
+    pub fn peel(&self, id: ObjectId) -> Peeled {
+        self.try_peel(id).unwrap_or_else(|error| {
+            log::warn!("cannot tell what {id} points at: {error:#}");
+            Peeled::Unreadable
+        })
+    }
+
+    fn try_peel(&self, mut id: ObjectId) -> Result<Peeled> {
+        for _ in 0..LONGEST_TAG_CHAIN {
+            let (_, kind) = self.odb.read_header(to_oid(id).context("bad id")?)?;
+            match kind {
+                git2::ObjectType::Commit => return Ok(Peeled::Commit(id)),
                 git2::ObjectType::Tag => {
-                    let tag = self.read(id, git2::ObjectType::Tag)?;
-                    id = ObjectId::from_hex(
-                        tag.data()
-                            .strip_prefix(b"object ")?
-                            .split(|&byte| byte == b'\n')
-                            .next()?,
-                    )?;
+                    let tag = self.read(id, kind).context("unreadable tag")?;
+                    id = tag_target(tag.data()).context("malformed tag")?;
                 }
-                _ => return None,
+                _ => return Ok(Peeled::Other),
             }
         }
-        None
+        bail!("more than {LONGEST_TAG_CHAIN} tags point at each other")
     }
+}
+
+/// Real tags of tags are two or three deep. Replace refs can make the chain endless.
+const LONGEST_TAG_CHAIN: usize = 16;
+
+/// What a ref points at, once tag objects are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Peeled {
+    Commit(ObjectId),
+    /// A tree or a blob, which it will always be.
+    Other,
+    /// An object is missing or damaged, which a fetch may mend.
+    Unreadable,
+}
+
+impl Peeled {
+    pub fn commit(self) -> Option<ObjectId> {
+        match self {
+            Self::Commit(id) => Some(id),
+            Self::Other | Self::Unreadable => None,
+        }
+    }
+}
+
+fn tag_target(tag: &[u8]) -> Option<ObjectId> {
+    let first_line = tag.split(|&byte| byte == b'\n').next()?;
+    ObjectId::from_hex(first_line.strip_prefix(b"object ")?)
 }
 
 impl Repo {
@@ -177,42 +210,6 @@ impl Repo {
             Some((name.to_owned(), [rewritten, written]))
         })
         .collect()
-    }
-
-    /// Each person's name after `.mailmap`. Logins, which have no email, stay as they are.
-    pub fn display_names(&self, people: &[Person]) -> Vec<String> {
-        let mailmap = self
-            .has_mailmap()
-            .then(|| self.git.mailmap().ok())
-            .flatten();
-        let mapped = |person: &Person| {
-            let signature =
-                git2::Signature::new(&person.name, &person.email, &git2::Time::new(0, 0)).ok()?;
-            Some(lossy_line(
-                mailmap
-                    .as_ref()?
-                    .resolve_signature(&signature)
-                    .ok()?
-                    .name_bytes(),
-            ))
-        };
-        people
-            .iter()
-            .map(|person| {
-                mailmap
-                    .as_ref()
-                    .and_then(|_| mapped(person))
-                    .unwrap_or_else(|| person.name.clone())
-            })
-            .collect()
-    }
-
-    fn has_mailmap(&self) -> bool {
-        let in_tree = match self.git.workdir() {
-            Some(folder) => folder.join(".mailmap").exists(),
-            None => self.git.revparse_single("HEAD:.mailmap").is_ok(),
-        };
-        in_tree || !self.config_entries(r"^mailmap\.").is_empty()
     }
 
     /// As for git, there is no work tree when started inside the git folder.

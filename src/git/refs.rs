@@ -97,7 +97,7 @@ impl Repo {
             ours().or_else(gits)
         };
         let objects = self.objects()?;
-        Ok(id.and_then(|id| objects.peel(id)))
+        Ok(id.and_then(|id| objects.peel(id).commit()))
     }
 
     /// The checked-out branch; `None` when HEAD is detached.

@@ -97,6 +97,7 @@ pub fn run(
         store.ids.find(&tip.target).is_some()
             || objects
                 .peel(tip.target)
+                .commit()
                 .map(|commit| tip.target = commit)
                 .is_some()
     });
@@ -105,7 +106,15 @@ pub fn run(
         scope: plan.scope.clone(),
         tips: &tips,
         project: plan.project.clone(),
-        names: repo.display_names(store.people()).into(),
+        names: repo
+            .mailmap()
+            .names(
+                store
+                    .people()
+                    .iter()
+                    .map(|person| (&*person.name, &*person.email)),
+            )
+            .into(),
         completeness,
     };
     let others = tips

@@ -59,7 +59,7 @@ fn any_tip(repo: &Repo) -> Result<Option<ObjectId>> {
     Ok(repo
         .tips()?
         .into_iter()
-        .find_map(|tip| objects.peel(tip.target)))
+        .find_map(|tip| objects.peel(tip.target).commit()))
 }
 
 fn commit_named(repo: &Repo, revision: &str) -> Result<ObjectId> {
