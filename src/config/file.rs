@@ -6,7 +6,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{DateStyle, KeyChoice, LayoutChoice, Settings, ThemeChoice, choose, config_file};
+use super::choose::choose;
+use super::folders::config_file;
+use super::settings::{DateStyle, KeyChoice, LayoutChoice, Settings, ThemeChoice};
 use crate::limits;
 
 #[derive(Clone, Copy)]

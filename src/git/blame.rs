@@ -2,7 +2,8 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Fetch, Repo, program};
+use super::program::{self, Fetch};
+use super::repo::Repo;
 use crate::model::ObjectId;
 
 impl Repo {

@@ -3,16 +3,11 @@
 use anyhow::{Context, Result};
 use git2::{Delta, DiffFindOptions, DiffOptions, Patch};
 
-use super::{Repo, lossy_line, program, to_oid};
+use super::convert::{lossy_line, to_oid};
+use super::program::{self, Fetch};
+use super::repo::Repo;
 use crate::model::{Change, Content, Diff, DiffLine, DiffLineKind, FileChange, ObjectId};
 use crate::{limits, text};
-
-/// Whether git may download what a partial clone lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fetch {
-    Never,
-    Allowed,
-}
 
 /// What is left of the limits on one diff.
 struct Budget {

@@ -3,7 +3,8 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::{Repo, lossy_line};
+use super::convert::lossy_line;
+use super::repo::Repo;
 
 /// The text of every mailmap that git would read, in git's order, so that later lines win.
 ///

@@ -6,14 +6,10 @@ use std::sync::{Arc, Once};
 use anyhow::{Result, anyhow, bail};
 use git2::{ErrorCode, Repository};
 
-use super::{Repo, Rewrites, program};
-
-#[derive(Clone, Debug)]
-pub enum Location {
-    /// The current folder and git's environment variables decide.
-    Surroundings,
-    Exactly(PathBuf),
-}
+use super::location::Location;
+use super::program;
+use super::repo::Repo;
+use super::rewrites::Rewrites;
 
 /// Extensions that libgit2 refuses, although they do not change how objects are read.
 const HARMLESS_EXTENSIONS: &[&str] = &[

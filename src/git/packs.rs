@@ -247,7 +247,7 @@ mod tests {
                 let theirs = git
                     .odb()
                     .unwrap()
-                    .read(crate::git::to_oid(id).unwrap())
+                    .read(crate::git::convert::to_oid(id).unwrap())
                     .unwrap()
                     .data()
                     .to_vec();

@@ -5,7 +5,15 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Fetch, Location, lossy_line};
+use super::convert::lossy_line;
+use super::location::Location;
+
+/// Whether git may download what a partial clone lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fetch {
+    Never,
+    Allowed,
+}
 
 /// Callers use plumbing or porcelain formats only, and put `--` or `--end-of-options` before user input.
 pub fn run(location: &Location, arguments: &[&str]) -> Result<Vec<u8>> {

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use super::{Repo, from_oid, lossy_line, program};
+use super::convert::{from_oid, lossy_line};
+use super::program;
+use super::repo::Repo;
 use crate::model::{ObjectId, Tip, TipKind};
 
 impl Repo {

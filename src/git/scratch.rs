@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use git2::build::TreeUpdateBuilder;
 use git2::{FileMode, Repository, RepositoryInitOptions, Signature};
 
-use super::{from_oid, to_oid};
+use super::convert::{from_oid, to_oid};
 use crate::model::{ObjectId, Person};
 
 pub struct ScratchRepo {

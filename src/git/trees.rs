@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::Objects;
+use super::objects::Objects;
 use crate::model::ObjectId;
 
 /// Deeper trees than this are taken as changed rather than followed.

@@ -8,6 +8,7 @@ mod entry;
 mod html;
 mod inline;
 mod line;
+mod look;
 mod markdown;
 mod page;
 mod plain;
@@ -22,20 +23,5 @@ pub use diff::{DiffDocument, DiffParts};
 pub use entry::loose_body;
 pub use entry::{commits, description, raw, related_line, related_widths, status_mark};
 pub use line::{Line, UNLIMITED};
+pub use look::{Code, Look};
 pub use theme::{Background, Depth, Theme};
-
-/// Whether to run syntect, whose first use takes up to 200 ms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Code {
-    Plain,
-    Highlighted,
-}
-
-/// What all rendering depends on.
-#[derive(Clone, Copy)]
-pub struct Look<'a> {
-    pub theme: &'a Theme,
-    pub dates: Dates,
-    pub width: usize,
-    pub code: Code,
-}

@@ -1,0 +1,25 @@
+//! Where the user's files are kept.
+
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+/// The XDG variable comes first on every system, Windows included.
+fn user_folder(variable: &str, fallback: impl Fn(&dyn BaseStrategy) -> PathBuf) -> Option<PathBuf> {
+    let named = std::env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|folder| folder.is_absolute());
+    Some(
+        named
+            .or_else(|| Some(fallback(&etcetera::choose_base_strategy().ok()?)))?
+            .join("mergelog"),
+    )
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    user_folder("XDG_CACHE_HOME", |base| base.cache_dir())
+}
+
+pub fn config_file() -> Option<PathBuf> {
+    Some(user_folder("XDG_CONFIG_HOME", |base| base.config_dir())?.join("config.toml"))
+}

@@ -1,0 +1,22 @@
+//! Small conversions between what git and libgit2 hand out and the model.
+
+use std::path::{Path, PathBuf};
+
+use crate::model::ObjectId;
+use crate::text;
+
+pub fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+pub fn lossy_line(bytes: &[u8]) -> String {
+    text::clean_line(&String::from_utf8_lossy(bytes))
+}
+
+pub fn to_oid(id: ObjectId) -> Option<git2::Oid> {
+    git2::Oid::from_bytes(id.as_bytes()).ok()
+}
+
+pub fn from_oid(oid: git2::Oid) -> ObjectId {
+    ObjectId::from_bytes(oid.as_bytes()).unwrap_or_default()
+}

@@ -1,0 +1,127 @@
+//! Reads commits and tags.
+
+use anyhow::{Context, Result, bail};
+
+use super::commit;
+use super::convert::to_oid;
+use super::packs::Packs;
+use super::repo::Repo;
+use super::rewrites::Rewrites;
+use crate::model::{Commit, ObjectId};
+
+/// Reads objects as git shows them: with shallow boundaries, grafts and replace refs applied.
+pub struct Objects<'a> {
+    odb: git2::Odb<'a>,
+    rewrites: &'a Rewrites,
+}
+
+/// Reads many commits on one thread.
+pub struct BulkReader<'a> {
+    objects: Objects<'a>,
+    packs: &'a Packs,
+    inflater: libdeflater::Decompressor,
+}
+
+impl BulkReader<'_> {
+    pub fn commit(&mut self, id: ObjectId) -> Option<Commit> {
+        match self.packs.commit(
+            self.objects.rewrites.replacement(id).as_bytes(),
+            &mut self.inflater,
+        ) {
+            Some(object) => Some(self.objects.decode(id, &object)),
+            None => self.objects.commit(id),
+        }
+    }
+}
+
+impl Objects<'_> {
+    pub fn commit(&self, id: ObjectId) -> Option<Commit> {
+        Some(self.decode(id, self.read(id, git2::ObjectType::Commit)?.data()))
+    }
+
+    fn decode(&self, id: ObjectId, object: &[u8]) -> Commit {
+        let mut commit = commit::decode(object);
+        if let Some(parents) = self.rewrites.parents.get(&id) {
+            commit.parents.clone_from(parents);
+        }
+        commit
+    }
+
+    pub(super) fn read(&self, id: ObjectId, kind: git2::ObjectType) -> Option<git2::OdbObject<'_>> {
+        self.odb
+            .read(to_oid(self.rewrites.replacement(id))?)
+            .ok()
+            .filter(|object| object.kind() == kind)
+    }
+
+    /// What lies behind any chain of tag objects.
+    pub fn peel(&self, id: ObjectId) -> Peeled {
+        self.try_peel(id).unwrap_or_else(|error| {
+            log::warn!("cannot tell what {id} points at: {error:#}");
+            Peeled::Unreadable
+        })
+    }
+
+    fn try_peel(&self, mut id: ObjectId) -> Result<Peeled> {
+        for _ in 0..LONGEST_TAG_CHAIN {
+            let (_, kind) = self.odb.read_header(to_oid(id).context("bad id")?)?;
+            match kind {
+                git2::ObjectType::Commit => return Ok(Peeled::Commit(id)),
+                git2::ObjectType::Tag => {
+                    let tag = self.read(id, kind).context("unreadable tag")?;
+                    id = tag_target(tag.data()).context("malformed tag")?;
+                }
+                _ => return Ok(Peeled::Other),
+            }
+        }
+        bail!("more than {LONGEST_TAG_CHAIN} tags point at each other")
+    }
+}
+
+/// Real tags of tags are two or three deep. Replace refs can make the chain endless.
+const LONGEST_TAG_CHAIN: usize = 16;
+
+/// What a ref points at, once tag objects are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Peeled {
+    Commit(ObjectId),
+    /// A tree or a blob, which it will always be.
+    Other,
+    /// An object is missing or damaged, which a fetch may mend.
+    Unreadable,
+}
+
+impl Peeled {
+    pub fn commit(self) -> Option<ObjectId> {
+        match self {
+            Self::Commit(id) => Some(id),
+            Self::Other | Self::Unreadable => None,
+        }
+    }
+}
+
+fn tag_target(tag: &[u8]) -> Option<ObjectId> {
+    let first_line = tag.split(|&byte| byte == b'\n').next()?;
+    ObjectId::from_hex(first_line.strip_prefix(b"object ")?)
+}
+
+impl Repo {
+    pub fn objects(&self) -> Result<Objects<'_>> {
+        Ok(Objects {
+            odb: self.git.odb()?,
+            rewrites: &self.rewrites,
+        })
+    }
+
+    pub fn packs(&self) -> Packs {
+        Packs::open(&self.git.commondir().join("objects"))
+    }
+
+    pub fn bulk_reader<'a>(&'a self, packs: &'a Packs) -> Result<BulkReader<'a>> {
+        Ok(BulkReader {
+            objects: self.objects()?,
+            packs,
+            inflater: libdeflater::Decompressor::new(),
+        })
+    }
+}
