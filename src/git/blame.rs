@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::program::{self, Fetch};
+use super::program::{self, Fetch, ProgramError};
 use super::repo::Repo;
 use crate::model::ObjectId;
 
@@ -31,17 +31,13 @@ impl Repo {
         ];
         arguments.extend(revision.as_deref());
         arguments.extend(["--", &path]);
-        let output = program::run_with(&self.location, Fetch::Allowed, &arguments).map_err(|error| {
-            let cause = error.to_string();
-            let remedy = match () {
-                () if cause.contains("git program") => "",
-                () if cause.contains("Cannot read blob") || cause.contains("bad file") => {
-                    "; this repository lacks the file's contents"
-                }
-                () => "; check the path, which is relative to the current folder, and the line number",
-            };
-            anyhow!("cannot blame {typed_path}:{line}: {cause}{remedy}")
-        })?;
+        let output =
+            program::run_with(&self.location, Fetch::Allowed, &arguments).map_err(|error| {
+                anyhow!(
+                    "cannot blame {typed_path}:{line}: {error}{}",
+                    remedy(&error)
+                )
+            })?;
         let id = output
             .split(|&byte| byte == b' ')
             .next()
@@ -52,6 +48,21 @@ impl Repo {
                 "{typed_path}:{line} is not committed yet; pass --rev HEAD for the committed line with that number"
             ),
             None => bail!("{typed_path} has no line {line}; lines count from 1"),
+        }
+    }
+}
+
+fn remedy(error: &ProgramError) -> &'static str {
+    match error {
+        ProgramError::NotInstalled | ProgramError::CannotStart(_) => "",
+        // git exits with the same code for every cause, so only its words tell them apart.
+        ProgramError::Failed(words)
+            if words.contains("Cannot read blob") || words.contains("bad file") =>
+        {
+            "; this repository lacks the file's contents"
+        }
+        ProgramError::Failed(_) => {
+            "; check the path, which is relative to the current folder, and the line number"
         }
     }
 }

@@ -7,6 +7,11 @@ use encoding_rs::Encoding;
 use crate::model::{Commit, ObjectId, Person, Time};
 use crate::{limits, text};
 
+/// Far more than a name, an address and a date need. The rest of a longer line is not decoded.
+const SIGNATURE_BYTES: usize = 4096;
+/// A zone is written as `+HHMM`, and none is a whole day from UTC.
+const FURTHEST_ZONE: i16 = 2359;
+
 pub fn decode(object: &[u8]) -> Commit {
     let mut commit = Commit::default();
     let (mut author, mut committer, mut encoding) = (None, None, None);
@@ -36,7 +41,7 @@ pub fn decode(object: &[u8]) -> Commit {
     }
     let [author, committer] = [author, committer].map(|line: Option<&[u8]>| {
         to_text(
-            line.map_or(&[], |line| &line[..line.len().min(4096)]),
+            line.map_or(&[], |line| &line[..line.len().min(SIGNATURE_BYTES)]),
             encoding,
         )
     });
@@ -96,7 +101,7 @@ impl<'a> Signature<'a> {
         let zone: i16 = date
             .next()
             .and_then(|zone| zone.parse().ok())
-            .filter(|zone| (-2359..=2359).contains(zone))
+            .filter(|zone| (-FURTHEST_ZONE..=FURTHEST_ZONE).contains(zone))
             .unwrap_or(0);
         Self {
             name: name.trim(),
@@ -120,6 +125,8 @@ mod tests {
         for (line, seconds, offset) in [
             ("Ada Quill <a@example.invalid> 60 -0130", 60, -90),
             ("Ada Quill 60 +0100", 60, 60),
+            ("Ada Quill <a@example.invalid> 60 +2359", 60, 1439),
+            ("Ada Quill <a@example.invalid> 60 +2400", 60, 0),
             ("Ada Quill <a@example.invalid 60 +0000", 60, 0),
             ("Ada Quill <a@example.invalid>", 0, 0),
             (
@@ -135,6 +142,16 @@ mod tests {
                 "{line}"
             );
         }
+    }
+
+    #[test]
+    fn an_author_line_is_read_up_to_its_limit() {
+        let seconds_in_line_of = |bytes: usize| {
+            let line = format!("author {:>bytes$}\n", "A <a@example.invalid> 67");
+            decode(line.as_bytes()).authored.seconds
+        };
+        assert_eq!(seconds_in_line_of(SIGNATURE_BYTES), 67);
+        assert_eq!(seconds_in_line_of(SIGNATURE_BYTES + 1), 6);
     }
 
     #[test]

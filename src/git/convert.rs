@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 use crate::model::ObjectId;
 use crate::text;
 
+/// A path that does not exist stays as it is.
 pub fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    path.canonicalize().unwrap_or_else(|error| {
+        log::debug!("cannot resolve {}: {error}", path.display());
+        path.to_owned()
+    })
 }
 
 pub fn lossy_line(bytes: &[u8]) -> String {
-    text::clean_line(&String::from_utf8_lossy(bytes))
+    text::clean_line(&encoding_rs::UTF_8.decode_without_bom_handling(bytes).0)
 }
 
+/// Both types hold the same two widths, so neither this nor `from_oid` fails in practice.
 pub fn to_oid(id: ObjectId) -> Option<git2::Oid> {
     git2::Oid::from_bytes(id.as_bytes()).ok()
 }

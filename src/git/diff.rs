@@ -17,12 +17,13 @@ struct Budget {
 
 impl Repo {
     pub fn diff(&self, old_tree: Option<ObjectId>, new_tree: ObjectId) -> Diff {
-        self.try_diff(old_tree, new_tree).unwrap_or_else(|_| Diff {
-            files: Vec::new(),
-            notices: vec![
-                "The changed files are unknown: this repository lacks the commit's trees."
-                    .to_owned(),
-            ],
+        self.try_diff(old_tree, new_tree).unwrap_or_else(|error| {
+            log::warn!("cannot compare the tree {new_tree} with its parent's: {error:#}");
+            let notice = "The changed files are unknown: this repository lacks the commit's trees.";
+            Diff {
+                files: Vec::new(),
+                notices: vec![notice.to_owned()],
+            }
         })
     }
 
@@ -57,17 +58,7 @@ impl Repo {
             Some(&new),
             Some(DiffOptions::new().include_typechange(true)),
         )?;
-        if changes
-            .find_similar(Some(DiffFindOptions::new().renames(true)))
-            .is_err()
-        {
-            // Without the blobs, only a rename that changed nothing can be seen.
-            changes
-                .find_similar(Some(
-                    DiffFindOptions::new().renames(true).exact_match_only(true),
-                ))
-                .ok();
-        }
+        find_renames(&mut changes);
         let odb = self.git.odb()?;
         let mut budget = Budget {
             lines: limits::DIFF_LINES,
@@ -83,14 +74,15 @@ impl Repo {
                 .map(|file| odb.read_header(file.id()).map(|(size, _)| size))
                 .collect();
             let content = match sizes {
-                Err(_) => Content::Missing,
+                Err(error) => missing(&path(delta.new_file()), error.into()),
                 Ok(sizes)
                     if budget.is_spent()
                         || sizes.iter().any(|&size| size > limits::DIFF_FILE_BYTES) =>
                 {
                     Content::TooLarge
                 }
-                Ok(_) => content(&changes, at, &mut budget).unwrap_or(Content::Missing),
+                Ok(_) => content(&changes, at, &mut budget)
+                    .unwrap_or_else(|error| missing(&path(delta.new_file()), error)),
             };
             let change = match delta.status() {
                 Delta::Added => Change::Added,
@@ -130,6 +122,23 @@ impl Budget {
     fn is_spent(&self) -> bool {
         self.lines == 0 || self.bytes == 0
     }
+}
+
+fn find_renames(changes: &mut git2::Diff<'_>) {
+    let mut options = DiffFindOptions::new();
+    let Err(error) = changes.find_similar(Some(options.renames(true))) else {
+        return;
+    };
+    // Without the blobs, only a rename that changed nothing can be seen.
+    log::debug!("looking only for exact renames: {error}");
+    if let Err(error) = changes.find_similar(Some(options.exact_match_only(true))) {
+        log::warn!("showing renames as a deletion and an addition: {error}");
+    }
+}
+
+fn missing(path: &str, cause: anyhow::Error) -> Content {
+    log::debug!("cannot read the contents of {path}: {cause:#}");
+    Content::Missing
 }
 
 fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<Content> {

@@ -1,9 +1,9 @@
 //! The names that a project's mailmap gives its authors.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use super::convert::lossy_line;
+use super::optional;
 use super::repo::Repo;
 
 /// The text of every mailmap that git would read, in git's order, so that later lines win.
@@ -41,15 +41,9 @@ impl Mailmap {
     }
 
     fn add(&mut self, text: &[u8]) {
-        self.text.extend(text);
-        self.text.push(b'\n');
-    }
-
-    fn add_file(&mut self, path: &Path) {
-        match std::fs::read(path) {
-            Ok(text) => self.add(&text),
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            Err(error) => log::warn!("ignoring the mailmap {}: {error}", path.display()),
+        if !text.is_empty() {
+            self.text.extend(text);
+            self.text.push(b'\n');
         }
     }
 }
@@ -60,7 +54,7 @@ impl Repo {
         let mut mailmap = Mailmap::default();
         let root = self.git.workdir();
         if let Some(root) = root {
-            mailmap.add_file(&root.join(".mailmap"));
+            mailmap.add(&optional::file(&root.join(".mailmap")));
         }
         let default_blob = root.is_none().then(|| "HEAD:.mailmap".to_owned());
         if let Some(revision) = self.config_value("mailmap.blob").or(default_blob) {
@@ -71,7 +65,7 @@ impl Repo {
             }
         }
         if let Some(file) = self.config_value("mailmap.file") {
-            mailmap.add_file(&root.unwrap_or(Path::new("")).join(file));
+            mailmap.add(&optional::file(&root.unwrap_or(Path::new("")).join(file)));
         }
         mailmap
     }

@@ -2,15 +2,21 @@
 
 mod blame;
 mod commit;
+mod config;
 mod convert;
 mod diff;
+#[cfg(test)]
+mod fixture;
+mod libgit2;
 mod location;
 mod mailmap;
 mod objects;
 mod open;
+mod optional;
 mod packs;
 mod paths;
 mod program;
+mod ref_files;
 mod refs;
 mod repo;
 mod rewrites;

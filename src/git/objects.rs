@@ -4,10 +4,19 @@ use anyhow::{Context, Result, bail};
 
 use super::commit;
 use super::convert::to_oid;
-use super::packs::Packs;
+use super::packs::{Appetite, Kind, PackError, PackReader, Packs};
 use super::repo::Repo;
 use super::rewrites::Rewrites;
+use crate::limits;
 use crate::model::{Commit, ObjectId};
+
+/// A walk reads each commit once, and few commits are deltas, so little is worth keeping.
+const FOR_COMMITS: Appetite = Appetite {
+    largest_object: limits::MESSAGE_BYTES,
+    cache_bytes: 512 << 10,
+    // This is about a thousand commits, beside which the system call costs nothing.
+    release_after_bytes: 1 << 20,
+};
 
 /// Reads objects as git shows them: with shallow boundaries, grafts and replace refs applied.
 pub struct Objects<'a> {
@@ -18,19 +27,18 @@ pub struct Objects<'a> {
 /// Reads many commits on one thread.
 pub struct BulkReader<'a> {
     objects: Objects<'a>,
-    packs: &'a Packs,
-    inflater: libdeflater::Decompressor,
+    packed: PackReader<'a>,
 }
 
 impl BulkReader<'_> {
     pub fn commit(&mut self, id: ObjectId) -> Option<Commit> {
-        match self.packs.commit(
-            self.objects.rewrites.replacement(id).as_bytes(),
-            &mut self.inflater,
-        ) {
-            Some(object) => Some(self.objects.decode(id, &object)),
-            None => self.objects.commit(id),
+        let stored = self.objects.rewrites.replacement(id);
+        match self.packed.read_once(stored.as_bytes()) {
+            Ok((Kind::Commit, object)) => return Some(self.objects.decode(id, object)),
+            Ok(_) | Err(PackError::Absent) => {}
+            Err(error) => log::debug!("leaving commit {id} to libgit2: {error}"),
         }
+        self.objects.commit(id)
     }
 }
 
@@ -48,10 +56,12 @@ impl Objects<'_> {
     }
 
     pub(super) fn read(&self, id: ObjectId, kind: git2::ObjectType) -> Option<git2::OdbObject<'_>> {
-        self.odb
-            .read(to_oid(self.rewrites.replacement(id))?)
-            .ok()
-            .filter(|object| object.kind() == kind)
+        match self.odb.read(to_oid(self.rewrites.replacement(id))?) {
+            Ok(object) if object.kind() == kind => return Some(object),
+            Ok(object) => log::warn!("{id} is a {}, not a {kind}", object.kind()),
+            Err(error) => log::warn!("cannot read {kind} {id}: {error}"),
+        }
+        None
     }
 
     /// What lies behind any chain of tag objects.
@@ -120,8 +130,34 @@ impl Repo {
     pub fn bulk_reader<'a>(&'a self, packs: &'a Packs) -> Result<BulkReader<'a>> {
         Ok(BulkReader {
             objects: self.objects()?,
-            packs,
-            inflater: libdeflater::Decompressor::new(),
+            packed: PackReader::new(packs, FOR_COMMITS),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::fixture::Fixture;
+
+    #[test]
+    fn tags_peel_to_a_commit_to_something_else_or_not_at_all() {
+        let fixture = Fixture::new();
+        let commit = fixture.commit("First");
+        fixture.git(&["tag", "-am", "A tree", "tree", "HEAD^{tree}"]);
+        let mut chain = vec![commit];
+        for nth in 0..LONGEST_TAG_CHAIN {
+            fixture.git(&["tag", "-fam", "Nested", "nested", &chain[nth].to_string()]);
+            chain.push(fixture.id("nested"));
+        }
+        let repo = fixture.open();
+        let peel = |id| repo.objects().unwrap().peel(id);
+        assert_eq!(peel(chain[LONGEST_TAG_CHAIN - 1]), Peeled::Commit(commit));
+        assert_eq!(peel(chain[LONGEST_TAG_CHAIN]), Peeled::Unreadable);
+        assert_eq!(peel(fixture.id("tree")), Peeled::Other);
+        assert_eq!(
+            peel(ObjectId::from_bytes(&[7; 20]).unwrap()),
+            Peeled::Unreadable
+        );
     }
 }

@@ -1,112 +1,104 @@
 //! Finds and opens a repository wherever git would.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow};
 use git2::{ErrorCode, Repository};
 
+use super::config::Config;
+use super::libgit2::{self, Owner};
 use super::location::Location;
 use super::program;
 use super::repo::Repo;
 use super::rewrites::Rewrites;
 
-/// Extensions that libgit2 refuses, although they do not change how objects are read.
-const HARMLESS_EXTENSIONS: &[&str] = &[
-    "partialclone",
-    "refstorage",
-    "relativeworktrees",
-    "preciousobjects",
-    "compatobjectformat",
-];
-
-fn configure_libgit2() {
-    // Each object is read once, and git itself does not re-hash what it reads.
-    git2::opts::enable_caching(false);
-    git2::opts::strict_hash_verification(false);
-    // SAFETY: this runs once, before any thread has opened a repository.
-    unsafe {
-        git2::opts::set_extensions(HARMLESS_EXTENSIONS).ok();
-    }
-}
-
-impl Location {
-    fn open(&self) -> Result<Repository, git2::Error> {
-        match self {
-            Self::Surroundings => Repository::open_from_env(),
-            Self::Exactly(path) => Repository::open(path),
-        }
-    }
-
-    /// git has ways to trust a folder that libgit2 lacks, so git gets the last word.
-    fn open_if_git_trusts(&self, refusal: &git2::Error) -> Result<Repository> {
-        if program::run(self, &["rev-parse", "--git-dir"]).is_err() {
-            let folder = refusal
-                .message()
-                .split_once('\'')
-                .and_then(|(_, rest)| rest.rsplit_once('\''));
-            let folder = folder.map_or(".", |(folder, _)| folder.trim_end_matches('/'));
-            let quoted = if folder.contains(|c: char| !c.is_alphanumeric() && !"/._-:".contains(c))
-            {
-                format!("'{}'", folder.replace('\'', r"'\''"))
-            } else {
-                folder.to_owned()
-            };
-            bail!(
-                "this repository belongs to another user; if you trust it, run: git config --global --add safe.directory {quoted}"
-            );
-        }
-        // SAFETY: no other thread uses libgit2 before the first repository is open.
-        unsafe { git2::opts::set_verify_owner_validation(false)? };
-        Ok(self.open()?)
-    }
-}
-
 impl Repo {
     pub fn open(location: Location) -> Result<Self> {
-        static CONFIGURED: Once = Once::new();
-        CONFIGURED.call_once(configure_libgit2);
-        let git = match location.open() {
-            Ok(git) => git,
-            Err(error) if error.code() == ErrorCode::Owner => {
-                location.open_if_git_trusts(&error)?
-            }
-            Err(error) if error.code() == ErrorCode::NotFound => {
-                let here = std::env::var_os("GIT_DIR")
-                    .map(PathBuf::from)
-                    .or_else(|| std::env::current_dir().ok())
-                    .unwrap_or_default();
-                bail!(
-                    "'{}' is not in a git repository; run mergelog in a checkout, or pass -C DIR or --demo",
-                    here.display()
-                )
-            }
-            Err(error) => {
-                return Err(anyhow!(
-                    "cannot open the git repository: {}; see whether `git status` can",
-                    error.message()
-                ));
-            }
-        };
+        let mut owner = Owner::Check;
+        let mut opened = open_at(&location, owner);
+        let is_refused = opened
+            .as_ref()
+            .is_err_and(|error| error.code() == ErrorCode::Owner);
+        if is_refused && git_trusts(&location) {
+            owner = Owner::TrustedByGit;
+            opened = open_at(&location, owner);
+        }
+        let git = opened.map_err(explain)?;
+        let config = Arc::new(Config::read(&git).map_err(explain)?);
         let mut repo = Self {
             git,
             location,
+            owner,
+            config,
             rewrites: Arc::default(),
         };
-        repo.rewrites = Arc::new(Rewrites::read(&repo)?);
+        let replace_refs = repo.replace_refs()?;
+        repo.rewrites = Arc::new(Rewrites::read(repo.git.commondir(), &replace_refs));
         Ok(repo)
     }
 
     /// A handle for another thread. libgit2 serialises reads that share one.
     pub fn reopen(&self) -> Result<Self> {
         Ok(Self {
-            git: self.location.open()?,
+            git: open_at(&self.location, self.owner)?,
             location: self.location.clone(),
+            owner: self.owner,
+            config: Arc::clone(&self.config),
             rewrites: Arc::clone(&self.rewrites),
         })
     }
+}
 
-    pub fn location(&self) -> &Location {
-        &self.location
+fn open_at(location: &Location, owner: Owner) -> Result<Repository, git2::Error> {
+    libgit2::opening(owner, || match location {
+        Location::Surroundings => Repository::open_from_env(),
+        Location::Exactly(path) => Repository::open(path),
+    })
+}
+
+/// git has ways to trust a folder that libgit2 lacks, so git gets the last word.
+fn git_trusts(location: &Location) -> bool {
+    program::run(location, &["rev-parse", "--git-dir"])
+        .inspect_err(|error| log::debug!("git does not open the repository either: {error}"))
+        .is_ok()
+}
+
+fn explain(error: git2::Error) -> Error {
+    match error.code() {
+        ErrorCode::Owner => anyhow!(
+            "this repository belongs to another user; if you trust it, run: git config --global --add safe.directory {}",
+            quoted_for_shell(refused_folder(error.message()))
+        ),
+        ErrorCode::NotFound => {
+            let here = std::env::var_os("GIT_DIR")
+                .map(PathBuf::from)
+                .or_else(|| std::env::current_dir().ok())
+                .unwrap_or_default();
+            anyhow!(
+                "'{}' is not in a git repository; run mergelog in a checkout, or pass -C DIR or --demo",
+                here.display()
+            )
+        }
+        _ => anyhow!(
+            "cannot open the git repository: {}; see whether `git status` can",
+            error.message()
+        ),
+    }
+}
+
+/// libgit2 tells which folder it refused only in its message, between quotes.
+fn refused_folder(message: &str) -> &str {
+    let quoted = message
+        .split_once('\'')
+        .and_then(|(_, rest)| rest.rsplit_once('\''));
+    quoted.map_or(".", |(folder, _)| folder.trim_end_matches('/'))
+}
+
+fn quoted_for_shell(word: &str) -> String {
+    if word.contains(|c: char| !c.is_alphanumeric() && !"/._-:".contains(c)) {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    } else {
+        word.to_owned()
     }
 }

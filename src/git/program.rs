@@ -3,8 +3,6 @@
 use std::io::ErrorKind;
 use std::process::{Command, Stdio};
 
-use anyhow::{Result, anyhow, bail};
-
 use super::convert::lossy_line;
 use super::location::Location;
 
@@ -15,12 +13,27 @@ pub enum Fetch {
     Allowed,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum ProgramError {
+    #[error("this needs the git program, which is not on PATH; install git")]
+    NotInstalled,
+    #[error("cannot run git: {0}")]
+    CannotStart(std::io::Error),
+    /// Holds git's own words, which are in English.
+    #[error("{0}")]
+    Failed(String),
+}
+
 /// Callers use plumbing or porcelain formats only, and put `--` or `--end-of-options` before user input.
-pub fn run(location: &Location, arguments: &[&str]) -> Result<Vec<u8>> {
+pub fn run(location: &Location, arguments: &[&str]) -> Result<Vec<u8>, ProgramError> {
     run_with(location, Fetch::Never, arguments)
 }
 
-pub fn run_with(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result<Vec<u8>> {
+pub fn run_with(
+    location: &Location,
+    fetch: Fetch,
+    arguments: &[&str],
+) -> Result<Vec<u8>, ProgramError> {
     let mut git = Command::new("git");
     git.args(["--no-pager", "--no-optional-locks", "--literal-pathspecs"]);
     for setting in [
@@ -48,10 +61,8 @@ pub fn run_with(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result
             .env_remove("GIT_COMMON_DIR");
     }
     let output = git.output().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => {
-            anyhow!("this needs the git program, which is not on PATH; install git")
-        }
-        _ => anyhow!("cannot run git: {error}"),
+        ErrorKind::NotFound => ProgramError::NotInstalled,
+        _ => ProgramError::CannotStart(error),
     })?;
     if !output.status.success() {
         let stderr = output.stderr.trim_ascii();
@@ -59,7 +70,7 @@ pub fn run_with(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result
             .split(|&byte| byte == b'\n')
             .filter_map(|line| line.strip_prefix(b"fatal: "))
             .next_back();
-        bail!("{}", lossy_line(fatal.unwrap_or(stderr)));
+        return Err(ProgramError::Failed(lossy_line(fatal.unwrap_or(stderr))));
     }
     Ok(output.stdout)
 }

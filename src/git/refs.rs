@@ -1,11 +1,17 @@
-//! Branches, tags and revisions: from libgit2, or from the git program where libgit2 would be wrong.
+//! Branches, tags and revisions: from the git program only where nothing quicker is right.
 
 use anyhow::{Context, Result};
 
 use super::convert::{from_oid, lossy_line};
-use super::program;
 use super::repo::Repo;
+use super::{program, ref_files};
 use crate::model::{ObjectId, Tip, TipKind};
+
+const TIP_FOLDERS: [(&str, TipKind); 3] = [
+    ("refs/heads/", TipKind::Branch),
+    ("refs/remotes/", TipKind::Branch),
+    ("refs/tags/", TipKind::Tag),
+];
 
 impl Repo {
     fn uses_reftable(&self) -> bool {
@@ -13,55 +19,48 @@ impl Repo {
     }
 
     /// The refs under each of `folders`, with what they point at. A tag's target may still be a tag object.
-    pub(super) fn refs_under(&self, folders: &[&str]) -> Result<Vec<(String, ObjectId)>> {
-        if self.uses_reftable() {
-            let arguments = [
-                &[
-                    "for-each-ref",
-                    "--format=%(if)%(symref)%(then)%(else)%(objectname) %(refname)%(end)",
-                    "--",
-                ],
-                folders,
-            ]
-            .concat();
-            let listing = program::run(&self.location, &arguments)
-                .context("cannot read the refs of a reftable repository")?;
-            let read = |line: &[u8]| {
-                let (id, name) = line.split_at(memchr::memchr(b' ', line)?);
-                Some((lossy_line(&name[1..]), ObjectId::from_hex(id)?))
-            };
-            return Ok(listing
-                .split(|&byte| byte == b'\n')
-                .filter_map(read)
-                .collect());
+    fn refs_under(&self, folders: &[&str]) -> Result<Vec<(String, ObjectId)>> {
+        if !self.uses_reftable() {
+            return ref_files::list(self.git.commondir(), folders);
         }
-        let mut found = Vec::new();
-        for folder in folders {
-            // A broken ref is skipped, as git skips it.
-            for reference in self.git.references_glob(&format!("{folder}*"))?.flatten() {
-                let target = reference.target_peel().or(reference.target());
-                found.extend(
-                    target.map(|target| (lossy_line(reference.name_bytes()), from_oid(target))),
-                );
-            }
+        let format = "--format=%(if)%(symref)%(then)%(else)%(objectname) %(refname)%(end)";
+        let arguments = [&["for-each-ref", format, "--"], folders].concat();
+        let listing = program::run(&self.location, &arguments)
+            .context("cannot read the refs of a reftable repository")?;
+        let read = |line: &[u8]| {
+            let (id, name) = line.split_at(memchr::memchr(b' ', line)?);
+            Some((lossy_line(&name[1..]), ObjectId::from_hex(id)?))
+        };
+        Ok(listing
+            .split(|&byte| byte == b'\n')
+            .filter_map(read)
+            .collect())
+    }
+
+    /// The refs under `refs/replace/`, unless the user has switched them off.
+    pub(super) fn replace_refs(&self) -> Result<Vec<(String, ObjectId)>> {
+        if std::env::var_os("GIT_NO_REPLACE_OBJECTS").is_some()
+            || self.config.boolean("core.useReplaceRefs") == Some(false)
+        {
+            return Ok(Vec::new());
         }
-        Ok(found)
+        self.refs_under(&["refs/replace/"])
     }
 
     pub fn tips(&self) -> Result<Vec<Tip>> {
-        let tips = self
-            .refs_under(&["refs/heads/", "refs/remotes/", "refs/tags/"])?
-            .into_iter()
-            .map(|(name, target)| Tip {
-                kind: if name.starts_with("refs/tags/") {
-                    TipKind::Tag
-                } else {
-                    TipKind::Branch
-                },
-                name: name.splitn(3, '/').last().unwrap_or("").to_owned(),
+        let refs = self.refs_under(&TIP_FOLDERS.map(|(folder, _)| folder))?;
+        let tip = |(mut name, target): (String, ObjectId)| {
+            let (folder, kind) = TIP_FOLDERS
+                .iter()
+                .find(|(folder, _)| name.starts_with(folder))?;
+            name.drain(..folder.len());
+            Some(Tip {
+                kind: *kind,
+                name,
                 target,
-            });
-        Ok(tips.collect())
+            })
+        };
+        Ok(refs.into_iter().filter_map(tip).collect())
     }
 
     /// The commit that a revision names, if it names one.
@@ -71,48 +70,46 @@ impl Repo {
         }
         // libgit2 follows `~` and `^` through the original parents, and through its own strict parser.
         let steps_back = revision.contains(['~', '^']);
-        let ours = || {
-            self.git
-                .revparse_single(revision)
-                .ok()
-                .map(|object| from_oid(object.id()))
-        };
-        let gits = || {
-            let found = program::run(
-                &self.location,
-                &[
-                    "rev-parse",
-                    "--verify",
-                    "--quiet",
-                    "--end-of-options",
-                    revision,
-                ],
-            )
-            .ok()?;
-            ObjectId::from_hex(found.trim_ascii())
-        };
         let id = if self.uses_reftable() || (steps_back && self.rewrites.replaces_any()) {
-            gits()
+            self.resolve_with_git(revision)
         } else if revision == "HEAD" {
-            self.git.refname_to_id("HEAD").ok().map(from_oid)
+            logged("HEAD", self.git.refname_to_id("HEAD")).map(from_oid)
         } else {
-            ours().or_else(gits)
+            logged(revision, self.git.revparse_single(revision))
+                .map(|object| from_oid(object.id()))
+                .or_else(|| self.resolve_with_git(revision))
         };
         let objects = self.objects()?;
         Ok(id.and_then(|id| objects.peel(id).commit()))
     }
 
+    fn resolve_with_git(&self, revision: &str) -> Option<ObjectId> {
+        let arguments = [
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            revision,
+        ];
+        let found = logged(revision, program::run(&self.location, &arguments))?;
+        ObjectId::from_hex(found.trim_ascii())
+    }
+
     /// The checked-out branch; `None` when HEAD is detached.
     pub fn branch_name(&self) -> Option<String> {
         let name = if self.uses_reftable() {
-            program::run(&self.location, &["symbolic-ref", "--quiet", "HEAD"]).ok()?
+            let arguments = ["symbolic-ref", "--quiet", "HEAD"];
+            logged("HEAD", program::run(&self.location, &arguments))?
         } else {
-            self.git
-                .find_reference("HEAD")
-                .ok()?
-                .symbolic_target_bytes()?
-                .to_vec()
+            let head = logged("HEAD", self.git.find_reference("HEAD"))?;
+            head.symbolic_target_bytes()?.to_vec()
         };
         Some(lossy_line(name.trim_ascii().strip_prefix(b"refs/heads/")?))
     }
+}
+
+fn logged<T>(revision: &str, found: Result<T, impl std::fmt::Display>) -> Option<T> {
+    found
+        .inspect_err(|error| log::debug!("cannot resolve {revision:?}: {error}"))
+        .ok()
 }

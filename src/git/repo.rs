@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::convert::{lossy_line, real_path};
+use super::config::Config;
+use super::convert::real_path;
+use super::libgit2::Owner;
 use super::location::Location;
 use super::rewrites::Rewrites;
 
@@ -11,6 +13,8 @@ use super::rewrites::Rewrites;
 pub struct Repo {
     pub(super) git: git2::Repository,
     pub(super) location: Location,
+    pub(super) owner: Owner,
+    pub(super) config: Arc<Config>,
     pub(super) rewrites: Arc<Rewrites>,
 }
 
@@ -28,48 +32,72 @@ impl Repo {
         self.rewrites.digest()
     }
 
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
     pub fn is_partial_clone(&self) -> bool {
-        self.config_value("extensions.partialclone").is_some()
-            || self
-                .config_entries(r"^remote\..*\.promisor$")
-                .iter()
-                .any(|(_, value)| value == "true")
+        let is_promisor = |(key, value): &(String, String)| {
+            key.ends_with(".promisor") && git2::Config::parse_bool(value) == Ok(true)
+        };
+        self.config.value("extensions.partialClone").is_some()
+            || self.config.section("remote").iter().any(is_promisor)
     }
 
     pub fn config_value(&self, key: &str) -> Option<String> {
-        self.git.config().ok()?.get_string(key).ok()
+        self.config.value(key)
     }
 
-    /// Keys, in lower case where git ignores it, with their values.
-    pub fn config_entries(&self, pattern: &str) -> Vec<(String, String)> {
-        let mut found = Vec::new();
-        if let Ok(config) = self.git.config()
-            && let Ok(mut entries) = config.entries(Some(pattern))
-        {
-            while let Some(Ok(entry)) = entries.next() {
-                let value = if entry.has_value() {
-                    entry.value_bytes()
-                } else {
-                    b"true"
-                };
-                found.push((lossy_line(entry.name_bytes()), lossy_line(value)));
-            }
-        }
-        found
+    /// A section's keys, in lower case where git ignores it, with their values.
+    /// The name may be bare, or anchored as for `git config --get-regexp`: `^name\.`.
+    pub fn config_entries(&self, section: &str) -> Vec<(String, String)> {
+        self.config.section(section.trim_matches(['^', '\\', '.']))
     }
 
     /// Each remote's name and URLs: first with `insteadOf` applied, then as written.
     pub fn remotes(&self) -> Vec<(String, [String; 2])> {
-        let urls = self.config_entries(r"^remote\..*\.url$").into_iter();
-        urls.filter_map(|(key, written)| {
-            let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
-            let rewritten = self
-                .git
-                .find_remote(name)
-                .map(|remote| lossy_line(remote.url_bytes()))
-                .unwrap_or_default();
-            Some((name.to_owned(), [rewritten, written]))
-        })
-        .collect()
+        let mut remotes = Vec::new();
+        for (key, written) in self.config.section("remote") {
+            let name = key
+                .strip_prefix("remote.")
+                .and_then(|rest| rest.strip_suffix(".url"));
+            if let Some(name) = name {
+                remotes.push((name.to_owned(), [self.rewritten_url(&written), written]));
+            }
+        }
+        remotes
+    }
+
+    /// As in git, the longest `url.BASE.insteadOf` that starts the URL is replaced by its base.
+    fn rewritten_url(&self, url: &str) -> String {
+        let rules = self.config.section("url");
+        let rewritten = rules.iter().filter_map(|(key, start)| {
+            let base = key.strip_prefix("url.")?.strip_suffix(".insteadof")?;
+            Some((base, url.strip_prefix(start)?))
+        });
+        match rewritten.min_by_key(|(_, rest)| rest.len()) {
+            Some((base, rest)) => format!("{base}{rest}"),
+            None => url.to_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::git::fixture::Fixture;
+
+    #[test]
+    fn urls_are_rewritten_as_git_rewrites_them() {
+        let fixture = Fixture::new();
+        fixture.git(&["config", "url.https://Short.invalid/.insteadOf", "work:"]);
+        fixture.git(&["config", "url.https://Long.invalid/.insteadOf", "work:kit/"]);
+        for (name, url) in [("a", "work:kit/x"), ("B.b", "work:y"), ("c", "other:z")] {
+            fixture.git(&["remote", "add", name, url]);
+        }
+        let remotes = fixture.open().remotes();
+        assert_eq!(remotes.len(), 3);
+        for (name, [rewritten, _]) in remotes {
+            assert_eq!(rewritten, fixture.git(&["remote", "get-url", &name]).trim());
+        }
     }
 }

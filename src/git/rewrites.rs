@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::path::Path;
 
-use anyhow::Result;
-
-use super::Repo;
+use super::optional;
 use crate::model::ObjectId;
 
 /// git gives up on a longer chain of replacements.
@@ -19,35 +18,22 @@ pub struct Rewrites {
 }
 
 impl Rewrites {
-    pub fn read(repo: &Repo) -> Result<Self> {
-        let mut rewrites = Self::default();
-        for file in ["info/grafts", "shallow"] {
-            let content =
-                std::fs::read_to_string(repo.git.commondir().join(file)).unwrap_or_default();
-            for line in content.lines().filter(|line| !line.starts_with('#')) {
-                let mut ids = line
-                    .split_whitespace()
-                    .filter_map(|hex| ObjectId::from_hex(hex.as_bytes()));
-                if let Some(commit) = ids.next() {
-                    rewrites.parents.insert(commit, ids.collect());
-                    rewrites.shallow |= file == "shallow";
-                }
+    pub fn read(common_dir: &Path, replace_refs: &[(String, ObjectId)]) -> Self {
+        let grafts = read_parents(&common_dir.join("info/grafts"));
+        let boundary = read_parents(&common_dir.join("shallow"));
+        let mut replacements = BTreeMap::new();
+        for (name, replacement) in replace_refs {
+            let hex = name.rsplit('/').next().unwrap_or(name);
+            match ObjectId::from_hex(hex.as_bytes()) {
+                Some(replaced) => drop(replacements.insert(replaced, *replacement)),
+                None => log::warn!("ignoring {name}, which is not named after an object"),
             }
         }
-        let switched_off = std::env::var_os("GIT_NO_REPLACE_OBJECTS").is_some()
-            || repo
-                .git
-                .config()
-                .and_then(|config| config.get_bool("core.useReplaceRefs"))
-                == Ok(false);
-        if !switched_off {
-            let replacements = repo.refs_under(&["refs/replace/"])?.into_iter();
-            let replaced = |name: &str| ObjectId::from_hex(name.rsplit('/').next()?.as_bytes());
-            rewrites.replacements = replacements
-                .filter_map(|(name, by)| Some((replaced(&name)?, by)))
-                .collect();
+        Self {
+            shallow: !boundary.is_empty(),
+            parents: grafts.into_iter().chain(boundary).collect(),
+            replacements,
         }
-        Ok(rewrites)
     }
 
     pub fn replacement(&self, id: ObjectId) -> ObjectId {
@@ -65,5 +51,39 @@ impl Rewrites {
         let mut hasher = twox_hash::XxHash3_64::new();
         self.hash(&mut hasher);
         hasher.finish()
+    }
+}
+
+/// Each line names a commit and then the parents that it is to have.
+fn read_parents(path: &Path) -> Vec<(ObjectId, Vec<ObjectId>)> {
+    let content = optional::file(path);
+    let read_line = |line: &str| {
+        let mut ids = line
+            .split_whitespace()
+            .filter_map(|hex| ObjectId::from_hex(hex.as_bytes()));
+        Some((ids.next()?, ids.collect()))
+    };
+    String::from_utf8_lossy(&content)
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(read_line)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replacements_are_followed_only_to_the_depth_limit() {
+        let id = |nth: usize| ObjectId::from_bytes(&[nth as u8; 20]).unwrap();
+        let rewrites = Rewrites {
+            replacements: (0..=REPLACE_DEPTH)
+                .map(|nth| (id(nth), id(nth + 1)))
+                .collect(),
+            ..Rewrites::default()
+        };
+        assert_eq!(rewrites.replacement(id(1)), id(REPLACE_DEPTH + 1));
+        assert_eq!(rewrites.replacement(id(0)), id(REPLACE_DEPTH));
     }
 }

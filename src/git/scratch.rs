@@ -8,6 +8,7 @@ use git2::build::TreeUpdateBuilder;
 use git2::{FileMode, Repository, RepositoryInitOptions, Signature};
 
 use super::convert::{from_oid, to_oid};
+use super::libgit2::{self, Owner};
 use crate::model::{ObjectId, Person};
 
 pub struct ScratchRepo {
@@ -23,7 +24,7 @@ impl ScratchRepo {
             .initial_head("main")
             .origin_url(remote);
         Ok(Self {
-            git: Repository::init_opts(folder, &options)?,
+            git: libgit2::opening(Owner::Check, || Repository::init_opts(folder, &options))?,
         })
     }
 

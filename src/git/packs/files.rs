@@ -1,0 +1,113 @@
+//! Finds and maps the packs of a repository, and of those that it borrows objects from.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use memmap2::Mmap;
+
+use super::index::Index;
+use crate::git::convert::real_path;
+use crate::git::optional;
+
+pub struct Pack {
+    pub index: Index<Mmap>,
+    pub data: Mmap,
+}
+
+/// Threads share these, and each reads them through a `PackReader` of its own.
+pub struct Packs(Vec<Pack>);
+
+/// Where an object starts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Address {
+    pack: usize,
+    pub offset: usize,
+}
+
+impl Address {
+    pub fn in_same_pack(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+}
+
+impl Packs {
+    pub fn open(objects_folder: &Path) -> Self {
+        let mut packs = Vec::new();
+        for folder in with_alternates(objects_folder) {
+            for entry in optional::folder(&folder.join("pack")) {
+                let path = entry.path();
+                if path.extension().is_none_or(|extension| extension != "idx") {
+                    continue;
+                }
+                match Pack::open(&path) {
+                    Ok(pack) => packs.push(pack),
+                    Err(error) => log::warn!("leaving {} to libgit2: {error:#}", path.display()),
+                }
+            }
+        }
+        // The largest pack is the likeliest to hold an object.
+        packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.object_count()));
+        Self(packs)
+    }
+
+    pub(super) fn find(&self, id: &[u8]) -> Option<Address> {
+        self.0.iter().enumerate().find_map(|(pack, files)| {
+            let offset = files.index.offset_of(id)?;
+            Some(Address { pack, offset })
+        })
+    }
+
+    pub(super) fn holding(&self, address: Address) -> &Pack {
+        &self.0[address.pack]
+    }
+
+    /// Takes the pages read so far out of this process's memory. The system still caches them.
+    pub(super) fn release_pages(&self) {
+        #[cfg(unix)]
+        for pack in &self.0 {
+            // SAFETY: the mapping is a read-only view of a file that does not change, so a thread
+            // that is reading a released page gets the same bytes back.
+            let released = unsafe {
+                pack.data
+                    .unchecked_advise(memmap2::UncheckedAdvice::DontNeed)
+            };
+            if let Err(error) = released {
+                log::debug!("cannot release a pack's pages: {error}");
+            }
+        }
+    }
+}
+
+impl Pack {
+    fn open(index_path: &Path) -> Result<Self> {
+        Ok(Self {
+            index: Index::new(map(index_path)?).context("the index is not of version 2")?,
+            data: map(&index_path.with_extension("pack"))?,
+        })
+    }
+}
+
+fn map(path: &Path) -> std::io::Result<Mmap> {
+    // SAFETY: git never changes a pack in place, and maps them in the same way itself.
+    unsafe { Mmap::map(&File::open(path)?) }
+}
+
+/// The folder, and all that `info/alternates` leads to from there.
+fn with_alternates(objects_folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut pending = vec![real_path(objects_folder)];
+    while let Some(folder) = pending.pop() {
+        if found.contains(&folder) {
+            continue;
+        }
+        let list = optional::file(&folder.join("info/alternates"));
+        for line in String::from_utf8_lossy(&list).lines() {
+            if !line.is_empty() && !line.starts_with('#') {
+                pending.push(real_path(&folder.join(line)));
+            }
+        }
+        found.push(folder);
+    }
+    found
+}

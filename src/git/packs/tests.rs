@@ -1,0 +1,136 @@
+use proptest::prelude::*;
+
+use super::delta::Delta;
+use super::entry::Entry;
+use super::index::Index;
+use super::*;
+use crate::git::convert::to_oid;
+use crate::git::fixture::Fixture;
+use crate::model::ObjectId;
+
+/// Small enough that the cache turns over and pages are released many times.
+const APPETITE: Appetite = Appetite {
+    largest_object: 1 << 20,
+    cache_bytes: 20_000,
+    release_after_bytes: 5_000,
+};
+
+/// Commits and files that are so alike that git stores them as deltas.
+fn similar_commits() -> (Fixture, Vec<ObjectId>) {
+    let fixture = Fixture::new();
+    let mut text: String = (0..200).map(|nth| format!("shared line {nth}\n")).collect();
+    let mut stream = String::new();
+    for nth in 0..100 {
+        text += &format!("step {nth}\n");
+        let data = format!("data {}\n{text}\n", text.len());
+        stream += &format!("commit refs/heads/main\ncommitter A <a@example.invalid> {nth} +0000\n");
+        stream += &format!("{data}M 644 inline notes.txt\n{data}");
+    }
+    fixture.git_reading(&["fast-import", "--quiet"], stream.as_bytes());
+    let listing = fixture.git(&["rev-list", "--objects", "--no-object-names", "main"]);
+    let ids = listing
+        .lines()
+        .map(|hex| ObjectId::from_hex(hex.as_bytes()).unwrap());
+    (fixture, ids.collect())
+}
+
+fn assert_reads_as_libgit2(fixture: &Fixture, ids: &[ObjectId]) {
+    let repo = fixture.open();
+    let (packs, odb) = (repo.packs(), repo.git.odb().unwrap());
+    let mut reader = PackReader::new(&packs, APPETITE);
+    for id in ids {
+        let theirs = odb.read(to_oid(*id).unwrap()).unwrap();
+        let (kind, data) = reader.read_once(id.as_bytes()).unwrap();
+        assert_eq!(format!("{kind:?}").to_lowercase(), theirs.kind().str());
+        assert_eq!(data, theirs.data());
+    }
+    assert_eq!(reader.read_once(&[7; 20]), Err(PackError::Absent));
+}
+
+#[test]
+fn both_kinds_of_delta_read_as_libgit2_reads_them() {
+    let (fixture, ids) = similar_commits();
+    for by_offset in ["true", "false"] {
+        let setting = format!("repack.useDeltaBaseOffset={by_offset}");
+        fixture.git(&["-c", &setting, "repack", "-adfq"]);
+        let bases = fixture.git(&[
+            "cat-file",
+            "--batch-all-objects",
+            "--batch-check=%(deltabase)",
+        ]);
+        assert!(
+            bases
+                .lines()
+                .filter(|base| !base.starts_with("00000000"))
+                .count()
+                > 150
+        );
+        assert_reads_as_libgit2(&fixture, &ids);
+    }
+}
+
+#[test]
+fn offsets_in_the_table_of_large_ones_are_followed() {
+    let (fixture, ids) = similar_commits();
+    let pack_all = ["pack-objects", "-q", "--all", "--index-version=2,100"];
+    let borrower = Fixture::new();
+    let prefix = borrower.path().join(".git/objects/pack/pack");
+    fixture.git(&[&pack_all[..], &[prefix.to_str().unwrap()]].concat());
+    assert_reads_as_libgit2(&borrower, &ids);
+}
+
+#[test]
+fn alternates_are_followed_even_in_a_circle() {
+    let (lender, ids) = similar_commits();
+    let (middle, borrower) = (Fixture::new(), Fixture::new());
+    for (from, to) in [
+        (&borrower, &middle),
+        (&middle, &lender),
+        (&lender, &borrower),
+    ] {
+        let list = format!(
+            "# Borrowed:\n{}\n",
+            to.path().join(".git/objects").display()
+        );
+        from.write(".git/objects/info/alternates", list);
+    }
+    assert_reads_as_libgit2(&borrower, &ids);
+}
+
+#[test]
+fn an_object_is_refused_only_past_the_largest_size() {
+    let (fixture, ids) = similar_commits();
+    let packs = fixture.open().packs();
+    let size_within = |largest_object| {
+        let mut reader = PackReader::new(
+            &packs,
+            Appetite {
+                largest_object,
+                ..APPETITE
+            },
+        );
+        reader
+            .read_once(ids[0].as_bytes())
+            .map(|(_, data)| data.len())
+    };
+    let size = size_within(APPETITE.largest_object).unwrap();
+    assert_eq!(size_within(size), Ok(size));
+    assert_eq!(size_within(size - 1), Err(PackError::TooLarge));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(256))]
+
+    #[test]
+    fn damaged_bytes_never_panic_or_overrun(bytes: Vec<u8>, id: [u8; 20], size in 0..100_u8) {
+        if let Some(entry) = Entry::at(&bytes, 0, id.len()) {
+            prop_assert!(entry.stream.len() < bytes.len());
+        }
+        let delta = [&[id.len() as u8, size], &bytes[..]].concat();
+        if let Some(result) = Delta::parse(&delta).unwrap().apply(&id) {
+            prop_assert_eq!(result.len(), usize::from(size));
+        }
+        let index = [b"\xfftOc\0\0\0\x02", &bytes.repeat(40)[..]].concat();
+        prop_assert_eq!(Index::new(index).unwrap().offset_of(&id), None);
+    }
+}
