@@ -4,6 +4,11 @@ use anyhow::{Result, anyhow};
 
 use crate::text;
 
+/// More choices than this would bury the suggestion.
+const LISTED_CHOICES: usize = 8;
+/// Enough to recognise what was typed, while the error still fits on a line or two.
+const QUOTED_CELLS: usize = 60;
+
 /// Picks from a table of names, whatever the case and spacing. The error names the nearest.
 pub fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T> {
     let plain = |name: &str| text::fold(name).replace(['-', '_', ' '], "");
@@ -14,14 +19,33 @@ pub fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result
         .ok_or_else(|| {
             let names = choices.iter().map(|&(name, _)| name);
             let nearest = text::nearest(typed.trim(), names.clone()).unwrap_or("");
-            let all = if choices.len() <= 8 {
+            let all = if choices.len() <= LISTED_CHOICES {
                 format!(" (choices: {})", names.collect::<Vec<_>>().join(", "))
             } else {
                 String::new()
             };
             anyhow!(
                 "unknown {what} '{}'; did you mean '{nearest}'?{all}",
-                text::cut(typed, 60)
+                text::cut(typed, QUOTED_CELLS)
             )
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn complaint(typed: &str, choices: usize) -> String {
+        choose("tone", typed, &vec![("warm", ()); choices])
+            .unwrap_err()
+            .to_string()
+    }
+
+    #[test]
+    fn only_a_short_table_is_listed_and_only_a_short_word_quoted_whole() {
+        assert!(complaint("x", LISTED_CHOICES).contains("choices:"));
+        assert!(!complaint("x", LISTED_CHOICES + 1).contains("choices:"));
+        assert!(!complaint(&"x".repeat(QUOTED_CELLS), 1).contains('…'));
+        assert!(complaint(&"x".repeat(QUOTED_CELLS + 1), 1).contains('…'));
+    }
 }

@@ -83,7 +83,12 @@ impl Painter {
     pub fn paint(&mut self, code: &str, base: Style) -> Option<Line> {
         let source = (code.len() <= limits::HIGHLIGHT_LINE_BYTES).then(|| format!("{code}\n"))?;
         let mut line = Line::default();
-        for (style, part) in self.state.highlight_line(&source, syntaxes()).ok()? {
+        let parts = self
+            .state
+            .highlight_line(&source, syntaxes())
+            .inspect_err(|error| log::debug!("leaving a line uncoloured: {error}"))
+            .ok()?;
+        for (style, part) in parts {
             // The "ansi" theme keeps a palette index in red, and marks that in alpha.
             let colour = match style.foreground {
                 syntect::highlighting::Color { r, a: 0, .. } => Some(Color::Indexed(r)),

@@ -3,6 +3,20 @@
 use crate::config::DateStyle;
 use crate::model::Time;
 
+const MINUTE: i64 = 60;
+const HOUR: i64 = 60 * MINUTE;
+const DAY: i64 = 24 * HOUR;
+/// With its share of a leap day.
+const YEAR: i64 = 365 * DAY + DAY / 4;
+const UNITS: [(i64, &str); 6] = [
+    (YEAR, "y"),
+    (YEAR / 12, "mo"),
+    (7 * DAY, "w"),
+    (DAY, "d"),
+    (HOUR, "h"),
+    (MINUTE, "min"),
+];
+
 #[derive(Clone, Copy, Debug)]
 pub struct Dates {
     pub style: DateStyle,
@@ -12,21 +26,13 @@ pub struct Dates {
 impl Dates {
     pub fn width(self) -> usize {
         match self.style {
-            DateStyle::Iso => 10,
-            DateStyle::Full => 16,
-            DateStyle::Relative => 9,
+            DateStyle::Iso => "2024-12-31".len(),
+            DateStyle::Full => "2024-12-31 23:59".len(),
+            DateStyle::Relative => "59min ago".len(),
         }
     }
 
     pub fn show(self, time: Time) -> String {
-        const UNITS: [(i64, &str); 6] = [
-            (31_557_600, "y"),
-            (2_629_800, "mo"),
-            (604_800, "w"),
-            (86_400, "d"),
-            (3_600, "h"),
-            (60, "min"),
-        ];
         match self.style {
             DateStyle::Iso => time.zoned().date().to_string(),
             DateStyle::Full => time.zoned().strftime("%Y-%m-%d %H:%M").to_string(),

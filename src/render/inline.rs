@@ -9,6 +9,11 @@ use crate::forge::is_web_address;
 use crate::message::cited_in_url;
 use crate::{limits, text};
 
+/// Terminals drop a link whose address is much longer than this.
+const ADDRESS_BYTES: usize = 2000;
+/// How far the closing colon of a shortcode is looked for, so that many colons stay cheap.
+const SHORTCODE_BYTES: usize = 40;
+
 #[derive(Default)]
 pub struct Inline {
     line: Line,
@@ -42,7 +47,7 @@ impl Inline {
             &**address
         });
         let link = address
-            .filter(|address| address.len() <= 8 * limits::NAME_BYTES && is_web_address(address))
+            .filter(|address| address.len() <= ADDRESS_BYTES && is_web_address(address))
             .map(Arc::from);
         self.line.push_link(words, self.style().patch(style), link);
     }
@@ -92,7 +97,7 @@ fn with_emoji(words: &str) -> String {
     while let Some((before, after)) = rest.split_once(':') {
         out.push_str(before);
         let stands_free = !out.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ':');
-        let code = text::prefix(after, 40)
+        let code = text::prefix(after, SHORTCODE_BYTES)
             .split_once(':')
             .map(|(code, _)| code)
             .filter(|_| stands_free);

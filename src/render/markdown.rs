@@ -9,10 +9,13 @@ use ratatui::style::Style;
 use super::code::Painter;
 use super::html::{self, Element, Piece};
 use super::inline::Inline;
-use super::page::{Page, is_hard_wrap};
+use super::page::{MEASURED_BYTES, Page, is_hard_wrap};
 use super::{Line, table};
 use crate::message::RELEASE_NOTE_TAG;
 use crate::{limits, text};
+
+/// A rule across the whole pane would look like its border.
+const RULE_CELLS: usize = 40;
 
 const BULLETS: [&str; 3] = ["• ", "◦ ", "▪ "];
 
@@ -66,7 +69,7 @@ fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
         }
         let wrapped = || {
             is_hard_wrap(
-                text::suffix(&body[..source.start], 500)
+                text::suffix(&body[..source.start], MEASURED_BYTES)
                     .rsplit('\n')
                     .next()
                     .unwrap_or(""),
@@ -119,7 +122,7 @@ impl Renderer<'_, '_> {
             Event::Rule => {
                 self.start_block();
                 self.page.put(Line::styled(
-                    "─".repeat(self.page.room().min(40)),
+                    "─".repeat(self.page.room().min(RULE_CELLS)),
                     theme.border,
                 ));
                 self.page.gap();

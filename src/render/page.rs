@@ -153,16 +153,48 @@ impl<'a> Page<'a> {
     }
 }
 
+/// Editors wrap at 72 to 80 cells, and people by hand from about 60.
+const NARROWEST_WRAP: usize = 60;
+/// After the end of a sentence, a break is more likely meant, so the line must be nearly full.
+const NARROWEST_WRAP_AFTER_SENTENCE: usize = 68;
+/// A shorter line is a label in front of a long address. A longer one was never wrapped.
+const WRAPPED_LINE_CELLS: std::ops::RangeInclusive<usize> = 20..=100;
+/// A character takes up to four bytes, so this much of a line tells whether it is too long.
+pub const MEASURED_BYTES: usize = 4 * (*WRAPPED_LINE_CELLS.end() + 1);
+
 /// Whether a line break is only there because an editor or a forge wrapped the text.
 pub fn is_hard_wrap(line: &str, next: &str) -> bool {
-    let (length, next) = (text::width(text::suffix(line, 400)), next.trim_start());
-    let next_word = text::prefix(next, 200)
-        .split_whitespace()
-        .next()
-        .unwrap_or("");
-    let starts_anew = line.ends_with(['.', ':']) && length + next_word.len() < 68;
-    (length + 1 + next_word.len() > 60)
-        && (20..=100).contains(&length)
-        && !starts_anew
-        && !next.starts_with("**")
+    let length = text::width(text::suffix(line, MEASURED_BYTES));
+    let next = text::prefix(next.trim_start(), MEASURED_BYTES);
+    let next_word = next.split_whitespace().next().unwrap_or("");
+    let narrowest = if line.ends_with(['.', ':']) {
+        NARROWEST_WRAP_AFTER_SENTENCE
+    } else {
+        NARROWEST_WRAP
+    };
+    let word_would_not_fit = length + next_word.len() >= narrowest;
+    let starts_label = next.starts_with("**");
+    word_would_not_fit && WRAPPED_LINE_CELLS.contains(&length) && !starts_label
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_break_is_a_wrap_only_where_the_next_word_would_not_have_fitted() {
+        for (cells, end, word, wanted) in [
+            (55, "a", 4, false),
+            (56, "a", 4, true),
+            (63, ".", 4, false),
+            (64, ".", 4, true),
+            (19, "a", 70, false),
+            (20, "a", 70, true),
+            (100, "a", 4, true),
+            (101, "a", 4, false),
+        ] {
+            let line = "a".repeat(cells - 1) + end;
+            assert_eq!(is_hard_wrap(&line, &"b".repeat(word)), wanted, "{cells}");
+        }
+    }
 }

@@ -6,6 +6,9 @@ use super::Line;
 use super::page::{Page, is_hard_wrap};
 use crate::text;
 
+/// How far up a list's opening line is looked for. git lists 20 subjects unless told otherwise.
+const LISTED_SUBJECTS: usize = 64;
+
 pub fn render(page: &mut Page<'_>, body: &str) {
     let lines: Vec<_> = body
         .lines()
@@ -58,7 +61,7 @@ fn lists_subjects(above: &[std::borrow::Cow<'_, str>]) -> bool {
     let opener = above
         .iter()
         .rev()
-        .take(64)
+        .take(LISTED_SUBJECTS)
         .find(|line| !line.starts_with("  "));
     opener.is_some_and(|line| {
         line.starts_with("* ") && (line.ends_with(':') || line.ends_with(" commits)"))

@@ -7,13 +7,15 @@ const SEPARATOR: &str = " │ ";
 const NARROWEST_COLUMN: usize = 6;
 /// Keeps padding bounded when output is not wrapped.
 const WIDEST_COLUMN: usize = 120;
+/// Wider than any terminal, for the same reason.
+const WIDEST_TABLE: usize = 1000;
 
 pub fn render(page: &mut Page<'_>, rows: Vec<Vec<Line>>) {
     let border = page.look.theme.border;
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let room = page
         .room()
-        .min(1000)
+        .min(WIDEST_TABLE)
         .saturating_sub(3 * columns.saturating_sub(1));
     if room < columns * NARROWEST_COLUMN {
         for row in rows {

@@ -142,3 +142,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_address_is_linked_up_to_its_limit() {
+    let is_linked = |bytes: usize| {
+        let body = format!("[docs]({:a<bytes$})", "https://example.org/");
+        let theme = Theme::new(None, Depth::Ansi16);
+        let lines = lines(&body, Markup::Markdown, UNLIMITED, &theme);
+        lines[0].spans[0].link.is_some()
+    };
+    assert!(is_linked(2000));
+    assert!(!is_linked(2001));
+}
+
+#[test]
+fn listed_subjects_keep_their_lines_as_far_as_the_opener_is_looked_for() {
+    let rows = |subjects: usize| {
+        let subject = format!("  {}\n", ["word"; 14].join(" "));
+        let body = format!("* topic:\n{}", subject.repeat(subjects));
+        shown(&body, Markup::Plain, UNLIMITED).lines().count()
+    };
+    assert_eq!(rows(64), 65);
+    assert!(rows(66) < 67);
+}
