@@ -1,6 +1,8 @@
 //! Reads commits and tags.
 
-use anyhow::{Context, Result, bail};
+use std::cell::RefCell;
+
+use anyhow::{Context, Result, bail, ensure};
 
 use super::commit;
 use super::convert::to_oid;
@@ -21,30 +23,42 @@ const FOR_COMMITS: Appetite = Appetite {
 /// Reads objects as git shows them: with shallow boundaries, grafts and replace refs applied.
 pub struct Objects<'a> {
     odb: git2::Odb<'a>,
+    packed: RefCell<PackReader>,
     rewrites: &'a Rewrites,
 }
 
 /// Reads many commits on one thread.
-pub struct BulkReader<'a> {
-    objects: Objects<'a>,
-    packed: PackReader<'a>,
-}
+pub struct BulkReader<'a>(Objects<'a>);
 
 impl BulkReader<'_> {
     pub fn commit(&mut self, id: ObjectId) -> Option<Commit> {
-        let stored = self.objects.rewrites.replacement(id);
-        match self.packed.read_once(stored.as_bytes()) {
-            Ok((Kind::Commit, object)) => return Some(self.objects.decode(id, object)),
-            Ok(_) | Err(PackError::Absent) => {}
-            Err(error) => log::debug!("leaving commit {id} to libgit2: {error}"),
-        }
-        self.objects.commit(id)
+        self.0.commit(id)
     }
 }
 
 impl Objects<'_> {
     pub fn commit(&self, id: ObjectId) -> Option<Commit> {
-        Some(self.decode(id, self.read(id, git2::ObjectType::Commit)?.data()))
+        let read = self.with_object(id, |kind, object| {
+            ensure!(kind == Kind::Commit, "it is a {kind:?}");
+            Ok(self.decode(id, object))
+        });
+        read.inspect_err(|error| log::warn!("cannot read commit {id}: {error:#}"))
+            .ok()
+    }
+
+    fn with_object<T>(
+        &self,
+        id: ObjectId,
+        take: impl FnOnce(Kind, &[u8]) -> Result<T>,
+    ) -> Result<T> {
+        let stored = self.rewrites.replacement(id);
+        match self.packed.borrow_mut().read_once(stored.as_bytes()) {
+            Ok((kind, object)) => return take(kind, object),
+            Err(PackError::Absent) => {}
+            Err(error) => log::debug!("leaving {id} to libgit2: {error}"),
+        }
+        let object = self.odb.read(to_oid(stored).context("bad id")?)?;
+        take(kind_of(object.kind()), object.data())
     }
 
     fn decode(&self, id: ObjectId, object: &[u8]) -> Commit {
@@ -74,14 +88,12 @@ impl Objects<'_> {
 
     fn try_peel(&self, mut id: ObjectId) -> Result<Peeled> {
         for _ in 0..LONGEST_TAG_CHAIN {
-            let (_, kind) = self.odb.read_header(to_oid(id).context("bad id")?)?;
+            let (kind, target) =
+                self.with_object(id, |kind, object| Ok((kind, tag_target(object))))?;
             match kind {
-                git2::ObjectType::Commit => return Ok(Peeled::Commit(id)),
-                git2::ObjectType::Tag => {
-                    let tag = self.read(id, kind).context("unreadable tag")?;
-                    id = tag_target(tag.data()).context("malformed tag")?;
-                }
-                _ => return Ok(Peeled::Other),
+                Kind::Commit => return Ok(Peeled::Commit(id)),
+                Kind::Tag => id = target.context("malformed tag")?,
+                Kind::Tree | Kind::Blob => return Ok(Peeled::Other),
             }
         }
         bail!("more than {LONGEST_TAG_CHAIN} tags point at each other")
@@ -115,22 +127,33 @@ fn tag_target(tag: &[u8]) -> Option<ObjectId> {
     ObjectId::from_hex(first_line.strip_prefix(b"object ")?)
 }
 
+fn kind_of(kind: git2::ObjectType) -> Kind {
+    match kind {
+        git2::ObjectType::Commit => Kind::Commit,
+        git2::ObjectType::Tree => Kind::Tree,
+        git2::ObjectType::Tag => Kind::Tag,
+        git2::ObjectType::Blob | git2::ObjectType::Any => Kind::Blob,
+    }
+}
+
 impl Repo {
     pub fn objects(&self) -> Result<Objects<'_>> {
-        Ok(Objects {
-            odb: self.git.odb()?,
-            rewrites: &self.rewrites,
-        })
+        self.objects_in(&self.packs)
     }
 
     pub fn packs(&self) -> Packs {
-        Packs::open(&self.git.commondir().join("objects"))
+        self.packs.clone()
     }
 
     pub fn bulk_reader<'a>(&'a self, packs: &'a Packs) -> Result<BulkReader<'a>> {
-        Ok(BulkReader {
-            objects: self.objects()?,
-            packed: PackReader::new(packs, FOR_COMMITS),
+        self.objects_in(packs).map(BulkReader)
+    }
+
+    fn objects_in<'a>(&'a self, packs: &'a Packs) -> Result<Objects<'a>> {
+        Ok(Objects {
+            odb: self.git.odb()?,
+            packed: RefCell::new(PackReader::new(packs, FOR_COMMITS)),
+            rewrites: &self.rewrites,
         })
     }
 }

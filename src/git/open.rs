@@ -9,6 +9,7 @@ use git2::{ErrorCode, Repository};
 use super::config::Config;
 use super::libgit2::{self, Owner};
 use super::location::Location;
+use super::packs::Packs;
 use super::program;
 use super::repo::Repo;
 use super::rewrites::Rewrites;
@@ -27,6 +28,7 @@ impl Repo {
         let git = opened.map_err(explain)?;
         let config = Arc::new(Config::read(&git).map_err(explain)?);
         let mut repo = Self {
+            packs: Packs::open(&git.commondir().join("objects")),
             git,
             location,
             owner,
@@ -44,6 +46,7 @@ impl Repo {
             git: open_at(&self.location, self.owner)?,
             location: self.location.clone(),
             owner: self.owner,
+            packs: self.packs.clone(),
             config: Arc::clone(&self.config),
             rewrites: Arc::clone(&self.rewrites),
         })

@@ -7,6 +7,7 @@ use super::config::Config;
 use super::convert::real_path;
 use super::libgit2::Owner;
 use super::location::Location;
+use super::packs::Packs;
 use super::rewrites::Rewrites;
 
 /// One thread's handle on the repository.
@@ -15,6 +16,8 @@ pub struct Repo {
     pub(super) location: Location,
     pub(super) owner: Owner,
     pub(super) config: Arc<Config>,
+    /// One mapping serves every thread, since each further one would count as memory again.
+    pub(super) packs: Packs,
     pub(super) rewrites: Arc<Rewrites>,
 }
 

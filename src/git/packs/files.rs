@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use memmap2::Mmap;
@@ -16,7 +17,8 @@ pub struct Pack {
 }
 
 /// Threads share these, and each reads them through a `PackReader` of its own.
-pub struct Packs(Vec<Pack>);
+#[derive(Clone)]
+pub struct Packs(Arc<[Pack]>);
 
 /// Where an object starts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,7 +50,7 @@ impl Packs {
         }
         // The largest pack is the likeliest to hold an object.
         packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.object_count()));
-        Self(packs)
+        Self(packs.into())
     }
 
     pub(super) fn find(&self, id: &[u8]) -> Option<Address> {
@@ -65,7 +67,7 @@ impl Packs {
     /// Takes the pages read so far out of this process's memory. The system still caches them.
     pub(super) fn release_pages(&self) {
         #[cfg(unix)]
-        for pack in &self.0 {
+        for pack in self.0.iter() {
             // SAFETY: the mapping is a read-only view of a file that does not change, so a thread
             // that is reading a released page gets the same bytes back.
             let released = unsafe {

@@ -41,23 +41,22 @@ pub struct Object {
     pub data: Arc<Vec<u8>>,
 }
 
-pub struct PackReader<'a> {
-    packs: &'a Packs,
-    appetite: Appetite,
-    inflater: Decompressor,
-    buffer: Vec<u8>,
-    inflated_since_release: usize,
+pub struct PackReader {
+    packs: Packs,
+    inflater: Inflater,
     cache: Cache,
 }
 
-impl<'a> PackReader<'a> {
-    pub fn new(packs: &'a Packs, appetite: Appetite) -> Self {
+impl PackReader {
+    pub fn new(packs: &Packs, appetite: Appetite) -> Self {
         Self {
-            packs,
-            appetite,
-            inflater: Decompressor::new(),
-            buffer: Vec::new(),
-            inflated_since_release: 0,
+            packs: packs.clone(),
+            inflater: Inflater {
+                appetite,
+                decompressor: Decompressor::new(),
+                buffer: Vec::new(),
+                bytes_since_release: 0,
+            },
             cache: Cache {
                 capacity: appetite.cache_bytes,
                 ..Cache::default()
@@ -68,13 +67,13 @@ impl<'a> PackReader<'a> {
     /// Lends the object until the next read. One that is no delta costs no allocation.
     pub fn read_once(&mut self, id: &[u8]) -> Result<(Kind, &[u8]), PackError> {
         let address = self.packs.find(id).ok_or(PackError::Absent)?;
-        let entry = self.entry(address, id.len())?;
+        let entry = entry_at(&self.packs, address, id.len())?;
         if let Storage::Whole(kind) = entry.storage {
-            return Ok((kind, self.inflate(entry)?));
+            return Ok((kind, self.inflater.inflate(&self.packs, entry)?));
         }
         let object = self.rebuild(address, id.len())?;
-        self.buffer.clone_from(&object.data);
-        Ok((object.kind, &self.buffer))
+        self.inflater.buffer.clone_from(&object.data);
+        Ok((object.kind, &self.inflater.buffer))
     }
 
     /// Goes down the chain to an object that is whole or cached, and applies the deltas on the way back.
@@ -84,10 +83,10 @@ impl<'a> PackReader<'a> {
             if let Some(object) = self.cache.get(address) {
                 break object;
             }
-            let entry = self.entry(address, id_bytes)?;
+            let entry = entry_at(&self.packs, address, id_bytes)?;
             let base_offset = match entry.storage {
                 Storage::Whole(kind) => {
-                    let data = Arc::new(self.inflate(entry)?.to_vec());
+                    let data = Arc::new(self.inflater.inflate(&self.packs, entry)?.to_vec());
                     break self.cache.keep(address, Object { kind, data });
                 }
                 Storage::DeltaOnOffset(offset) => offset,
@@ -102,9 +101,10 @@ impl<'a> PackReader<'a> {
             deltas.push((address, entry));
             address = address.in_same_pack(base_offset);
         };
-        let largest = self.appetite.largest_object;
+        let largest = self.inflater.appetite.largest_object;
         for (address, entry) in deltas.into_iter().rev() {
-            let delta = Delta::parse(self.inflate(entry)?).ok_or(PackError::Damaged)?;
+            let delta = Delta::parse(self.inflater.inflate(&self.packs, entry)?)
+                .ok_or(PackError::Damaged)?;
             if delta.result_size > largest {
                 return Err(PackError::TooLarge);
             }
@@ -113,26 +113,34 @@ impl<'a> PackReader<'a> {
         }
         Ok(object)
     }
+}
 
-    fn entry(&self, address: Address, id_bytes: usize) -> Result<Entry<'a>, PackError> {
-        let pack = self.packs.holding(address);
-        Entry::at(&pack.data, address.offset, id_bytes).ok_or(PackError::Damaged)
-    }
+fn entry_at(packs: &Packs, address: Address, id_bytes: usize) -> Result<Entry<'_>, PackError> {
+    Entry::at(&packs.holding(address).data, address.offset, id_bytes).ok_or(PackError::Damaged)
+}
 
-    fn inflate(&mut self, entry: Entry<'_>) -> Result<&[u8], PackError> {
+struct Inflater {
+    appetite: Appetite,
+    decompressor: Decompressor,
+    buffer: Vec<u8>,
+    bytes_since_release: usize,
+}
+
+impl Inflater {
+    fn inflate(&mut self, packs: &Packs, entry: Entry<'_>) -> Result<&[u8], PackError> {
         if entry.size > self.appetite.largest_object {
             return Err(PackError::TooLarge);
         }
-        self.inflated_since_release += entry.size;
-        if self.inflated_since_release > self.appetite.release_after_bytes {
-            self.inflated_since_release = 0;
-            self.packs.release_pages();
+        self.bytes_since_release += entry.size;
+        if self.bytes_since_release > self.appetite.release_after_bytes {
+            self.bytes_since_release = 0;
+            packs.release_pages();
         }
         if self.buffer.len() < entry.size + SPARE_BYTES {
             self.buffer.resize(entry.size + SPARE_BYTES, 0);
         }
         match self
-            .inflater
+            .decompressor
             .zlib_decompress(entry.stream, &mut self.buffer)
         {
             Ok(size) if size == entry.size => Ok(&self.buffer[..size]),
