@@ -1,5 +1,8 @@
 //! Follows code fences through a text, line by line.
 
+/// The info string of the fence that holds a release note.
+pub const RELEASE_NOTE_TAG: &str = "release-note";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line<'a> {
     Prose,

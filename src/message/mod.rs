@@ -1,8 +1,11 @@
 //! From one commit message to the pull requests it describes. Never looks at git or at other commits.
 
 mod boilerplate;
+mod dependency_bot;
 mod fence;
 mod formats;
+mod markup;
+mod pull;
 mod refs;
 mod release_note;
 #[cfg(test)]
@@ -10,82 +13,16 @@ mod tests;
 pub mod title;
 mod trailers;
 
-pub use formats::{FormatId, Markup, Role};
-pub use refs::{
-    Cited, Claim, Form, Place, Reference, after_bullet, cited_in_url, cited_spans, tracker_key,
-};
-pub use release_note::TAG as RELEASE_NOTE_TAG;
+pub use fence::RELEASE_NOTE_TAG;
+pub use formats::{FormatId, Role};
+pub use markup::{Markup, after_bullet};
+pub use pull::Pull;
+pub use refs::{Cited, Claim, Form, Place, cited_in_url, cited_spans, tracker_key};
+pub use release_note::Note;
 
 use crate::model::Commit;
 use crate::{limits, text};
 use formats::{Draft, Message};
-
-/// One PR, or one ordinary commit, without its forge's decoration.
-#[derive(Clone, Debug, Default)]
-pub struct Pull {
-    pub format: FormatId,
-    pub number: Option<u32>,
-    /// The repository that the message names for its own number, else empty. So are the next four.
-    pub repo: String,
-    pub url: String,
-    pub title: String,
-    pub author: String,
-    pub branch: String,
-    pub reviewers: Vec<String>,
-    pub batch: Vec<u32>,
-    pub body: String,
-    pub trailers: Vec<String>,
-    pub release_note: Note,
-    pub refs: Vec<Reference>,
-    /// The message cites more than `limits::REFERENCES` targets.
-    pub refs_cut: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Note {
-    #[default]
-    Absent,
-    /// The author wrote that no note is needed.
-    Declined,
-    Text {
-        text: String,
-        action_required: bool,
-    },
-}
-
-impl Note {
-    pub fn text(&self) -> Option<&str> {
-        match self {
-            Self::Text { text, .. } => Some(text),
-            _ => None,
-        }
-    }
-}
-
-impl Pull {
-    pub fn markup(&self) -> Markup {
-        self.format.markup_of(&self.body)
-    }
-
-    /// The author's own words: no template headings, no note tag, and only the trailers that cite something.
-    pub fn searchable_body(&self) -> String {
-        let lines = self
-            .body
-            .lines()
-            .map(|line| boilerplate::is_template_heading(line).unwrap_or(line));
-        let trailers = self
-            .trailers
-            .iter()
-            .map(String::as_str)
-            .filter(|line| trailers::may_cite(line));
-        let mut text = String::with_capacity(self.body.len() + 1);
-        lines
-            .filter(|line| !line.starts_with("```"))
-            .chain(trailers)
-            .for_each(|line| text.extend([line, "\n"]));
-        text
-    }
-}
 
 /// At least one item; several where one commit merged a batch.
 pub fn parse(commit: &Commit) -> Vec<Pull> {
@@ -98,7 +35,7 @@ pub fn parse(commit: &Commit) -> Vec<Pull> {
 }
 
 fn clean(format: FormatId, description: &str) -> (String, Note) {
-    let description = boilerplate::without_bot_blocks(description);
+    let description = dependency_bot::without_bot_blocks(description);
     let stripped = match format.markup_of(&description) {
         Markup::Markdown => boilerplate::strip(&description),
         Markup::Plain => description.into_owned(),
@@ -147,6 +84,13 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         release_note,
         ..Pull::default()
     };
-    (pull.refs, pull.refs_cut) = refs::collect(&pull);
+    (pull.refs, pull.refs_cut) = refs::collect(&refs::Texts {
+        platform: format.platform(),
+        title: &pull.title,
+        body: &pull.body,
+        markup: pull.markup(),
+        trailers: &pull.trailers,
+        branch: &pull.branch,
+    });
     pull
 }

@@ -1,11 +1,31 @@
 //! Finds the release note in any of its containers, and rewrites it in the body as one tagged fence.
 
-use super::Note;
-use super::boilerplate::{is_instruction, split_heading};
-use super::fence::Fences;
+use super::boilerplate::is_instruction;
+use super::dependency_bot::upstream_changelog_start;
+use super::fence::{Fences, RELEASE_NOTE_TAG};
+use super::markup::split_heading;
 use crate::text::strip_prefix_ci;
 
-pub const TAG: &str = "release-note";
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Note {
+    #[default]
+    Absent,
+    /// The author wrote that no note is needed.
+    Declined,
+    Text {
+        text: String,
+        action_required: bool,
+    },
+}
+
+impl Note {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+}
 
 /// A note's text, and the lines that its container takes up.
 struct Found {
@@ -23,7 +43,7 @@ pub fn extract(body: String) -> (String, Note) {
         return (body, Note::Absent);
     }
     // A dependency bot's "Release Notes" are those of the dependency.
-    if super::refs::upstream_changelog_start(&body).is_some() {
+    if upstream_changelog_start(&body).is_some() {
         return (body, Note::Absent);
     }
     let lines: Vec<_> = body.lines().collect();
@@ -55,7 +75,7 @@ pub fn extract(body: String) -> (String, Note) {
             };
         } else if !text.is_empty() {
             let fence = if text.contains("```") { "~~~~" } else { "```" };
-            out.extend([fence, TAG, "\n", text, "\n", fence, "\n"]);
+            out.extend([fence, RELEASE_NOTE_TAG, "\n", text, "\n", fence, "\n"]);
             let urgent = found.label == "action-required"
                 || text
                     .to_lowercase()

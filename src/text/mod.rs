@@ -7,7 +7,7 @@ mod width;
 
 pub use clean::{clean, clean_line, normalize};
 pub use fold::{fold, fold_into, fold_with_offsets};
-pub use numbers::{lone_numbers, stands_alone};
+pub use numbers::{leading_number, lone_numbers, stands_alone, whole_number};
 pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
 
 /// The longest prefix of at most `bytes` bytes that ends on a character.
@@ -28,21 +28,6 @@ pub fn suffix(text: &str, bytes: usize) -> &str {
 pub fn strip_prefix_ci<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)
-}
-
-/// Splits off a leading positive number that has no leading zero and fits a `u32`.
-pub fn leading_number(text: &str) -> Option<(u32, &str)> {
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    if text.starts_with('0') {
-        return None;
-    }
-    Some((text[..digits].parse().ok()?, &text[digits..]))
-}
-
-pub fn whole_number(text: &str) -> Option<u32> {
-    leading_number(text)
-        .filter(|(_, rest)| rest.is_empty())
-        .map(|(number, _)| number)
 }
 
 pub fn is_commit_hash(text: &str) -> bool {

@@ -1,4 +1,19 @@
-//! Whole numbers in folded prose.
+//! Whole numbers in prose.
+
+/// Splits off a leading positive number that has no leading zero and fits a `u32`.
+pub fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    if text.starts_with('0') {
+        return None;
+    }
+    Some((text[..digits].parse().ok()?, &text[digits..]))
+}
+
+pub fn whole_number(text: &str) -> Option<u32> {
+    leading_number(text)
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(number, _)| number)
+}
 
 /// Whether a stretch is no part of a longer token, and no reference, which may be another repository's.
 pub fn stands_alone(text: &[u8], at: usize, length: usize) -> bool {
@@ -38,9 +53,7 @@ pub fn lone_numbers(text: &[u8]) -> impl Iterator<Item = u32> {
                     .take_while(|byte| byte.is_ascii_digit())
                     .count();
             if stands_alone(text, start, at - start)
-                && let Some(number) = str::from_utf8(&text[start..at])
-                    .ok()
-                    .and_then(super::whole_number)
+                && let Some(number) = str::from_utf8(&text[start..at]).ok().and_then(whole_number)
             {
                 return Some(number);
             }

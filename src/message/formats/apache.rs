@@ -1,6 +1,6 @@
 //! The merge script that Apache projects share. Its `Closes #n` is the PR itself, not a fixed issue.
 
-use super::{Draft, Message};
+use super::draft::{Draft, Message};
 use crate::text;
 
 pub fn squash<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

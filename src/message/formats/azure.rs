@@ -1,6 +1,6 @@
 //! Azure DevOps, for merges and squashes alike.
 
-use super::{Draft, Message};
+use super::draft::{Draft, Message};
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

@@ -1,6 +1,7 @@
 //! Bitbucket Cloud, and Bitbucket Server or Data Center.
 
-use super::{Draft, Message, first_line, git};
+use super::draft::{Draft, Message, first_line};
+use super::git;
 use crate::text;
 
 pub fn cloud<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

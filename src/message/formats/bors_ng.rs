@@ -1,6 +1,6 @@
 //! bors-ng, which merges a batch of PRs in one commit.
 
-use super::{Draft, Message, logins};
+use super::draft::{Draft, Message, logins};
 use crate::{limits, text};
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {

@@ -1,6 +1,7 @@
 //! Gerrit, where a change is an ordinary commit with trailers.
 
-use super::{Draft, Message, git};
+use super::draft::{Draft, Message};
+use super::git;
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

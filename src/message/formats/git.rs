@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Draft, Message};
+use super::draft::{Draft, Message};
 use crate::message::trailers;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

@@ -1,7 +1,7 @@
 //! Gitea and Forgejo.
 
-use super::{Draft, Message};
-use crate::message::cited_in_url;
+use super::draft::{Draft, Message};
+use crate::message::refs::cited_in_url;
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

@@ -1,6 +1,7 @@
 //! GitHub's own messages, and those of the Kubernetes bots that build on them.
 
-use super::{Draft, Message, first_line, git};
+use super::draft::{Draft, Message, first_line};
+use super::git;
 use crate::message::title::split_number;
 use crate::{limits, text};
 

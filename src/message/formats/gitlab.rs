@@ -1,7 +1,7 @@
 //! GitLab, which names the merge request in a closing line only.
 
-use super::{Draft, Message, first_line};
-use crate::message::cited_in_url;
+use super::draft::{Draft, Message, first_line};
+use crate::message::refs::cited_in_url;
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

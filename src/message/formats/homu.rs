@@ -1,6 +1,6 @@
 //! homu and rust-lang's bors, and the members of their rollups.
 
-use super::{Draft, Message, logins};
+use super::draft::{Draft, Message, logins};
 use crate::text;
 
 /// 2016-03-07 UTC. rust-lang's homu wrote no title before, and nothing in the text marks the change.

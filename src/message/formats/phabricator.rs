@@ -1,7 +1,7 @@
 //! Phabricator's revisions, and Meta's export of them to GitHub.
 
-use super::{Draft, Message, logins};
-use crate::message::cited_in_url;
+use super::draft::{Draft, Message, logins};
+use crate::message::refs::cited_in_url;
 use crate::message::title::split_number;
 use crate::text;
 

@@ -1,7 +1,7 @@
 //! What a branch's name says: `revert-12-…`, `cherry-pick-of-#12`, `issue-12`, `12-title`, `ABC-12`.
 
-use super::Claim;
-use super::target::{Cited, Form, tracker_key};
+use super::cited::{Cited, Form, tracker_key};
+use super::reference::Claim;
 use crate::text;
 
 pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::cited::Form;
+use super::reference::{Claim, Place};
 use super::sentence::Grammar;
 use super::words::{self, BACKPORT, COPIED, DEGREES, DOUBTS, FIX, REPORTS, has};
-use super::{Claim, Form, Place};
-use crate::message::boilerplate::split_heading;
+use crate::message::markup::{after_bullet, after_label, split_heading};
 use crate::message::title::Layers;
 use crate::model::Platform;
 use crate::text;
@@ -307,16 +308,6 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
     }
 }
 
-/// What follows a list item's marker.
-pub fn after_bullet(line: &str) -> Option<&str> {
-    let ordered = text::leading_number(line).and_then(|(_, rest)| rest.strip_prefix(['.', ')']));
-    let item = line
-        .strip_prefix(['-', '*', '+'])
-        .or(ordered)?
-        .strip_prefix(' ')?;
-    Some(item.strip_prefix("[x]").unwrap_or(item))
-}
-
 fn line_before(text: &str, at: usize) -> &str {
     text::suffix(&text[..at], 2 * REACH)
         .rsplit('\n')
@@ -341,7 +332,7 @@ fn sentence_before(text: &str, at: usize) -> &str {
         }
     }
     let sentence = &near[start..];
-    super::after_label(sentence)
+    after_label(sentence)
         .filter(|answer| answer.contains(char::is_alphabetic))
         .unwrap_or(sentence)
 }

@@ -1,6 +1,6 @@
 //! Reads the claim in the words that lead up to a target.
 
-use super::Claim;
+use super::reference::Claim;
 use super::words::{self, *};
 use crate::model::Platform;
 

@@ -1,6 +1,6 @@
 //! Reads the issue, PR, tracker key or commit that a web address points at.
 
-use super::target::{Cited, Form, tracker_key};
+use super::cited::{Cited, Form, phabricator_id, tracker_key};
 use crate::{limits, text};
 
 /// CI servers also file their logs under `/pull/12/`, followed by a job's name.
@@ -58,9 +58,7 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
                 Some(Cited::named(Form::Commit, segment))
             }
             "browse" => tracker_key(segment).map(|key| Cited::named(Form::Key, key)),
-            "" if host.contains("phab") || host.starts_with("reviews.") => {
-                super::target::phabricator_id(segment)
-            }
+            "" if host.contains("phab") || host.starts_with("reviews.") => phabricator_id(segment),
             _ => None,
         };
         if cited.is_some() {

@@ -1,0 +1,53 @@
+//! What the parser makes of a message.
+
+use super::formats::FormatId;
+use super::markup::Markup;
+use super::refs::Reference;
+use super::release_note::Note;
+use super::{boilerplate, trailers};
+
+/// One PR, or one ordinary commit, without its forge's decoration.
+#[derive(Clone, Debug, Default)]
+pub struct Pull {
+    pub format: FormatId,
+    pub number: Option<u32>,
+    /// The repository that the message names for its own number, else empty. So are the next four.
+    pub repo: String,
+    pub url: String,
+    pub title: String,
+    pub author: String,
+    pub branch: String,
+    pub reviewers: Vec<String>,
+    pub batch: Vec<u32>,
+    pub body: String,
+    pub trailers: Vec<String>,
+    pub release_note: Note,
+    pub refs: Vec<Reference>,
+    /// The message cites more than `limits::REFERENCES` targets.
+    pub refs_cut: bool,
+}
+
+impl Pull {
+    pub fn markup(&self) -> Markup {
+        self.format.markup_of(&self.body)
+    }
+
+    /// The author's own words: no template headings, no note tag, and only the trailers that cite something.
+    pub fn searchable_body(&self) -> String {
+        let lines = self
+            .body
+            .lines()
+            .map(|line| boilerplate::is_template_heading(line).unwrap_or(line));
+        let trailers = self
+            .trailers
+            .iter()
+            .map(String::as_str)
+            .filter(|line| trailers::may_cite(line));
+        let mut text = String::with_capacity(self.body.len() + 1);
+        lines
+            .filter(|line| !line.starts_with("```"))
+            .chain(trailers)
+            .for_each(|line| text.extend([line, "\n"]));
+        text
+    }
+}
