@@ -49,12 +49,16 @@ pub struct Record {
     /// Its place among the PRs of its commit.
     pub place_in_commit: u16,
     offset_minutes: i16,
-    pub format: FormatId,
+    pub(super) format: u8,
     flags: u8,
     padding: [u8; 6],
 }
 
 impl Record {
+    pub fn format(&self) -> FormatId {
+        bytemuck::checked::cast(self.format)
+    }
+
     pub fn has(&self, flag: Flag) -> bool {
         self.flags & flag as u8 != 0
     }
@@ -329,7 +333,7 @@ impl ChunkBuilder {
             batch: Span::push(&mut chunk.batches, pull.batch.iter().copied()),
             title_end,
             branch_end,
-            format: pull.format,
+            format: bytemuck::cast(pull.format),
             flags: flags
                 .into_iter()
                 .map(|(flag, set)| flag as u8 * u8::from(set))

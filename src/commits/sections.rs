@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::chunk::Chunk;
 use super::ids::Ids;
 use super::{People, Store};
+use crate::message::FormatId;
 use crate::model::Person;
 use crate::storage::column::Sections;
 
@@ -107,6 +108,7 @@ impl Store {
                     };
                     record.git_author.index() < people
                         && record.login.index() < people
+                        && bytemuck::checked::try_cast::<_, FormatId>(record.format).is_ok()
                         && nodes.get(record.node.index()).is_some_and(owns)
                 })
         };

@@ -207,7 +207,7 @@ impl Entries {
         };
         let outer = &self.get(outer);
         let forwarded = outer.kind == Kind::Merge;
-        match row.format.role() {
+        match row.format().role() {
             Role::Pull | Role::ChangeMerge => true,
             Role::Squash => forwarded || row.has(Flag::ByGitHub),
             Role::Change => {
@@ -240,12 +240,12 @@ impl Entries {
             let head_row = head
                 .and_then(|head| store.rows_of(head).next())
                 .unwrap_or(id);
-            let number_row = if row.format.role() == Role::ChangeMerge {
+            let number_row = if row.format().role() == Role::ChangeMerge {
                 head_row
             } else {
                 id
             };
-            let kind = match row.format.role() {
+            let kind = match row.format().role() {
                 Role::Commit if parents.len() > 1 => Kind::Merge,
                 Role::Commit => Kind::Direct,
                 _ => Kind::Pull,
@@ -254,7 +254,7 @@ impl Entries {
                 node,
                 kind,
                 number: store.row(number_row).number(),
-                platform: row.format.platform(),
+                platform: row.format().platform(),
                 author: row
                     .login()
                     .unwrap_or_else(|| commits_author(store, row, head)),

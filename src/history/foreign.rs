@@ -140,7 +140,7 @@ fn weigh(
             return Evidence::Own;
         }
         // A `(#n)` that a person typed may be an issue's number.
-        taken |= other_row.format.role() != Role::Squash || other_row.has(Flag::ByGitHub);
+        taken |= other_row.format().role() != Role::Squash || other_row.has(Flag::ByGitHub);
     }
     let landed = entry
         .nested_in

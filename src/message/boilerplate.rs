@@ -57,6 +57,11 @@ const INSTRUCTIONS: &[&str] = &[
     "Enter your extended release note",
 ];
 
+/// `/sig node` and `r? compiler` take one argument. More words are a sentence.
+const COMMAND_ARGUMENTS: usize = 1;
+/// `@bors r+ rollup=never p=1` and `@rustbot label +a -b` take several.
+const RUST_BOT_ARGUMENTS: usize = 3;
+
 pub fn is_instruction(line: &str) -> bool {
     let words = after_bullet(line).unwrap_or(line);
     INSTRUCTIONS.iter().any(|start| words.starts_with(start))
@@ -74,7 +79,8 @@ pub fn is_template_heading(line: &str) -> Option<&str> {
 pub fn strip(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut fences = Fences::default();
-    // A comment that never closes is text. Knowing the last closer keeps that test linear.
+    // A comment that never closes is text. Without the place of the last `-->`, every `<!--`
+    // after it would search to the end of the message.
     let last_closer = text
         .rmatch_indices('>')
         .find(|&(at, _)| text[..at].ends_with("--"))
@@ -178,17 +184,17 @@ fn is_noise(line: &str) -> bool {
     };
     match first.trim_matches('`') {
         "🤖" => line == "🤖",
-        "r?" => only_arguments(words, 1),
-        "@bors" | "@rustbot" => only_arguments(words, 3),
+        "r?" => only_arguments(words, COMMAND_ARGUMENTS),
+        "@bors" | "@rustbot" => only_arguments(words, RUST_BOT_ARGUMENTS),
         "bors" | "bors:" => {
             let order = words.next().unwrap_or("");
             ["r+", "r=", "try", "d+", "merge"]
                 .iter()
                 .any(|known| order.starts_with(known))
-                && only_arguments(words, 1)
+                && only_arguments(words, COMMAND_ARGUMENTS)
         }
         command if command.starts_with('/') => {
-            PROW_COMMANDS.contains(&&command[1..]) && only_arguments(words, 1)
+            PROW_COMMANDS.contains(&&command[1..]) && only_arguments(words, COMMAND_ARGUMENTS)
         }
         _ => {
             is_unfilled_fix(line)
@@ -199,7 +205,7 @@ fn is_noise(line: &str) -> bool {
 }
 
 fn is_rule(line: &str) -> bool {
-    line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
+    line.starts_with("---") && line.bytes().all(|byte| byte == b'-')
 }
 
 /// Drops template headings with nothing under them, and rules with nothing after them.
@@ -212,7 +218,8 @@ pub fn drop_empty_sections(mut text: String) -> String {
         for line in text.lines() {
             let heading = match fences.step(line) {
                 Line::Prose => is_template_heading(line),
-                // The note has lost its own heading, and is no answer to the one before.
+                // A release note's own heading is gone by now, so the note must not pass for the
+                // content of the empty heading above it.
                 Line::Opens {
                     info: RELEASE_NOTE_TAG,
                 } if empty_from.is_some() => Some(line),

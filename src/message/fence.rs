@@ -3,6 +3,9 @@
 /// The info string of the fence that holds a release note.
 pub const RELEASE_NOTE_TAG: &str = "release-note";
 
+/// CommonMark opens a fence with at least three backticks or tildes.
+const SHORTEST_FENCE: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line<'a> {
     Prose,
@@ -36,7 +39,7 @@ impl Fences {
                 Line::Closes
             }
             Some(_) => Line::Code,
-            None if run >= 3 && !info().contains('`') => {
+            None if run >= SHORTEST_FENCE && !info().contains('`') => {
                 self.open = Some((mark, run));
                 Line::Opens { info: info() }
             }

@@ -11,7 +11,8 @@ use super::{boilerplate, trailers};
 pub struct Pull {
     pub format: FormatId,
     pub number: Option<u32>,
-    /// The repository that the message names for its own number, else empty. So are the next four.
+    /// The repository that the message names for its own number. Like the other strings, it is
+    /// empty when the message does not tell.
     pub repo: String,
     pub url: String,
     pub title: String,

@@ -6,6 +6,9 @@ use super::fence::{Fences, RELEASE_NOTE_TAG};
 use super::markup::split_heading;
 use crate::text::strip_prefix_ci;
 
+/// Leaves room for "No release note is necessary" with its markup. Longer text is a note.
+const LONGEST_NONE: usize = 60;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Note {
     #[default]
@@ -27,10 +30,11 @@ impl Note {
     }
 }
 
-/// A note's text, and the lines that its container takes up.
-struct Found {
+/// The fence, paragraph or line that holds a note.
+struct Container {
     text: String,
-    lines: std::ops::Range<usize>,
+    /// The index of the first line after it.
+    end: usize,
     /// What follows the tag, as in `release-note-action-required`.
     label: String,
 }
@@ -51,15 +55,18 @@ pub fn extract(body: String) -> (String, Note) {
     let mut fences = Fences::default();
     let mut at = 0;
     while at < lines.len() {
-        let Some(found) = (!fences.is_open()).then(|| container(&lines, at)).flatten() else {
+        let Some(container) = (!fences.is_open())
+            .then(|| container_at(&lines, at))
+            .flatten()
+        else {
             fences.step(lines[at]);
             out.extend([lines[at], "\n"]);
             at += 1;
             continue;
         };
-        at = found.lines.end;
-        let text = found.text.trim();
-        let explains_none = found.label == "none"
+        at = container.end;
+        let text = container.text.trim();
+        let explains_none = container.label == "none"
             || text
                 .split_once(['(', ',', '\n'])
                 .is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("none"));
@@ -76,7 +83,7 @@ pub fn extract(body: String) -> (String, Note) {
         } else if !text.is_empty() {
             let fence = if text.contains("```") { "~~~~" } else { "```" };
             out.extend([fence, RELEASE_NOTE_TAG, "\n", text, "\n", fence, "\n"]);
-            let urgent = found.label == "action-required"
+            let urgent = container.label == "action-required"
                 || text
                     .to_lowercase()
                     .replace('-', " ")
@@ -101,11 +108,11 @@ pub fn extract(body: String) -> (String, Note) {
     (out, note)
 }
 
-fn container(lines: &[&str], at: usize) -> Option<Found> {
+fn container_at(lines: &[&str], at: usize) -> Option<Container> {
     let line = lines[at].trim();
-    let one_line = |text: &str| Found {
+    let one_line = |text: &str| Container {
         text: text.to_owned(),
-        lines: at..at + 1,
+        end: at + 1,
         label: String::new(),
     };
     if let Some(info) = line.strip_prefix("```") {
@@ -146,7 +153,7 @@ fn container(lines: &[&str], at: usize) -> Option<Found> {
     )
 }
 
-/// People add these under an empty heading; they are no note.
+/// Whether a line is a `cc`, a reference or the like, which people put under an empty heading.
 fn is_afterword(line: &str) -> bool {
     let line = line.trim_start();
     let word = line
@@ -170,7 +177,7 @@ fn is_afterword(line: &str) -> bool {
         .any(|known| word.eq_ignore_ascii_case(known))
 }
 
-/// What follows `Release note:` on its line, however that heading is dressed.
+/// What follows `Release note:` on its line, whether that is bold, a heading or plain.
 fn after_heading(line: &str) -> Option<&str> {
     let rest = strip_prefix_ci(
         line.trim_start_matches(['*', '#', ' ', '_']),
@@ -208,7 +215,7 @@ fn has_tag_below(lines: &[&str], at: usize) -> bool {
             .is_some_and(|line| matches!(after_tag(line.trim()), Some("" | "-none")))
 }
 
-fn fenced(lines: &[&str], at: usize) -> Found {
+fn fenced(lines: &[&str], at: usize) -> Container {
     let (info, from) = match lines[at].split_once("```") {
         _ if has_tag_below(lines, at) => (lines[at + 1].trim(), at + 1),
         split => (
@@ -241,14 +248,14 @@ fn fenced(lines: &[&str], at: usize) -> Found {
             break;
         }
     }
-    Found {
+    Container {
         text,
-        lines: at..end,
+        end,
         label: label.to_ascii_lowercase(),
     }
 }
 
-fn paragraph(lines: &[&str], at: usize, first: &str) -> Found {
+fn paragraph(lines: &[&str], at: usize, first: &str) -> Container {
     let continues = |line: &&&str| {
         let ends = line.trim().is_empty()
             || line.starts_with("```")
@@ -269,21 +276,21 @@ fn paragraph(lines: &[&str], at: usize, first: &str) -> Found {
     let text = unquoted
         .filter(|inner| !inner.contains('`'))
         .unwrap_or(&text);
-    // What is left of a fence whose opening line was typed over.
+    // An author who types over the opening fence leaves the closing one behind.
     let text = text
         .strip_suffix("```")
         .filter(|text| !text.contains("```"))
         .unwrap_or(text)
         .to_owned();
-    Found {
+    Container {
         text,
-        lines: at..at + 1 + more.len(),
+        end: at + 1 + more.len(),
         label: String::new(),
     }
 }
 
 fn says_none(text: &str) -> bool {
-    if text.is_empty() || text.len() > 60 {
+    if text.is_empty() || text.len() > LONGEST_NONE {
         return false;
     }
     let letters: String = text

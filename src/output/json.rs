@@ -128,7 +128,7 @@ pub fn write(
         title: index.title_row(id).title(),
         body: &description.pull.body,
         author: index.author(id),
-        format: index.row(id).format.name(),
+        format: index.row(id).format().name(),
         nested_in: index.entry(id).nested_in.map(hash),
         foreign: index.entry(id).foreign,
         batch: index.row(id).batch(),

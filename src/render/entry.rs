@@ -127,7 +127,7 @@ pub fn raw(index: &Index, id: EntryId, description: &Description, look: Look<'_>
             format!(
                 "commit {}{DOT}{}",
                 index.commit(id),
-                index.row(id).format.name()
+                index.row(id).format().name()
             ),
             look.theme.quiet,
         ));

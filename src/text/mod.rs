@@ -5,10 +5,17 @@ mod fold;
 mod numbers;
 mod width;
 
+use std::ops::RangeInclusive;
+
 pub use clean::{clean, clean_line, normalize};
 pub use fold::{fold, fold_into, fold_with_offsets};
 pub use numbers::{leading_number, lone_numbers, stands_alone, whole_number};
 pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
+
+/// From git's shortest default abbreviation to a whole SHA-256.
+const HASH_DIGITS: RangeInclusive<usize> = 7..=64;
+/// Comparing takes quadratic time, and no name that is offered as a hint is longer than this.
+const COMPARED_BYTES: usize = 100;
 
 /// The longest prefix of at most `bytes` bytes that ends on a character.
 pub fn prefix(text: &str, bytes: usize) -> &str {
@@ -31,7 +38,7 @@ pub fn strip_prefix_ci<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 pub fn is_commit_hash(text: &str) -> bool {
-    (7..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    HASH_DIGITS.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// `25167` as `25,167`.
@@ -58,7 +65,7 @@ pub fn counted(number: usize, noun: &str) -> String {
 
 /// The choice that `typed` most resembles, for "did you mean" hints.
 pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = prefix(typed, 100).to_lowercase();
+    let typed = prefix(typed, COMPARED_BYTES).to_lowercase();
     let likeness = |choice: &str| strsim::jaro_winkler(&typed, &choice.to_lowercase());
     choices
         .into_iter()

@@ -15,7 +15,8 @@ pub fn whole_number(text: &str) -> Option<u32> {
         .map(|(number, _)| number)
 }
 
-/// Whether a stretch is no part of a longer token, and no reference, which may be another repository's.
+/// Whether the bytes at `at` are a word of their own. A number inside a reference is not, because
+/// that reference may be to another repository.
 pub fn stands_alone(text: &[u8], at: usize, length: usize) -> bool {
     let (before, after) = (&text[..at], &text[at + length..]);
     let digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);

@@ -3,6 +3,9 @@
 use super::draft::{Draft, Message, logins};
 use crate::{limits, text};
 
+/// A title that ends in newlines pushes ` r=…` down by up to three lines. Below is the description.
+const HEADER_LINES: usize = 4;
+
 pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {
     let list = message.subject.strip_prefix("Merge #")?;
     let numbers = list
@@ -55,7 +58,7 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {
 fn section(number: u32, section: &str) -> Draft<'_> {
     let section = section.split_once(": ").map_or(section, |(_, rest)| rest);
     let mut offset = 0;
-    for line in section.split_inclusive('\n').take(4) {
+    for line in section.split_inclusive('\n').take(HEADER_LINES) {
         let credit = line
             .trim_end()
             .rsplit_once(" a=")

@@ -1,5 +1,7 @@
 //! The ordered table of message formats. To add one, write its reader and give it a row.
 
+use bytemuck::{CheckedBitPattern, NoUninit};
+
 use super::draft::{Draft, Message};
 use super::{
     apache, azure, bitbucket, bitcoin, bors_ng, gerrit, git, gitea, github, gitlab, homu,
@@ -81,14 +83,23 @@ static FORMATS: &[Format] = {
     ]
 };
 
-/// A row of the table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+/// A row of the table. Reading one from bytes refuses a row that does not exist.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit)]
 #[repr(transparent)]
 pub struct FormatId(u8);
 
+// SAFETY: `FormatId` is a transparent `u8`, so it has the layout of `Bits`.
+unsafe impl CheckedBitPattern for FormatId {
+    type Bits = u8;
+
+    fn is_valid_bit_pattern(bits: &u8) -> bool {
+        usize::from(*bits) < FORMATS.len()
+    }
+}
+
 impl FormatId {
     fn format(self) -> &'static Format {
-        &FORMATS[usize::from(self.0).min(FORMATS.len() - 1)]
+        &FORMATS[usize::from(self.0)]
     }
 
     #[cfg(test)]
@@ -127,5 +138,5 @@ pub fn detect<'a>(message: &Message<'a>) -> (FormatId, Vec<Draft<'a>>) {
             return (FormatId(id as u8), drafts);
         }
     }
-    (FormatId(u8::MAX), vec![Draft::default()])
+    unreachable!("the last format reads every message")
 }

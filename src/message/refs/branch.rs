@@ -1,8 +1,17 @@
 //! What a branch's name says: `revert-12-…`, `cherry-pick-of-#12`, `issue-12`, `12-title`, `ABC-12`.
 
+use std::ops::RangeInclusive;
+
 use super::cited::{Cited, Form, tracker_key};
 use super::reference::Claim;
 use crate::text;
+
+/// `fix-2` is more often a second attempt than issue 2.
+const SMALLEST_NUMBER: u32 = 10;
+/// Below this, a number before `-05` may be the year, month or day of a date.
+const FIRST_NON_YEAR: u32 = 2100;
+/// Dates written without separators, as in `20240105-tidy`.
+const COMPACT_DATES: RangeInclusive<u32> = 19_700_101..=21_000_101;
 
 pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
     if !branch.contains(|c: char| c.is_ascii_digit()) {
@@ -41,7 +50,7 @@ fn number_at(text: &str) -> Option<u32> {
     let (number, rest) = text::leading_number(text)?;
     let dated = rest
         .strip_prefix(['-', '_'])
-        .is_some_and(|rest| rest.starts_with(['0', '1', '2', '3']) && number < 2100);
+        .is_some_and(|rest| rest.starts_with(['0', '1', '2', '3']) && number < FIRST_NON_YEAR);
     (!dated && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.')).then_some(number)
 }
 
@@ -58,7 +67,8 @@ fn picked(branch: &str) -> Option<Vec<u32>> {
     Some(
         parts
             .map_while(|part| {
-                text::whole_number(part.trim_start_matches('#')).filter(|&number| number > 9)
+                text::whole_number(part.trim_start_matches('#'))
+                    .filter(|&number| number >= SMALLEST_NUMBER)
             })
             .collect(),
     )
@@ -77,16 +87,14 @@ fn issue(branch: &str, leaf: &str) -> Option<(u32, Claim)> {
             let rest = branch[at + word.len()..]
                 .trim_start_matches(['e', 's'])
                 .trim_start_matches(['-', '_', '/', '#']);
-            // `fix-2` is more often a second attempt than issue 2.
-            if let Some(number) =
-                number_at(rest).filter(|&number| starts_word && (number > 9 || word == "issue"))
+            if let Some(number) = number_at(rest)
+                .filter(|&number| starts_word && (number >= SMALLEST_NUMBER || word == "issue"))
             {
                 return Some((number, claim));
             }
         }
     }
-    let looks_like_date = |number: u32| (19_700_101..=21_000_101).contains(&number);
     number_at(leaf.trim_start_matches('#'))
-        .filter(|&number| number > 9 && !looks_like_date(number))
+        .filter(|&number| number >= SMALLEST_NUMBER && !COMPACT_DATES.contains(&number))
         .map(|number| (number, Claim::Mentions))
 }

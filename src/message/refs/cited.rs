@@ -1,9 +1,17 @@
 //! What a text can cite, and how that is spelled.
 
+use std::ops::RangeInclusive;
+
+use bytemuck::{CheckedBitPattern, NoUninit};
+
 use crate::text;
 
+/// Jira wants two characters in a project's key, and ten is its default limit, which sites raise.
+const PROJECT_KEY_BYTES: RangeInclusive<usize> = 2..=20;
+
 /// How a target is spelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Form {
     /// `#12`, `GH-12` or an issue's address.
     Hash,
@@ -63,7 +71,7 @@ impl<'a> Cited<'a> {
 pub fn tracker_key(name: &str) -> Option<&str> {
     let (project, rest) = name.split_once('-')?;
     let (_, after) = text::leading_number(rest)?;
-    let shaped = (2..=20).contains(&project.len())
+    let shaped = PROJECT_KEY_BYTES.contains(&project.len())
         && project.starts_with(|c: char| c.is_ascii_uppercase())
         && project
             .bytes()

@@ -15,7 +15,20 @@ use crate::text;
 const REACH: usize = 160;
 /// A line at least this long was probably broken by wrapping, so its sentence goes on.
 const WRAPPED_LINE: usize = 55;
+/// How much of a line is read before a target. The bound keeps one huge line from costing quadratic time.
+const LINE_REACH: usize = 2 * REACH;
+/// A qualifier such as "(partly)" follows its target within this many bytes.
+const QUALIFIER_REACH: usize = 40;
+/// Separators such as ", and also issue " take at most this many bytes between a list's targets.
+const LIST_GAP: usize = 40;
+/// A line of this many words, such as "This fixes", is no sentence, so it introduces the next line.
+const LEAD_IN_WORDS: usize = 2;
+/// A heading such as "Backports to beta" has at most this many words when it lacks a colon.
+const BARE_HEADING_WORDS: usize = 3;
+/// A longer sentence that holds the word "backport" is probably about something else.
+const PICK_HEADING_WORDS: usize = 8;
 
+/// The target that was read last.
 #[derive(Clone, Copy)]
 struct Previous {
     end: usize,
@@ -26,13 +39,13 @@ struct Previous {
 }
 
 /// Reads the targets of one text in order, because a list carries its claim along.
-pub struct Reader<'a> {
+pub struct ClaimReader<'a> {
     text: &'a str,
     grammar: Grammar,
     previous: Option<Previous>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ClaimReader<'a> {
     pub fn new(text: &'a str, platform: Option<Platform>, place: Place) -> Self {
         Self {
             text,
@@ -76,7 +89,7 @@ impl<'a> Reader<'a> {
 
     /// "Fixes #1 (partly)", but not "Fixes #1, partly fixes #2".
     fn is_qualified(&self, end: usize) -> bool {
-        let after = text::prefix(&self.text[end..], 40)
+        let after = text::prefix(&self.text[end..], QUALIFIER_REACH)
             .split(['\n', '.'])
             .next()
             .unwrap_or("");
@@ -97,7 +110,7 @@ impl<'a> Reader<'a> {
         let gap = self
             .text
             .get(end..start)
-            .filter(|gap| gap.len() <= 40 && !gap.contains("\n\n"))?;
+            .filter(|gap| gap.len() <= LIST_GAP && !gap.contains("\n\n"))?;
         // "Reverts commit 1f0c9ab (#12)" names one change twice, and "… from #12" a part of it.
         if form == Form::Commit
             && matches!(claim, Claim::Reverts | Claim::Backports)
@@ -138,7 +151,7 @@ impl<'a> Reader<'a> {
         {
             return claim;
         }
-        // A full stop after a lone verb ends no sentence.
+        // In "Fixes. #1" the full stop is a slip for a colon.
         if line
             .strip_suffix(". ")
             .is_some_and(|word| FIX.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
@@ -156,7 +169,8 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// A verb is spent on the first number after it. Keys and hashes don't count, as many are none.
+    /// A verb applies only to the first number after it. Keys and hashes do not use it up, because
+    /// many words that look like them, such as `UTF-8`, are no references.
     fn of_sentence(&self, end: usize, grammar: Grammar) -> Claim {
         let sentence = sentence_before(self.text, end);
         let numbered = self
@@ -231,11 +245,16 @@ impl<'a> Reader<'a> {
                 claim => claim,
             },
             // "Beta backports" needs no colon above its list.
-            _ if is_item && words::each(header).count() <= 3 && announces_picks(header) => {
+            _ if is_item
+                && words::each(header).count() <= BARE_HEADING_WORDS
+                && announces_picks(header) =>
+            {
                 Claim::Backports
             }
             _ if blank_between => Claim::Mentions,
-            _ if header.len() >= WRAPPED_LINE || words::each(header).count() <= 2 => of_header(),
+            _ if header.len() >= WRAPPED_LINE || words::each(header).count() <= LEAD_IN_WORDS => {
+                of_header()
+            }
             _ => Claim::Mentions,
         }
     }
@@ -254,7 +273,7 @@ fn is_only_marker(line: &str) -> bool {
         .all(|word| matches!(&*word, "issue" | "issues"))
 }
 
-/// For a target that is all the answer to "Which issue this PR fixes".
+/// The claim of a target that answers "Which issue this PR fixes", with at most a hedge before it.
 fn of_answer(heading: &str, answer: &str) -> Option<Claim> {
     text::strip_prefix_ci(heading, "which issue")?;
     let mut words = words::each(answer)
@@ -274,7 +293,8 @@ fn announces_picks(header: &str) -> bool {
     let verb = words.iter().position(|word| BACKPORT.contains(&&**word));
     let copied = has(words::tail(&words, 1), COPIED) && has(words::tail(&words, 3), &["are", "is"]);
     copied
-        || words.len() <= 8 && verb.is_some_and(|at| !has(words::tail(&words[..at], 1), &["the"]))
+        || words.len() <= PICK_HEADING_WORDS
+            && verb.is_some_and(|at| !has(words::tail(&words[..at], 1), &["the"]))
 }
 
 /// A revert's title quotes another title, whose claims are not the revert's own.
@@ -295,7 +315,7 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
         .filter(|&end| end > quote && end < span.start)
     {
         Some(end) if !before[..end - quote - 1].contains('"') || after.trim().len() <= 1 => {
-            Reader::new(&title[end..], None, Place::Title).stated(span.start - end, Form::Hash)
+            ClaimReader::new(&title[end..], None, Place::Title).stated(span.start - end, Form::Hash)
         }
         _ if own_number || quoted_merge || whole_quotation => {
             if is_revert {
@@ -309,7 +329,7 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
 }
 
 fn line_before(text: &str, at: usize) -> &str {
-    text::suffix(&text[..at], 2 * REACH)
+    text::suffix(&text[..at], LINE_REACH)
         .rsplit('\n')
         .next()
         .unwrap_or("")

@@ -5,7 +5,9 @@ use std::ops::Range;
 use crate::message::markup::after_label;
 use crate::{limits, text};
 
-// These two run for every reference, and a search for one character needs no set-up.
+/// Bytes on each side of the citation, so that a quote about fills one line of a wide pane.
+const REACH: usize = 48;
+
 fn full_stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     text.match_indices('.')
         .map(|(at, _)| at)
@@ -14,7 +16,6 @@ fn full_stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
 
 /// A few words on each side of a citation, from its own line.
 pub fn quote(text: &str, span: Range<usize>) -> String {
-    const REACH: usize = 48;
     let near = text::suffix(&text[..span.start], REACH);
     let (opening, before) = match near
         .rfind('\n')

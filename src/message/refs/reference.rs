@@ -1,10 +1,13 @@
 //! One citation in a message, and what the message says of it.
 
+use bytemuck::{CheckedBitPattern, NoUninit};
+
 use super::cited::{Cited, Form};
 use crate::model::RefKind;
 
 /// What the text says of a target, strongest first. Finer than the `RefKind` that users see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Claim {
     Reverts,
     PartlyReverts,
@@ -41,7 +44,9 @@ impl Claim {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The part of a message in which a reference stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Place {
     Title,
     Body,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cited::Cited;
-use super::claim::{self, Reader};
+use super::claim::{self, ClaimReader};
 use super::quote::quote;
 use super::reference::{Place, Reference};
 use super::{branch, target};
@@ -34,7 +34,7 @@ pub fn collect(texts: &Texts<'_>) -> (Vec<Reference>, bool) {
         } else {
             None
         };
-        let mut reader = Reader::new(text, platform, place);
+        let mut reader = ClaimReader::new(text, platform, place);
         for (span, cited) in found
             .into_iter()
             .take((limits::REFERENCES + 1).saturating_sub(refs.len()))

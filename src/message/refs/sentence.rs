@@ -1,13 +1,25 @@
 //! Reads the claim in the words that lead up to a target.
 
+use std::ops::RangeInclusive;
+
 use super::reference::Claim;
 use super::words::{self, *};
 use crate::model::Platform;
 
+/// A verb further from the target than this many words belongs to another clause.
+const VERB_REACH: usize = 10;
+/// A negation reaches over this many words to its verb, as in "does not really fully fix".
+const NEGATION_REACH: usize = 3;
+/// A hedge reaches one word further, as in "I think this one really fixes".
+const HEDGE_REACH: usize = 4;
+/// The words of "the retry from" in "Reverts the retry from #1". A longer phrase is a story.
+const OBJECT_WORDS: RangeInclusive<usize> = 2..=5;
+
 #[derive(Clone, Copy)]
 pub struct Grammar {
     pub platform: Option<Platform>,
-    /// Whether "Fix the hang (#1)" is a claim. In titles and lists of changes that number is a PR, as is one spelled so.
+    /// Whether "Fix the hang (#1)" is a claim. It is none in a title or a list of changes, where
+    /// that number is a PR, nor when the target is spelled as a PR.
     pub reads_asides: bool,
 }
 
@@ -57,7 +69,7 @@ impl Grammar {
             .iter()
             .enumerate()
             .rev()
-            .take(10)
+            .take(VERB_REACH)
             .filter_map(|(at, word)| Some((at, self.verb(word)?)));
         // In "backport the fix from #1", the nearest verb is a noun.
         let is_noun = |at: usize| {
@@ -69,7 +81,7 @@ impl Grammar {
         let Some((at, verb)) = verbs.find(|&(at, _)| !is_noun(at)) else {
             return Claim::Mentions;
         };
-        let (before, phrase) = (tail(&words[..at], 3), &words[at + 1..]);
+        let (before, phrase) = (tail(&words[..at], NEGATION_REACH), &words[at + 1..]);
         let nouns = phrase
             .iter()
             .rev()
@@ -104,7 +116,11 @@ impl Grammar {
                 _ if in_aside => Claim::Mentions,
                 // "Fix the upload issue #1" names the target as its object.
                 _ if is_one_phrase && has(tail(nouns, 1), REPORTS) => {
-                    [Claim::Fixes, Claim::MayFix][usize::from(unsure)]
+                    if unsure {
+                        Claim::MayFix
+                    } else {
+                        Claim::Fixes
+                    }
                 }
                 _ => Claim::Mentions,
             };
@@ -117,7 +133,9 @@ impl Grammar {
             ],
         );
         match verb {
-            _ if planned || gives_reason || !(2..=5).contains(&object.len()) => Claim::Mentions,
+            _ if planned || gives_reason || !OBJECT_WORDS.contains(&object.len()) => {
+                Claim::Mentions
+            }
             _ if !matches!(link, "in" | "from" | "of") => Claim::Mentions,
             Claim::Reverts => Claim::PartlyReverts,
             Claim::Backports => Claim::Backports,
@@ -136,9 +154,9 @@ fn is_own_subject(before: &[Word<'_>]) -> bool {
 
 /// For a verb with only fillers `between` it and the target.
 fn next_to_verb(verb: Claim, before: &[Word<'_>], between: &[Word<'_>]) -> Claim {
-    let near = tail(before, 4);
+    let near = tail(before, HEDGE_REACH);
     let is = |word: Option<&Word<'_>>, expected: &str| word.is_some_and(|word| word == expected);
-    if has(tail(near, 3), NEGATIONS) && !is(near.last(), "only") {
+    if has(tail(near, NEGATION_REACH), NEGATIONS) && !is(near.last(), "only") {
         return Claim::Mentions;
     }
     let part_of_it = near

@@ -47,10 +47,26 @@ const ORDINAL_NOUNS: &[&str] = &[
     "set",
 ];
 
-type Found<'a> = Vec<(Range<usize>, Cited<'a>)>;
+/// "Take #2" counts attempts, but nobody counts to a hundred that way.
+const SMALLEST_NON_ORDINAL: u32 = 100;
+/// Without a `#`, "issue 2" and "PR 3" may count the parts of a series.
+const SMALLEST_AFTER_NOUN: u32 = 100;
+/// "Fixes 404" and "bug 500" may name an HTTP status.
+const SMALLEST_NON_STATUS: u32 = 1_000;
+/// "Revert 2016" may name a year.
+const SMALLEST_NON_YEAR: u32 = 10_000;
+/// A run of digits as long as a whole SHA-1 is a hash, even without a letter in it.
+const WHOLE_HASH_DIGITS: usize = 40;
+/// How far back a link's `[` is looked for, so that a text of many `](` costs linear time.
+const LINK_LABEL_BYTES: usize = 120;
+/// Enough for the longest word that announces a number, `partial-bug`, and the spaces after it.
+const WORD_REACH: usize = 24;
+
+/// Targets, each with its place in the text.
+type Targets<'a> = Vec<(Range<usize>, Cited<'a>)>;
 
 /// Every target in order, up to just past the limit.
-pub fn find(text: &str, platform: Option<Platform>) -> Found<'_> {
+pub fn find(text: &str, platform: Option<Platform>) -> Targets<'_> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut at = 0;
@@ -82,7 +98,7 @@ fn find_in_word<'a>(
     text: &'a str,
     word: Range<usize>,
     platform: Option<Platform>,
-    found: &mut Found<'a>,
+    found: &mut Targets<'a>,
 ) {
     let bytes = text.as_bytes();
     let mut at = word.start;
@@ -127,10 +143,10 @@ fn find_in_word<'a>(
 }
 
 /// In `[#12](address)` the address names the real target, and the link's text only repeats it.
-fn add_address<'a>(text: &'a str, mut span: Range<usize>, found: &mut Found<'a>) {
+fn add_address<'a>(text: &'a str, mut span: Range<usize>, found: &mut Targets<'a>) {
     let cited = cited_in_url(&text[span.clone()]);
     if let Some(before) = text[..span.start].strip_suffix("](") {
-        let near = text::suffix(before, 120);
+        let near = text::suffix(before, LINK_LABEL_BYTES);
         let opening = near
             .rfind('[')
             .map_or(span.start, |at| before.len() - near.len() + at);
@@ -151,7 +167,7 @@ fn add_address<'a>(text: &'a str, mut span: Range<usize>, found: &mut Found<'a>)
 }
 
 /// The text of `<a href="address">#12</a>`.
-fn repeats_anchor(text: &str, span: &Range<usize>, cited: Cited<'_>, found: &Found<'_>) -> bool {
+fn repeats_anchor(text: &str, span: &Range<usize>, cited: Cited<'_>, found: &Targets<'_>) -> bool {
     text[..span.start].ends_with("\">")
         && found
             .last()
@@ -190,7 +206,7 @@ fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'
     } else {
         prefix
     };
-    let counts_something_else = (number < 100 && is_one_of(word, ORDINAL_NOUNS))
+    let counts_something_else = (number < SMALLEST_NON_ORDINAL && is_one_of(word, ORDINAL_NOUNS))
         || is_one_of(word, &["build", "run", "job"]);
     if counts_something_else
         || after.starts_with(" SMP")
@@ -236,7 +252,7 @@ fn bare_name<'a>(
     }
     let has_letter = name.contains(|c: char| c.is_ascii_lowercase());
     if text::is_commit_hash(name)
-        && (has_letter || name.len() >= 40 || last_word(&text[..at]) == "commit")
+        && (has_letter || name.len() >= WHOLE_HASH_DIGITS || last_word(&text[..at]) == "commit")
     {
         return whole(Cited::named(Form::Commit, name));
     }
@@ -249,16 +265,17 @@ fn bare_name<'a>(
             .chars()
             .next()
             .is_none_or(|c| c == '\n');
-    // The bounds keep out counts, status codes and years.
-    let form = if (is_one_of(word, &["cl", "pr", "mr"]) && number >= 100)
-        || (is_one_of(word, &["revert", "reverts"]) && number >= 10_000)
+    let form = if (is_one_of(word, &["cl", "pr", "mr"]) && number >= SMALLEST_AFTER_NOUN)
+        || (is_one_of(word, &["revert", "reverts"]) && number >= SMALLEST_NON_YEAR)
     {
         Form::Pull
     } else if is_one_of(word, &["closes-bug", "partial-bug", "related-bug"])
-        || (is_one_of(word, &["issue"]) && number >= 100)
-        || (is_one_of(word, &["bug", "lp"]) && platform == Some(Platform::Gerrit) && number >= 1000)
+        || (is_one_of(word, &["issue"]) && number >= SMALLEST_AFTER_NOUN)
+        || (is_one_of(word, &["bug", "lp"])
+            && platform == Some(Platform::Gerrit)
+            && number >= SMALLEST_NON_STATUS)
         || (is_one_of(word, &["fix", "fixes", "closes", "resolves"])
-            && number >= 1000
+            && number >= SMALLEST_NON_STATUS
             && ends_sentence)
     {
         Form::Hash
@@ -288,7 +305,7 @@ fn issue_path(name: &str) -> Option<Cited<'_>> {
 }
 
 fn last_word(before: &str) -> &str {
-    let near = text::suffix(before, 24).trim_end_matches([' ', ':']);
+    let near = text::suffix(before, WORD_REACH).trim_end_matches([' ', ':']);
     near.rsplit(|c: char| !c.is_ascii_alphabetic() && c != '-')
         .next()
         .unwrap_or("")

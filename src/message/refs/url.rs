@@ -3,6 +3,9 @@
 use super::cited::{Cited, Form, phabricator_id, tracker_key};
 use crate::{limits, text};
 
+/// GitLab nests groups 20 deep, which leaves room for a sub-path and the page's own segments.
+const PATH_SEGMENTS: usize = 32;
+
 /// CI servers also file their logs under `/pull/12/`, followed by a job's name.
 fn is_pull_page(after_number: &str) -> bool {
     let tab = after_number.split('/').nth(1).unwrap_or("");
@@ -23,7 +26,7 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
     }
     let mut offset: usize = 0;
     let mut previous = "";
-    for segment in path.split('/').take(32) {
+    for segment in path.split('/').take(PATH_SEGMENTS) {
         let path_start = address.len() - path.len();
         let owner_end = offset.saturating_sub(previous.len() + 2);
         let repo = path[..owner_end].trim_end_matches("/-");

@@ -270,3 +270,11 @@ fn a_squash_log_becomes_a_list() {
         "- wait\n  a day"
     );
 }
+
+#[test]
+fn a_stored_format_beyond_the_table_is_refused() {
+    let read = |byte: u8| bytemuck::checked::try_cast::<u8, FormatId>(byte).ok();
+    let rows = FormatId::all().count() as u8;
+    assert_eq!(read(rows - 1).map(FormatId::name), Some("commit"));
+    assert_eq!(read(rows), None);
+}

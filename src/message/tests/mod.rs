@@ -4,6 +4,7 @@ mod formats;
 mod hostile;
 mod references;
 mod text;
+mod thresholds;
 
 use super::{Claim, Form, Note, Place, Pull, parse};
 use crate::model::{Commit, ObjectId, Time};
