@@ -193,14 +193,9 @@ fn outgoing(
         let pull = messages.entry(row.node).or_insert_with(|| {
             read_message(objects, index, row.node, row.place_in_commit).map(|(pull, _)| pull)
         });
-        Some(
-            pull.as_ref()?
-                .refs
-                .get(usize::from(citation.at))?
-                .quote
-                .replace("**", "")
-                .replace('\t', " "),
-        )
+        let pull = pull.as_ref()?;
+        let quote = pull.quote(pull.refs.get(usize::from(citation.at))?);
+        Some(quote.replace("**", "").replace('\t', " "))
     });
     let origin = match reference.source {
         Source::Branch => "branch ",

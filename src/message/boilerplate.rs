@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::fence::{Fences, Line, RELEASE_NOTE_TAG};
 use super::markup::{after_bullet, split_heading};
-use crate::text::strip_prefix_ci;
+use crate::text::{self, push_line, strip_prefix_ci};
 
 /// How the headings of widespread PR templates begin.
 const TEMPLATE_HEADINGS: &[&str] = &[
@@ -81,15 +81,14 @@ pub fn strip(text: &str) -> String {
     let mut fences = Fences::default();
     // A comment that never closes is text. Without the place of the last `-->`, every `<!--`
     // after it would search to the end of the message.
-    let last_closer = text
-        .rmatch_indices('>')
-        .find(|&(at, _)| text[..at].ends_with("--"))
-        .map(|(at, _)| at - 2);
+    let last_closer = memchr::memrchr_iter(b'>', text.as_bytes())
+        .find(|&at| text[..at].ends_with("--"))
+        .map(|at| at - 2);
     let mut rest = text;
     while !rest.is_empty() {
-        let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+        let (line, after) = text::split_line(rest);
         if fences.step(line) != Line::Prose {
-            out.extend([line, "\n"]);
+            push_line(&mut out, line);
             rest = after;
             continue;
         }
@@ -103,7 +102,7 @@ pub fn strip(text: &str) -> String {
         let line = without_template_hints(line.trim_end());
         let blank_again = line.is_empty() && (out.is_empty() || out.ends_with("\n\n"));
         if !blank_again && !is_noise(line.trim_start()) {
-            out.extend([&line, "\n"]);
+            push_line(&mut out, &line);
         }
     }
     out
@@ -114,7 +113,7 @@ fn without_comments(text: &str, last_closer: usize) -> (Cow<'_, str>, &str) {
     let mut line = String::new();
     let mut in_code = false;
     let mut at = 0;
-    while let Some(step) = text[at..].find(['<', '`', '\n']) {
+    while let Some(step) = memchr::memchr3(b'<', b'`', b'\n', &text.as_bytes()[at..]) {
         line.push_str(&text[at..at + step]);
         at += step;
         let rest = &text[at..];
@@ -139,8 +138,8 @@ fn without_template_hints(line: &str) -> Cow<'_, str> {
     if !line.starts_with("**") {
         return Cow::Borrowed(line);
     }
-    let hint = line
-        .find("*(optional")
+    let hint = memchr::memchr_iter(b'*', line.as_bytes())
+        .find(|&at| line[at..].starts_with("*(optional"))
         .and_then(|start| Some((start, start + line[start..].find(")*")? + 2)));
     let line = hint.map_or(Cow::Borrowed(line), |(start, end)| {
         format!("{}{}", line[..start].trim_end(), &line[end..]).into()
@@ -215,7 +214,7 @@ pub fn drop_empty_sections(mut text: String) -> String {
         let mut fences = Fences::default();
         // Where a heading that still awaits its content starts in `out`.
         let mut empty_from = None;
-        for line in text.lines() {
+        for line in text::lines(&text) {
             let heading = match fences.step(line) {
                 Line::Prose => is_template_heading(line),
                 // A release note's own heading is gone by now, so the note must not pass for the
@@ -235,7 +234,7 @@ pub fn drop_empty_sections(mut text: String) -> String {
             } else if !line.trim().is_empty() && !is_rule(line) {
                 empty_from = None;
             }
-            out.extend([line, "\n"]);
+            push_line(&mut out, line);
         }
         out.truncate(empty_from.unwrap_or(out.len()));
         text = out;

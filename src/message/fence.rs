@@ -25,12 +25,18 @@ impl Fences {
     }
 
     pub fn step<'a>(&mut self, line: &'a str) -> Line<'a> {
-        let line = line.trim_start_matches([' ', '\t', '>']);
-        let mark = line
+        let indent = line
             .bytes()
-            .next()
-            .filter(|mark| matches!(mark, b'`' | b'~'))
-            .unwrap_or(b'`');
+            .take_while(|byte| matches!(byte, b' ' | b'\t' | b'>'))
+            .count();
+        let line = &line[indent..];
+        let Some(mark @ (b'`' | b'~')) = line.bytes().next() else {
+            return if self.is_open() {
+                Line::Code
+            } else {
+                Line::Prose
+            };
+        };
         let run = line.bytes().take_while(|&byte| byte == mark).count();
         let info = || line[run..].trim();
         match self.open {

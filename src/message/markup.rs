@@ -24,7 +24,9 @@ pub fn after_bullet(line: &str) -> Option<&str> {
 /// The text of a heading line, and what follows it on that line.
 pub fn split_heading(line: &str) -> Option<(&str, &str)> {
     if let Some(bold) = line.strip_prefix("**") {
-        let (heading, rest) = bold.split_once("**")?;
+        let end =
+            memchr::memchr_iter(b'*', bold.as_bytes()).find(|&at| bold[at..].starts_with("**"))?;
+        let (heading, rest) = (&bold[..end], &bold[end + 2..]);
         return Some((heading.trim(), rest.trim_start_matches([':', ' '])));
     }
     let heading = line
@@ -36,9 +38,9 @@ pub fn split_heading(line: &str) -> Option<(&str, &str)> {
 
 /// What follows the last `**Label**:`.
 pub fn after_label(text: &str) -> Option<&str> {
-    text.rmatch_indices(':')
-        .find(|&(at, _)| text[..at].ends_with("**"))
-        .map(|(at, _)| &text[at + 1..])
+    memchr::memrchr_iter(b':', text.as_bytes())
+        .find(|&at| text[..at].ends_with("**"))
+        .map(|at| &text[at + 1..])
 }
 
 /// The stretches of Markdown outside code blocks. A release-note block is prose.
@@ -47,7 +49,8 @@ pub fn prose(text: &str) -> Vec<Range<usize>> {
     let mut fences = Fences::default();
     let (mut in_note, mut in_list, mut in_indented, mut after_blank) = (false, false, false, true);
     let mut offset = 0;
-    for line in text.split_inclusive('\n') {
+    for line in text::lines(text) {
+        let end = text.len().min(offset + line.len() + 1);
         let words = line.trim();
         let indented = line.starts_with("    ") || line.starts_with('\t');
         let is_indented_code =
@@ -74,11 +77,11 @@ pub fn prose(text: &str) -> Vec<Range<usize>> {
         };
         after_blank = words.is_empty();
         match ranges.last_mut() {
-            Some(last) if is_prose && last.end == offset => last.end += line.len(),
-            _ if is_prose => ranges.push(offset..offset + line.len()),
+            Some(last) if is_prose && last.end == offset => last.end = end,
+            _ if is_prose => ranges.push(offset..end),
             _ => {}
         }
-        offset += line.len();
+        offset = end;
     }
     ranges
 }

@@ -44,6 +44,14 @@ fn clean(format: FormatId, description: &str) -> (String, Note) {
     (boilerplate::drop_empty_sections(body), note)
 }
 
+#[inline]
+fn name(written: &str) -> String {
+    if written.is_empty() {
+        return String::new();
+    }
+    text::clean_line(text::prefix(written.trim(), limits::NAME_BYTES))
+}
+
 fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
     let (title, description) = title::complete(draft.title.trim(), &draft.body);
     let (description, trailers) = trailers::split(&description);
@@ -52,10 +60,6 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         Default::default()
     } else {
         clean(format, description)
-    };
-    let name = |name: &str| match name.trim() {
-        "" => String::new(),
-        name => text::clean_line(text::prefix(name, limits::NAME_BYTES)),
     };
     let mut reviewers = Vec::new();
     for reviewer in draft
@@ -84,13 +88,6 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         release_note,
         ..Pull::default()
     };
-    (pull.refs, pull.refs_cut) = refs::collect(&refs::Texts {
-        platform: format.platform(),
-        title: &pull.title,
-        body: &pull.body,
-        markup: pull.markup(),
-        trailers: &pull.trailers,
-        branch: &pull.branch,
-    });
+    (pull.refs, pull.refs_cut) = refs::collect(&pull.texts());
     pull
 }

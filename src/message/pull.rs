@@ -2,9 +2,10 @@
 
 use super::formats::FormatId;
 use super::markup::Markup;
-use super::refs::Reference;
+use super::refs::{self, Reference};
 use super::release_note::Note;
 use super::{boilerplate, trailers};
+use crate::text;
 
 /// One PR, or one ordinary commit, without its forge's decoration.
 #[derive(Clone, Debug, Default)]
@@ -33,11 +34,25 @@ impl Pull {
         self.format.markup_of(&self.body)
     }
 
+    /// The words around one of its references.
+    pub fn quote(&self, reference: &Reference) -> String {
+        refs::quote(&self.texts(), reference)
+    }
+
+    pub(super) fn texts(&self) -> refs::Texts<'_> {
+        refs::Texts {
+            platform: self.format.platform(),
+            markup: self.markup(),
+            title: &self.title,
+            body: &self.body,
+            trailers: &self.trailers,
+            branch: &self.branch,
+        }
+    }
+
     /// The author's own words: no template headings, no note tag, and only the trailers that cite something.
     pub fn searchable_body(&self) -> String {
-        let lines = self
-            .body
-            .lines()
+        let lines = text::lines(&self.body)
             .map(|line| boilerplate::is_template_heading(line).unwrap_or(line));
         let trailers = self
             .trailers
@@ -48,7 +63,7 @@ impl Pull {
         lines
             .filter(|line| !line.starts_with("```"))
             .chain(trailers)
-            .for_each(|line| text.extend([line, "\n"]));
+            .for_each(|line| text::push_line(&mut text, line));
         text
     }
 }

@@ -4,7 +4,7 @@ use super::boilerplate::is_instruction;
 use super::dependency_bot::upstream_changelog_start;
 use super::fence::{Fences, RELEASE_NOTE_TAG};
 use super::markup::split_heading;
-use crate::text::strip_prefix_ci;
+use crate::text::{self, push_line, strip_prefix_ci};
 
 /// Leaves room for "No release note is necessary" with its markup. Longer text is a note.
 const LONGEST_NONE: usize = 60;
@@ -50,7 +50,7 @@ pub fn extract(body: String) -> (String, Note) {
     if upstream_changelog_start(&body).is_some() {
         return (body, Note::Absent);
     }
-    let lines: Vec<_> = body.lines().collect();
+    let lines: Vec<_> = text::lines(&body).collect();
     let (mut out, mut note) = (String::with_capacity(body.len()), Note::Absent);
     let mut fences = Fences::default();
     let mut at = 0;
@@ -60,7 +60,7 @@ pub fn extract(body: String) -> (String, Note) {
             .flatten()
         else {
             fences.step(lines[at]);
-            out.extend([lines[at], "\n"]);
+            push_line(&mut out, lines[at]);
             at += 1;
             continue;
         };
@@ -70,9 +70,10 @@ pub fn extract(body: String) -> (String, Note) {
             || text
                 .split_once(['(', ',', '\n'])
                 .is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("none"));
-        if says_none(text) || explains_none {
+        let is_none = says_none(text);
+        if is_none || explains_none {
             // The author's reason is no note, but stays in the body.
-            if !says_none(text) && !text.is_empty() {
+            if !is_none && !text.is_empty() {
                 out.extend([text, "\n"]);
             }
             note = if note == Note::Absent {
@@ -83,11 +84,7 @@ pub fn extract(body: String) -> (String, Note) {
         } else if !text.is_empty() {
             let fence = if text.contains("```") { "~~~~" } else { "```" };
             out.extend([fence, RELEASE_NOTE_TAG, "\n", text, "\n", fence, "\n"]);
-            let urgent = container.label == "action-required"
-                || text
-                    .to_lowercase()
-                    .replace('-', " ")
-                    .contains("action required");
+            let urgent = container.label == "action-required" || demands_action(text);
             match &mut note {
                 Note::Text {
                     text: earlier,
@@ -106,6 +103,11 @@ pub fn extract(body: String) -> (String, Note) {
         }
     }
     (out, note)
+}
+
+fn demands_action(note: &str) -> bool {
+    let note = note.to_ascii_lowercase();
+    note.contains("action required") || note.contains("action-required")
 }
 
 fn container_at(lines: &[&str], at: usize) -> Option<Container> {
@@ -216,10 +218,13 @@ fn has_tag_below(lines: &[&str], at: usize) -> bool {
 }
 
 fn fenced(lines: &[&str], at: usize) -> Container {
-    let (info, from) = match lines[at].split_once("```") {
+    let (info, from) = match lines[at]
+        .strip_prefix("```")
+        .or_else(|| Some(lines[at].split_once("```")?.1))
+    {
         _ if has_tag_below(lines, at) => (lines[at + 1].trim(), at + 1),
-        split => (
-            split.map_or("", |(_, info)| info.trim_start_matches('`').trim()),
+        info => (
+            info.map_or("", |info| info.trim_start_matches('`').trim()),
             at,
         ),
     };
@@ -293,14 +298,13 @@ fn says_none(text: &str) -> bool {
     if text.is_empty() || text.len() > LONGEST_NONE {
         return false;
     }
-    let letters: String = text
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect();
-    let letters = letters
-        .replace("releasenotes", "")
-        .replace("releasenote", "");
+    let mut letters = text.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    if letters.contains("releasenote") {
+        letters = letters
+            .replace("releasenotes", "")
+            .replace("releasenote", "");
+    }
     let answer = ["needed", "required", "necessary"]
         .iter()
         .find_map(|word| letters.strip_suffix(word))

@@ -7,8 +7,11 @@ use crate::{limits, text};
 
 /// `Title (#12)` as its title and number.
 pub fn split_number(title: &str) -> Option<(&str, u32)> {
-    let (title, number) = title.strip_suffix(')')?.rsplit_once("(#")?;
-    Some((title.trim_end(), text::whole_number(number)?))
+    let (title, number) = title.strip_suffix(')')?.rsplit_once('#')?;
+    Some((
+        title.strip_suffix('(')?.trim_end(),
+        text::whole_number(number)?,
+    ))
 }
 
 /// Rejoins a title that GitHub cut with `…`, and moves what exceeds the limit into the body.

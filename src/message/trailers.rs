@@ -1,5 +1,7 @@
 //! The `Key: value` lines that close a message.
 
+use crate::text;
+
 #[rustfmt::skip]
 const OTHER_KEYS: &[&str] = &[
     "change-id", "auto-submit", "cc", "link", "commit-queue", "run-trybot", "trybot-result", "luci-trybot-result", "trust",
@@ -9,7 +11,7 @@ const OTHER_KEYS: &[&str] = &[
 ];
 
 pub fn is_trailer(line: &str) -> bool {
-    let key = line.split_once(':').map_or("", |(key, _)| key);
+    let key = text::split_at_byte(line, b':').map_or("", |(key, _)| key);
     let credits = key
         .get(key.len().saturating_sub(3)..)
         .is_some_and(|end| end.eq_ignore_ascii_case("-by"));
@@ -25,7 +27,7 @@ pub fn split(text: &str) -> (&str, Vec<&str>) {
     let mut body = text.trim_end();
     let mut trailers = Vec::new();
     while !body.is_empty() {
-        let (before, line) = body.rsplit_once('\n').unwrap_or(("", body));
+        let (before, line) = text::split_last_line(body);
         if is_trailer(line) {
             trailers.push(line);
         } else if line != "---------" {
@@ -60,5 +62,5 @@ pub fn may_cite(line: &str) -> bool {
         "maniphest tasks:",
     ]
     .iter()
-    .any(|key| crate::text::strip_prefix_ci(line, key).is_some())
+    .any(|key| text::strip_prefix_ci(line, key).is_some())
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::find::position;
+
 fn visible(c: char) -> Option<char> {
     match c {
         '\n' | '\t' => None,
@@ -14,13 +16,21 @@ fn visible(c: char) -> Option<char> {
     }
 }
 
+fn is_clean(mut text: &str) -> bool {
+    let is_unusual = |byte: u8| !(b' '..0x7f).contains(&byte) & (byte != b'\n') & (byte != b'\t');
+    while let Some(at) = position(text.as_bytes(), is_unusual) {
+        let mut rest = text[at..].chars();
+        if rest.next().and_then(visible).is_some() {
+            return false;
+        }
+        text = rest.as_str();
+    }
+    true
+}
+
 /// Keeps newlines and tabs.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    // No early exit, so that the loop vectorises.
-    let plain = |byte: u8| (b' '..0x7f).contains(&byte) | (byte == b'\n') | (byte == b'\t');
-    if text.bytes().fold(true, |all, byte| all & plain(byte))
-        || text.chars().all(|c| visible(c).is_none())
-    {
+    if is_clean(text) {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.chars().map(|c| visible(c).unwrap_or(c)).collect())
@@ -48,11 +58,18 @@ pub fn normalize(text: &str) -> String {
     let mut start = 0;
     for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
         let ends_line = matches!(text.as_bytes().get(at + 1), None | Some(b'\r' | b'\n'));
-        joined.extend([&text[start..at], if ends_line { "" } else { " " }]);
+        joined.push_str(&text[start..at]);
+        if !ends_line {
+            joined.push(' ');
+        }
         start = at + 1;
     }
     joined.push_str(&text[start..]);
-    clean(&joined).into_owned()
+    if is_clean(&joined) {
+        joined
+    } else {
+        clean(&joined).into_owned()
+    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! The form in which text is searched: lower case, no accents, single spaces.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 fn fold_char(c: char, mut emit: impl FnMut(char)) {
@@ -27,6 +29,9 @@ fn fold_char(c: char, mut emit: impl FnMut(char)) {
 
 /// Appends the folded form. A run of white space becomes one space, so a phrase matches across a wrap.
 pub fn fold_into(text: &str, out: &mut Vec<u8>) {
+    if text.is_empty() {
+        return;
+    }
     let start = out.len();
     let mut rest = text;
     while !rest.is_empty() {
@@ -46,15 +51,20 @@ pub fn fold_into(text: &str, out: &mut Vec<u8>) {
         });
         rest = after;
     }
-    let added = &mut out[start..];
-    let (mut kept, mut previous) = (0, 0);
-    for at in 0..added.len() {
-        let byte = added[at];
-        added[kept] = byte;
-        kept += usize::from((byte != b' ') | (previous != b' '));
-        previous = byte;
+    squeeze_spaces(out, start);
+}
+
+/// Shortens each run of spaces after `start` to one space.
+fn squeeze_spaces(text: &mut Vec<u8>, start: usize) {
+    static TWO_SPACES: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("  "));
+    let (mut read, mut written) = (start, start);
+    while let Some(step) = TWO_SPACES.find(&text[read..]) {
+        let end = read + step + 1;
+        text.copy_within(read..end, written);
+        written += end - read;
+        read = end + text[end..].iter().take_while(|&&byte| byte == b' ').count();
     }
-    out.truncate(start + kept);
+    text.drain(written..read);
 }
 
 pub fn fold(text: &str) -> String {
@@ -88,6 +98,13 @@ mod tests {
             "cafe wroblewski strasse lodz"
         );
         assert_eq!(fold("Cafe\u{301}"), fold("CAFÉ"));
+    }
+
+    #[test]
+    fn only_the_added_text_is_squeezed() {
+        let mut out = b"a  ".to_vec();
+        fold_into("  B \n\n c d   ", &mut out);
+        assert_eq!(out, b"a   b c d ");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Untrusted text made safe, comparable and measurable. Knows nothing of ratatui.
 
 mod clean;
+mod find;
 mod fold;
 mod numbers;
 mod width;
@@ -8,6 +9,7 @@ mod width;
 use std::ops::RangeInclusive;
 
 pub use clean::{clean, clean_line, normalize};
+pub use find::{lines, position, split_at_byte, split_last_line, split_line};
 pub use fold::{fold, fold_into, fold_with_offsets};
 pub use numbers::{leading_number, lone_numbers, stands_alone, whole_number};
 pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
@@ -19,19 +21,23 @@ const COMPARED_BYTES: usize = 100;
 
 /// The longest prefix of at most `bytes` bytes that ends on a character.
 pub fn prefix(text: &str, bytes: usize) -> &str {
-    let end = (0..=bytes.min(text.len()))
-        .rev()
-        .find(|&at| text.is_char_boundary(at));
-    &text[..end.unwrap_or(0)]
+    let mut end = bytes.min(text.len());
+    while !text.is_char_boundary(end) {
+        end -= 1;
+    }
+    &text[..end]
 }
 
 /// The longest suffix of at most `bytes` bytes that starts on a character.
 pub fn suffix(text: &str, bytes: usize) -> &str {
-    let start =
-        (text.len().saturating_sub(bytes)..=text.len()).find(|&at| text.is_char_boundary(at));
-    &text[start.unwrap_or(text.len())..]
+    let mut start = text.len().saturating_sub(bytes);
+    while !text.is_char_boundary(start) {
+        start += 1;
+    }
+    &text[start..]
 }
 
+#[inline]
 pub fn strip_prefix_ci<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)
@@ -70,4 +76,9 @@ pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> O
     choices
         .into_iter()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+pub fn push_line(text: &mut String, line: &str) {
+    text.push_str(line);
+    text.push('\n');
 }

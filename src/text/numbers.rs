@@ -1,9 +1,11 @@
 //! Whole numbers in prose.
 
+use super::find::position;
+
 /// Splits off a leading positive number that has no leading zero and fits a `u32`.
 pub fn leading_number(text: &str) -> Option<(u32, &str)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    if text.starts_with('0') {
+    if digits == 0 || text.starts_with('0') {
         return None;
     }
     Some((text[..digits].parse().ok()?, &text[digits..]))
@@ -37,17 +39,7 @@ pub fn lone_numbers(text: &[u8]) -> impl Iterator<Item = u32> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
-            // Whole blocks without a digit are passed over by vector instructions.
-            at += 16
-                * text[at..]
-                    .chunks_exact(16)
-                    .take_while(|block| {
-                        !block
-                            .iter()
-                            .fold(false, |any, byte| any | byte.is_ascii_digit())
-                    })
-                    .count();
-            let start = at + text[at..].iter().position(u8::is_ascii_digit)?;
+            let start = at + position(&text[at..], |byte| byte.is_ascii_digit())?;
             at = start
                 + text[start..]
                     .iter()

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::Commit;
+use crate::text;
 
 pub struct Message<'a> {
     /// The first line.
@@ -25,7 +26,7 @@ impl<'a> Message<'a> {
     /// What follows `start` on the last line that begins so, and the text around that line.
     pub fn take_line(&self, start: &str) -> Option<(&'a str, Cow<'a, str>)> {
         let rest = self.rest;
-        if !rest.contains(start) {
+        if rest.len() < start.len() || !rest.contains(start) {
             return None;
         }
         let (at, _) = rest
@@ -72,7 +73,7 @@ impl<'a> Draft<'a> {
 /// The first line that is not blank, and what follows it.
 pub fn first_line(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let (line, rest) = text::split_line(text);
     (line.trim_end(), rest)
 }
 

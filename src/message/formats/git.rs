@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::draft::{Draft, Message};
 use crate::message::trailers;
+use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let what = message.subject.strip_prefix("Merge ")?;
@@ -37,13 +38,14 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
 pub fn commit<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let mut title = Cow::Borrowed(message.subject);
     let mut rest = message.rest;
-    for line in message.rest.split_inclusive('\n') {
+    loop {
+        let (line, after) = text::split_line(rest);
         let words = line.trim();
         if words.is_empty() || words.starts_with(['-', '*', '(']) || trailers::is_trailer(words) {
             break;
         }
         title.to_mut().extend([" ", words]);
-        rest = &rest[line.len()..];
+        rest = after;
     }
     Some(Draft {
         title,

@@ -1,15 +1,13 @@
 //! GitHub's own messages, and those of the Kubernetes bots that build on them.
 
-use super::draft::{Draft, Message, first_line};
+use super::draft::{Draft, Message};
 use super::git;
 use crate::message::title::split_number;
 use crate::{limits, text};
 
 /// `Merge pull request [owner/repo]#n from owner/branch`, with `text` as title and description.
 fn merge_with<'a>(subject: &'a str, text: &'a str) -> Option<Draft<'a>> {
-    let (repo, rest) = subject
-        .strip_prefix("Merge pull request ")?
-        .split_once('#')?;
+    let (repo, rest) = text::split_at_byte(subject.strip_prefix("Merge pull request ")?, b'#')?;
     let (number, rest) = text::leading_number(rest).filter(|_| !repo.contains(' '))?;
     let source = rest.strip_prefix(" from ")?.split_whitespace().next()?;
     let (author, branch) = source.split_once(['/', ':']).unwrap_or(("", source));
@@ -23,10 +21,7 @@ fn merge_with<'a>(subject: &'a str, text: &'a str) -> Option<Draft<'a>> {
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     // A picked copy of an untitled merge has git's remark where the title would be.
-    if first_line(message.rest)
-        .0
-        .starts_with("(cherry picked from")
-    {
+    if message.rest.trim_start().starts_with("(cherry picked from") {
         return Some(Draft {
             body: message.rest.into(),
             ..merge_with(message.subject, "")?
@@ -36,8 +31,11 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
 }
 
 pub fn submit_queue<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
-    let (banner, text) = first_line(message.rest);
-    let banner = banner.strip_prefix("Automatic merge from submit-queue")?;
+    let after_banner = message
+        .rest
+        .trim_start()
+        .strip_prefix("Automatic merge from submit-queue")?;
+    let (banner, text) = text::split_line(after_banner);
     let list = banner
         .strip_prefix(" (batch tested with PRs ")
         .and_then(|list| list.split(')').next());

@@ -14,7 +14,7 @@ const FIRST_NON_YEAR: u32 = 2100;
 const COMPACT_DATES: RangeInclusive<u32> = 19_700_101..=21_000_101;
 
 pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
-    if !branch.contains(|c: char| c.is_ascii_digit()) {
+    if text::position(branch.as_bytes(), |byte| byte.is_ascii_digit()).is_none() {
         return Vec::new();
     }
     let lower = branch.to_ascii_lowercase();
@@ -60,6 +60,7 @@ fn picked(branch: &str) -> Option<Vec<u32>> {
     }
     let (_, list) = ["cherry-pick", "cherrypick", "cherry_pick", "backport"]
         .iter()
+        .filter(|word| branch.contains(**word))
         .find_map(|word| branch.split_once(word))?;
     let parts = list
         .split(['-', '_', '/'])

@@ -329,28 +329,27 @@ pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim 
 }
 
 fn line_before(text: &str, at: usize) -> &str {
-    text::suffix(&text[..at], LINE_REACH)
-        .rsplit('\n')
-        .next()
-        .unwrap_or("")
+    text::split_last_line(text::suffix(&text[..at], LINE_REACH)).1
 }
 
 fn sentence_before(text: &str, at: usize) -> &str {
     let near = text::suffix(&text[..at], REACH);
-    let mut start = 0;
-    for (mark, found) in near.match_indices(['\n', '.', '!', '?', ';']) {
-        let rest = &near[mark + 1..];
-        let ends = match found {
-            "\n" => {
-                line_before(text, at - near.len() + mark).len() < WRAPPED_LINE
-                    || !rest.starts_with(char::is_lowercase)
-            }
-            _ => rest.is_empty() || rest.starts_with(char::is_whitespace),
-        };
-        if ends {
-            start = mark + 1;
+    let ends_sentence = |(mark, byte): (usize, u8)| match byte {
+        b'\n' => {
+            !near[mark + 1..].starts_with(char::is_lowercase)
+                || line_before(text, at - near.len() + mark).len() < WRAPPED_LINE
         }
-    }
+        b'.' | b'!' | b'?' | b';' => near[mark + 1..]
+            .chars()
+            .next()
+            .is_none_or(char::is_whitespace),
+        _ => false,
+    };
+    let start = near
+        .bytes()
+        .enumerate()
+        .rposition(ends_sentence)
+        .map_or(0, |mark| mark + 1);
     let sentence = &near[start..];
     after_label(sentence)
         .filter(|answer| answer.contains(char::is_alphabetic))

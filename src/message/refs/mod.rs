@@ -12,6 +12,7 @@ mod url;
 mod words;
 
 pub use cited::{Cited, Form, tracker_key};
-pub use reference::{Claim, Place, Reference};
-pub use scan::{Texts, cited_spans, collect};
+pub use quote::quote;
+pub use reference::{Claim, Place, Reference, Texts};
+pub use scan::{cited_spans, collect};
 pub use url::cited_in_url;

@@ -2,11 +2,19 @@
 
 use std::ops::Range;
 
+use super::reference::{Passage, Reference, Texts};
 use crate::message::markup::after_label;
 use crate::{limits, text};
 
 /// Bytes on each side of the citation, so that a quote about fills one line of a wide pane.
 const REACH: usize = 48;
+
+pub fn quote(texts: &Texts<'_>, reference: &Reference) -> String {
+    match &reference.passage {
+        Passage::Branch => texts.branch.to_owned(),
+        passage => around(texts.of(passage), reference.span.clone()),
+    }
+}
 
 fn full_stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     text.match_indices('.')
@@ -15,7 +23,7 @@ fn full_stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
 }
 
 /// A few words on each side of a citation, from its own line.
-pub fn quote(text: &str, span: Range<usize>) -> String {
+fn around(text: &str, span: Range<usize>) -> String {
     let near = text::suffix(&text[..span.start], REACH);
     let (opening, before) = match near
         .rfind('\n')

@@ -1,9 +1,12 @@
 //! One citation in a message, and what the message says of it.
 
+use std::ops::Range;
+
 use bytemuck::{CheckedBitPattern, NoUninit};
 
 use super::cited::{Cited, Form};
-use crate::model::RefKind;
+use crate::message::markup::Markup;
+use crate::model::{Platform, RefKind};
 
 /// What the text says of a target, strongest first. Finer than the `RefKind` that users see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
@@ -57,6 +60,46 @@ impl Place {
     pub const ALL: [Self; 3] = [Self::Title, Self::Body, Self::Branch];
 }
 
+/// The parts of one PR's message that can cite something.
+pub struct Texts<'a> {
+    pub platform: Option<Platform>,
+    pub title: &'a str,
+    pub body: &'a str,
+    pub markup: Markup,
+    pub trailers: &'a [String],
+    pub branch: &'a str,
+}
+
+impl Texts<'_> {
+    pub(super) fn of(&self, passage: &Passage) -> &str {
+        match passage {
+            Passage::Title => self.title,
+            Passage::Body(range) => &self.body[range.clone()],
+            Passage::Trailer(at) => &self.trailers[*at],
+            Passage::Branch => self.branch,
+        }
+    }
+}
+
+/// A stretch of a message that is scanned as one text.
+#[derive(Clone, Debug)]
+pub(super) enum Passage {
+    Title,
+    Body(Range<usize>),
+    Trailer(usize),
+    Branch,
+}
+
+impl Passage {
+    pub fn place(&self) -> Place {
+        match self {
+            Self::Title => Place::Title,
+            Self::Body(_) | Self::Trailer(_) => Place::Body,
+            Self::Branch => Place::Branch,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub claim: Claim,
@@ -65,21 +108,28 @@ pub struct Reference {
     pub number: u32,
     pub name: String,
     pub url: String,
-    /// The words around the citation.
-    pub quote: String,
+    /// Where the citation stands, so that only a reference that is shown pays for its quote.
+    pub(super) passage: Passage,
+    /// The citation's bytes in that passage.
+    pub(super) span: Range<usize>,
 }
 
 impl Reference {
-    pub(super) fn new(cited: Cited<'_>, claim: Claim, place: Place, quote: String) -> Self {
-        let (name, url) = (cited.name.to_owned(), cited.url.to_owned());
+    pub(super) fn new(
+        cited: Cited<'_>,
+        claim: Claim,
+        passage: Passage,
+        span: Range<usize>,
+    ) -> Self {
         Self {
             claim,
-            place,
+            place: passage.place(),
             form: cited.form,
             number: cited.number,
-            name,
-            url,
-            quote,
+            name: cited.name.to_owned(),
+            url: cited.url.to_owned(),
+            passage,
+            span,
         }
     }
 }

@@ -71,9 +71,7 @@ pub fn find(text: &str, platform: Option<Platform>) -> Targets<'_> {
     let mut found = Vec::new();
     let mut at = 0;
     // Every target holds a digit, so only the words that do are examined.
-    while let Some(step) = bytes[at..]
-        .iter()
-        .position(u8::is_ascii_digit)
+    while let Some(step) = text::position(&bytes[at..], |byte| byte.is_ascii_digit())
         .filter(|_| found.len() <= limits::REFERENCES)
     {
         let start = bytes[at..at + step]
@@ -91,7 +89,7 @@ pub fn find(text: &str, platform: Option<Platform>) -> Targets<'_> {
 }
 
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_-./".contains(&byte)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/')
 }
 
 fn find_in_word<'a>(
@@ -237,6 +235,9 @@ fn bare_name<'a>(
     name: &'a str,
     platform: Option<Platform>,
 ) -> Option<(usize, Cited<'a>)> {
+    if !name.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let whole = |cited| Some((name.len(), cited));
     if let Some(number) = text::strip_prefix_ci(name, "GH-").and_then(text::whole_number) {
         return whole(Cited::numbered(Form::Hash, number));

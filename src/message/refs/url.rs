@@ -16,7 +16,7 @@ fn is_pull_page(after_number: &str) -> bool {
 }
 
 pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
-    let address = url.split(['#', '?']).next()?;
+    let address = &url[..memchr::memchr2(b'#', b'?', url.as_bytes()).unwrap_or(url.len())];
     let (host, path) = address
         .split_once("://")
         .map_or(address, |(_, rest)| rest)

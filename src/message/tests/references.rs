@@ -350,7 +350,7 @@ fn a_reference_quotes_its_sentence() {
     assert_eq!(
         pull.refs
             .iter()
-            .map(|cited| &*cited.quote)
+            .map(|cited| pull.quote(cited))
             .collect::<Vec<_>>(),
         ["This fixes #1 for good", "see #2"]
     );

@@ -127,9 +127,8 @@ fn addresses_and_link_labels_have_their_lengths() {
 #[test]
 fn a_quote_is_cut_beyond_its_reach() {
     let is_cut = |bytes| {
-        described(&padded("See", bytes, "#1")).refs[0]
-            .quote
-            .starts_with('…')
+        let pull = described(&padded("See", bytes, "#1"));
+        pull.quote(&pull.refs[0]).starts_with('…')
     };
     assert_eq!([48, 49].map(is_cut), [false, true]);
 }
