@@ -1,20 +1,12 @@
-//! Fingerprints the code that fills the cache, so that no build can misread another's file.
+//! Fingerprints everything that decides what the cache holds, so that no build can misread another's.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
-use std::{fs, io};
+use std::process::Command;
+use std::{env, fs, io};
 
-const SHAPES_THE_CACHE: &[&str] = &[
-    "src/config/project.rs",
-    "src/git/commit.rs",
-    "src/history",
-    "src/limits.rs",
-    "src/message",
-    "src/model.rs",
-    "src/storage",
-    "src/commits",
-    "src/text",
-];
+/// The lock file counts because values from a dependency's hash function are stored on disk.
+const SHAPES_THE_CACHE: &[&str] = &["src", "Cargo.lock"];
 
 fn absorb(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {
@@ -30,14 +22,14 @@ fn absorb(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), std::env::var("TARGET").ok()).hash(&mut hasher);
+    // The standard library decides how a string feeds a hasher, and the target how numbers are laid out.
+    let compiler = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
+    let compiler = Command::new(compiler).arg("--version").output()?.stdout;
+    (compiler, env::var_os("TARGET")).hash(&mut hasher);
     for path in SHAPES_THE_CACHE {
         println!("cargo:rerun-if-changed={path}");
         absorb(Path::new(path), &mut hasher)?;
     }
-    println!(
-        "cargo:rustc-env=MERGELOG_CACHE_VERSION={:016x}",
-        hasher.finish()
-    );
+    println!("cargo:rustc-env=MERGELOG_FINGERPRINT={}", hasher.finish());
     Ok(())
 }

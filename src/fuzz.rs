@@ -2,39 +2,40 @@
 
 use std::sync::LazyLock;
 
-use crate::commits::{ChunkBuilder, Store};
+use bytes::Bytes;
+
+use crate::commits::{self, Commits, Counts, Segment};
 use crate::config::DateStyle;
+use crate::history::sample::Sample;
+use crate::history::{Completeness, History, Scope, Tables};
 use crate::model::{Commit, ObjectId};
-use crate::query::{Highlighter, Query};
-use crate::render::{self, Code, Dates, Depth, Look, Theme};
-use crate::storage::snapshot::{self, Header};
-use crate::{git, message, text};
+use crate::query::{self, Among, Context, Highlighter, Query};
+use crate::render::{self, Code, Dates, Depth, Look, Theme, addresses};
+use crate::storage::{FileReader, FileWriter, Miss, catch_damage};
+use crate::{git, history, message, text};
 
-const HEADER: Header<'static> = Header {
-    repository: "kite",
-    key: [1, 2],
-};
-
-fn store_of(commit: &Commit) -> Store {
-    let mut store = Store::default();
-    let node = store.node_for(&ObjectId::default());
-    let mut chunk = ChunkBuilder::default();
-    store.link(node, commit);
-    chunk.add(node, commit);
-    store.adopt(chunk);
-    store
+fn look(width: usize) -> Look<'static> {
+    static THEME: LazyLock<Theme> = LazyLock::new(|| Theme::new(None, Depth::Ansi16));
+    Look {
+        theme: &THEME,
+        dates: Dates {
+            style: DateStyle::Iso,
+            now: jiff::Timestamp::UNIX_EPOCH,
+        },
+        width,
+        code: Code::Plain,
+    }
 }
 
 pub fn commit(bytes: &[u8]) {
     let commit = git::decode_commit(bytes);
     assert_eq!(text::clean(&commit.message), commit.message);
     assert!(commit.committed.zoned().year() >= 1969);
-    assert!(store_of(&commit).chunk_count() == 1);
+    assert!(commits::from_memory(&[(ObjectId::default(), commit)]).row_count() > 0);
 }
 
 /// Parses and renders. The first byte is the width.
 pub fn message(bytes: &[u8]) {
-    static THEME: LazyLock<Theme> = LazyLock::new(|| Theme::new(None, Depth::Ansi16));
     let Some((&width, bytes)) = bytes.split_first() else {
         return;
     };
@@ -42,18 +43,8 @@ pub fn message(bytes: &[u8]) {
         message: text::normalize(&String::from_utf8_lossy(bytes)),
         ..Commit::default()
     };
-    let dates = Dates {
-        style: DateStyle::Iso,
-        now: jiff::Timestamp::UNIX_EPOCH,
-    };
-    let look = Look {
-        theme: &THEME,
-        dates,
-        width: width.into(),
-        code: Code::Plain,
-    };
     for pull in message::parse(&commit) {
-        for line in render::loose_body(&pull.body, pull.markup(), look) {
+        for line in render::loose_body(&pull.body, pull.markup(), look(width.into())) {
             assert_eq!(text::clean_line(&line.text()), line.text());
         }
     }
@@ -73,54 +64,88 @@ pub fn query(bytes: &[u8]) {
     }
 }
 
-/// Every three bytes are a place in a sound snapshot and a value to put there.
-pub fn snapshot(bytes: &[u8]) {
-    static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let message = "Merge #1 #2\n\n1: One r=a a=b\n\nFixes a/b#3\n\n2: Two r=a a=c\n".to_owned();
-        let mut file = Vec::new();
-        snapshot::encode(
-            &store_of(&Commit {
-                message,
-                ..Commit::default()
-            })
-            .sections(),
-            &HEADER,
-            &mut file,
-        )
-        .expect("memory takes any write");
-        file
-    });
-    let mut file = SOUND.clone();
-    for change in bytes.chunks_exact(3) {
-        file[usize::from(u16::from_le_bytes([change[0], change[1]])) % SOUND.len()] = change[2];
+/// Every four bytes are a column of the cache, a place in it, and a value to put there. The checksums
+/// are made afterwards, so only the checks of values stand between that and the questions.
+pub fn cache(bytes: &[u8]) {
+    static SOUND: LazyLock<History> = LazyLock::new(eventful_history);
+    let mut file = FileWriter::default();
+    SOUND
+        .messages()
+        .segments()
+        .for_each(|segment| segment.write(&mut file));
+    SOUND.tables().write(&mut file);
+    for change in bytes.chunks_exact(4) {
+        let at = u16::from_le_bytes([change[1], change[2]]);
+        file.falsify(change[0].into(), at.into(), change[3]);
     }
-    assert!(snapshot::decode(&bytes.to_vec().into(), &HEADER).is_none() || bytes == *SOUND);
-    assert_eq!(
-        snapshot::decode(&file.clone().into(), &HEADER).is_some(),
-        file == *SOUND
-    );
-    let Some(store) = snapshot::decode_unchecked(&file)
-        .and_then(|mut sections| Store::from_sections(&mut sections))
-    else {
-        return;
+    let mut encoded = Vec::new();
+    file.finish(&mut encoded).expect("memory takes any write");
+    let answered = reopen_and_ask(encoded.into(), SOUND.scope());
+    assert!(answered.is_ok() || bytes.len() >= 4);
+    assert!(reopen_and_ask(Bytes::copy_from_slice(bytes), SOUND.scope()).is_err());
+}
+
+/// It fills every column.
+fn eventful_history() -> History {
+    let mut sample = Sample::default();
+    let start = sample.land("KITE-1: Start");
+    let work = sample.commit(&[start], "Tie 12 knots\n\nFixes #3 and quill/reel#4");
+    let merge = sample.merge(work, "Merge pull request #5 from quill/knots\n\nTie knots");
+    sample.land("Merge #6 #7\n\n6: One r=a a=b\n\n7: Two r=a a=c\n");
+    sample.land(&format!("Undo (#8)\n\nThis reverts commit {merge}."));
+    sample.tag("v1.1.0");
+    let copy = sample.commit(&[start], "Pick (#9)\n\nBackport of #5");
+    sample.branch("release-1.0", copy);
+    sample.history()
+}
+
+fn reopen_and_ask(file: Bytes, scope: &Scope) -> Result<(), Miss> {
+    let mut file = FileReader::new(file)?;
+    let mut commits = Commits::default();
+    commits.push(Segment::read(&mut file, Counts::default())?);
+    let tables = Tables::read(&mut file, commits, &Sample::project(), Completeness::Whole)?;
+    let scope = Scope {
+        all: true,
+        ..scope.clone()
     };
-    store.scan(
-        b"o",
-        |_, _| true,
-        |record| assert!(record.node.index() < store.len()),
-    );
-    for node in store.ids.starting_with("0000000") {
-        for row in store.rows_of(node).map(|row| store.row(row)) {
-            std::hint::black_box((
-                row.title(),
-                row.repo(),
-                row.batch(),
-                row.folded_branch(),
-                row.reference(0),
-                store.tree(node),
-                store.parents(node),
-            ));
-        }
+    Ok(catch_damage(|| {
+        ask_everything(&History::new(tables, scope))
+    })?)
+}
+
+fn ask_everything(history: &History) {
+    let context = Context {
+        among: Among::Listed,
+        touched: &|_, _| true,
+        abandoned: &|| false,
+    };
+    for typed in [
+        "5",
+        "3",
+        "12",
+        "7",
+        "kite-1",
+        "reel#4",
+        "knot",
+        "author:q is:revert",
+        "release:1.1",
+    ] {
+        let query = Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).expect("it is well formed");
+        std::hint::black_box(query::search(history, &query, &context).is_ok());
+    }
+    for entry in history.all().map(|id| history.entry(id)) {
+        let references = history::references(entry);
+        let pages = references
+            .iter()
+            .map(|cited| addresses::reference_page(entry, cited));
+        std::hint::black_box((
+            pages.count(),
+            history.find(entry.key()),
+            entry.backlinks(),
+            entry.commit().tree(),
+            render::commits(entry, look(80)),
+            history::Story::of(entry).verdict().len(),
+        ));
     }
 }
 
@@ -131,21 +156,22 @@ mod tests {
     const MARKUP: &str = r"(Merge pull request #1 from a/b\n\nT\n\n)?([-*>#|`~<\[\]()!&:;\n\t ]|\n\n|```|<a href=|<b>|&#27;|&#x202e;|fixes #12|1\. |日|é|\u{200b}|\PC){0,60}";
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(400))]
+           #![proptest_config(crate::testing::seeded(400))]
 
-        #[test]
-        fn no_bytes_break_a_reader(bytes: Vec<u8>) {
-            [super::commit, super::message, super::query, super::snapshot].iter().for_each(|read| read(&bytes));
-        }
+           #[test]
+           fn no_bytes_break_a_reader(bytes: Vec<u8>) {
+               [super::commit, super::message, super::query, super::cache].iter().for_each(|read| read(&bytes));
+           }
 
-        #[test]
-        fn no_markup_breaks_the_renderer_or_smuggles_a_control(width: u8, text in MARKUP) {
-            super::message(&[&[width], text.as_bytes()].concat());
-        }
+           #[test]
+           fn no_markup_breaks_the_renderer_or_smuggles_a_control(width: u8, text in MARKUP) {
+               super::message(&[&[width], text.as_bytes()].concat());
+           }
 
-        #[test]
-        fn a_little_damage_never_breaks_the_snapshot_reader(change: [u8; 3]) {
-            super::snapshot(&change);
-        }
-    }
+           #[test]
+           fn a_false_value_under_a_right_checksum_breaks_nothing(column: u8, at: u16, byte in prop_oneof![0..12_u8, any::<u8>()]) {
+    let [low, high] = at.to_le_bytes();
+    super::cache(&[column, low, high, byte]);
+           }
+       }
 }

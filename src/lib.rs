@@ -4,6 +4,7 @@
 
 mod limits;
 mod model;
+mod stopwatch;
 mod text;
 
 mod storage;

@@ -1,4 +1,5 @@
-//! Every limit on input, in one place. `docs/usage.md` lists them for users.
+//! The limits on input that users are told of, in `docs/usage.md`. A bound that only keeps one
+//! function quick stands beside that function.
 
 pub const MESSAGE_BYTES: usize = 1 << 20;
 pub const TITLE_BYTES: usize = 1_000;
@@ -22,3 +23,5 @@ pub const DIFF_LINE_BYTES: usize = 10_000;
 pub const HIGHLIGHT_LINE_BYTES: usize = 1_000;
 pub const HIGHLIGHT_BODY_BYTES: usize = 50_000;
 pub const CONFIG_BYTES: u64 = 1 << 20;
+/// The searchable text of all messages. Offsets into it have 32 bits, and folding can double a segment.
+pub const HISTORY_TEXT_BYTES: usize = 2 << 30;

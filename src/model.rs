@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bytemuck::{CheckedBitPattern, NoUninit};
 use serde::{Deserialize, Serialize};
 
 /// A SHA-1 or SHA-256 object name.
@@ -12,10 +13,13 @@ pub struct ObjectId {
 }
 
 impl ObjectId {
+    /// The bytes of a SHA-1 and of a SHA-256 name.
+    pub const WIDTHS: [usize; 2] = [20, 32];
+
     pub fn from_bytes(raw: &[u8]) -> Option<Self> {
-        let width = u8::try_from(raw.len())
-            .ok()
-            .filter(|width| matches!(width, 20 | 32))?;
+        let width = Self::WIDTHS
+            .contains(&raw.len())
+            .then_some(raw.len() as u8)?;
         let mut bytes = [0; 32];
         bytes[..raw.len()].copy_from_slice(raw);
         Some(Self { bytes, width })
@@ -139,18 +143,6 @@ pub enum Platform {
 }
 
 impl Platform {
-    /// In declaration order.
-    pub const ALL: [Self; 8] = [
-        Self::GitHub,
-        Self::GitLab,
-        Self::Gitea,
-        Self::BitbucketCloud,
-        Self::BitbucketServer,
-        Self::Azure,
-        Self::Gerrit,
-        Self::Phabricator,
-    ];
-
     /// Whether issues and PRs draw from one sequence, so that `#12` can name a PR.
     pub fn shares_numbers(self) -> bool {
         matches!(self, Self::GitHub | Self::Gitea)
@@ -171,7 +163,8 @@ impl Platform {
 }
 
 /// What a number counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Space {
     /// `#12` where that may be an issue or a PR.
     Either,
@@ -182,6 +175,8 @@ pub enum Space {
 /// What a text says about its target, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum RefKind {
     Reverts,
     Backports,
@@ -193,6 +188,8 @@ pub enum RefKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Source {
     Message,
     Commit,
@@ -202,6 +199,8 @@ pub enum Source {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Status {
     /// No revert was found, which is all that git can tell.
     #[default]

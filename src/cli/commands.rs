@@ -1,257 +1,155 @@
 //! The commands that read a repository.
 
-use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::io::Write;
 
 use anyhow::{Result, bail};
-use indicatif::ProgressBar;
 
-use super::args::{Options, Search};
-use super::stdout::{self, Stdout};
-use super::{Outcome, tell};
-use crate::config::{self, Settings};
+use super::args::Search;
+use super::outcome::{Outcome, tell};
+use super::session::Session;
+use super::stdout;
 use crate::detail::{self, Description};
-use crate::git::{Fetch, Repo};
-use crate::history::Index;
-use crate::load::{self, Plan, Selection};
+use crate::git::Fetch;
+use crate::history::History;
+use crate::load::{Plan, Selection};
 use crate::notes::{self, Include};
 use crate::output::{self, json};
-use crate::query::lookup::{self, Searcher, Subject};
-use crate::query::{Highlighter, Hit, Query};
-use crate::render::DiffParts;
-use crate::text;
+use crate::query::{Highlighter, Hit, Query, Searcher, Subject};
+use crate::render::{self, DiffParts, addresses, words};
+use crate::stopwatch::timed;
 use crate::tui::{self, Keymap};
 
-/// A load that ends sooner shows no progress.
-const PATIENCE: Duration = Duration::from_millis(300);
 const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
-pub struct Session {
-    pub repo: Repo,
-    pub options: Options,
-    pub settings: Settings,
+pub fn browse(session: Session, search: Search, keymap: Keymap) -> Result<Outcome> {
+    let start = tui::Start {
+        plan: session.plan()?,
+        selection: session.selection(),
+        cache: session.cache,
+        depth: stdout::depth(session.options.color, true),
+        query: search.query.join(" "),
+        paths: search.paths,
+        limit: session.options.limit,
+        settings: session.settings,
+        repo: session.repo,
+        keymap,
+    };
+    Ok(tui::run(start)?.map_or(Outcome::Found, Outcome::Signalled))
 }
 
-impl Session {
-    fn selection(&self) -> Selection {
-        Selection {
-            rev: self.options.rev.clone(),
-            all: self.options.all,
-        }
+pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
+    let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
+    let history = session.load(&session.plan()?)?;
+    let mut searcher = Searcher::new(search.paths.clone());
+    let answer = timed("search", || {
+        searcher.find(&session.repo, &history, &query, &|| false)
+    })?;
+    if let Some(warning) = &answer.warning {
+        session.warn(warning);
     }
-
-    fn cache_folder(&self) -> Option<PathBuf> {
-        config::cache_folder().filter(|_| !self.options.no_cache && !self.options.demo)
+    if answer.hits.is_empty() {
+        return Ok(no_match(&history, Some(&query)));
     }
-
-    fn load(&self, plan: &Plan) -> Result<Arc<Index>> {
-        let started = Instant::now();
-        let mut spinner = None;
-        let loaded = load::run(
-            &self.repo,
-            plan,
-            self.cache_folder().as_deref(),
-            &mut |progress| {
-                if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
-                    let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
-                    spinner.set_message(format!(
-                        "Reading history: {}",
-                        text::counted(progress.commits_read, "commit")
-                    ));
-                    spinner.tick();
-                }
-            },
-        );
-        spinner.inspect(ProgressBar::finish_and_clear);
-        let loaded = loaded?;
-        loaded.save();
-        loaded
-            .index
-            .warning()
-            .inspect(|warning| tell(&format!("warning: {warning}")));
-        // The process is about to end; freeing the index piece by piece would only delay that.
-        std::mem::forget(Arc::clone(&loaded.index));
-        Ok(loaded.index)
+    let hits = session.limited(answer.hits);
+    if session.options.json {
+        print_json(session, &history, &hits)?;
+    } else {
+        let highlighter = Highlighter::new(&query);
+        session
+            .stdout()
+            .print(|printer| printer.list(&history, &hits, &highlighter))?;
     }
+    Ok(Outcome::Found)
+}
 
-    fn limited<T>(&self, mut items: Vec<T>) -> Vec<T> {
-        items.truncate(self.options.limit.unwrap_or(usize::MAX));
-        items
+pub fn show(session: &Session, typed: &str, diff_parts: Option<DiffParts>) -> Result<Outcome> {
+    let (repo, mut plan) = (&session.repo, session.plan()?);
+    let announce_fetch = || session.tell_once(MAY_FETCH);
+    let revision = plan.scope.chosen.then_some(plan.scope.head);
+    let subject = Subject::resolve(repo, typed, revision, announce_fetch)?;
+    plan.extra = subject.commit();
+    let history = session.load(&plan)?;
+    let hits = subject.hits(&history)?;
+    if hits.is_empty() {
+        return Ok(no_match(&history, subject.query()));
     }
-
-    fn stdout(&self) -> Stdout {
-        Stdout::open(&self.options, &self.settings, || {
-            self.repo
-                .config_value("pager.mergelog")
-                .or_else(|| self.repo.config_value("core.pager"))
-        })
+    let hits = session.limited(hits);
+    if session.options.json {
+        print_json(session, &history, &hits)?;
+        return Ok(Outcome::Found);
     }
-
-    fn print_json(&self, index: &Index, hits: &[Hit]) -> Result<()> {
-        let (objects, mut out) = (self.repo.objects()?, self.stdout());
-        hits.iter().try_for_each(|&hit| {
-            json::write(
-                &mut out,
-                index,
-                hit,
-                &Description::read(&objects, index, hit.entry),
-            )
-        })?;
-        Ok(out.flush()?)
-    }
-
-    pub fn browse(self, search: Search, keymap: Keymap) -> Result<Outcome> {
-        let start = tui::Start {
-            plan: Plan::new(&self.repo, &self.selection())?,
-            selection: self.selection(),
-            cache_folder: self.cache_folder(),
-            depth: stdout::depth(self.options.color, true),
-            query: search.query.join(" "),
-            paths: search.paths,
-            limit: self.options.limit,
-            settings: self.settings,
-            repo: self.repo,
-            keymap,
-        };
-        Ok(tui::run(start)?.map_or(Outcome::Found, Outcome::Signalled))
-    }
-
-    pub fn list(&self, search: &Search) -> Result<Outcome> {
-        let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
-        let index = self.load(&Plan::new(&self.repo, &self.selection())?)?;
-        let found = Searcher::new(&self.repo, &search.paths).find(&index, &query, &|| false)?;
-        found
-            .warning
-            .inspect(|warning| tell(&format!("warning: {warning}")));
-        if found.hits.is_empty() {
-            return Ok(no_match(&index, Some(&query)));
-        }
-        let hits = self.limited(found.hits);
-        if self.options.json {
-            self.print_json(&index, &hits)?;
-        } else {
-            self.stdout()
-                .print(|printer| printer.list(&index, &hits, &Highlighter::new(&query)))?;
-        }
-        Ok(Outcome::Found)
-    }
-
-    pub fn show(&self, typed: &str, stat: bool, patch: bool) -> Result<Outcome> {
-        let mut plan = Plan::new(&self.repo, &self.selection())?;
-        let announce_fetch = || tell(MAY_FETCH);
-        let subject = Subject::resolve(
-            &self.repo,
-            typed,
-            plan.scope.chosen.then_some(plan.scope.head),
-            announce_fetch,
-        )?;
-        plan.scope.extra = subject.commit();
-        let index = self.load(&plan)?;
-        let hits = subject.hits(&index)?;
-        if hits.is_empty() {
-            return Ok(no_match(&index, subject.query()));
-        }
-        let hits = self.limited(hits);
-        if self.options.json {
-            self.print_json(&index, &hits)?;
-            return Ok(Outcome::Found);
-        }
-        let objects = self.repo.objects()?;
-        // The entries of one commit share its diff.
-        let diff = hits.first().filter(|_| stat || patch).map(|hit| {
-            detail::diff(
-                &self.repo,
-                &index,
-                hit.entry,
-                Fetch::Allowed,
-                announce_fetch,
-            )
-        });
-        self.stdout().print(|printer| {
-            for (at, hit) in hits.iter().enumerate() {
-                if at > 0 {
-                    writeln!(printer.out)?;
-                }
-                printer.show(
-                    &index,
-                    hit.entry,
-                    &Description::read(&objects, &index, hit.entry),
-                    &detail::related(&objects, &index, hit.entry),
-                )?;
+    let objects = repo.objects()?;
+    // The entries of one commit share its diff.
+    let diff = hits.first().zip(diff_parts).map(|(hit, parts)| {
+        let entry = history.entry(hit.entry);
+        (
+            detail::diff(repo, entry, Fetch::Allowed, announce_fetch),
+            parts,
+        )
+    });
+    session.stdout().print(|printer| {
+        for (at, hit) in hits.iter().enumerate() {
+            if at > 0 {
+                writeln!(printer.out)?;
             }
-            diff.map_or(Ok(()), |diff| {
-                printer.diff(
-                    diff,
-                    if patch {
-                        DiffParts::FilesAndPatch
-                    } else {
-                        DiffParts::Files
-                    },
-                )
-            })
-        })?;
-        Ok(Outcome::Found)
-    }
-
-    pub fn notes(&self, range: &str, commits: bool) -> Result<Outcome> {
-        if !range.contains("..") {
-            bail!(
-                "'{range}' is no range; write A..B, such as {}..HEAD",
-                range.trim()
-            );
+            let entry = history.entry(hit.entry);
+            let related = render::related(&objects, &history, entry);
+            printer.show(entry, &Description::read(&objects, entry), &related)?;
         }
-        let index = self.load(&Plan::new(
-            &self.repo,
-            &Selection {
-                rev: Some(range.to_owned()),
-                all: false,
-            },
-        )?)?;
-        let items = notes::select(
-            &self.repo.objects()?,
-            &index,
-            if commits {
-                Include::CommitsToo
-            } else {
-                Include::Pulls
-            },
-        );
-        if items.is_empty() {
-            tell(&format!(
-                "nothing to note in {range}; a range names the older revision first"
-            ));
-            return Ok(Outcome::NoMatch);
-        }
-        let (items, mut out) = (self.limited(items), self.stdout());
-        if self.options.json {
-            items.iter().try_for_each(|item| {
-                json::write(
-                    &mut out,
-                    &index,
-                    Hit {
-                        entry: item.entry,
-                        why: None,
-                    },
-                    &item.description,
-                )
-            })?;
-        } else {
-            output::notes::write(&mut out, &index, &items)?;
-        }
-        out.flush()?;
-        Ok(Outcome::Found)
-    }
+        diff.map_or(Ok(()), |(diff, parts)| printer.diff(diff, parts))
+    })?;
+    Ok(Outcome::Found)
 }
 
-fn no_match(index: &Index, query: Option<&Query>) -> Outcome {
-    match query.and_then(|query| lookup::no_record_hint(index, query)) {
-        Some((hint, url)) => tell(&format!(
-            "No match. {hint}{}",
-            url.map(|url| format!(" See {url}")).unwrap_or_default()
-        )),
-        None => tell("No match."),
+pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome> {
+    if !range.contains("..") {
+        bail!(
+            "'{range}' is no range; write A..B, such as {}..HEAD",
+            range.trim()
+        );
     }
+    let selection = Selection {
+        rev: Some(range.to_owned()),
+        all: false,
+    };
+    let history = session.load(&Plan::new(&session.repo, &selection)?)?;
+    let items = notes::select(&session.repo.objects()?, &history, include);
+    if items.is_empty() {
+        tell(&format!(
+            "nothing to note in {range}; a range names the older revision first"
+        ));
+        return Ok(Outcome::NoMatch);
+    }
+    let (items, mut out) = (session.limited(items), session.stdout());
+    if session.options.json {
+        for item in &items {
+            json::write(&mut *out, item.entry, None, &item.description)?;
+        }
+    } else {
+        output::notes::write(&mut *out, &history.scope().name, &items)?;
+    }
+    out.flush()?;
+    Ok(Outcome::Found)
+}
+
+fn print_json(session: &Session, history: &History, hits: &[Hit]) -> Result<()> {
+    let (objects, mut out) = (session.repo.objects()?, session.stdout());
+    for hit in hits {
+        let entry = history.entry(hit.entry);
+        let description = Description::read(&objects, entry);
+        if description.raw.is_none() {
+            session.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
+        }
+        json::write(&mut *out, entry, hit.why, &description)?;
+    }
+    Ok(out.flush()?)
+}
+
+fn no_match(history: &History, query: Option<&Query>) -> Outcome {
+    let mut sentences = vec!["No match.".to_owned()];
+    sentences.extend(query.and_then(words::no_match_hint).map(str::to_owned));
+    let page = query.and_then(|query| addresses::queried_page(history, query));
+    sentences.extend(page.map(|url| format!("See {url}")));
+    tell(&sentences.join(" "));
     Outcome::NoMatch
 }

@@ -3,6 +3,9 @@
 mod args;
 mod commands;
 mod log_file;
+mod outcome;
+mod resumable;
+mod session;
 mod stdout;
 
 use std::io::{self, Write};
@@ -14,16 +17,12 @@ use clap::{CommandFactory, Parser};
 use crate::config::{self, Settings};
 use crate::demo::Demo;
 use crate::git::{Location, Repo};
-use crate::text;
+use crate::notes::Include;
+use crate::render::DiffParts;
 use crate::tui::{self, Keymap};
 use args::{Arguments, Command};
-use commands::Session;
-
-enum Outcome {
-    Found,
-    NoMatch,
-    Signalled(u8),
-}
+use outcome::{Outcome, tell};
+use session::Session;
 
 pub fn run() -> ExitCode {
     match dispatch(Arguments::parse()) {
@@ -43,11 +42,6 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-/// One line on stderr, which may be closed.
-fn tell(message: &str) {
-    writeln!(io::stderr(), "mergelog: {}", text::clean_line(message)).ok();
 }
 
 fn dispatch(arguments: Arguments) -> Result<Outcome> {
@@ -95,25 +89,37 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         })?;
     }
     let demo = options.demo.then(Demo::create).transpose()?;
-    let repo = Repo::open(demo.as_ref().map_or(Location::Surroundings, |demo| {
+    let repo = Repo::open(demo.as_ref().map_or(Location::CurrentFolder, |demo| {
         Location::Exactly(demo.path().to_owned())
     }))?;
-    let session = Session {
-        repo,
-        options,
-        settings,
-    };
-    match command {
-        None if !session.options.json && tui::can_run() => session.browse(search, keymap),
-        Some(Command::List(search)) => session.list(&search),
+    let session = Session::new(repo, options, settings);
+    if command.is_none() && !session.options.json && tui::can_run() {
+        return commands::browse(session, search, keymap);
+    }
+    session.run(|session| match &command {
+        Some(Command::List(search)) => commands::list(session, search),
         Some(Command::Show {
             subject,
             stat,
             patch,
-        }) => session.show(&subject, stat, patch),
-        Some(Command::Notes { range, commits }) => session.notes(&range, commits),
-        None | Some(Command::Completions { .. } | Command::Man) => session.list(&search),
-    }
+        }) => {
+            let parts = if *patch {
+                DiffParts::FilesAndPatch
+            } else {
+                DiffParts::Files
+            };
+            commands::show(session, subject, (*stat || *patch).then_some(parts))
+        }
+        Some(Command::Notes { range, commits }) => {
+            let include = if *commits {
+                Include::CommitsToo
+            } else {
+                Include::Pulls
+            };
+            commands::notes(session, range, include)
+        }
+        None | Some(Command::Completions { .. } | Command::Man) => commands::list(session, &search),
+    })
 }
 
 /// One page for everything, since there are no pages for the subcommands to point to.

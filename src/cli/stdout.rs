@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use terminal_colorsaurus::{QueryOptions, ThemeMode};
 
 use super::args::{Options, When};
+use super::resumable::Resumable;
 use crate::config::{Settings, ThemeChoice};
 use crate::output::Ink;
 use crate::output::text::Printer;
@@ -33,7 +34,7 @@ pub fn depth(when: When, on_terminal: bool) -> Depth {
 }
 
 pub struct Stdout {
-    writer: Box<dyn Write>,
+    writer: Resumable<Box<dyn Write>>,
     pager: Option<Child>,
     theme: Theme,
     dates: Dates,
@@ -86,7 +87,7 @@ impl Stdout {
         };
         let width = columns.map_or(UNLIMITED, |columns| usize::from(columns).min(WIDEST));
         Self {
-            writer,
+            writer: Resumable::new(writer),
             pager,
             theme: Theme::new(background, depth),
             dates,
@@ -95,8 +96,12 @@ impl Stdout {
         }
     }
 
+    pub fn start_over(&mut self) {
+        self.writer.start_over();
+    }
+
     pub fn print(
-        mut self,
+        &mut self,
         print: impl FnOnce(&mut Printer<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
         let look = Look {
@@ -117,7 +122,9 @@ impl Stdout {
 fn ask_background() -> Option<Background> {
     let mut options = QueryOptions::default();
     options.timeout = std::time::Duration::from_millis(250);
-    let mode = terminal_colorsaurus::theme_mode(options).ok()?;
+    let mode = terminal_colorsaurus::theme_mode(options)
+        .inspect_err(|error| log::info!("the terminal's background is unknown: {error}"))
+        .ok()?;
     Some(if mode == ThemeMode::Light {
         Background::Light
     } else {
@@ -149,10 +156,19 @@ fn start_pager(command: &str) -> Option<Child> {
     let defaults = [("LESS", "FRX"), ("LV", "-c")]
         .into_iter()
         .filter(|(name, _)| variable(name).is_none());
-    let pager = pager.envs(defaults).stdin(Stdio::piped()).spawn().ok()?;
+    let pager = pager
+        .envs(defaults)
+        .stdin(Stdio::piped())
+        .spawn()
+        .inspect_err(|error| log::warn!("printing without the pager '{command}': {error}"))
+        .ok()?;
     // Ctrl-C is the pager's to handle. Dying before it would leave it fighting the shell for the terminal.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default()).ok();
+    if let Err(error) =
+        signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default())
+    {
+        log::warn!("cannot leave Ctrl-C to the pager: {error}");
+    }
     Some(pager)
 }
 
@@ -169,7 +185,9 @@ impl Write for Stdout {
 impl Drop for Stdout {
     fn drop(&mut self) {
         // The pager ends once its input is closed and the user has left it.
-        self.writer = Box::new(io::sink());
-        self.pager.take().map(|mut pager| pager.wait());
+        self.writer = Resumable::new(Box::new(io::sink()));
+        if let Some(Err(error)) = self.pager.take().map(|mut pager| pager.wait()) {
+            log::warn!("cannot wait for the pager: {error}");
+        }
     }
 }

@@ -1,99 +1,132 @@
 //! Numbers commit ids densely, and finds them by whole or abbreviated hash.
 //!
-//! A slot is the id's leading bits, so ids with one prefix share a probe run. That gives
-//! abbreviation look-ups for free, and unlike a `HashMap` the table can be mapped from disk.
+//! An id's slot comes from its leading bits, so ids with one prefix share a run of slots. That
+//! finds abbreviations too, and unlike a `HashMap` the table can be mapped from disk.
 
-use super::NodeId;
 use crate::model::ObjectId;
-use crate::storage::column::Column;
+use crate::storage::{Column, FileReader, FileWriter, Miss, numbering};
+
+numbering! {
+    /// A commit, numbered in the order of discovery. No answer depends on that order.
+    NodeId
+}
 
 const EMPTY: u32 = u32::MAX;
+/// The shortest abbreviation that is looked up, as in git. Its bits choose the slot.
+const PREFIX_DIGITS: usize = 7;
+const PREFIX_BITS: u32 = 4 * PREFIX_DIGITS as u32;
+const FEWEST_SLOTS: usize = 64;
 
-#[derive(Clone, Default)]
+/// Positions here count from the start of one segment.
+#[derive(Clone)]
 pub struct Ids {
-    /// 20 or 32 bytes an id; zero while there are none.
-    pub(super) width: usize,
-    pub(super) bytes: Column<u8>,
-    pub(super) slots: Column<u32>,
+    /// The bytes of one id: 20 or 32.
+    width: usize,
+    bytes: Column<u8>,
+    /// At most half are taken, which keeps the runs short.
+    slots: Column<u32>,
 }
 
 impl Ids {
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            bytes: Column::default(),
+            slots: Column::default(),
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn len(&self) -> usize {
-        self.bytes.len() / self.width.max(1)
+        self.bytes.len() / self.width
     }
 
-    fn raw(&self, node: usize) -> &[u8] {
-        self.bytes
-            .get(node * self.width..(node + 1) * self.width)
-            .unwrap_or_default()
+    #[inline]
+    fn raw(&self, at: usize) -> &[u8] {
+        self.bytes.slice(at * self.width..(at + 1) * self.width)
     }
 
-    pub fn get(&self, node: NodeId) -> ObjectId {
-        ObjectId::from_bytes(self.raw(node.index())).unwrap_or_default()
+    pub fn get(&self, at: usize) -> ObjectId {
+        ObjectId::from_bytes(self.raw(at)).expect("the width is that of an id")
     }
 
-    /// The slots from an id's home onward, once round the table.
-    fn probe(&self, leading: u32) -> impl Iterator<Item = usize> + use<> {
+    /// The slots from a prefix's own onward, once round the table.
+    fn probe(&self, prefix: u32) -> impl Iterator<Item = usize> + use<> {
         let size = self.slots.len();
-        let home = ((u64::from(leading >> 4) * size as u64) >> 28) as usize;
+        let home = ((u64::from(prefix) * size as u64) >> PREFIX_BITS) as usize;
         (home..size).chain(0..home)
     }
 
-    fn run(&self, leading: u32) -> impl Iterator<Item = NodeId> {
-        self.probe(leading)
-            .map(|slot| self.slots[slot])
-            .take_while(|&node| node != EMPTY)
-            .map(NodeId)
+    fn run(&self, prefix: u32) -> impl Iterator<Item = usize> {
+        self.probe(prefix)
+            .map(|slot| *self.slots.get(slot))
+            .take_while(|&at| at != EMPTY)
+            .map(|at| at as usize)
     }
 
-    pub fn find(&self, id: &ObjectId) -> Option<NodeId> {
-        self.run(leading(id.as_bytes()))
-            .find(|node| self.raw(node.index()) == id.as_bytes())
+    pub fn find(&self, id: &ObjectId) -> Option<usize> {
+        self.run(prefix_of(id.as_bytes()))
+            .find(|&at| self.raw(at) == id.as_bytes())
     }
 
     /// Every id that starts with seven or more hex digits.
-    pub fn starting_with<'a>(&'a self, hex: &'a str) -> impl Iterator<Item = NodeId> + 'a {
-        let top = hex
-            .get(..7)
-            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        top.into_iter()
-            .flat_map(|top| self.run(top << 4))
-            .filter(move |node| {
-                let mut digits = self
-                    .raw(node.index())
-                    .iter()
-                    .flat_map(|byte| [byte >> 4, byte & 15]);
-                hex.chars().all(|c| {
-                    c.to_digit(16)
-                        .is_some_and(|digit| digits.next() == Some(digit as u8))
-                })
+    pub fn starting_with<'a>(&'a self, hex: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let digits = hex.get(..PREFIX_DIGITS);
+        let prefix = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let matches = move |&at: &usize| {
+            let mut digits = self.raw(at).iter().flat_map(|byte| [byte >> 4, byte & 15]);
+            hex.chars().all(|typed| {
+                let typed = typed.to_digit(16);
+                typed.is_some() && typed == digits.next().map(u32::from)
             })
+        };
+        let run = prefix.into_iter().flat_map(|prefix| self.run(prefix));
+        run.filter(matches)
     }
 
-    /// For an id that `find` does not know.
-    pub fn push(&mut self, id: &ObjectId) -> NodeId {
-        let node = self.len();
-        self.width = id.as_bytes().len();
+    /// For an id that `find` doesn't know.
+    pub fn push(&mut self, id: &ObjectId) -> usize {
+        let at = self.len();
         self.bytes.to_mut().extend_from_slice(id.as_bytes());
-        if 2 * node >= self.slots.len() {
-            self.slots = Column::Owned(vec![EMPTY; (4 * node).max(64)]);
-            (0..node).for_each(|earlier| self.place(earlier));
+        if 2 * at >= self.slots.len() {
+            self.slots = vec![EMPTY; (4 * at).max(FEWEST_SLOTS)].into();
+            (0..at).for_each(|earlier| self.place(earlier));
         }
-        self.place(node);
-        NodeId(node as u32)
+        self.place(at);
+        at
     }
 
-    fn place(&mut self, node: usize) {
-        if let Some(slot) = self
-            .probe(leading(self.raw(node)))
-            .find(|&slot| self.slots[slot] == EMPTY)
-        {
-            self.slots.to_mut()[slot] = node as u32;
+    fn place(&mut self, at: usize) {
+        let mut slots = self.probe(prefix_of(self.raw(at)));
+        let free = slots.find(|&slot| *self.slots.get(slot) == EMPTY);
+        self.slots.to_mut()[free.expect("half of the slots are free")] = at as u32;
+    }
+
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        file.value("id width", self.width as u64);
+        file.column("ids", &self.bytes);
+        file.column("id slots", &self.slots);
+    }
+
+    pub fn read(file: &mut FileReader) -> Result<Self, Miss> {
+        let width = file.value::<u64>("id width")? as usize;
+        if !ObjectId::WIDTHS.contains(&width) {
+            return Err(Miss::Malformed("id width"));
         }
+        Ok(Self {
+            width,
+            bytes: file.column("ids")?,
+            slots: file.column("id slots")?,
+        })
     }
 }
 
-fn leading(id: &[u8]) -> u32 {
-    id.first_chunk()
-        .map_or(0, |&bytes| u32::from_be_bytes(bytes))
+fn prefix_of(id: &[u8]) -> u32 {
+    let leading = id
+        .first_chunk()
+        .map_or(0, |&bytes| u32::from_be_bytes(bytes));
+    leading >> (u32::BITS - PREFIX_BITS)
 }

@@ -1,4 +1,4 @@
-//! Reads and parses, on several threads, every commit that the store lacks, newest first.
+//! Reads and parses every commit that is not known yet, newest first.
 //!
 //! A thread reads a batch and then parses it. So even a history without branches, which can only be
 //! read one commit after another, keeps two cores busy.
@@ -7,49 +7,56 @@ use std::collections::BinaryHeap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::commits::{ChunkBuilder, NodeId, Store};
-use crate::git::{BulkReader, Packs, Repo};
+use super::draft::{Draft, Parsed};
+use super::ids::NodeId;
+use super::stack::Commits;
+use crate::git::{Objects, Repo};
+use crate::limits;
 use crate::model::{Commit, ObjectId};
 
-/// Small, so that the first screenful is there at once. Batches double from here.
+/// Enough for the first screenful. The calling thread reads this many by itself, so an everyday
+/// start needs no other thread. Batches double from here.
 const FIRST_BATCH: usize = 160;
-pub const LARGEST_BATCH: usize = 1024;
+/// Larger batches no longer fit the processor's cache while they wait to be parsed.
+const LARGEST_BATCH: usize = 512;
+/// Bounds the memory of a batch of unusually long messages.
 const BATCH_BYTES: usize = 4 << 20;
 /// The frontier is narrow and has one lock, so more would gain little.
-const MAX_THREADS: usize = 4;
+const MOST_THREADS: usize = 4;
+/// Waking a thread costs about as much as reading a commit, so it is done only for a real backlog.
+const BACKLOG: usize = 4;
+/// The viewed branch is read before all other tips.
+const HEAD_PRIORITY: i64 = i64::MAX;
+const OTHER_TIP_PRIORITY: i64 = i64::MIN;
+
+/// A look at a walk that is still running.
+pub struct Progress<'a> {
+    pub commits_read: usize,
+    /// Copies what has been read so far.
+    pub so_far: &'a dyn Fn() -> Commits,
+}
 
 struct Frontier {
-    store: Store,
+    draft: Draft,
     /// Unread commits, by the date of the child that named them.
     queue: BinaryHeap<(i64, NodeId)>,
-    queued: Vec<bool>,
     /// Threads that are reading a commit, and so may still add to the queue.
     reading: usize,
     waiting: usize,
-    read: usize,
-}
-
-impl Frontier {
-    fn offer(&mut self, node: NodeId, priority: i64) {
-        self.queued.resize(self.store.len(), false);
-        if !self.store.is_read(node) && !std::mem::replace(&mut self.queued[node.index()], true) {
-            self.queue.push((priority, node));
-        }
-    }
+    commits_read: usize,
 }
 
 struct Walk {
     frontier: Mutex<Frontier>,
     changed: Condvar,
-    packs: Packs,
 }
 
-/// Lets the other threads finish when one panics in mid-read.
-struct Release<'a>(&'a Walk);
+/// Wakes the other threads when one stops reading, even by a panic.
+struct WakeOthers<'a>(&'a Walk);
 
-impl Drop for Release<'_> {
+impl Drop for WakeOthers<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
             let mut frontier = self.0.lock();
@@ -60,14 +67,15 @@ impl Drop for Release<'_> {
 }
 
 impl Walk {
+    /// A panic is passed on when the threads are joined, so a poisoned lock needs no second report.
     fn lock(&self) -> MutexGuard<'_, Frontier> {
         self.frontier.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Empty once the walk is over.
-    fn read_batch(&self, reader: &mut BulkReader<'_>, size: usize) -> Vec<(NodeId, Commit)> {
-        let _release = Release(self);
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+    fn read_batch(&self, objects: &Objects<'_>, size: usize) -> Vec<(NodeId, Commit)> {
+        let _wake_others = WakeOthers(self);
+        let (mut batch, mut bytes) = (Vec::with_capacity(size), 0);
         let mut frontier = self.lock();
         while batch.len() < size && bytes < BATCH_BYTES {
             let Some((_, node)) = frontier.queue.pop() else {
@@ -75,29 +83,24 @@ impl Walk {
                     break;
                 }
                 frontier.waiting += 1;
-                frontier = self
-                    .changed
-                    .wait(frontier)
-                    .unwrap_or_else(PoisonError::into_inner);
+                let woken = self.changed.wait(frontier);
+                frontier = woken.unwrap_or_else(PoisonError::into_inner);
                 frontier.waiting -= 1;
                 continue;
             };
-            // Waking a thread costs about as much as a read, so it is only done for a real backlog.
-            if frontier.waiting > 0 && frontier.queue.len() >= 4 {
+            if frontier.waiting > 0 && frontier.queue.len() >= BACKLOG {
                 self.changed.notify_one();
             }
             frontier.reading += 1;
-            let id = frontier.store.ids.get(node);
+            let id = frontier.draft.id(node);
             drop(frontier);
-            let commit = reader.commit(id);
+            let commit = objects.commit(id);
             frontier = self.lock();
             frontier.reading = frontier.reading.saturating_sub(1);
             if let Some(commit) = commit {
-                frontier.store.link(node, &commit);
-                for at in 0..frontier.store.parents(node).len() {
-                    let parent = frontier.store.parents(node)[at];
-                    frontier.offer(parent, commit.committed.seconds);
-                }
+                let Frontier { draft, queue, .. } = &mut *frontier;
+                let priority = commit.committed.seconds;
+                draft.link(node, &commit, |parent| queue.push((priority, parent)));
                 bytes += commit.message.len();
                 batch.push((node, commit));
             }
@@ -106,90 +109,112 @@ impl Walk {
         batch
     }
 
-    fn work(&self, repo: &Repo, adopted: &mpsc::Sender<usize>) -> Result<()> {
-        let mut reader = repo.bulk_reader(&self.packs)?;
+    /// Reads and parses one batch. Returns the count of commits read so far, or `None` at the end.
+    fn step(&self, objects: &Objects<'_>, size: usize) -> Result<Option<usize>> {
+        let batch = self.read_batch(objects, size);
+        if batch.is_empty() {
+            return Ok(None);
+        }
+        let mut parsed = Parsed::default();
+        for (node, commit) in &batch {
+            parsed.add(*node, commit);
+        }
+        let mut frontier = self.lock();
+        ensure!(
+            frontier.draft.text_bytes() < limits::HISTORY_TEXT_BYTES,
+            "this history has over {} GiB of messages; use a shallow clone of it",
+            limits::HISTORY_TEXT_BYTES >> 30
+        );
+        frontier.draft.adopt(&parsed);
+        frontier.commits_read += batch.len();
+        Ok(Some(frontier.commits_read))
+    }
+
+    fn work(&self, repo: &Repo, report: impl Fn(usize)) -> Result<()> {
+        let objects = repo.objects()?;
         let mut size = FIRST_BATCH;
-        loop {
-            let batch = self.read_batch(&mut reader, size);
-            if batch.is_empty() {
-                return Ok(());
-            }
-            let mut chunk = ChunkBuilder::default();
-            batch
-                .iter()
-                .for_each(|(node, commit)| chunk.add(*node, commit));
-            let mut frontier = self.lock();
-            frontier.store.adopt(chunk);
-            frontier.read += batch.len();
-            adopted.send(frontier.read).ok();
-            drop(frontier);
+        while let Some(commits_read) = self.step(&objects, size)? {
+            report(commits_read);
             size = (2 * size).min(LARGEST_BATCH);
         }
+        Ok(())
+    }
+
+    /// Calls `report` on this thread while the others work.
+    fn finish_on_threads(&self, repo: &Repo, report: &mut dyn FnMut(usize)) -> Result<()> {
+        // These threads wait for each other, which they must not do in the pool that searches share.
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads = cores.min(MOST_THREADS);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()?;
+        pool.in_place_scope(|scope| {
+            let (sender, news) = mpsc::channel();
+            for _ in 0..threads {
+                let (repo, sender) = (repo.reopen()?, sender.clone());
+                scope.spawn(move |_| {
+                    // The receiver is gone only after another thread's error, which is the one reported.
+                    let send = |news| drop(sender.send(news));
+                    if let Err(error) = self.work(&repo, |count| send(Ok(count))) {
+                        send(Err(error));
+                    }
+                });
+            }
+            drop(sender);
+            news.into_iter()
+                .try_for_each(|count| count.map(&mut *report))
+        })
     }
 }
 
-/// Gets the count of commits read, and a way to copy the store as it is now.
-pub type Watcher<'a> = dyn FnMut(usize, &dyn Fn() -> Store) + 'a;
-
-/// Returns the store, and how many commits were added to it.
-pub fn read_all(
+/// Adds what `head` and `other_tips` reach to the commits that are known.
+pub fn read_new(
     repo: &Repo,
-    store: Store,
+    mut known: Commits,
     head: ObjectId,
-    others: impl Iterator<Item = ObjectId>,
-    watch: &mut Watcher<'_>,
-) -> Result<(Store, usize)> {
-    let mut frontier = Frontier {
-        store,
-        queue: BinaryHeap::new(),
-        queued: Vec::new(),
-        reading: 0,
-        waiting: 0,
-        read: 0,
-    };
-    // Commits that were missing last time may have been fetched since.
-    let missing: Vec<_> = frontier.store.unread().collect();
-    for (id, priority) in [(head, i64::MAX)]
-        .into_iter()
-        .chain(others.map(|id| (id, i64::MIN)))
-    {
-        let node = frontier.store.node_for(&id);
-        frontier.offer(node, priority);
+    other_tips: impl Iterator<Item = ObjectId>,
+    watch: &mut dyn FnMut(Progress<'_>),
+) -> Result<Commits> {
+    let objects = repo.objects()?;
+    known.drop_incomplete(|id| objects.commit(id).is_some());
+    let mut draft = Draft::new(known, head.as_bytes().len());
+    let mut queue = BinaryHeap::new();
+    draft.name(&head, |node| queue.push((HEAD_PRIORITY, node)));
+    for tip in other_tips {
+        draft.name(&tip, |node| queue.push((OTHER_TIP_PRIORITY, node)));
     }
-    missing
-        .into_iter()
-        .for_each(|node| frontier.offer(node, i64::MIN));
-    if frontier.queue.is_empty() {
-        return Ok((frontier.store, 0));
+    if queue.is_empty() {
+        return Ok(draft.finish());
     }
     let walk = Walk {
-        frontier: Mutex::new(frontier),
+        frontier: Mutex::new(Frontier {
+            draft,
+            queue,
+            reading: 0,
+            waiting: 0,
+            commits_read: 0,
+        }),
         changed: Condvar::new(),
-        packs: repo.packs(),
     };
-    thread::scope(|scope| {
-        let (adopted, counts) = mpsc::channel();
-        let mut workers = Vec::new();
-        for _ in 0..thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(MAX_THREADS)
-        {
-            let (walk, repo, adopted) = (&walk, repo.reopen()?, adopted.clone());
-            workers.push(scope.spawn(move || walk.work(&repo, &adopted)));
-        }
-        drop(adopted);
-        counts
-            .into_iter()
-            .for_each(|count| watch(count, &|| walk.lock().store.clone()));
-        workers.into_iter().try_for_each(|worker| {
-            worker
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })?;
-    let frontier = walk
-        .frontier
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
-    Ok((frontier.store, frontier.read))
+    let first = walk.step(&objects, FIRST_BATCH)?;
+    if !walk.lock().queue.is_empty() {
+        let so_far = &|| {
+            let copy = walk.lock().draft.clone();
+            copy.finish()
+        };
+        let mut report = |commits_read| {
+            watch(Progress {
+                commits_read,
+                so_far,
+            });
+        };
+        report(first.unwrap_or(0));
+        walk.finish_on_threads(repo, &mut report)?;
+    }
+    let frontier = walk.frontier.into_inner();
+    let frontier = frontier.unwrap_or_else(PoisonError::into_inner);
+    log::info!("read {} new commits", frontier.commits_read);
+    let mut commits = frontier.draft.finish();
+    commits.fold();
+    Ok(commits)
 }

@@ -5,6 +5,6 @@ use std::path::PathBuf;
 #[derive(Clone, Debug)]
 pub enum Location {
     /// The current folder and git's environment variables decide.
-    Surroundings,
+    CurrentFolder,
     Exactly(PathBuf),
 }

@@ -26,11 +26,8 @@ mod trees;
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
 pub use location::Location;
-#[allow(unused_imports)]
 pub use mailmap::Mailmap;
-#[allow(unused_imports)]
-pub use objects::{BulkReader, Objects, Peeled};
-pub use packs::Packs;
+pub use objects::{Objects, Peeled};
 pub use program::Fetch;
 pub use repo::Repo;
 pub use scratch::ScratchRepo;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::commit;
 use super::convert::to_oid;
-use super::packs::{Appetite, Kind, PackError, PackReader, Packs};
+use super::packs::{Appetite, Kind, PackError, PackReader};
 use super::repo::Repo;
 use super::rewrites::Rewrites;
 use crate::limits;
@@ -25,15 +25,6 @@ pub struct Objects<'a> {
     odb: git2::Odb<'a>,
     packed: RefCell<PackReader>,
     rewrites: &'a Rewrites,
-}
-
-/// Reads many commits on one thread.
-pub struct BulkReader<'a>(Objects<'a>);
-
-impl BulkReader<'_> {
-    pub fn commit(&mut self, id: ObjectId) -> Option<Commit> {
-        self.0.commit(id)
-    }
 }
 
 impl Objects<'_> {
@@ -138,21 +129,9 @@ fn kind_of(kind: git2::ObjectType) -> Kind {
 
 impl Repo {
     pub fn objects(&self) -> Result<Objects<'_>> {
-        self.objects_in(&self.packs)
-    }
-
-    pub fn packs(&self) -> Packs {
-        self.packs.clone()
-    }
-
-    pub fn bulk_reader<'a>(&'a self, packs: &'a Packs) -> Result<BulkReader<'a>> {
-        self.objects_in(packs).map(BulkReader)
-    }
-
-    fn objects_in<'a>(&'a self, packs: &'a Packs) -> Result<Objects<'a>> {
         Ok(Objects {
             odb: self.git.odb()?,
-            packed: RefCell::new(PackReader::new(packs, FOR_COMMITS)),
+            packed: RefCell::new(PackReader::new(&self.packs, FOR_COMMITS)),
             rewrites: &self.rewrites,
         })
     }

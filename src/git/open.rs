@@ -55,7 +55,7 @@ impl Repo {
 
 fn open_at(location: &Location, owner: Owner) -> Result<Repository, git2::Error> {
     libgit2::opening(owner, || match location {
-        Location::Surroundings => Repository::open_from_env(),
+        Location::CurrentFolder => Repository::open_from_env(),
         Location::Exactly(path) => Repository::open(path),
     })
 }

@@ -15,7 +15,7 @@ impl Repo {
             || real_path(Path::new(".")).starts_with(real_path(self.git.path()));
         self.git
             .workdir()
-            .filter(|_| matches!(self.location, Location::Surroundings) && !is_inside_git_folder())
+            .filter(|_| matches!(self.location, Location::CurrentFolder) && !is_inside_git_folder())
             .map(real_path)
     }
 

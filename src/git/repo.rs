@@ -52,9 +52,8 @@ impl Repo {
     }
 
     /// A section's keys, in lower case where git ignores it, with their values.
-    /// The name may be bare, or anchored as for `git config --get-regexp`: `^name\.`.
     pub fn config_entries(&self, section: &str) -> Vec<(String, String)> {
-        self.config.section(section.trim_matches(['^', '\\', '.']))
+        self.config.section(section)
     }
 
     /// Each remote's name and URLs: first with `insteadOf` applied, then as written.

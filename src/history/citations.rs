@@ -1,15 +1,20 @@
-//! Every reference of every entry in one flat table, resolved against this repository.
+//! The stage that resolves every reference of every entry against this repository.
 
-use super::entries::{Entries, Entry, EntryId};
-use super::home::Home;
-use super::{Index, run_of};
-use crate::commits::{Column, NodeId, Packed, RowId, Store, Table};
+use std::ops::Range;
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+
+use super::entries::{Entries, EntryId};
+use super::graph::{Graph, Position};
+use super::identity::Identity;
+use crate::commits::RowId;
 use crate::message::{Cited, Claim, Form, Place};
-use crate::model::{Platform, Source, Space};
+use crate::model::{Platform, RefKind, Source, Space};
+use crate::storage::{Column, FileReader, FileWriter, Lists, Miss};
 
-/// What a citation points at. Names stay in the store.
+/// What a citation points at. The names of repositories and keys stay with the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
+pub enum CitationTarget {
     Own {
         number: u32,
         space: Space,
@@ -19,141 +24,307 @@ pub enum Aim {
         space: Space,
     },
     Key,
-    /// `None` when this repository does not have the commit.
-    Commit(Option<NodeId>),
+    Commit(Position),
+    /// A commit that this repository doesn't have.
+    AbsentCommit,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// Which `CitationTarget` a stored citation has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+enum Variant {
+    Own,
+    OtherRepo,
+    Key,
+    Commit,
+    AbsentCommit,
+}
+
+/// One reference in one of an entry's messages.
+#[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
+#[repr(C)]
 pub struct Citation {
-    pub entry: EntryId,
-    pub aim: Aim,
-    pub claim: Claim,
-    pub source: Source,
-    /// The message that holds it, and its place among that message's references.
-    pub row: RowId,
-    pub at: u16,
+    entry: EntryId,
+    /// The message that holds it: its commit, its row, and the place among that row's references.
+    commit: Position,
+    row: RowId,
+    nth: u16,
+    claim: Claim,
+    source: Source,
+    /// The target's number, or its position in the graph.
+    value: u32,
+    variant: Variant,
+    space: Space,
+    padding: [u8; 2],
 }
 
-impl Index {
-    /// Sorted by entry.
-    pub fn citations(&self) -> impl Iterator<Item = Citation> {
-        self.citations.iter()
+impl Citation {
+    pub fn entry(&self) -> EntryId {
+        self.entry
     }
 
-    pub fn citations_of(&self, id: EntryId) -> impl Iterator<Item = Citation> {
-        run_of(&self.citations.0, &id, |words| {
-            Citation::unpack(words).entry
+    pub fn claim(&self) -> Claim {
+        self.claim
+    }
+
+    pub fn source(&self) -> Source {
+        self.source
+    }
+
+    #[inline]
+    pub fn target(&self) -> CitationTarget {
+        let (number, space) = (self.value, self.space);
+        match self.variant {
+            Variant::Own => CitationTarget::Own { number, space },
+            Variant::OtherRepo => CitationTarget::OtherRepo { number, space },
+            Variant::Key => CitationTarget::Key,
+            Variant::Commit => CitationTarget::Commit(Position::at(self.value as usize)),
+            Variant::AbsentCommit => CitationTarget::AbsentCommit,
+        }
+    }
+
+    /// Its place among the references of its message.
+    pub fn nth(&self) -> usize {
+        self.nth.into()
+    }
+
+    pub(super) fn commit(&self) -> Position {
+        self.commit
+    }
+
+    pub(super) fn row(&self) -> RowId {
+        self.row
+    }
+}
+
+/// A line of an index into the citations.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Keyed {
+    key: u32,
+    citation: u32,
+}
+
+pub struct Citations {
+    /// A list for each entry.
+    by_entry: Lists<Citation>,
+    /// Those of this repository's numbers, by number.
+    by_number: Column<Keyed>,
+    /// Those of commits, by the entry that landed the commit.
+    by_commits_entry: Column<Keyed>,
+}
+
+impl Citations {
+    pub fn derive(graph: &Graph, entries: &Entries, identity: &Identity) -> Self {
+        let resolver = Resolver {
+            graph,
+            entries,
+            identity,
+        };
+        let mut by_entry = Lists::default();
+        for (id, entry) in entries.iter() {
+            by_entry.push_with(|found| {
+                resolver.collect(id, entry.commit, entry.row, found);
+                for &commit in entries.merged(id) {
+                    for row in graph.rows(commit) {
+                        resolver.collect(id, commit, row, found);
+                    }
+                }
+            });
+        }
+        let by_number = index(&by_entry, |target| match target {
+            CitationTarget::Own { number, .. } => Some(number),
+            _ => None,
+        });
+        let by_commits_entry = index(&by_entry, |target| match target {
+            CitationTarget::Commit(commit) => Some(entries.owner(commit)?.index() as u32),
+            _ => None,
+        });
+        Self {
+            by_entry,
+            by_number,
+            by_commits_entry,
+        }
+    }
+
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        self.by_entry.write(file, "citations");
+        file.column("citations by number", &self.by_number);
+        file.column("citations by commit", &self.by_commits_entry);
+    }
+
+    pub fn read(file: &mut FileReader, graph: &Graph, entries: &Entries) -> Result<Self, Miss> {
+        let (entries, commits, rows) = (entries.len(), graph.len(), graph.commits().row_count());
+        let is_sound = move |citation: &Citation| {
+            citation.entry.index() < entries
+                && citation.commit.index() < commits
+                && citation.row.index() < rows
+                && (citation.variant != Variant::Commit || (citation.value as usize) < commits)
+        };
+        let by_entry = Lists::read(file, "citations")?.requiring(is_sound);
+        let count = by_entry.items().len();
+        let names_citation = move |keyed: &Keyed| (keyed.citation as usize) < count;
+        Ok(Self {
+            by_entry,
+            by_number: file
+                .column("citations by number")?
+                .requiring(names_citation),
+            by_commits_entry: file
+                .column("citations by commit")?
+                .requiring(names_citation),
         })
-        .map(|at| self.citations.get(at))
     }
 
-    /// The citation as its message spells it.
-    pub fn spelling(&self, citation: &Citation) -> Cited<'_> {
-        self.store
-            .row(citation.row)
-            .reference(citation.at.into())
-            .map_or(Cited::named(Form::Key, ""), |(cited, ..)| cited)
+    /// Sorted by entry.
+    pub fn all(&self) -> &[Citation] {
+        self.by_entry.items().all()
     }
 
-    pub fn platform(&self, id: EntryId) -> Platform {
-        self.entry(id).platform.unwrap_or(self.home.platform)
+    #[inline]
+    pub fn of(&self, id: EntryId) -> &[Citation] {
+        self.by_entry.get(id.index())
     }
 
-    /// Whether a number in `space` can mean this entry's own number.
-    pub fn answers_to(&self, id: EntryId, space: Space) -> bool {
-        names_pull(space, self.platform(id))
+    /// The citations of this repository's numbers in a range.
+    pub fn of_numbers(&self, numbers: Range<u64>) -> impl Iterator<Item = &Citation> {
+        self.keyed(&self.by_number, numbers)
+    }
+
+    /// The citations of any commit that an entry is, or landed.
+    pub fn of_commits_in(&self, id: EntryId) -> impl Iterator<Item = &Citation> {
+        let key = id.index() as u64;
+        self.keyed(&self.by_commits_entry, key..key + 1)
+    }
+
+    fn keyed<'a>(
+        &'a self,
+        index: &'a Column<Keyed>,
+        keys: Range<u64>,
+    ) -> impl Iterator<Item = &'a Citation> {
+        let run = index.run(keys, |keyed| keyed.key.into()).iter();
+        run.map(|keyed| self.by_entry.items().get(keyed.citation as usize))
     }
 }
 
-fn names_pull(space: Space, platform: Platform) -> bool {
+fn index(
+    citations: &Lists<Citation>,
+    key: impl Fn(CitationTarget) -> Option<u32>,
+) -> Column<Keyed> {
+    let keyed = (0..)
+        .zip(citations.items().all())
+        .filter_map(|(at, citation)| {
+            Some(Keyed {
+                key: key(citation.target())?,
+                citation: at,
+            })
+        });
+    let mut keyed: Vec<_> = keyed.collect();
+    keyed.sort_unstable_by_key(|keyed| u64::from(keyed.key) << 32 | u64::from(keyed.citation));
+    keyed.into()
+}
+
+/// Whether a number in `space` can be that of a PR on `platform`.
+pub fn can_name_pull(space: Space, platform: Platform) -> bool {
     space == Space::Pull || (space == Space::Either && platform.shares_numbers())
 }
 
-pub fn collect(store: &Store, entries: &Entries, home: &Home) -> Table<Citation> {
-    let mut citations = Table(Column::default());
-    for id in entries.ids() {
-        let entry = &entries.get(id);
-        let merged = entries
-            .merged(id)
-            .iter()
-            .flat_map(|&node| store.rows_of(node));
-        for (row_id, merged) in [(entry.row, false)]
-            .into_iter()
-            .chain(merged.map(|row| (row, true)))
-        {
-            let row = store.row(row_id);
-            for (at, (cited, claim, place)) in
-                (0..row.ref_count()).filter_map(|at| Some((at, row.reference(at)?)))
-            {
-                let source = match (merged, place) {
-                    // A PR that merged some branch into itself says nothing about that branch's issue.
-                    (true, Place::Branch) => continue,
-                    (true, _) => Source::Commit,
-                    (false, Place::Branch) => Source::Branch,
-                    (false, _) => Source::Message,
-                };
-                let abroad = entry.foreign || (merged && entry.imports);
-                if let Some(aim) = aim(store, entries, home, (id, entry), cited, claim, abroad) {
-                    citations.push(&Citation {
-                        entry: id,
-                        aim,
-                        claim,
-                        source,
-                        row: row_id,
-                        at: at as u16,
-                    });
-                }
-            }
-        }
-    }
-    citations
+struct Resolver<'a> {
+    graph: &'a Graph,
+    entries: &'a Entries,
+    identity: &'a Identity,
 }
 
-fn aim(
-    store: &Store,
-    entries: &Entries,
-    home: &Home,
-    (id, entry): (EntryId, &Entry),
-    cited: Cited<'_>,
-    claim: Claim,
-    abroad: bool,
-) -> Option<Aim> {
-    let platform = entry.platform.unwrap_or(home.platform);
-    let space = match cited.form {
-        Form::Key => return (home.is_tracker_key(cited.name) && !abroad).then_some(Aim::Key),
-        Form::Commit => {
-            let mut found = store
-                .ids
-                .starting_with(cited.name)
-                .filter(|&node| entries.owner(node).is_some());
-            return match (found.next(), found.next()) {
-                (Some(node), None) => {
-                    (entries.owner(node) != Some(id)).then_some(Aim::Commit(Some(node)))
-                }
-                // Any other hex string is as likely a checksum or another project's commit.
-                _ => matches!(
-                    claim,
-                    Claim::Reverts | Claim::PartlyReverts | Claim::Backports
-                )
-                .then_some(Aim::Commit(None)),
+impl Resolver<'_> {
+    /// Adds the citations of one message, which is the entry's own or a merged commit's.
+    #[inline]
+    fn collect(&self, id: EntryId, commit: Position, row: RowId, found: &mut Vec<Citation>) {
+        for (nth, (cited, claim, place)) in self.graph.row(row).references().enumerate() {
+            let is_merged = commit != self.entries.get(id).commit;
+            let source = match (is_merged, place) {
+                // A PR that merged some branch into itself says nothing about that branch's issue.
+                (true, Place::Branch) => continue,
+                (true, _) => Source::Commit,
+                (false, Place::Branch) => Source::Branch,
+                (false, _) => Source::Message,
             };
+            let is_abroad =
+                self.identity.is_foreign(id) || (is_merged && self.identity.imports(id));
+            let (variant, value, space) = match self.resolve(id, cited, claim, is_abroad) {
+                Some(CitationTarget::Own { number, space }) => (Variant::Own, number, space),
+                Some(CitationTarget::OtherRepo { number, space }) => {
+                    (Variant::OtherRepo, number, space)
+                }
+                Some(CitationTarget::Key) => (Variant::Key, 0, Space::Either),
+                Some(CitationTarget::Commit(at)) => {
+                    (Variant::Commit, at.index() as u32, Space::Either)
+                }
+                Some(CitationTarget::AbsentCommit) => (Variant::AbsentCommit, 0, Space::Either),
+                None => continue,
+            };
+            found.push(Citation {
+                entry: id,
+                commit,
+                row,
+                nth: nth as u16,
+                claim,
+                source,
+                value,
+                variant,
+                space,
+                padding: Default::default(),
+            });
         }
-        Form::Bang if !platform.reads_bang() && !home.site_platform.reads_bang() => return None,
-        Form::Bang | Form::Pull => Space::Pull,
-        Form::Hash if platform.shares_numbers() => Space::Either,
-        Form::Hash | Form::Issue => Space::Issue,
-    };
-    let (number, unqualified) = (cited.number, cited.name.is_empty());
-    let own = home.is_own(cited.name) && !(abroad && unqualified);
-    if entry.number == Some(number)
-        && names_pull(space, platform)
-        && (unqualified || own != entry.foreign)
-    {
-        return None;
     }
-    Some(if own {
-        Aim::Own { number, space }
-    } else {
-        Aim::OtherRepo { number, space }
-    })
+
+    /// `None` when it is no reference here. A message `is_abroad` when it was written in another repository.
+    fn resolve(
+        &self,
+        id: EntryId,
+        cited: Cited<'_>,
+        claim: Claim,
+        is_abroad: bool,
+    ) -> Option<CitationTarget> {
+        let (entry, home) = (self.entries.get(id), self.identity.home());
+        let platform = entry.format.platform().unwrap_or_else(|| home.platform());
+        let space = match cited.form {
+            Form::Key => {
+                return (home.is_tracker_key(cited.name) && !is_abroad)
+                    .then_some(CitationTarget::Key);
+            }
+            Form::Commit => return self.resolve_hash(id, cited.name, claim),
+            Form::Bang if !platform.reads_bang() && !home.site_platform().reads_bang() => {
+                return None;
+            }
+            Form::Bang | Form::Pull => Space::Pull,
+            Form::Hash if platform.shares_numbers() => Space::Either,
+            Form::Hash | Form::Issue => Space::Issue,
+        };
+        let (number, is_bare) = (cited.number, cited.name.is_empty());
+        let is_own = home.is_own(cited.name) && !(is_abroad && is_bare);
+        let names_entrys_repo = is_bare || is_own != self.identity.is_foreign(id);
+        if entry.number() == Some(number) && can_name_pull(space, platform) && names_entrys_repo {
+            return None;
+        }
+        Some(if is_own {
+            CitationTarget::Own { number, space }
+        } else {
+            CitationTarget::OtherRepo { number, space }
+        })
+    }
+
+    fn resolve_hash(&self, id: EntryId, hex: &str, claim: Claim) -> Option<CitationTarget> {
+        let owner = |commit| self.entries.owner(commit);
+        let mut found = self
+            .graph
+            .starting_with(hex)
+            .filter(|&commit| owner(commit).is_some());
+        match (found.next(), found.next()) {
+            (Some(commit), None) => {
+                (owner(commit) != Some(id)).then_some(CitationTarget::Commit(commit))
+            }
+            // Any other hex string is as likely a checksum or another project's commit.
+            _ => matches!(claim.kind(), RefKind::Reverts | RefKind::Backports)
+                .then_some(CitationTarget::AbsentCommit),
+        }
+    }
 }

@@ -1,33 +1,24 @@
-//! Decides which commits are entries, in what order, and which entry landed every other commit.
+//! The stage that decides which commits are entries, in what order, and which entry landed every
+//! other commit.
 
-use std::cmp::Reverse;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
-use super::home::Home;
-use super::{Scope, run_of};
-use crate::commits::{Column, Flag, NodeId, PersonId, Row, RowId, Sections, Store, Table};
-use crate::history::graph::Graph;
-use crate::message::Role;
-use crate::model::Platform;
+use super::graph::{Graph, Position};
+use crate::commits::{Flag, RowId};
+use crate::message::{FormatId, Role};
+use crate::storage::{Column, FileReader, FileWriter, Lists, Maybe, Miss, Span, numbering};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct EntryId(u32);
-
-impl EntryId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The entries of one batch commit are consecutive.
-    pub fn plus(self, place: usize) -> Self {
-        Self(self.0 + place as u32)
-    }
+numbering! {
+    /// Entries are numbered in list order: newest first, and those of the viewed branch first.
+    /// An entry's nested ones follow it, and the entries of one batch commit are consecutive.
+    EntryId
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
 pub enum Kind {
     Pull,
     /// A merge that names no PR.
@@ -35,323 +26,331 @@ pub enum Kind {
     Direct,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, NoUninit, CheckedBitPattern)]
+#[repr(C)]
 pub struct Entry {
-    pub node: NodeId,
-    pub kind: Kind,
-    pub number: Option<u32>,
-    /// The forge that its message format belongs to.
-    pub platform: Option<Platform>,
-    pub author: PersonId,
     pub seconds: i64,
+    pub commit: Position,
+    number: Option<NonZeroU32>,
     /// The entry on the first-parent line that brought it in.
-    pub nested_in: Option<EntryId>,
-    pub foreign: bool,
-    /// In the history of the viewed branch.
-    pub on_branch: bool,
-    /// It syncs or imports another repository, so its commits cite that one's numbers.
-    pub(super) imports: bool,
-    pub(super) row: RowId,
-    pub(super) title_row: RowId,
-    /// The row with its number and address: its own, or the change under a Gerrit merge.
-    pub(super) number_row: RowId,
-    pub(super) brought_in: Range<u32>,
-    pub(super) merged: Range<u32>,
+    nested_in: Maybe<EntryId>,
+    pub row: RowId,
+    /// The row with its title: its own, or its second parent's.
+    pub title_row: RowId,
+    /// The row with its number and address: its own, or that of the change under a Gerrit merge.
+    pub number_row: RowId,
+    /// The graph positions of the commits that came in with it.
+    brought_in: Span,
+    /// Its place among the PRs of a batch commit.
+    pub place: u16,
+    pub kind: Kind,
+    pub format: FormatId,
+    padding: [u8; 4],
 }
 
 impl Entry {
-    /// The graph positions of the commits that came in with it.
-    pub(super) fn positions(&self) -> Range<usize> {
-        self.brought_in.start as usize..self.brought_in.end as usize
+    #[inline]
+    pub fn number(&self) -> Option<u32> {
+        self.number.map(NonZeroU32::get)
+    }
+
+    #[inline]
+    pub fn nested_in(&self) -> Option<EntryId> {
+        self.nested_in.get()
+    }
+
+    pub fn brought_in(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Position> + ExactSizeIterator + use<> {
+        self.brought_in.range().map(Position::at)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Numbered {
-    number: u32,
+    pub number: u32,
     pub id: EntryId,
 }
 
 pub struct Entries {
-    list: Table<Entry>,
-    owners: Table<Option<EntryId>>,
-    merged: Column<NodeId>,
+    list: Column<Entry>,
+    viewed_count: usize,
+    /// Indexed by `Position`: the entry that is, or that landed, a commit.
+    owners: Column<Maybe<EntryId>>,
+    /// The same by `RowId`, which tells the PRs of a batch commit apart.
+    row_owners: Column<Maybe<EntryId>>,
+    merged: Lists<Position>,
     by_number: Column<Numbered>,
 }
 
 impl Entries {
-    pub fn new(store: &Store, graph: &Graph) -> Self {
-        let (list, owners) = (
-            Table(Column::default()),
-            (0..store.len()).map(|_| None).collect(),
-        );
-        let mut entries = Self {
-            list,
-            owners,
-            merged: Column::default(),
-            by_number: Column::default(),
+    pub fn derive(graph: &Graph, is_loading: bool) -> Self {
+        let mut builder = Builder {
+            graph,
+            is_loading,
+            list: Vec::with_capacity(graph.len()),
+            owners: vec![Maybe::new(None); graph.len()],
+            row_owners: vec![Maybe::new(None); graph.commits().row_count()],
+            landed: Vec::with_capacity(graph.len()),
         };
-        let mut landed = Vec::new();
-        // The entries whose commits are still being passed, innermost last.
-        let mut open: Vec<EntryId> = Vec::new();
-        let viewed = graph.viewed_count();
-        for position in (0..viewed).rev().chain((viewed..graph.order().len()).rev()) {
-            let node = graph.order()[position];
-            while open
-                .pop_if(|id| !entries.get(*id).positions().contains(&position))
-                .is_some()
-            {}
-            match open.last().copied() {
-                Some(outer) if !entries.stands_alone(store, node, outer) => {
-                    entries.owners.set(node.index(), &Some(outer));
-                    landed.push((outer, node));
-                }
-                // The load has got this far. Stopping keeps the list a true start of the final one.
-                None if !store.is_read(node) => break,
-                outer => {
-                    let first = EntryId(entries.list.len() as u32);
-                    let nested_in =
-                        outer.map(|outer| entries.get(outer).nested_in.unwrap_or(outer));
-                    entries.add(store, graph, node, nested_in, position < viewed);
-                    entries.owners.set(node.index(), &Some(first));
-                    open.extend(
-                        (first.0..entries.list.len() as u32)
-                            .map(EntryId)
-                            .filter(|&id| !entries.get(id).brought_in.is_empty()),
-                    );
-                }
-            }
+        builder.visit_all();
+        let Builder {
+            mut list,
+            owners,
+            row_owners,
+            mut landed,
+            ..
+        } = builder;
+        landed.reverse();
+        let by_number = by_number(&list);
+        for run in sharing_numbers(&by_number) {
+            share_title(graph, &mut list, run);
         }
-        landed.sort_by_key(|&(owner, _)| owner);
-        for run in landed.chunk_by(|a, b| a.0 == b.0) {
-            let start = entries.merged.len() as u32;
-            entries
-                .merged
-                .to_mut()
-                .extend(run.iter().rev().map(|&(_, node)| node));
-            entries.change(run[0].0, |entry| {
-                entry.merged = start..start + run.len() as u32
-            });
-        }
-        let mut by_number: Vec<_> = entries
-            .ids()
-            .filter_map(|id| {
-                Some(Numbered {
-                    number: entries.get(id).number?,
-                    id,
-                })
-            })
-            .collect();
-        by_number.sort_unstable();
-        by_number
-            .chunk_by(|a, b| a.number == b.number)
-            .filter(|run| run.len() > 1)
-            .for_each(|run| entries.share_title(store, run));
         Self {
-            by_number: Column::Owned(by_number),
-            ..entries
+            viewed_count: list.partition_point(|entry| graph.is_viewed(entry.commit)),
+            merged: Lists::grouped(list.len(), &landed),
+            list: list.into(),
+            owners: owners.into(),
+            row_owners: row_owners.into(),
+            by_number: by_number.into(),
         }
     }
 
-    /// A picked copy of an untitled merge has no second parent to take a title from, but its original has.
-    fn share_title(&mut self, store: &Store, run: &[Numbered]) {
-        let titled = run
-            .iter()
-            .map(|known| self.get(known.id))
-            .find(|entry| !store.row(entry.title_row).is_untitled());
-        for (copy, original) in run
-            .iter()
-            .filter_map(|known| Some((known.id, titled.as_ref()?)))
-        {
-            let row = store.row(self.get(copy).title_row);
-            if row.is_untitled() && row.folded_branch() == store.row(original.row).folded_branch() {
-                self.change(copy, |entry| entry.title_row = original.title_row);
-            }
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        file.column("entries", &self.list);
+        file.value("viewed entries", self.viewed_count);
+        file.column("owners", &self.owners);
+        file.column("row owners", &self.row_owners);
+        self.merged.write(file, "merged commits");
+        file.column("entries by number", &self.by_number);
+    }
+
+    pub fn read(file: &mut FileReader, graph: &Graph) -> Result<Self, Miss> {
+        let list: Column<Entry> = file.column("entries")?;
+        let (count, commits, rows) = (list.len(), graph.len(), graph.commits().row_count());
+        let viewed_count = file.value("viewed entries")?;
+        if viewed_count > count {
+            return Err(Miss::Malformed("viewed entries"));
         }
-    }
-
-    pub fn sections(&self) -> [&[u8]; 4] {
-        [
-            self.list.0.bytes(),
-            self.owners.0.bytes(),
-            self.merged.bytes(),
-            self.by_number.bytes(),
-        ]
-    }
-
-    pub fn from_sections(from: &mut Sections) -> Option<Self> {
-        Some(Self {
-            list: Table(from.column()?),
-            owners: Table(from.column()?),
-            merged: from.column()?,
-            by_number: from.column()?,
+        let is_sound = move |entry: &Entry| {
+            let last_row = entry.row.max(entry.title_row).max(entry.number_row);
+            entry.commit.index() < commits
+                && entry.brought_in.range().end <= commits
+                && entry.nested_in.fits(count)
+                && last_row.index() < rows
+        };
+        let names_entry = move |owner: &Maybe<EntryId>| owner.fits(count);
+        Ok(Self {
+            list: list.requiring(is_sound),
+            viewed_count,
+            owners: file.column("owners")?.requiring(names_entry),
+            row_owners: file.column("row owners")?.requiring(names_entry),
+            merged: Lists::read(file, "merged commits")?
+                .requiring(move |commit: &Position| commit.index() < commits),
+            by_number: file
+                .column("entries by number")?
+                .requiring(move |numbered: &Numbered| numbered.id.index() < count),
         })
     }
 
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// How many entries the viewed branch has.
+    pub fn viewed_count(&self) -> usize {
+        self.viewed_count
+    }
+
     #[inline]
-    pub fn get(&self, id: EntryId) -> Entry {
+    pub fn is_viewed(&self, id: EntryId) -> bool {
+        id.index() < self.viewed_count
+    }
+
+    #[inline]
+    pub fn get(&self, id: EntryId) -> &Entry {
         self.list.get(id.index())
     }
 
-    pub fn change(&mut self, id: EntryId, change: impl FnOnce(&mut Entry)) {
-        let mut entry = self.get(id);
-        change(&mut entry);
-        self.list.set(id.index(), &entry);
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (EntryId, &Entry)> {
+        let entries = self.list.all().iter().enumerate();
+        entries.map(|(at, entry)| (EntryId::at(at), entry))
+    }
+
+    /// For a batch commit, this is its first entry.
+    #[inline]
+    pub fn owner(&self, commit: Position) -> Option<EntryId> {
+        self.owners.get(commit.index()).get()
+    }
+
+    #[inline]
+    pub fn owner_of_row(&self, row: RowId) -> Option<EntryId> {
+        self.row_owners.get(row.index()).get()
+    }
+
+    /// The commits that an entry landed itself, oldest first, without those of its nested entries.
+    #[inline]
+    pub fn merged(&self, id: EntryId) -> &[Position] {
+        self.merged.get(id.index())
+    }
+
+    /// PR numbers are not unique: copies, forks and imports repeat them.
+    pub fn numbered(&self, number: u32) -> impl Iterator<Item = EntryId> {
+        let number = u64::from(number);
+        let run = self.numbered_within(number..number + 1);
+        run.iter().map(|numbered| numbered.id)
+    }
+
+    pub fn numbered_within(&self, numbers: Range<u64>) -> &[Numbered] {
+        self.by_number.run(numbers, |known| known.number.into())
+    }
+
+    /// Each run of entries that have one number.
+    pub fn sharing_numbers(&self) -> impl Iterator<Item = &[Numbered]> {
+        sharing_numbers(self.by_number.all())
+    }
+
+    pub fn have_same_title(&self, graph: &Graph, one: EntryId, other: EntryId) -> bool {
+        let key = |id| graph.row(self.get(id).title_row).title_key();
+        key(one) == key(other)
+    }
+}
+
+fn by_number(list: &[Entry]) -> Vec<Numbered> {
+    let numbered = list.iter().enumerate().filter_map(|(at, entry)| {
+        let (number, id) = (entry.number()?, EntryId::at(at));
+        Some(Numbered { number, id })
+    });
+    let mut numbered: Vec<_> = numbered.collect();
+    numbered.sort_unstable_by_key(|known| u64::from(known.number) << 32 | known.id.index() as u64);
+    numbered
+}
+
+fn sharing_numbers(by_number: &[Numbered]) -> impl Iterator<Item = &[Numbered]> {
+    let runs = by_number.chunk_by(|a, b| a.number == b.number);
+    runs.filter(|run| run.len() > 1)
+}
+
+/// A picked copy of an untitled merge has no second parent to take a title from, but its original has.
+fn share_title(graph: &Graph, list: &mut [Entry], same_number: &[Numbered]) {
+    let mut entries = same_number.iter().map(|known| list[known.id.index()]);
+    let Some(titled) = entries.find(|entry| !graph.row(entry.title_row).is_untitled()) else {
+        return;
+    };
+    for known in same_number {
+        let entry = &mut list[known.id.index()];
+        let row = graph.row(entry.title_row);
+        if row.is_untitled() && row.folded_branch() == graph.row(titled.row).folded_branch() {
+            entry.title_row = titled.title_row;
+        }
+    }
+}
+
+struct Builder<'a> {
+    graph: &'a Graph,
+    is_loading: bool,
+    list: Vec<Entry>,
+    owners: Vec<Maybe<EntryId>>,
+    row_owners: Vec<Maybe<EntryId>>,
+    /// Each commit that is no entry, with the index of the entry that landed it.
+    landed: Vec<(usize, Position)>,
+}
+
+impl Builder<'_> {
+    fn visit_all(&mut self) {
+        let [viewed, others] = self.graph.viewed_and_others();
+        // The entries whose commits are still being passed, innermost last.
+        let mut open: Vec<EntryId> = Vec::new();
+        for at in viewed.rev().chain(others.rev()) {
+            let commit = Position::at(at);
+            let is_passed =
+                |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
+            while open.pop_if(|id| is_passed(id)).is_some() {}
+            match open.last().copied() {
+                Some(outer) if !self.stands_alone(commit, outer) => self.land(commit, outer),
+                // The load has got this far. Stopping keeps the list a true start of the final one.
+                None if self.graph.rows(commit).len() == 0 => break,
+                outer => {
+                    let first = self.list.len();
+                    let landing =
+                        |outer: EntryId| self.list[outer.index()].nested_in().unwrap_or(outer);
+                    self.add(commit, outer.map(landing));
+                    let added = (first..self.list.len()).map(EntryId::at);
+                    open.extend(added.filter(|id| !self.list[id.index()].brought_in.is_empty()));
+                }
+            }
+        }
     }
 
     /// Whether a commit off the first-parent line is a PR of its own, rather than a part of `outer`.
-    fn stands_alone(&self, store: &Store, node: NodeId, outer: EntryId) -> bool {
-        let Some(row) = store.first_row(node) else {
+    fn stands_alone(&self, commit: Position, outer: EntryId) -> bool {
+        let Some(row) = self.graph.first_row(commit) else {
             return false;
         };
-        let outer = &self.get(outer);
-        let forwarded = outer.kind == Kind::Merge;
+        // A branch that forked far back can lead to a part of the viewed line that the load hasn't
+        // reached from above yet.
+        if self.is_loading && !self.graph.descends_from_viewed_line(commit) {
+            return false;
+        }
+        let outer = &self.list[outer.index()];
+        let is_in_plain_merge = outer.kind == Kind::Merge;
         match row.format().role() {
             Role::Pull | Role::ChangeMerge => true,
-            Role::Squash => forwarded || row.has(Flag::ByGitHub),
+            Role::Squash => is_in_plain_merge || row.has(Flag::ByGitHub),
             Role::Change => {
-                row.number().is_some()
-                    && (forwarded || store.parents(outer.node).get(1) != Some(&node))
+                let is_what_outer_stands_for = self.graph.parent(outer.commit, 1) == Some(commit);
+                row.number().is_some() && (is_in_plain_merge || !is_what_outer_stands_for)
             }
             Role::Commit => false,
         }
     }
 
-    fn add(
-        &mut self,
-        store: &Store,
-        graph: &Graph,
-        node: NodeId,
-        nested_in: Option<EntryId>,
-        on_branch: bool,
-    ) {
-        let (parents, rows, all) = (store.parents(node), store.rows_of(node), graph.merged(node));
+    fn land(&mut self, commit: Position, owner: EntryId) {
+        self.owners[commit.index()] = Maybe::new(Some(owner));
+        for row in self.graph.rows(commit) {
+            self.row_owners[row.index()] = Maybe::new(Some(owner));
+        }
+        self.landed.push((owner.index(), commit));
+    }
+
+    fn add(&mut self, commit: Position, nested_in: Option<EntryId>) {
+        let graph = self.graph;
+        let (rows, all) = (graph.rows(commit), graph.brought_in(commit));
+        self.owners[commit.index()] = Maybe::new(Some(EntryId::at(self.list.len())));
         // A batch commit has one parent for each PR, in the message's order.
-        let split = rows.len() > 1 && parents.len() == rows.len() + 1;
+        let is_batch = rows.len() > 1 && graph.parent_count(commit) == rows.len() + 1;
         let mut start = all.start;
         for (place, id) in rows.enumerate() {
-            let row = store.row(id);
-            let head = parents.get(if split { place + 1 } else { 1 }).copied();
-            let end = head
-                .and_then(|head| graph.position(head))
-                .filter(|_| split)
-                .map_or(all.end, |end| (end + 1).clamp(start, all.end));
-            let head_row = head
-                .and_then(|head| store.rows_of(head).next())
-                .unwrap_or(id);
-            let number_row = if row.format().role() == Role::ChangeMerge {
-                head_row
-            } else {
-                id
+            let row = graph.row(id);
+            let head = graph.parent(commit, if is_batch { place + 1 } else { 1 });
+            let end = match head {
+                Some(head) if is_batch => (head.index() + 1).clamp(start, all.end),
+                _ => all.end,
             };
-            let kind = match row.format().role() {
-                Role::Commit if parents.len() > 1 => Kind::Merge,
-                Role::Commit => Kind::Direct,
-                _ => Kind::Pull,
+            let head_row = || head.and_then(|head| graph.rows(head).next()).unwrap_or(id);
+            let (kind, number_row) = match row.format().role() {
+                Role::Commit if graph.is_merge(commit) => (Kind::Merge, id),
+                Role::Commit => (Kind::Direct, id),
+                Role::ChangeMerge => (Kind::Pull, head_row()),
+                Role::Pull | Role::Squash | Role::Change => (Kind::Pull, id),
             };
-            self.list.push(&Entry {
-                node,
-                kind,
-                number: store.row(number_row).number(),
-                platform: row.format().platform(),
-                author: row
-                    .login()
-                    .unwrap_or_else(|| commits_author(store, row, head)),
+            self.row_owners[id.index()] = Maybe::new(Some(EntryId::at(self.list.len())));
+            self.list.push(Entry {
                 seconds: row.time().seconds,
-                nested_in,
-                foreign: false,
-                on_branch,
-                imports: false,
+                commit,
+                number: graph.row(number_row).number().and_then(NonZeroU32::new),
+                nested_in: Maybe::new(nested_in),
                 row: id,
-                title_row: if row.is_untitled() { head_row } else { id },
+                title_row: if row.is_untitled() { head_row() } else { id },
                 number_row,
-                brought_in: start as u32..end as u32,
-                merged: 0..0,
+                brought_in: Span::new(start..end),
+                place: place as u16,
+                kind,
+                format: row.format(),
+                padding: Default::default(),
             });
             start = end;
         }
     }
-
-    /// `from acme/topic` names the repository's owner, not the author, when the branch was not in a fork.
-    pub fn replace_organisations(&mut self, store: &Store, home: &Home) {
-        let is_owner =
-            |person: &crate::model::Person| person.email.is_empty() && home.is_owner(&person.name);
-        let owners: Vec<_> = store.people().iter().map(is_owner).collect();
-        for id in self.ids() {
-            let entry = self.get(id);
-            if owners[entry.author.index()] {
-                let author = commits_author(
-                    store,
-                    store.row(entry.row),
-                    store.parents(entry.node).get(1).copied(),
-                );
-                self.change(id, |entry| entry.author = author);
-            }
-        }
-    }
-
-    pub fn listed(&self, store: &Store, graph: &Graph, scope: &Scope) -> Vec<EntryId> {
-        let excluded = scope
-            .excluded
-            .and_then(|id| store.ids.find(&id))
-            .map(|node| graph.first_to_reach(store, [(0, node)]));
-        let in_scope = |entry: &Entry| {
-            (scope.all || entry.on_branch)
-                && excluded
-                    .as_ref()
-                    .is_none_or(|reached| reached.by(entry.node).is_none())
-        };
-        let mut listed: Vec<_> = self.ids().filter(|&id| in_scope(&self.get(id))).collect();
-        if scope.all {
-            listed
-                .sort_by_key(|&id| Reverse(self.get(self.get(id).nested_in.unwrap_or(id)).seconds));
-        }
-        listed
-    }
-
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = EntryId> + ExactSizeIterator + use<> {
-        (0..self.list.len() as u32).map(EntryId)
-    }
-
-    #[inline]
-    pub fn owner(&self, node: NodeId) -> Option<EntryId> {
-        self.owners.get(node.index())
-    }
-
-    pub fn merged(&self, id: EntryId) -> &[NodeId] {
-        let range = &self.get(id).merged;
-        &self.merged[range.start as usize..range.end as usize]
-    }
-
-    pub fn same_title(&self, store: &Store, one: EntryId, other: EntryId) -> bool {
-        store.row(self.get(one).title_row).title_key
-            == store.row(self.get(other).title_row).title_key
-    }
-
-    /// PR numbers are not unique: copies, forks and imports repeat them.
-    pub fn numbered(&self, number: u32) -> impl Iterator<Item = EntryId> {
-        self.by_number[run_of(&self.by_number, &number, |known| known.number)]
-            .iter()
-            .map(|known| known.id)
-    }
-
-    pub fn sharing_numbers(&self) -> impl Iterator<Item = &[Numbered]> {
-        self.by_number
-            .chunk_by(|a, b| a.number == b.number)
-            .filter(|run| run.len() > 1)
-    }
-}
-
-/// Who wrote the merged commits. Whoever last merged the main line into the branch did not.
-fn commits_author(store: &Store, own: Row<'_>, head: Option<NodeId>) -> PersonId {
-    let line = std::iter::successors(head, |&node| store.parents(node).first().copied());
-    let written = line
-        .take(8)
-        .find(|&node| store.parents(node).len() < 2)
-        .or(head);
-    written
-        .and_then(|node| store.first_row(node))
-        .unwrap_or(own)
-        .git_author()
 }

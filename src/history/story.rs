@@ -2,221 +2,200 @@
 
 use std::cmp::Reverse;
 
-use super::links::Link;
-use super::{Completeness, EntryId, Index, TagId};
+use rustc_hash::FxHashSet;
+
+use super::entry_ref::EntryRef;
+use super::relations::{Evidence, Extent, Link, bears_on_viewed_branch};
+use super::releases::Tag;
+use super::tables::Completeness;
 use crate::model::{RefKind, Status};
 
 /// A later entry that took the change out, put it back or copied it.
-#[derive(Clone, Copy, Debug)]
-pub struct Event {
+#[derive(Clone, Copy)]
+pub struct Event<'a> {
+    pub by: EntryRef<'a>,
     /// From that entry to the one that it acted on.
     pub link: Link,
     /// Whether that entry carries the change, rather than removing it.
     pub carries: bool,
-    /// Reached through a partial revert, so it concerns only some of the change.
-    pub in_part: bool,
+    /// `Part` when it was reached through a partial revert.
+    pub extent: Extent,
 }
 
-/// What a part of the verdict tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
-    Delivered,
-    Fate(Status),
-    Remark,
+/// One part of the verdict.
+pub enum Finding<'a> {
+    Shipped(Tag<'a>),
+    Reverted {
+        by: EntryRef<'a>,
+        extent: Extent,
+        evidence: Evidence,
+        when: Option<When<'a>>,
+    },
+    Relanded {
+        by: EntryRef<'a>,
+    },
+    /// It may still be in a tag that is no release.
+    Unreleased {
+        tagged: Option<Tag<'a>>,
+    },
+    ReleasesLoading,
+    /// The highest version comes first.
+    Backported(Vec<Backport<'a>>),
+    BackportOf(Vec<EntryRef<'a>>),
+    NoRevertFound,
 }
 
-impl Index {
-    /// Every revert, re-land and backport that follows from an entry, in time order.
-    pub fn story(&self, id: EntryId) -> Vec<Event> {
-        let mut events: Vec<Event> = Vec::new();
-        let (mut from, mut carries, mut in_part) = (id, true, false);
+/// Where a revert stands among the releases.
+#[derive(Clone, Copy)]
+pub enum When<'a> {
+    /// The change never got into this release.
+    Before(Tag<'a>),
+    /// An earlier release had the change.
+    In(Tag<'a>),
+}
+
+pub enum Backport<'a> {
+    Shipped(Tag<'a>),
+    Reverted(EntryRef<'a>),
+    Unreleased(EntryRef<'a>),
+}
+
+pub struct Story<'a> {
+    entry: EntryRef<'a>,
+    events: Vec<Event<'a>>,
+}
+
+impl<'a> Story<'a> {
+    pub fn of(entry: EntryRef<'a>) -> Self {
+        let mut events: Vec<Event<'a>> = Vec::new();
+        let mut seen = FxHashSet::default();
+        let (mut acted_on, mut carries, mut extent) = (entry, true, Extent::Whole);
         for next in 0.. {
-            let backports = self
-                .links
-                .backports
-                .to(from)
+            for &link in acted_on
+                .reverted_by()
                 .iter()
-                .filter(|link| !self.is_covered(link));
-            for &link in self.reverts_of(from).iter().chain(backports) {
-                if link.from != id && events.iter().all(|event| event.link.from != link.from) {
+                .chain(acted_on.backport_links())
+            {
+                if link.from != entry.id() && seen.insert(link.from) {
                     events.push(Event {
+                        by: entry.other(link.from),
                         link,
                         carries: carries != (link.kind == RefKind::Reverts),
-                        in_part: in_part || link.partial,
+                        extent: extent.max(link.extent),
                     });
                 }
             }
             let Some(event) = events.get(next) else { break };
-            (from, carries, in_part) = (event.link.from, event.carries, event.in_part);
+            (acted_on, carries, extent) = (event.by, event.carries, event.extent);
         }
-        events.sort_by_key(|event| {
-            (
-                self.entry(event.link.from).seconds,
-                Reverse(event.link.from),
-            )
-        });
-        events
+        events.sort_by_key(|event| event.by.time_order());
+        Self { entry, events }
     }
 
-    /// A picked merge inside a backport PR that names the same original is that PR's backport, not a second one.
-    fn is_covered(&self, backport: &Link) -> bool {
-        self.entry(backport.from).nested_in.is_some_and(|outer| {
-            self.originals(outer)
-                .any(|original| original == backport.to)
-        })
+    /// Every revert, re-land and backport that follows from the entry, oldest first.
+    pub fn events(&self) -> &[Event<'a>] {
+        &self.events
     }
 
-    /// Each copy on another branch or tag, oldest first.
-    pub fn backports(&self, id: EntryId) -> Vec<EntryId> {
-        let mut copies: Vec<_> = self
-            .links
-            .backports
-            .to(id)
-            .iter()
-            .filter(|link| !self.is_covered(link))
-            .map(|link| link.from)
-            .collect();
-        copies.sort_by_key(|&copy| (self.entry(copy).seconds, Reverse(copy)));
-        copies
+    fn whole(&self, carries: bool) -> impl Iterator<Item = EntryRef<'a>> {
+        let events = self.events.iter();
+        let events =
+            events.filter(move |event| event.carries == carries && event.extent == Extent::Whole);
+        events.map(|event| event.by)
     }
 
     /// The first release of an entry that carries the change, unless that release also has a later revert.
-    fn release_carrying(&self, carrier: EntryId, story: &[Event]) -> Option<TagId> {
-        let removes = |event: &&Event| !event.carries && !event.in_part;
-        let mut removers = story.iter().filter(removes).map(|event| event.link.from);
-        self.first_release(carrier).filter(|&tag| {
-            !removers
-                .any(|remover| self.precedes(carrier, remover) && self.tag_contains(tag, remover))
-        })
+    fn release_carrying(&self, carrier: EntryRef<'a>) -> Option<Tag<'a>> {
+        let (facts, tag) = (&self.entry.tables.facts, carrier.first_release()?);
+        let spoils = |remover: EntryRef<'_>| {
+            facts.precedes(carrier.id(), remover.id())
+                && facts.graph.contains(tag.commit(), remover.stored().commit)
+        };
+        (!self.whole(false).any(spoils)).then_some(tag)
     }
 
     /// In version order.
-    pub fn shipped_in(&self, id: EntryId) -> Vec<TagId> {
-        let story = self.story(id);
-        let carriers = story
-            .iter()
-            .filter(|event| event.carries && !event.in_part)
-            .map(|event| event.link.from);
-        let mut tags: Vec<_> = [id]
-            .into_iter()
-            .chain(carriers)
-            .filter_map(|carrier| self.release_carrying(carrier, &story))
+    pub fn shipped_in(&self) -> Vec<Tag<'a>> {
+        let carriers = [self.entry].into_iter().chain(self.whole(true));
+        let mut tags: Vec<_> = carriers
+            .filter_map(|carrier| self.release_carrying(carrier))
             .collect();
-        tags.sort_by_key(|&tag| (self.releases.version(tag), tag));
+        tags.sort_by_key(|tag| (tag.version(), tag.id()));
         tags.dedup();
         tags
     }
 
+    /// The latest revert or re-land that counts for the entry's status and fits.
+    fn latest_turn(&self, fits: impl Fn(&Event<'a>) -> bool) -> Option<&Event<'a>> {
+        let entries = &self.entry.tables.facts.entries;
+        self.events.iter().rfind(|event| {
+            event.link.kind == RefKind::Reverts
+                && bears_on_viewed_branch(entries, &event.link)
+                && fits(event)
+        })
+    }
+
     /// The one-line answer, in parts.
-    pub fn verdict(&self, id: EntryId) -> Vec<(Finding, String)> {
-        let story = self.story(id);
-        let name = |tag| self.releases.name(tag);
-        let latest = |wanted: fn(&Event) -> bool| {
-            story.iter().rfind(|event| {
-                event.link.kind == RefKind::Reverts && self.bears_on(&event.link) && wanted(event)
-            })
-        };
-        let removal =
-            latest(|event| !event.carries && !event.in_part).or(latest(|event| !event.carries));
-        let own_release = self.release_carrying(id, &story);
-        let mut parts: Vec<_> = own_release
-            .map(|tag| (Finding::Delivered, format!("shipped in {}", name(tag))))
-            .into_iter()
-            .collect();
-        let mut is_released = own_release.is_some();
-        if let Some(removal) = removal {
-            let by = removal.link.from;
-            let when = match (own_release, self.first_release(id), self.first_release(by)) {
-                (None, Some(tag), _) => format!(" before {}", name(tag)),
-                (Some(_), _, Some(tag)) => format!(" in {}", name(tag)),
-                _ => String::new(),
-            };
-            let (status, verb) = if removal.in_part {
-                (Status::PartlyReverted, "partly reverted")
-            } else {
-                (Status::Reverted, "reverted")
-            };
-            let when = if self.status(id) == Status::ReLanded && own_release.is_none() {
-                ""
-            } else {
-                &when
-            };
-            parts.push((
-                Finding::Fate(status),
-                format!(
-                    "{verb} by {}{when}{}",
-                    self.name(by),
-                    if removal.link.inferred {
-                        " (inferred)"
-                    } else {
-                        ""
-                    }
-                ),
-            ));
-        }
-        if let Some(reland) =
-            latest(|event| event.carries).filter(|_| self.status(id) == Status::ReLanded)
+    pub fn verdict(&self) -> Vec<Finding<'a>> {
+        let (entry, status) = (self.entry, self.entry.status());
+        let is_loading = entry.tables.completeness == Completeness::Loading;
+        let own_release = self.release_carrying(entry);
+        let mut findings = Vec::from_iter(own_release.map(Finding::Shipped));
+
+        let removal = self.latest_turn(|event| !event.carries && event.extent == Extent::Whole);
+        let removal = removal.or_else(|| self.latest_turn(|event| !event.carries));
+        findings.extend(removal.map(|removal| Finding::Reverted {
+            by: removal.by,
+            extent: removal.extent,
+            evidence: removal.link.evidence,
+            when: match own_release {
+                Some(_) => removal.by.first_release().map(When::In),
+                None if status == Status::ReLanded => None,
+                None => entry.first_release().map(When::Before),
+            },
+        }));
+        if let Some(reland) = self.latest_turn(|event| event.carries)
+            && status == Status::ReLanded
         {
-            parts.push((
-                Finding::Fate(Status::ReLanded),
-                format!("re-landed by {}", self.name(reland.link.from)),
-            ));
-            let release = self
-                .release_carrying(reland.link.from, &story)
-                .filter(|&tag| Some(tag) != own_release);
-            parts.extend(
-                release.map(|tag| (Finding::Delivered, format!("shipped in {}", name(tag)))),
+            findings.push(Finding::Relanded { by: reland.by });
+            let release = self.release_carrying(reland.by);
+            findings.extend(
+                release
+                    .filter(|&tag| Some(tag) != own_release)
+                    .map(Finding::Shipped),
             );
-            is_released |= release.is_some();
         }
-        if !is_released && self.status(id) != Status::Reverted {
-            parts.push((Finding::Remark, self.why_unreleased(id)));
-        }
-        parts.extend(
-            self.backport_summary(&story)
-                .map(|summary| (Finding::Delivered, summary)),
-        );
-        let originals: Vec<_> = self
-            .originals(id)
-            .map(|original| self.name(original))
-            .collect();
-        if !originals.is_empty() {
-            parts.push((
-                Finding::Remark,
-                format!("backport of {}", originals.join(", ")),
-            ));
-        }
-        if removal.is_none() && self.completeness != Completeness::Loading {
-            parts.push((Finding::Remark, "no revert found".to_owned()));
-        }
-        parts
-    }
-
-    fn why_unreleased(&self, id: EntryId) -> String {
-        match self.first_tag(id) {
-            _ if self.completeness == Completeness::Loading => "reading releases…".to_owned(),
-            Some(tag) => format!("in no release yet (tagged {})", self.releases.name(tag)),
-            None => "in no release yet".to_owned(),
-        }
-    }
-
-    fn backport_summary(&self, story: &[Event]) -> Option<String> {
-        let copies = story
+        let is_released = findings
             .iter()
-            .filter(|event| event.carries && event.link.kind == RefKind::Backports)
-            .map(|event| event.link.from);
+            .any(|finding| matches!(finding, Finding::Shipped(_)));
+        if !is_released && status != Status::Reverted {
+            findings.push(match is_loading {
+                true => Finding::ReleasesLoading,
+                false => Finding::Unreleased {
+                    tagged: entry.first_tag(),
+                },
+            });
+        }
+        let (backports, originals) = (self.backports(), Vec::from_iter(entry.originals()));
+        findings.extend((!backports.is_empty()).then_some(Finding::Backported(backports)));
+        findings.extend((!originals.is_empty()).then_some(Finding::BackportOf(originals)));
+        findings.extend((removal.is_none() && !is_loading).then_some(Finding::NoRevertFound));
+        findings
+    }
+
+    fn backports(&self) -> Vec<Backport<'a>> {
+        let copies = self.events.iter();
+        let copies = copies.filter(|event| event.carries && event.link.kind == RefKind::Backports);
         let mut copies: Vec<_> = copies
-            .map(|copy| (self.release_carrying(copy, story), copy))
+            .map(|event| (self.release_carrying(event.by), event.by))
             .collect();
-        copies.sort_by_key(|&(tag, _)| Reverse(tag.map(|tag| self.releases.version(tag))));
-        let describe = |(tag, copy): (Option<TagId>, EntryId)| match (tag, self.first_release(copy))
-        {
-            (Some(tag), _) => self.releases.name(tag).to_owned(),
-            (None, Some(_)) => format!("{} (reverted)", self.name(copy)),
-            (None, None) => format!("{} (unreleased)", self.name(copy)),
-        };
-        let mut places: Vec<_> = copies.into_iter().map(describe).collect();
-        places.dedup();
-        (!places.is_empty()).then(|| format!("backported to {}", places.join(", ")))
+        copies.sort_by_key(|(tag, _)| Reverse(tag.map(Tag::version)));
+        let describe =
+            |(tag, copy): (Option<Tag<'a>>, EntryRef<'a>)| match (tag, copy.first_release()) {
+                (Some(tag), _) => Backport::Shipped(tag),
+                (None, Some(_)) => Backport::Reverted(copy),
+                (None, None) => Backport::Unreleased(copy),
+            };
+        copies.into_iter().map(describe).collect()
     }
 }

@@ -18,6 +18,10 @@ pub struct Selection {
 pub struct Plan {
     pub scope: Scope,
     pub project: Project,
+    /// A commit to take in even if no branch or tag has it.
+    pub extra: Option<ObjectId>,
+    /// What the viewed commit was called. The cache keeps one set of tables for each such name.
+    pub(super) view: String,
 }
 
 impl Plan {
@@ -34,23 +38,35 @@ impl Plan {
             (Err(unborn), true) => any_tip(repo)?.ok_or(unborn)?,
             (head, _) => head?,
         };
+        let branch = repo.branch_name();
         let name = match rev {
             Some(rev) => crate::text::clean_line(rev),
             None if selection.all => "all branches".to_owned(),
-            None => repo.branch_name().unwrap_or_else(|| head.short()),
+            None => branch.clone().unwrap_or_else(|| head.short()),
         };
         let excluded = from.map(|from| commit_named(repo, from)).transpose()?;
         let scope = Scope {
             name,
             head,
             excluded,
-            extra: None,
             all: selection.all,
             chosen: rev.is_some(),
         };
-        let project =
-            Project::from_git_config(&repo.config_entries(r"^mergelog\."), &repo.remotes())?;
-        Ok(Self { scope, project })
+        let project = Project::from_git_config(&repo.config_entries("mergelog"), &repo.remotes())?;
+        let view = match to.trim() {
+            "" | "HEAD" => branch.unwrap_or_else(|| head.short()),
+            named => named.to_owned(),
+        };
+        Ok(Self {
+            scope,
+            project,
+            extra: None,
+            view,
+        })
+    }
+
+    pub(super) fn strays(&self) -> Vec<ObjectId> {
+        self.scope.excluded.into_iter().chain(self.extra).collect()
     }
 }
 

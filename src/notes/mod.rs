@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::detail::Description;
 use crate::git::Objects;
-use crate::history::{EntryId, Index, Kind};
+use crate::history::{EntryId, EntryRef, Extent, History, Kind};
 use crate::message::Note;
 use crate::model::{RefKind, Source};
 
@@ -14,45 +14,33 @@ pub enum Include {
     CommitsToo,
 }
 
-pub struct Item {
-    pub entry: EntryId,
+pub struct Item<'a> {
+    pub entry: EntryRef<'a>,
     pub description: Description,
     /// `None` when the title has to stand in.
     pub note: Option<String>,
     pub action_required: bool,
 }
 
-pub fn select(objects: &Objects<'_>, index: &Index, include: Include) -> Vec<Item> {
-    let own: Vec<_> = index
-        .listed()
-        .iter()
-        .copied()
-        .filter(|&id| !index.entry(id).foreign)
-        .collect();
-    let has_pulls = own.iter().any(|&id| index.entry(id).kind == Kind::Pull);
-    let cancelled = cancelled(index, &own);
-    let belongs = |id: &EntryId| {
-        !cancelled.contains(id)
-            && (index.entry(*id).kind == Kind::Pull || include == Include::CommitsToo || !has_pulls)
-    };
+pub fn select<'a>(objects: &Objects<'_>, history: &'a History, include: Include) -> Vec<Item<'a>> {
+    let listed = history.listed().map(|id| history.entry(id));
+    let own: Vec<_> = listed.filter(|entry| !entry.is_foreign()).collect();
+    let has_pulls = own.iter().any(|entry| entry.kind() == Kind::Pull);
+    let takes_commits = include == Include::CommitsToo || !has_pulls;
+    let cancelled = cancelled(&own);
     own.into_iter()
-        .filter(belongs)
-        .filter_map(|id| item(objects, index, id))
+        .filter(|entry| !cancelled.contains(&entry.id()))
+        .filter(|entry| entry.kind() == Kind::Pull || takes_commits)
+        .filter_map(|entry| item(objects, entry))
         .collect()
 }
 
 /// `None` when the note says "none".
-fn item(objects: &Objects<'_>, index: &Index, entry: EntryId) -> Option<Item> {
-    let description = Description::read(objects, index, entry);
+fn item<'a>(objects: &Objects<'_>, entry: EntryRef<'a>) -> Option<Item<'a>> {
+    let description = Description::read(objects, entry);
+    let note_of = |original| Description::read(objects, original).pull.release_note;
     let notes: Vec<_> = match &description.pull.release_note {
-        Note::Absent => index
-            .originals(entry)
-            .map(|original| {
-                Description::read(objects, index, original)
-                    .pull
-                    .release_note
-            })
-            .collect(),
+        Note::Absent => entry.originals().map(note_of).collect(),
         own => vec![own.clone()],
     };
     if !notes.is_empty() && notes.iter().all(|note| *note == Note::Declined) {
@@ -60,7 +48,7 @@ fn item(objects: &Objects<'_>, index: &Index, entry: EntryId) -> Option<Item> {
     }
     let mut texts: Vec<_> = notes.iter().filter_map(Note::text).collect();
     texts.dedup();
-    let action_required = notes.iter().any(|note| {
+    let is_urgent = |note: &Note| {
         matches!(
             note,
             Note::Text {
@@ -68,32 +56,32 @@ fn item(objects: &Objects<'_>, index: &Index, entry: EntryId) -> Option<Item> {
                 ..
             }
         )
-    });
+    };
     Some(Item {
         entry,
         description,
         note: (!texts.is_empty()).then(|| texts.join("\n")),
-        action_required,
+        action_required: notes.iter().any(is_urgent),
     })
 }
 
-/// Changes reverted within the range, with their reverts. Newest first, so that a re-land cancels
-/// the revert and the change itself stays.
-fn cancelled(index: &Index, range: &[EntryId]) -> FxHashSet<EntryId> {
-    let in_range: FxHashSet<_> = range.iter().copied().collect();
+/// Changes reverted within the range, with their reverts. It goes newest first, so that a re-land
+/// cancels the revert and the change itself stays.
+fn cancelled(range: &[EntryRef<'_>]) -> FxHashSet<EntryId> {
+    let in_range: FxHashSet<_> = range.iter().map(|entry| entry.id()).collect();
     let mut cancelled = FxHashSet::default();
     for &revert in range {
-        let links = index.reverted_by(revert);
-        if links.is_empty() || cancelled.contains(&revert) {
+        let links = revert.reverts();
+        if links.is_empty() || cancelled.contains(&revert.id()) {
             continue;
         }
-        let undone: Vec<_> = links
-            .iter()
-            .filter(|link| !link.partial && in_range.contains(&link.to))
+        let whole = links.iter().filter(|link| link.extent == Extent::Whole);
+        let undone: Vec<_> = whole
             .map(|link| link.to)
+            .filter(|to| in_range.contains(to))
             .collect();
-        if undone.len() == links.len() && only_reverts(index, revert) {
-            cancelled.insert(revert);
+        if undone.len() == links.len() && only_reverts(revert) {
+            cancelled.insert(revert.id());
         }
         cancelled.extend(undone);
     }
@@ -101,17 +89,12 @@ fn cancelled(index: &Index, range: &[EntryId]) -> FxHashSet<EntryId> {
 }
 
 /// False for a larger PR in which one commit happens to be a revert.
-fn only_reverts(index: &Index, id: EntryId) -> bool {
-    let says_so = index.citations_of(id).any(|citation| {
-        citation.claim.kind() == RefKind::Reverts && citation.source != Source::Commit
-    });
-    let commits_do = || {
-        index.merged(id).iter().all(|&node| {
-            index
-                .store
-                .first_row(node)
-                .is_some_and(|row| row.undoes_key != 0)
-        })
-    };
-    says_so || index.title_row(id).undoes_key != 0 || commits_do()
+fn only_reverts(entry: EntryRef<'_>) -> bool {
+    let mut citations = entry.citations().iter();
+    let says_so = citations
+        .any(|cited| cited.claim().kind() == RefKind::Reverts && cited.source() != Source::Commit);
+    let mut rows = entry.merged().map(|commit| commit.row());
+    says_so
+        || entry.title_row().undoes_key().is_some()
+        || rows.all(|row| row.is_some_and(|row| row.undoes_key().is_some()))
 }

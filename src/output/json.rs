@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::detail::Description;
-use crate::history::{EntryId, Index, Outgoing, TagId, Target};
+use crate::history::{self, EntryRef, Story, Tag, Target};
 use crate::model::{RefKind, Source, Status};
-use crate::query::{Hit, Match};
+use crate::query::Match;
+use crate::render::{addresses, words};
 
 #[derive(Serialize)]
 struct Entry<'a> {
@@ -60,101 +61,98 @@ struct Backport<'a> {
     first_release: Option<&'a str>,
 }
 
-impl From<Outgoing> for Reference {
-    fn from(
-        Outgoing {
-            kind,
-            source,
-            target,
-            url,
-            ..
-        }: Outgoing,
-    ) -> Self {
+impl Reference {
+    fn new(from: EntryRef<'_>, reference: &history::Reference<'_>) -> Self {
         let blank = Self {
-            kind,
+            kind: reference.kind,
             repo: None,
             number: None,
             key: None,
             commit: None,
-            url,
-            source,
+            url: addresses::reference_page(from, reference),
+            source: reference.source,
         };
-        match target {
-            Target::Number { repo, number, .. } => Self {
-                repo,
-                number: Some(number),
-                ..blank
-            },
-            Target::Key(key) => Self {
-                key: Some(key),
-                ..blank
-            },
-            Target::Commit(hash) => Self {
-                commit: Some(hash),
-                ..blank
-            },
+        let (repo, number) = match reference.target.clone() {
+            Target::Own { number, .. } => (None, number),
+            Target::OtherRepo { repo, number, .. } => (Some(repo), number),
+            Target::UnknownRepo { number } => (Some(words::UNKNOWN_REPO.to_owned()), number),
+            Target::Key(key) => {
+                return Self {
+                    key: Some(key),
+                    ..blank
+                };
+            }
+            Target::Commit(hash) => {
+                return Self {
+                    commit: Some(hash),
+                    ..blank
+                };
+            }
+        };
+        Self {
+            repo,
+            number: Some(number),
+            ..blank
         }
     }
 }
 
+fn hash(entry: EntryRef<'_>) -> String {
+    entry.commit().id().to_string()
+}
+
 pub fn write(
     out: &mut dyn Write,
-    index: &Index,
-    hit: Hit,
+    entry: EntryRef<'_>,
+    why: Option<Match>,
     description: &Description,
 ) -> io::Result<()> {
-    let id = hit.entry;
-    let (hash, number) = (
-        |id: EntryId| index.commit(id).to_string(),
-        |id: EntryId| index.entry(id).number,
-    );
-    let tag = |tag: TagId| index.releases.name(tag);
-    let backport = |copy| Backport {
-        number: number(copy),
+    let backlinks = entry.backlinks().into_iter().map(|link| Backlink {
+        kind: link.kind,
+        number: entry.other(link.from).number(),
+        commit: hash(entry.other(link.from)),
+    });
+    let backports = entry.backports().into_iter().map(|copy| Backport {
+        number: copy.number(),
         commit: hash(copy),
-        first_release: index.first_release(copy).map(tag),
-    };
-    let entry = Entry {
-        commit: hash(id),
-        merged_at: index
-            .row(id)
+        first_release: copy.first_release().map(Tag::name),
+    });
+    let references = history::references(entry);
+    let object = Entry {
+        commit: hash(entry),
+        merged_at: entry
             .time()
             .zoned()
             .strftime("%Y-%m-%dT%H:%M:%S%:z")
             .to_string(),
-        number: number(id),
-        label: index.label(id),
-        url: index.url(id),
-        title: index.title_row(id).title(),
+        number: entry.number(),
+        label: words::label(entry),
+        url: addresses::pull_page(entry),
+        title: entry.title(),
         body: &description.pull.body,
-        author: index.author(id),
-        format: index.row(id).format().name(),
-        nested_in: index.entry(id).nested_in.map(hash),
-        foreign: index.entry(id).foreign,
-        batch: index.row(id).batch(),
+        author: entry.author(),
+        format: entry.format().name(),
+        nested_in: entry.nested_in().map(hash),
+        foreign: entry.is_foreign(),
+        batch: entry.row().batch(),
         release_note: description.pull.release_note.text(),
-        refs: index
-            .references(id)
-            .into_iter()
-            .map(Reference::from)
-            .collect(),
-        backlinks: index
-            .backlinks(id)
+        refs: references
             .iter()
-            .map(|link| Backlink {
-                kind: link.kind,
-                number: number(link.from),
-                commit: hash(link.from),
-            })
+            .map(|cited| Reference::new(entry, cited))
             .collect(),
-        status: index.status(id),
-        first_tag: index.first_tag(id).map(tag),
-        first_release: index.first_release(id).map(tag),
-        backports: index.backports(id).into_iter().map(backport).collect(),
-        shipped_in: index.shipped_in(id).into_iter().map(tag).collect(),
-        why: hit.why,
+        backlinks: backlinks.collect(),
+        status: entry.status(),
+        first_tag: entry.first_tag().map(Tag::name),
+        first_release: entry.first_release().map(Tag::name),
+        backports: backports.collect(),
+        shipped_in: Story::of(entry)
+            .shipped_in()
+            .into_iter()
+            .map(Tag::name)
+            .collect(),
+        why,
     };
-    let mut line = serde_json::to_vec(&entry)?;
+    let mut line = serde_json::to_vec(&object)?;
     line.push(b'\n');
     out.write_all(&line)
 }

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use crate::forge::is_web_address;
-use crate::history::{EntryId, Index, Target};
+use crate::history::{self, EntryRef, Target};
 use crate::message::after_bullet;
 use crate::message::title::conventional_type;
 use crate::model::RefKind;
 use crate::notes::Item;
+use crate::render::{addresses, words};
 
 const ACTION_REQUIRED: &str = "Action required";
 const OTHER: &str = "Other changes";
@@ -34,17 +35,16 @@ fn group_of(title: &str) -> Option<&'static str> {
     Some(if breaking { ACTION_REQUIRED } else { group })
 }
 
-pub fn write(out: &mut dyn Write, index: &Index, items: &[Item]) -> io::Result<()> {
-    let asked = |item: &Item| {
-        group_of(index.title(index.originals(item.entry).next().unwrap_or(item.entry)))
-    };
+pub fn write(out: &mut dyn Write, range: &str, items: &[Item<'_>]) -> io::Result<()> {
+    let asked =
+        |item: &Item<'_>| group_of(item.entry.originals().next().unwrap_or(item.entry).title());
     let uses_types = 2 * items.iter().filter(|item| asked(item).is_some()).count() >= items.len();
-    let group = |item: &Item| match asked(item) {
+    let group = |item: &Item<'_>| match asked(item) {
         _ if item.action_required => ACTION_REQUIRED,
         Some(group) if uses_types || group == ACTION_REQUIRED => group,
         _ => OTHER,
     };
-    writeln!(out, "## {}", escape(&index.scope.name))?;
+    writeln!(out, "## {}", escape(range))?;
     for heading in [ACTION_REQUIRED]
         .into_iter()
         .chain(GROUPS.iter().map(|&(group, _)| group))
@@ -58,48 +58,51 @@ pub fn write(out: &mut dyn Write, index: &Index, items: &[Item]) -> io::Result<(
         }
         members
             .into_iter()
-            .try_for_each(|item| write_item(out, index, item))?;
+            .try_for_each(|item| write_item(out, item))?;
     }
     Ok(())
 }
 
-fn write_item(out: &mut dyn Write, index: &Index, item: &Item) -> io::Result<()> {
-    let id = item.entry;
-    let points = item
-        .note
-        .as_deref()
-        .map_or_else(|| vec![index.title(id).to_owned()], points);
-    let mut credits = format!(
-        "{}, {}",
-        link(&index.name(id), index.web_page(id)),
-        escape(index.author(id))
-    );
-    let originals: Vec<_> = index.originals(id).collect();
-    let name_original = |&original: &EntryId| {
-        let title = if item.note.is_none() && index.title(original) != index.title(id) {
-            format!(" {}", escape(index.title(original)))
-        } else {
-            String::new()
-        };
-        link(&index.name(original), index.web_page(original)) + &title
+fn credits(item: &Item<'_>) -> String {
+    let entry = item.entry;
+    let linked = |entry| link(&words::name(entry), addresses::entry_page(entry));
+    let name_original = |original: EntryRef<'_>| match original.title() {
+        title if item.note.is_none() && title != entry.title() => {
+            format!(
+                "{} {}",
+                link(&words::name(original), addresses::entry_page(original)),
+                escape(words::title(original))
+            )
+        }
+        _ => link(&words::name(original), addresses::entry_page(original)),
     };
     let mut fixes = Vec::new();
-    for from in [id].into_iter().chain(originals.iter().copied()) {
-        for fixed in index.references(from).into_iter().filter(|cited| {
-            cited.kind == RefKind::Fixes && !matches!(cited.target, Target::Commit(_))
-        }) {
-            let fixed = link(&index.target_label(from, &fixed.target), fixed.url);
-            fixes.extend((!fixes.contains(&fixed)).then_some(fixed));
+    let mut seen = rustc_hash::FxHashSet::default();
+    for from in [entry].into_iter().chain(entry.originals()) {
+        for cited in history::references(from) {
+            if cited.kind == RefKind::Fixes && !matches!(cited.target, Target::Commit(_)) {
+                let name = words::target_name(from, &cited.target);
+                let fixed = link(&name, addresses::reference_page(from, &cited));
+                fixes.extend(seen.insert(fixed.clone()).then_some(fixed));
+            }
         }
     }
-    for (words, list) in [
-        ("backport of", originals.iter().map(name_original).collect()),
-        ("fixes", fixes),
-    ] {
+    let mut credits = format!("{}, {}", linked(entry), escape(entry.author()));
+    let originals = entry.originals().map(name_original).collect();
+    for (words, list) in [("backport of", originals), ("fixes", fixes)] {
         if !list.is_empty() {
             credits += &format!("; {words} {}", list.join(", "));
         }
     }
+    credits
+}
+
+fn write_item(out: &mut dyn Write, item: &Item<'_>) -> io::Result<()> {
+    let title = || vec![words::title(item.entry).to_owned()];
+    let (points, credits) = (
+        item.note.as_deref().map_or_else(title, points),
+        credits(item),
+    );
     for (at, point) in points.iter().enumerate() {
         match at {
             0 => writeln!(out, "- {} ({credits})", escape_at_start(point))?,

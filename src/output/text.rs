@@ -5,15 +5,22 @@ use std::sync::Arc;
 
 use ratatui::style::Style;
 
-use super::Ink;
-use crate::detail::{Description, Related};
-use crate::history::{EntryId, Index, Kind};
+use super::ansi::Ink;
+use crate::detail::Description;
+use crate::history::{EntryRef, History, Kind};
 use crate::model::{Diff, Status};
 use crate::query::{Highlighter, Hit, Match};
-use crate::render::{self, DiffDocument, DiffParts, Line, Look, UNLIMITED};
+use crate::render::{
+    self, DiffDocument, DiffParts, Line, Look, Related, UNLIMITED, addresses, words,
+};
 use crate::text;
 
+/// Most names fit in the wider column. In a narrow terminal the title needs the room more.
 const WIDEST_AUTHOR: usize = 18;
+const WIDEST_AUTHOR_WHEN_NARROW: usize = 12;
+const NARROW_BELOW: usize = 100;
+/// A title keeps this much even if the line then wraps.
+const NARROWEST_TITLE: usize = 20;
 
 pub struct Printer<'a> {
     pub out: &'a mut dyn Write,
@@ -30,7 +37,7 @@ impl Printer<'_> {
 
     pub fn list(
         &mut self,
-        index: &Index,
+        history: &History,
         hits: &[Hit],
         highlighter: &Highlighter,
     ) -> io::Result<()> {
@@ -40,108 +47,96 @@ impl Printer<'_> {
             width,
             ..
         } = self.look;
-        let widest = |measure: &dyn Fn(EntryId) -> usize| {
-            hits.iter().map(|hit| measure(hit.entry)).max().unwrap_or(0)
-        };
-        let name_width = widest(&|id| index.name(id).len());
-        let author_width = widest(&|id| text::width(index.author(id))).min(if width < 100 {
-            12
-        } else {
-            WIDEST_AUTHOR
+        let entries = || hits.iter().map(|hit| history.entry(hit.entry));
+        let name_width = entries()
+            .map(|entry| words::name(entry).len())
+            .max()
+            .unwrap_or(0);
+        let author_width = entries()
+            .map(|entry| text::width(entry.author()))
+            .max()
+            .unwrap_or(0);
+        let author_width = author_width.min(match width {
+            ..NARROW_BELOW => WIDEST_AUTHOR_WHEN_NARROW,
+            _ => WIDEST_AUTHOR,
         });
-        for hit in hits {
-            let (id, entry) = (hit.entry, index.entry(hit.entry));
+        for (hit, entry) in hits.iter().zip(entries()) {
             let mut line = Line::default();
             let page = (self.ink == Ink::Linked)
-                .then(|| index.web_page(id))
+                .then(|| addresses::entry_page(entry))
                 .flatten();
-            line.push_link(
-                index.name(id),
-                if entry.number.is_some() {
-                    theme.number
-                } else {
-                    theme.quiet
-                },
-                page.map(Arc::from),
-            );
+            let style = if entry.number().is_some() {
+                theme.number
+            } else {
+                theme.quiet
+            };
+            line.push_link(words::name(entry), style, page.map(Arc::from));
             line.pad_to(name_width + 2);
             line.push(
-                text::pad(&dates.show(index.row(id).time()), dates.width() + 2),
+                text::pad(&dates.show(entry.time()), dates.width() + 2),
                 theme.quiet,
             );
             // A pipe gets whole names, for grep.
-            line.push(
-                text::cut(
-                    index.author(id),
-                    if width == UNLIMITED {
-                        UNLIMITED
-                    } else {
-                        author_width
-                    },
-                ),
-                theme.author,
-            );
+            let room = if width == UNLIMITED {
+                UNLIMITED
+            } else {
+                author_width
+            };
+            line.push(text::cut(entry.author(), room), theme.author);
             line.pad_to(name_width + dates.width() + author_width + 4);
             line.push(
-                if entry.nested_in.is_some() {
+                if entry.nested_in().is_some() {
                     "  ↳ "
                 } else {
                     "  "
                 },
                 theme.quiet,
             );
-            let remarks = remarks(index, hit, self.look);
-            let title = Line::styled(
-                index.title(id),
-                if entry.kind == Kind::Direct {
-                    theme.quiet
-                } else {
-                    Style::new()
-                },
+            let remarks = remarks(entry, hit.why, self.look);
+            let room = width.saturating_sub(line.width() + remarks.width());
+            line.append(
+                self.title(entry, highlighter)
+                    .cut(room.max(NARROWEST_TITLE)),
             );
-            let title = if self.ink == Ink::Plain {
-                title
-            } else {
-                title.highlighted(highlighter.in_title(index.title(id)), theme.hit)
-            };
-            line.append(title.cut(width.saturating_sub(line.width() + remarks.width()).max(20)));
             line.append(remarks);
             self.ink.write(self.out, &line)?;
         }
         Ok(())
     }
 
+    fn title(&self, entry: EntryRef<'_>, highlighter: &Highlighter) -> Line {
+        let (theme, title) = (self.look.theme, words::title(entry));
+        let style = if entry.kind() == Kind::Direct {
+            theme.quiet
+        } else {
+            Style::new()
+        };
+        match self.ink {
+            Ink::Plain => Line::styled(title, style),
+            _ => Line::styled(title, style).highlighted(highlighter.in_title(title), theme.hit),
+        }
+    }
+
     pub fn show(
         &mut self,
-        index: &Index,
-        id: EntryId,
+        entry: EntryRef<'_>,
         description: &Description,
         related: &[Related],
     ) -> io::Result<()> {
-        let theme = self.look.theme;
-        let mut top = Line::styled(
-            index
-                .label(id)
-                .map(|label| label + "  ")
-                .unwrap_or_default(),
-            theme.number.bold(),
-        );
-        let page = index.web_page(id);
-        top.push_link(
-            page.clone().unwrap_or_else(|| index.commit(id).to_string()),
-            theme.quiet,
-            page.map(Arc::from),
-        );
+        let Look { theme, width, .. } = self.look;
+        let label = words::label(entry).map(|label| label + "  ");
+        let mut top = Line::styled(label.unwrap_or_default(), theme.number.bold());
+        let page = addresses::entry_page(entry);
+        let place = page
+            .clone()
+            .unwrap_or_else(|| entry.commit().id().to_string());
+        top.push_link(place, theme.quiet, page.map(Arc::from));
         self.lines([top])?;
-        self.lines(render::description(index, id, description, self.look))?;
+        self.lines(render::description(entry, description, self.look))?;
         if !related.is_empty() {
-            let (widths, width) = (render::related_widths(related), self.look.width);
+            let widths = render::related_widths(related);
             self.lines([Line::default(), Line::styled("References", theme.heading)])?;
-            self.lines(
-                related
-                    .iter()
-                    .map(|row| render::related_line(row, widths, theme).cut(width)),
-            )?;
+            self.lines(related.iter().map(|row| row.line(widths, theme).cut(width)))?;
         }
         Ok(())
     }
@@ -167,32 +162,24 @@ impl Printer<'_> {
     }
 }
 
-fn remarks(index: &Index, hit: &Hit, look: Look<'_>) -> Line {
-    let (theme, id) = (look.theme, hit.entry);
+fn remarks(entry: EntryRef<'_>, why: Option<Match>, look: Look<'_>) -> Line {
+    let theme = look.theme;
     let mut line = Line::default();
     let mut add = |words: &str, style| line.push(format!("  [{words}]"), style);
-    if let Some(why) = hit
-        .why
-        .filter(|why| !matches!(why, Match::Title | Match::Number))
-    {
-        add(why.word(), theme.accent);
+    if let Some(why) = why.filter(|why| !matches!(why, Match::Title | Match::Number)) {
+        add(words::match_word(why), theme.accent);
     }
-    match index.status(id) {
+    match entry.status() {
         Status::Landed => {}
         Status::Reverted => add("reverted", theme.bad),
         Status::PartlyReverted => add("partly reverted", theme.warning),
         Status::ReLanded => add("re-landed", theme.warning),
     }
-    if index.entry(id).foreign {
+    if entry.is_foreign() {
         add("foreign", theme.quiet);
     }
-    if !index.entry(id).on_branch {
-        add(
-            index
-                .first_release(id)
-                .map_or("other branch", |tag| index.releases.name(tag)),
-            theme.good,
-        );
+    if !entry.is_viewed() {
+        add(words::whereabouts(entry), theme.good);
     }
     line
 }

@@ -1,106 +1,93 @@
 //! Turns each filter into a test of one entry.
 
 use anyhow::{Result, bail};
+use memchr::memmem;
 
 use super::parse::{Filter, Property};
-use crate::commits::Flag;
-use crate::history::{EntryId, Index, Kind, TagId};
-use crate::message::Claim;
+use crate::commits::{Flag, PersonId};
+use crate::history::{EntryId, EntryRef, History, Kind, Story, Tag, TagId};
 use crate::message::title::Layers;
 use crate::model::{RefKind, Status};
 use crate::text;
 
-type Passes<'a> = Box<dyn Fn(EntryId) -> bool + 'a>;
+type Passes<'a> = Box<dyn Fn(EntryRef<'_>) -> bool + 'a>;
 
 pub fn compile<'a>(
-    index: &'a Index,
+    history: &'a History,
     filter: &'a Filter,
     touched: &'a dyn Fn(&str, EntryId) -> bool,
 ) -> Result<Passes<'a>> {
     Ok(match filter {
-        Filter::Author(name) => {
-            let named: Vec<_> = index
-                .folded_names()
-                .iter()
-                .map(|known| known.contains(name))
-                .collect();
-            // People know a colleague by name as often as by login.
-            let wrote = move |id| {
-                let tip = index
-                    .merged(id)
-                    .last()
-                    .and_then(|&node| index.store.first_row(node));
-                named[index.entry(id).author.index()]
-                    || tip.is_some_and(|row| named[row.git_author().index()] && name.contains(' '))
-            };
-            Box::new(wrote)
-        }
-        Filter::Since(bound) => Box::new(move |id| bound.is_reached_at(index.row(id).time())),
-        Filter::Until(bound) => Box::new(move |id| !bound.is_reached_at(index.row(id).time())),
-        Filter::Path(path) => Box::new(move |id| touched(path, id)),
+        Filter::Author(name) => written_by(history, name),
+        Filter::Since(bound) => Box::new(move |entry| bound.is_reached_at(entry.time())),
+        Filter::Until(bound) => Box::new(move |entry| !bound.is_reached_at(entry.time())),
+        Filter::Path(path) => Box::new(move |entry| touched(path, entry.id())),
         Filter::Release(name) => {
-            let tags = tags_named(index, name)?;
-            Box::new(move |id| {
-                let firsts = [index.first_release(id), index.first_tag(id)]
+            let tags = tags_named(history, name)?;
+            Box::new(move |entry| {
+                let firsts = [entry.first_release(), entry.first_tag()]
                     .into_iter()
                     .flatten();
-                firsts
-                    .chain(index.shipped_in(id))
-                    .any(|tag| tags.binary_search(&tag).is_ok())
+                let mut all = firsts.chain(Story::of(entry).shipped_in());
+                all.any(|tag| tags.binary_search(&tag.id()).is_ok())
             })
         }
-        Filter::Is(property) => property_test(index, *property),
+        Filter::Is(property) => Box::new(|entry| has_property(entry, *property)),
     })
 }
 
-fn property_test(index: &Index, property: Property) -> Passes<'_> {
-    let claims = move |id, kind: RefKind| {
-        index
-            .citations_of(id)
-            .any(|citation| citation.claim.kind() == kind)
+fn written_by<'a>(history: &History, name: &'a str) -> Passes<'a> {
+    let people = (0..history.messages().people_count()).map(PersonId::at);
+    let is_named = |person| memmem::find(history.folded_name(person), name.as_bytes()).is_some();
+    let is_named: Vec<_> = people.map(is_named).collect();
+    Box::new(move |entry| {
+        // People know a colleague by full name as often as by login, and only the commits have that.
+        let last_commit = || entry.merged().next_back()?.row();
+        is_named[entry.author_id().index()]
+            || (name.contains(' ')
+                && last_commit().is_some_and(|row| is_named[row.git_author().index()]))
+    })
+}
+
+fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
+    let claims = |kind| {
+        entry
+            .citations()
+            .iter()
+            .any(|citation| citation.claim().kind() == kind)
     };
     match property {
-        Property::Pull => Box::new(|id| index.entry(id).kind == Kind::Pull),
-        Property::Direct => Box::new(|id| index.entry(id).kind == Kind::Direct),
-        Property::Fix => Box::new(|id| {
-            index
-                .citations_of(id)
-                .any(|citation| matches!(citation.claim, Claim::Fixes | Claim::MayFix))
-        }),
-        Property::Revert => Box::new(move |id| {
-            let titled_so = || {
-                index.title_row(id).undoes_key != 0 && Layers::of(index.title(id)).depth % 2 == 1
+        Property::Pull => entry.kind() == Kind::Pull,
+        Property::Direct => entry.kind() == Kind::Direct,
+        Property::Fix => claims(RefKind::Fixes) || claims(RefKind::MayFix),
+        Property::Revert => {
+            let is_titled_so = || {
+                entry.title_row().undoes_key().is_some() && Layers::of(entry.title()).depth % 2 == 1
             };
-            !index.reverted_by(id).is_empty() || claims(id, RefKind::Reverts) || titled_so()
-        }),
-        Property::Reverted => {
-            Box::new(|id| matches!(index.status(id), Status::Reverted | Status::PartlyReverted))
+            !entry.reverts().is_empty() || claims(RefKind::Reverts) || is_titled_so()
         }
-        Property::Backport => Box::new(move |id| {
-            index.originals(id).next().is_some() || claims(id, RefKind::Backports)
-        }),
-        Property::Unreleased => Box::new(|id| index.first_release(id).is_none()),
-        Property::HasNote => Box::new(|id| index.row(id).has(Flag::HasNote)),
+        Property::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
+        Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
+        Property::Unreleased => entry.first_release().is_none(),
+        Property::HasNote => entry.row().has(Flag::HasNote),
     }
 }
 
-/// The tag with that name, with or without its `v`; failing that, the series, so that `1.5` is every `v1.5.x`.
-fn tags_named(index: &Index, typed: &str) -> Result<Vec<TagId>> {
+/// The tag with that name, with or without its `v`. Failing that, `1.5` is every `v1.5.x`.
+fn tags_named(history: &History, typed: &str) -> Result<Vec<TagId>> {
     let plain = |name: &str| name.to_lowercase().trim_start_matches('v').to_owned();
-    let (releases, wanted) = (&index.releases, plain(typed));
-    let series = format!("{wanted}.");
+    let wanted = plain(typed);
+    let line = format!("{wanted}.");
     let tests: [&dyn Fn(&str) -> bool; 2] =
-        [&|name| name == wanted, &|name| name.starts_with(&series)];
+        [&|name| name == wanted, &|name| name.starts_with(&line)];
     for test in tests {
-        let tags: Vec<_> = releases
-            .all()
-            .filter(|&tag| test(&plain(releases.name(tag))))
-            .collect();
+        let tags = history.tags().filter(|tag| test(&plain(tag.name())));
+        let tags: Vec<_> = tags.map(Tag::id).collect();
         if !tags.is_empty() {
             return Ok(tags);
         }
     }
-    match text::nearest(typed, releases.all().map(|tag| releases.name(tag))) {
+    match text::nearest(typed, history.tags().map(Tag::name)) {
         Some(nearest) => {
             bail!("no tag is named '{typed}' in 'release:{typed}'; the nearest is {nearest}")
         }

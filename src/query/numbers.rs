@@ -1,52 +1,53 @@
 //! Numbers, tracker keys and commit hashes: matched exactly, and ranked by what they mean to an entry.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::hit::Match;
 use super::parse::{Number, Spelling, Test};
-use super::{Match, PerEntry, entries_holding};
-use crate::history::{Aim, EntryId, Index};
+use crate::commits::RowId;
+use crate::history::{CitationTarget, EntryId, History};
 use crate::model::{Platform, Space};
 use crate::text;
 
-struct Matches<'a> {
-    index: &'a Index,
-    found: PerEntry<Option<Match>>,
-}
+/// The best meaning that a term has to each entry which it means anything to.
+pub type Matches = FxHashMap<EntryId, Match>;
 
 /// `None` for a term that is no number, key or known commit here.
-pub fn matches(index: &Index, test: &Test) -> Option<PerEntry<Option<Match>>> {
-    let mut matches = Matches {
-        index,
-        found: vec![None; index.all().len()],
+pub fn matches(history: &History, test: &Test) -> Option<Matches> {
+    let home = history.home();
+    let mut finder = Finder {
+        history,
+        found: Matches::default(),
     };
+    let is_known_commit =
+        |word| text::is_commit_hash(word) && history.commits_starting_with(word).next().is_some();
     match test {
         Test::Number(Number {
             spelling: Spelling::Lettered(_),
             ..
-        }) if index.home.platform != Platform::Phabricator => {
-            return None;
-        }
-        Test::Number(number) if index.home.is_own(&number.repo) => matches.own_number(number),
-        Test::Number(number) => matches.other_repo(number),
-        Test::Word(word) if is_key(index, word) => matches.key(word),
-        Test::Word(word)
-            if text::is_commit_hash(word) && index.commits_starting_with(word).next().is_some() =>
-        {
-            matches.commit(word)
-        }
+        }) if home.platform() != Platform::Phabricator => return None,
+        Test::Number(number) if home.is_own(&number.repo) => finder.own_number(number),
+        Test::Number(number) => finder.other_repo(number),
+        Test::Word(word) if is_key(history, word) => finder.key(word),
+        Test::Word(word) if is_known_commit(word) => finder.commit(word),
         _ => return None,
     }
-    matches.pass_to_backports();
-    Some(matches.found)
+    finder.pass_to_backports();
+    Some(finder.found)
 }
 
-fn is_key(index: &Index, word: &str) -> bool {
+fn is_key(history: &History, word: &str) -> bool {
     word.split_once('-')
         .is_some_and(|(_, number)| text::whole_number(number).is_some())
-        && index.home.is_tracker_key(&word.to_uppercase())
+        && history.home().is_tracker_key(&word.to_uppercase())
 }
 
-/// What a typed number can count on this forge; `None` for anything.
-pub fn space_of(index: &Index, number: &Number) -> Option<Space> {
-    let platform = index.home.platform;
+/// What a typed number can count on this forge, or `None` for anything.
+pub fn space_of(history: &History, number: &Number) -> Option<Space> {
+    let platform = history.home().platform();
     match number.spelling {
         Spelling::Bare => None,
         _ if platform.shares_numbers() => None,
@@ -57,64 +58,69 @@ pub fn space_of(index: &Index, number: &Number) -> Option<Space> {
     }
 }
 
-impl Matches<'_> {
+/// The numbers that start with the digits of `number`: itself, then those with one more digit, and so on.
+fn continuations(number: u32) -> impl Iterator<Item = Range<u64>> {
+    let first = u64::from(number)..u64::from(number) + 1;
+    let longer = |range: &Range<u64>| Some(10 * range.start..10 * range.end);
+    std::iter::successors(Some(first), longer)
+        .take_while(|range| range.start <= u32::MAX.into() && range.start > 0)
+}
+
+fn is_fix(why: Match) -> bool {
+    matches!(why, Match::Fixes | Match::MayFix)
+}
+
+struct Finder<'a> {
+    history: &'a History,
+    found: Matches,
+}
+
+impl Finder<'_> {
     fn note(&mut self, entry: EntryId, why: Match) {
-        let best = &mut self.found[entry.index()];
-        *best = Some(best.map_or(why, |best| best.min(why)));
+        let best = self.found.entry(entry).or_insert(why);
+        *best = why.min(*best);
+    }
+
+    fn note_row(&mut self, row: RowId, why: Match) {
+        if let Some(owner) = self.history.owner_of_row(row) {
+            self.note(owner, why);
+        }
     }
 
     fn own_number(&mut self, typed: &Number) {
-        let (index, wanted, space) = (self.index, typed.number, space_of(self.index, typed));
-        let still_typing = !matches!(typed.spelling, Spelling::Exact(_));
-        let judge = |number: u32, exact: Match| match number == wanted {
-            true => Some(exact),
-            false => (still_typing && starts_with(number, wanted)).then_some(Match::Prefix),
-        };
+        let (history, wanted) = (self.history, typed.number);
+        let space = space_of(history, typed);
         let fits = |cited: Space| {
             space.is_none_or(|space| (space == Space::Pull) == (cited == Space::Pull))
         };
-        for id in index.all().filter(|_| fits(Space::Pull)) {
-            let entry = index.entry(id);
-            let own = entry
-                .number
-                .filter(|_| still_typing || !entry.foreign)
-                .and_then(|number| judge(number, Match::Number));
-            own.into_iter().for_each(|why| self.note(id, why));
-        }
-        for citation in index.citations() {
-            if let Aim::Own { number, space } = citation.aim
-                && let Some(why) =
-                    judge(number, citation.claim.kind().into()).filter(|_| fits(space))
-            {
-                self.note(citation.entry, why);
+        let is_still_typing = !matches!(typed.spelling, Spelling::Exact(_));
+        let lengths = if is_still_typing { usize::MAX } else { 1 };
+        for (more_digits, numbers) in continuations(wanted).take(lengths).enumerate() {
+            let judge = |exact| {
+                if more_digits == 0 {
+                    exact
+                } else {
+                    Match::Prefix
+                }
+            };
+            for entry in history.numbered(numbers.clone()) {
+                if fits(Space::Pull) && (is_still_typing || !entry.is_foreign()) {
+                    self.note(entry.id(), judge(Match::Number));
+                }
+            }
+            for citation in history.citations_of_numbers(numbers) {
+                if matches!(citation.target(), CitationTarget::Own { space, .. } if fits(space)) {
+                    self.note(citation.entry(), judge(citation.claim().kind().into()));
+                }
             }
         }
-        if let Some(pull) = index
-            .pull_numbered(wanted, Space::Pull)
-            .filter(|_| fits(Space::Pull))
-        {
-            index
-                .reverts_of(pull)
-                .iter()
-                .for_each(|link| self.note(link.from, Match::Reverts));
-            index
-                .backports(pull)
-                .into_iter()
-                .for_each(|copy| self.note(copy, Match::Backports));
-        }
         if fits(Space::Pull) {
-            index
-                .store
-                .in_batch_with(wanted)
-                .filter_map(|row| index.owner_of_record(&row))
-                .for_each(|id| self.note(id, Match::Batch));
+            self.around_pull(wanted);
         }
         if space.is_none() {
-            index
-                .store
-                .holding_number(wanted)
-                .filter_map(|record| index.owner_of_record(record))
-                .for_each(|id| self.note(id, Match::Text));
+            for row in history.messages().holding_number(wanted) {
+                self.note_row(row, Match::Text);
+            }
         }
         let digits = wanted.to_string();
         if typed.spelling == Spelling::Bare && text::is_commit_hash(&digits) {
@@ -122,99 +128,98 @@ impl Matches<'_> {
         }
     }
 
-    fn other_repo(&mut self, typed: &Number) {
-        let index = self.index;
-        let is_named = |repo: &str| {
-            repo.eq_ignore_ascii_case(&typed.repo)
-                || repo
-                    .rsplit('/')
-                    .next()
-                    .is_some_and(|leaf| leaf.eq_ignore_ascii_case(&typed.repo))
-        };
-        for id in index.all().filter(|&id| {
-            index.entry(id).number == Some(typed.number) && is_named(index.row(id).repo())
-        }) {
-            self.note(id, Match::Number);
+    /// The PR's reverts and backports, which need not cite it, and the PRs that it was tested with.
+    fn around_pull(&mut self, number: u32) {
+        if let Some(pull) = self.history.pull(number) {
+            for link in pull.reverted_by() {
+                self.note(link.from, Match::Reverts);
+            }
+            for copy in pull.backports() {
+                self.note(copy.id(), Match::Backports);
+            }
         }
-        for citation in index.citations() {
-            if matches!(citation.aim, Aim::OtherRepo { number, .. } if number == typed.number)
-                && is_named(index.spelling(&citation).name)
+        for row in self.history.messages().in_batch_with(number) {
+            self.note_row(row, Match::Batch);
+        }
+    }
+
+    fn other_repo(&mut self, typed: &Number) {
+        let history = self.history;
+        let is_named = |repo: &str| {
+            let leaf = repo.rsplit('/').next().unwrap_or(repo);
+            repo.eq_ignore_ascii_case(&typed.repo) || leaf.eq_ignore_ascii_case(&typed.repo)
+        };
+        let wanted = u64::from(typed.number);
+        for entry in history.numbered(wanted..wanted + 1) {
+            if is_named(entry.row().repo()) {
+                self.note(entry.id(), Match::Number);
+            }
+        }
+        for citation in history.citations() {
+            if matches!(citation.target(), CitationTarget::OtherRepo { number, .. } if number == typed.number)
+                && is_named(history.entry(citation.entry()).spelling(citation).name)
             {
-                self.note(citation.entry, citation.claim.kind().into());
+                self.note(citation.entry(), citation.claim().kind().into());
             }
         }
     }
 
     fn key(&mut self, word: &str) {
-        let (index, key) = (self.index, word.to_uppercase());
-        for citation in index
-            .citations()
-            .filter(|citation| citation.aim == Aim::Key)
-        {
-            match index.spelling(&citation).name.strip_prefix(&key) {
-                Some("") => self.note(citation.entry, citation.claim.kind().into()),
-                Some(_) => self.note(citation.entry, Match::Prefix),
+        let (history, key) = (self.history, word.to_uppercase());
+        let citations = history.citations().iter();
+        for citation in citations.filter(|citation| citation.target() == CitationTarget::Key) {
+            let spelled = history.entry(citation.entry()).spelling(citation).name;
+            match spelled.strip_prefix(&key) {
+                Some("") => self.note(citation.entry(), citation.claim().kind().into()),
+                Some(_) => self.note(citation.entry(), Match::Prefix),
                 None => {}
             }
         }
-        let holding = entries_holding(index, word, |text, at| {
-            text::stands_alone(text, at, word.len())
-        });
-        index
-            .all()
-            .filter(|id| holding[id.index()])
-            .for_each(|id| self.note(id, Match::Text));
+        history.messages().scan(
+            word.as_bytes(),
+            |text, at| text::stands_alone(text, at, word.len()),
+            |row| self.note_row(row, Match::Text),
+        );
     }
 
     fn commit(&mut self, hex: &str) {
-        let index = self.index;
-        for node in index.commits_starting_with(hex) {
-            index
-                .entries_for(node)
-                .into_iter()
-                .for_each(|id| self.note(id, Match::Commit));
+        for commit in self.history.commits_starting_with(hex) {
+            commit.entries().for_each(|id| self.note(id, Match::Commit));
         }
     }
 
     /// A backport of a fix answers for the issue too, and ranks after the fix itself.
     fn pass_to_backports(&mut self) {
-        let index = self.index;
-        let fixes: Vec<_> = index
-            .all()
-            .filter(|id| matches!(self.found[id.index()], Some(Match::Fixes | Match::MayFix)))
+        let fixes = self.found.iter().filter(|&(_, &why)| is_fix(why));
+        let copies: Vec<_> = fixes
+            .flat_map(|(&fix, _)| self.history.entry(fix).backports())
             .collect();
-        for copy in fixes.into_iter().flat_map(|fix| index.backports(fix)) {
-            self.found[copy.index()] = self.found[copy.index()]
-                .filter(|&why| why < Match::Fixes)
-                .or(Some(Match::Backports));
+        for copy in copies {
+            let why = self.found.entry(copy.id()).or_insert(Match::Backports);
+            if *why >= Match::Fixes {
+                *why = Match::Backports;
+            }
         }
     }
 }
 
-/// The backports of an issue's fixes. They are shown although they are on other branches.
+/// The backports of an issue's listed fixes. They are shown although they are on other branches.
 pub fn backports_elsewhere(
-    index: &Index,
-    matches: &PerEntry<Option<Match>>,
-    candidates: &[EntryId],
+    history: &History,
+    matches: &Matches,
+    listed: &[EntryId],
 ) -> Vec<EntryId> {
-    if index.scope.chosen || index.scope.all {
+    if history.scope().chosen || history.scope().all {
         return Vec::new();
     }
-    let fixes = candidates
+    let fixes = listed
         .iter()
-        .filter(|id| matches!(matches[id.index()], Some(Match::Fixes | Match::MayFix)));
+        .filter(|id| matches.get(id).is_some_and(|&why| is_fix(why)));
     let mut copies: Vec<_> = fixes
-        .flat_map(|&fix| index.backports(fix))
-        .filter(|copy| !candidates.contains(copy))
+        .flat_map(|&fix| history.entry(fix).backports())
         .collect();
-    copies.sort_by_key(|&copy| (std::cmp::Reverse(index.entry(copy).seconds), copy));
+    copies.retain(|copy| history.place_in_list(copy.id()).is_none());
+    copies.sort_by_key(|copy| Reverse(copy.time_order()));
     copies.dedup();
-    copies
-}
-
-fn starts_with(mut number: u32, prefix: u32) -> bool {
-    while number > prefix {
-        number /= 10;
-    }
-    number == prefix
+    copies.into_iter().map(|copy| copy.id()).collect()
 }

@@ -4,39 +4,47 @@ use std::cell::OnceCell;
 
 use memchr::memmem::Finder;
 
+use super::hit::Match;
 use super::loose::{Loose, is_word_end, is_word_start};
 use super::parse::{Spelling, Test};
-use super::{Match, PerEntry, entries_holding};
 use crate::commits::{PersonId, Row};
-use crate::history::{EntryId, Index};
+use crate::history::{EntryRef, History};
 use crate::model::Platform;
 
-/// Costs add up over a query's words. The gaps keep every exact hit ahead of every mistyped one,
-/// and a title ahead of a body, for any query that people type.
+/// Costs add up over a query's words, and the cheapest entry comes first. Each example is for the
+/// query `load`.
 mod cost {
+    /// "Load the index" is most likely what was meant.
     pub const TITLE_WORD: u32 = 0;
+    /// "Loader waits" is next, since people stop typing early.
     pub const TITLE_PREFIX: u32 = 1;
+    /// "Retry an upload" has the letters by chance.
     pub const TITLE_INSIDE: u32 = 2;
+    /// The branch `load-fix` names the subject too, but it isn't on the screen to be recognised.
     pub const AUTHOR_OR_BRANCH: u32 = 3;
+    /// A description mentions many things. One word there costs more than a dozen anywhere above.
     pub const BODY: u32 = 40;
+    /// "Lead the way" comes after every exact hit, even of two dozen words that are all in a body.
     pub const LOOSE_TITLE: u32 = 1_000;
+    /// The login `lloyd` comes after the worst loose match in a title, which costs 20 more than the best.
     pub const LOOSE_AUTHOR_OR_BRANCH: u32 = 1_030;
 }
 
-/// One pass over all text beats reading entries one by one, from this share of them.
+/// One pass over all text beats reading entries one by one, once one in this many is a candidate.
 const SCAN_SHARE: usize = 8;
 
-pub struct Found {
+/// Where an entry has a word.
+pub struct Sighting {
     pub cost: u32,
     pub why: Match,
 }
 
 pub struct Word<'a> {
-    index: &'a Index,
+    history: &'a History,
     finder: Finder<'static>,
     loose: Option<Loose>,
-    /// `None` when so few entries are left that each is read by itself.
-    holding: Option<PerEntry<bool>>,
+    /// Indexed by `EntryId`. `None` when so few entries are left that each is read by itself.
+    holding: Option<Vec<bool>>,
     /// Indexed by `PersonId`, and filled as authors are met.
     author_costs: Vec<OnceCell<Option<u32>>>,
 }
@@ -46,52 +54,56 @@ pub fn text_of(test: &Test) -> Option<String> {
     match test {
         Test::Word(text) | Test::Phrase(text) => Some(text.clone()),
         Test::Number(number) => Some(match number.spelling {
-            Spelling::Lettered(space) => format!(
-                "{}{}",
-                Platform::Phabricator.sigil(space).to_lowercase(),
-                number.number
-            ),
+            Spelling::Lettered(space) => {
+                let letter = Platform::Phabricator.sigil(space).to_lowercase();
+                format!("{letter}{}", number.number)
+            }
             _ => number.number.to_string(),
         }),
         Test::Filter(_) => None,
     }
 }
 
+/// Which entries hold `needle` in their own text or in that of their commits.
+fn entries_holding(history: &History, needle: &str) -> Vec<bool> {
+    let mut holding = vec![false; history.all().len()];
+    let note = |row| {
+        if let Some(owner) = history.owner_of_row(row) {
+            holding[owner.index()] = true;
+        }
+    };
+    history
+        .messages()
+        .scan(needle.as_bytes(), |_, _| true, note);
+    holding
+}
+
 impl<'a> Word<'a> {
-    pub fn new(index: &'a Index, test: &Test, forgiving: bool, candidates: usize) -> Self {
+    pub fn new(history: &'a History, test: &Test, forgiving: bool, candidates: usize) -> Self {
         let text = text_of(test).unwrap_or_default();
-        let finder = Finder::new(&text).into_owned();
-        let loose = Loose::new(&text).filter(|_| forgiving && matches!(test, Test::Word(_)));
-        let holding = (candidates * SCAN_SHARE >= index.all().len())
-            .then(|| entries_holding(index, &text, |_, _| true));
+        let scans = candidates * SCAN_SHARE >= history.all().len();
         Self {
-            index,
-            holding,
-            finder,
-            loose,
-            author_costs: vec![OnceCell::new(); index.store.people().len()],
+            history,
+            finder: Finder::new(&text).into_owned(),
+            loose: Loose::new(&text).filter(|_| forgiving && matches!(test, Test::Word(_))),
+            holding: scans.then(|| entries_holding(history, &text)),
+            author_costs: vec![OnceCell::new(); history.messages().people_count()],
         }
     }
 
-    fn is_held_by(&self, id: EntryId) -> bool {
+    fn is_held_by(&self, entry: EntryRef<'_>) -> bool {
         let holds = |row: Row<'_>| self.finder.find(row.folded_text()).is_some();
         match &self.holding {
-            Some(holding) => holding[id.index()],
+            Some(holding) => holding[entry.id().index()],
             None => {
-                holds(self.index.row(id))
-                    || self
-                        .index
-                        .merged(id)
-                        .iter()
-                        .filter_map(|&node| self.index.store.first_row(node))
-                        .any(holds)
+                holds(entry.row()) || entry.merged().filter_map(|commit| commit.row()).any(holds)
             }
         }
     }
 
     fn author_cost(&self, author: PersonId) -> Option<u32> {
         *self.author_costs[author.index()].get_or_init(|| {
-            let name = self.index.folded_names()[author.index()].as_bytes();
+            let name = self.history.folded_name(author);
             match self.finder.find(name) {
                 Some(_) => Some(cost::AUTHOR_OR_BRANCH),
                 None => Some(cost::LOOSE_AUTHOR_OR_BRANCH + self.loose.as_ref()?.find(name)?.cost),
@@ -99,45 +111,38 @@ impl<'a> Word<'a> {
         })
     }
 
-    pub fn find(&self, id: EntryId) -> Option<Found> {
-        let index = self.index;
-        let in_head = |cost| Found {
+    pub fn find(&self, entry: EntryRef<'_>) -> Option<Sighting> {
+        let in_head = |cost| Sighting {
             cost,
             why: Match::Title,
         };
-        let author = self.author_cost(index.entry(id).author);
+        let author = self.author_cost(entry.author_id());
         let exact_author = author.filter(|&cost| cost < cost::BODY);
-        if self.is_held_by(id) {
-            let in_branch = || {
-                self.finder
-                    .find(index.row(id).folded_branch())
-                    .map(|_| cost::AUTHOR_OR_BRANCH)
+        let (title, branch) = (
+            || entry.title_row().folded_title(),
+            || entry.row().folded_branch(),
+        );
+        if self.is_held_by(entry) {
+            let in_branch = || self.finder.find(branch()).map(|_| cost::AUTHOR_OR_BRANCH);
+            let head = self.in_title(title()).or(exact_author).or_else(in_branch);
+            let in_body = Sighting {
+                cost: cost::BODY,
+                why: Match::Body,
             };
-            let head = self
-                .in_title(index.title_row(id).folded_title())
-                .or(exact_author)
-                .or_else(in_branch);
-            return Some(head.map_or(
-                Found {
-                    cost: cost::BODY,
-                    why: Match::Body,
-                },
-                in_head,
-            ));
+            return Some(head.map_or(in_body, in_head));
         }
         let loosely = |text, base| Some(base + self.loose.as_ref()?.find(text)?.cost);
         exact_author
-            .or_else(|| loosely(index.title_row(id).folded_title(), cost::LOOSE_TITLE))
+            .or_else(|| loosely(title(), cost::LOOSE_TITLE))
             .or(author)
-            .or_else(|| loosely(index.row(id).folded_branch(), cost::LOOSE_AUTHOR_OR_BRANCH))
+            .or_else(|| loosely(branch(), cost::LOOSE_AUTHOR_OR_BRANCH))
             .map(in_head)
     }
 
     fn in_title(&self, title: &[u8]) -> Option<u32> {
-        let cost_at = |at: usize| match (
-            is_word_start(title, at),
-            is_word_end(title, at + self.finder.needle().len()),
-        ) {
+        let length = self.finder.needle().len();
+        let cost_at = |at: usize| match (is_word_start(title, at), is_word_end(title, at + length))
+        {
             (true, true) => cost::TITLE_WORD,
             (true, false) => cost::TITLE_PREFIX,
             (false, _) => cost::TITLE_INSIDE,

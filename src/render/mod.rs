@@ -1,6 +1,7 @@
 //! Descriptions, references and diffs as styled lines, for the screen and for `show` alike.
 //! The only user of syntect.
 
+pub mod addresses;
 mod code;
 mod dates;
 mod diff;
@@ -12,16 +13,21 @@ mod look;
 mod markdown;
 mod page;
 mod plain;
+mod related;
 mod table;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod verdict;
+pub mod words;
 
 pub use dates::Dates;
 pub use diff::{DiffDocument, DiffParts};
 #[cfg(any(test, fuzzing))]
 pub use entry::loose_body;
-pub use entry::{commits, description, raw, related_line, related_widths, status_mark};
+pub use entry::{commits, description, raw};
 pub use line::{Line, UNLIMITED};
 pub use look::{Code, Look};
+pub use related::{Destination, Related, related, related_widths};
 pub use theme::{Background, Depth, Theme};
+pub use verdict::status_mark;

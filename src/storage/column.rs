@@ -1,136 +1,233 @@
-//! An array that is either built in memory or borrowed from a mapped snapshot.
+//! An array that is either built in memory or mapped from a cache file.
 
-use std::ops::Deref;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use bytemuck::Pod;
+use bytemuck::{CheckedBitPattern, NoUninit};
 use bytes::Bytes;
+use twox_hash::XxHash3_64;
+
+use super::damage::Damage;
+
+/// A lookup reads a few dozen blocks, so they must be small. At this size their checksums are still
+/// a two-thousandth of the file.
+const BLOCK_BYTES: usize = 16 << 10;
+pub(super) const CHECKSUM_BYTES: usize = size_of::<u64>();
+
+/// What a column can hold: plain bytes, in which an impossible enum or `bool` can be told.
+pub trait Item: NoUninit + CheckedBitPattern + Send + Sync {
+    /// A power of two, so that finding an item's block is a shift.
+    const PER_BLOCK: usize = 1 << (BLOCK_BYTES / size_of::<Self>()).ilog2();
+}
+
+impl<T: NoUninit + CheckedBitPattern + Send + Sync> Item for T {}
+
+/// The seed is unique to the file and the column, so a sound block in the wrong place fails too.
+pub(super) fn block_checksum(seed: u64, block: usize, bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    (XxHash3_64::oneshot(bytes) ^ seed.wrapping_add(block as u64)).to_le_bytes()
+}
+
+type Rule<T> = Box<dyn Fn(&[T]) -> bool + Send + Sync>;
+
+struct Mapped<T> {
+    name: &'static str,
+    bytes: Bytes,
+    length: usize,
+    checksums: Bytes,
+    seed: u64,
+    rule: Rule<T>,
+    is_block_sound: Box<[AtomicBool]>,
+    is_all_sound: AtomicBool,
+}
 
 #[derive(Clone)]
-pub enum Column<T> {
+enum Items<T> {
     Owned(Vec<T>),
-    Mapped(Bytes),
+    Mapped(Arc<Mapped<T>>),
 }
 
-impl<T: Pod> Column<T> {
-    /// `None` when the bytes are no whole, aligned number of items.
-    pub fn mapped(bytes: Bytes) -> Option<Self> {
-        if bytes.is_empty() {
-            return Some(Self::default());
-        }
-        bytemuck::try_cast_slice::<u8, T>(&bytes)
-            .is_ok()
-            .then(|| Self::Mapped(bytes))
-    }
-
-    pub fn to_mut(&mut self) -> &mut Vec<T> {
-        match self {
-            Self::Owned(items) => items,
-            Self::Mapped(_) => {
-                *self = Self::Owned(self.to_vec());
-                self.to_mut()
-            }
-        }
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(self)
-    }
-}
+/// Reading a mapped column checks each block once, and unwinds with `Damage` rather than return
+/// anything unchecked.
+#[derive(Clone)]
+pub struct Column<T>(Items<T>);
 
 impl<T> Default for Column<T> {
     fn default() -> Self {
-        Self::Owned(Vec::new())
+        Vec::new().into()
     }
 }
 
-impl<T: Pod> Deref for Column<T> {
-    type Target = [T];
+impl<T> From<Vec<T>> for Column<T> {
+    fn from(items: Vec<T>) -> Self {
+        Self(Items::Owned(items))
+    }
+}
 
-    #[inline]
-    fn deref(&self) -> &[T] {
-        match self {
-            Self::Owned(items) => items,
-            Self::Mapped(bytes) => bytemuck::cast_slice(bytes),
+impl<T> FromIterator<T> for Column<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Vec::from_iter(items).into()
+    }
+}
+
+impl<T: Item> Column<T> {
+    /// `None` unless the bytes are a whole, aligned number of items with a checksum for each block.
+    pub(super) fn mapped(
+        name: &'static str,
+        bytes: Bytes,
+        checksums: Bytes,
+        seed: u64,
+    ) -> Option<Self> {
+        let length = bytes.len() / size_of::<T>();
+        let blocks = length.div_ceil(T::PER_BLOCK);
+        let is_whole = bytes.len() == length * size_of::<T>();
+        let is_aligned = length == 0 || bytes.as_ptr().cast::<T>().is_aligned();
+        if !is_whole || !is_aligned || checksums.len() != blocks * CHECKSUM_BYTES {
+            return None;
         }
+        Some(Self(Items::Mapped(Arc::new(Mapped {
+            name,
+            bytes,
+            length,
+            checksums,
+            seed,
+            rule: Box::new(|_| true),
+            is_block_sound: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
+            is_all_sound: AtomicBool::new(false),
+        }))))
     }
-}
 
-/// A stretch of another column.
-#[derive(Clone, Copy, Debug, Default, Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Span {
-    start: u32,
-    pub len: u32,
-}
-
-impl Span {
-    /// Appends `items` to `column`, and returns where they went.
-    pub fn push<T: Pod>(column: &mut Column<T>, items: impl IntoIterator<Item = T>) -> Self {
-        let start = column.len();
-        column.to_mut().extend(items);
-        Self {
-            start: start as u32,
-            len: (column.len() - start) as u32,
+    /// Gives a column that was just mapped a rule for its items, checked along with each block.
+    pub fn requiring(mut self, holds: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
+        if let Items::Mapped(mapped) = &mut self.0 {
+            let mapped = Arc::get_mut(mapped).expect("a rule is given before a column is shared");
+            mapped.rule = Box::new(move |items| items.iter().all(&holds));
         }
+        self
     }
 
     #[inline]
-    pub fn of<T>(self, column: &[T]) -> &[T] {
-        let start = self.start as usize;
-        column
-            .get(start..start + self.len as usize)
-            .unwrap_or_default()
-    }
-}
-
-/// A value with enums or options in it, as plain words that can be mapped from disk.
-pub trait Packed {
-    type Words: Pod;
-
-    fn pack(&self) -> Self::Words;
-    fn unpack(words: &Self::Words) -> Self;
-}
-
-/// A column of packed values. Unpacking is inlined, so only the fields that a caller uses cost anything.
-pub struct Table<T: Packed>(pub Column<T::Words>);
-
-impl<T: Packed> Table<T> {
-    #[inline]
-    pub fn get(&self, at: usize) -> T {
-        T::unpack(&self.0[at])
-    }
-
-    pub fn set(&mut self, at: usize, value: &T) {
-        self.0.to_mut()[at] = value.pack();
-    }
-
-    pub fn push(&mut self, value: &T) {
-        self.0.to_mut().push(value.pack());
-    }
-
     pub fn len(&self) -> usize {
-        self.0.len()
+        match &self.0 {
+            Items::Owned(items) => items.len(),
+            Items::Mapped(mapped) => mapped.length,
+        }
     }
 
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = T> {
-        self.0.iter().map(T::unpack)
+    pub fn get(&self, at: usize) -> &T {
+        &self.slice(at..at + 1)[0]
+    }
+
+    #[inline]
+    pub fn slice(&self, range: Range<usize>) -> &[T] {
+        match &self.0 {
+            Items::Owned(items) => &items[range],
+            Items::Mapped(mapped) => mapped.slice(range),
+        }
+    }
+
+    /// Checks every block, so a question about a few items should use `get` or `run`.
+    #[inline]
+    pub fn all(&self) -> &[T] {
+        self.slice(0..self.len())
+    }
+
+    /// Of items that are sorted by `key`, those with a key in the range.
+    pub fn run<K: Ord>(&self, keys: Range<K>, key: impl Fn(&T) -> K) -> &[T] {
+        let start = self.partition_point(|item| key(item) < keys.start);
+        let end = self.partition_point(|item| key(item) < keys.end);
+        self.slice(start..end.max(start))
+    }
+
+    /// As for a slice, but it reads only the blocks that it probes.
+    fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if is_before(self.get(middle)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        low
+    }
+
+    /// Copies a mapped column into memory first.
+    #[inline]
+    pub fn to_mut(&mut self) -> &mut Vec<T> {
+        if matches!(self.0, Items::Mapped(_)) {
+            *self = self.all().to_vec().into();
+        }
+        match &mut self.0 {
+            Items::Owned(items) => items,
+            Items::Mapped(_) => unreachable!("it was copied above"),
+        }
+    }
+
+    /// Refuses a value that its reader, rather than a rule, found to be impossible.
+    pub(super) fn refuse_value(&self) -> ! {
+        match &self.0 {
+            Items::Owned(_) => panic!("a column that was built in memory holds a bad value"),
+            Items::Mapped(mapped) => Damage::Value {
+                column: mapped.name,
+            }
+            .refuse(),
+        }
     }
 }
 
-impl<T: Packed> FromIterator<T> for Table<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
-        Self(Column::Owned(
-            values.into_iter().map(|value| value.pack()).collect(),
-        ))
+impl<T: Item> Mapped<T> {
+    #[inline]
+    fn slice(&self, range: Range<usize>) -> &[T] {
+        if range.start > range.end || range.end > self.length {
+            Damage::Position { column: self.name }.refuse();
+        }
+        if range.is_empty() {
+            return &[];
+        }
+        let (first, last) = (range.start / T::PER_BLOCK, (range.end - 1) / T::PER_BLOCK);
+        if first != last || !self.is_block_sound[first].load(Ordering::Relaxed) {
+            self.check(first..last + 1);
+        }
+        // SAFETY: `mapped` checked the alignment and the length, the range is within that length,
+        // and `check` has found a valid `T` in every item of these blocks. The bytes never change.
+        unsafe {
+            let start = self.bytes.as_ptr().cast::<T>().add(range.start);
+            std::slice::from_raw_parts(start, range.len())
+        }
     }
-}
 
-/// Hands out the sections of a cache file in the order they were written.
-pub struct Sections(pub std::vec::IntoIter<Bytes>);
+    #[inline(never)]
+    fn check(&self, blocks: Range<usize>) {
+        if self.is_all_sound.load(Ordering::Relaxed) {
+            return;
+        }
+        for block in blocks.clone() {
+            if !self.is_block_sound[block].load(Ordering::Relaxed) {
+                self.check_block(block)
+                    .unwrap_or_else(|damage| damage.refuse());
+                self.is_block_sound[block].store(true, Ordering::Relaxed);
+            }
+        }
+        if blocks.len() == self.is_block_sound.len() {
+            self.is_all_sound.store(true, Ordering::Relaxed);
+        }
+    }
 
-impl Sections {
-    pub fn column<T: Pod>(&mut self) -> Option<Column<T>> {
-        Column::mapped(self.0.next()?)
+    fn check_block(&self, block: usize) -> Result<(), Damage> {
+        let column = self.name;
+        let block_bytes = T::PER_BLOCK * size_of::<T>();
+        let rest = &self.bytes[block * block_bytes..];
+        let bytes = &rest[..rest.len().min(block_bytes)];
+        let stored = &self.checksums[block * CHECKSUM_BYTES..][..CHECKSUM_BYTES];
+        if block_checksum(self.seed, block, bytes) != stored {
+            return Err(Damage::Checksum { column, block });
+        }
+        match bytemuck::checked::try_cast_slice(bytes) {
+            Ok(items) if (self.rule)(items) => Ok(()),
+            _ => Err(Damage::Value { column }),
+        }
     }
 }

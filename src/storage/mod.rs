@@ -1,4 +1,19 @@
-//! Typed columns, and the cache files that hold them.
+//! Typed columns, and the cache files that hold them. Nothing here knows what a column means.
 
-pub mod column;
-pub mod snapshot;
+mod column;
+mod damage;
+mod file;
+mod folder;
+mod lists;
+mod numbering;
+mod prune;
+mod segments;
+
+pub use column::Column;
+pub use damage::{Damage, catch_damage};
+pub use file::{FileReader, FileWriter, Miss};
+pub use folder::{Folder, LockedFolder};
+pub use lists::{Lists, Texts};
+pub(crate) use numbering::numbering;
+pub use numbering::{Maybe, Span};
+pub use segments::{SegmentId, first_to_fold};

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 
-use crate::detail::Related;
 use crate::git::Fetch;
-use crate::history::{EntryId, EntryKey, Index};
+use crate::history::{EntryId, EntryKey, History};
 use crate::query::{Hit, Query};
-use crate::render::{Background, Line, Theme};
+use crate::render::{Background, DiffDocument, Line, Related, Theme};
+use crate::storage::Damage;
 
 pub enum Event {
     Terminal(crossterm::event::Event),
@@ -15,8 +16,9 @@ pub enum Event {
     Progress {
         commits_read: usize,
     },
-    Indexed(Arc<Index>),
+    Loaded(Arc<History>),
     LoadFailed(String),
+    CacheDamaged(Damage),
     Searched(Results),
     Rendered(Page),
     Coloured {
@@ -31,12 +33,34 @@ pub enum Event {
     Crashed,
 }
 
+/// The way to the event loop, from any thread.
+#[derive(Clone)]
+pub struct Events(Sender<Event>);
+
+impl Events {
+    pub fn channel() -> (Self, Receiver<Event>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self(sender), receiver)
+    }
+
+    /// Sending fails only once the loop has ended, and then nobody is left to tell.
+    pub fn send(&self, event: Event) {
+        drop(self.0.send(event));
+    }
+
+    pub fn notify(&self, notice: Notice) {
+        self.send(Event::Notice(notice));
+    }
+}
+
 pub enum Effect {
     Search(SearchRequest),
-    Detail(DetailRequest),
+    Render(PageRequest),
+    Colour(ColourRequest),
     Open(String),
     Copy(String),
     Reload,
+    RebuildCache,
     Suspend,
     Quit,
 }
@@ -49,13 +73,13 @@ pub enum Notice {
 
 pub struct SearchRequest {
     pub serial: u64,
-    pub index: Arc<Index>,
+    pub history: Arc<History>,
     pub typed: String,
 }
 
 pub struct Results {
     pub serial: u64,
-    pub index: Arc<Index>,
+    pub history: Arc<History>,
     pub query: Arc<Query>,
     pub hits: Vec<Hit>,
     /// Why the query could not be answered, or not in full.
@@ -73,37 +97,50 @@ pub enum View {
 /// Everything that a page's lines depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PageKey {
-    /// Counts changes of the index and of the theme.
+    /// Counts changes of the history and of the theme.
     pub epoch: u64,
     pub entry: EntryKey,
     pub view: View,
     pub width: u16,
 }
 
-pub enum DetailRequest {
-    Page {
-        key: PageKey,
-        index: Arc<Index>,
-        entry: EntryId,
-        theme: Arc<Theme>,
-        query: Arc<Query>,
-    },
-    /// Syntax colours for some rows of the last page.
-    Colour { key: PageKey, rows: Range<usize> },
+pub struct PageRequest {
+    pub key: PageKey,
+    pub history: Arc<History>,
+    pub entry: EntryId,
+    pub theme: Arc<Theme>,
+    pub query: Arc<Query>,
+}
+
+/// Asks for the syntax colours of some rows of a diff.
+pub struct ColourRequest {
+    pub key: PageKey,
+    pub diff: Arc<DiffDocument>,
+    pub theme: Arc<Theme>,
+    pub rows: Range<usize>,
 }
 
 #[derive(Clone)]
 pub struct Page {
     pub key: PageKey,
-    pub index: Arc<Index>,
+    pub history: Arc<History>,
     pub entry: EntryId,
     pub lines: Arc<Vec<Line>>,
     pub related: Arc<Vec<Related>>,
-    pub file_rows: Vec<usize>,
-    pub hunk_rows: Vec<usize>,
+    pub diff: Option<Arc<DiffDocument>>,
     /// It is a diff that a partial clone could fetch the rest of.
     pub can_fetch: bool,
     /// The rows where `query` is found.
     pub hit_rows: Vec<usize>,
     pub query: Arc<Query>,
+}
+
+impl Page {
+    pub fn file_rows(&self) -> &[usize] {
+        self.diff.as_ref().map_or(&[], |diff| &diff.file_rows)
+    }
+
+    pub fn hunk_rows(&self) -> &[usize] {
+        self.diff.as_ref().map_or(&[], |diff| &diff.hunk_rows)
+    }
 }

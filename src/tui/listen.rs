@@ -1,10 +1,8 @@
 //! Turns the terminal's input, signals and a vanished terminal into events.
 
-use std::sync::mpsc::Sender;
-
 use crossterm::event::{self, Event as Input, KeyCode, KeyModifiers, MouseEventKind};
 
-use super::events::Event;
+use super::events::{Event, Events};
 use super::workers::spawn;
 use crate::render::Background;
 
@@ -75,7 +73,7 @@ fn background_in(reply: &str) -> Option<Background> {
     })
 }
 
-pub fn to_input(events: &Sender<Event>) {
+pub fn to_input(events: &Events) {
     spawn(events, |events| {
         let mut filter = ReplyFilter::default();
         while let Ok(input) = event::read() {
@@ -85,15 +83,15 @@ pub fn to_input(events: &Sender<Event>) {
                 filter
                     .pass(input)
                     .into_iter()
-                    .for_each(|event| drop(events.send(event)));
+                    .for_each(|event| events.send(event));
             }
         }
-        events.send(Event::Terminated(HANG_UP)).ok();
+        events.send(Event::Terminated(HANG_UP));
     });
 }
 
 #[cfg(unix)]
-pub fn to_signals(events: &Sender<Event>) -> std::io::Result<()> {
+pub fn to_signals(events: &Events) -> std::io::Result<()> {
     use rustix::event::{PollFd, PollFlags, poll};
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -101,13 +99,11 @@ pub fn to_signals(events: &Sender<Event>) -> std::io::Result<()> {
         signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     spawn(events, move |events| {
         for signal in &mut signals {
-            events
-                .send(if signal == SIGCONT {
-                    Event::Continued
-                } else {
-                    Event::Terminated(signal as u8)
-                })
-                .ok();
+            events.send(if signal == SIGCONT {
+                Event::Continued
+            } else {
+                Event::Terminated(signal as u8)
+            });
         }
     });
     // When a terminal closes without a signal, crossterm reads its end of file in a loop for ever.
@@ -119,13 +115,13 @@ pub fn to_signals(events: &Sender<Event>) -> std::io::Result<()> {
             .revents()
             .intersects(PollFlags::HUP | PollFlags::ERR)
         {
-            events.send(Event::Terminated(HANG_UP)).ok();
+            events.send(Event::Terminated(HANG_UP));
         }
     });
     Ok(())
 }
 
 #[cfg(not(unix))]
-pub fn to_signals(_events: &Sender<Event>) -> std::io::Result<()> {
+pub fn to_signals(_events: &Events) -> std::io::Result<()> {
     Ok(())
 }

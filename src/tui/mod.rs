@@ -13,8 +13,7 @@ mod workers;
 
 use std::io::{self, IsTerminal};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
-use std::sync::{OnceLock, mpsc};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use crossterm::event::Event as Input;
@@ -23,12 +22,13 @@ pub use keys::Keymap;
 
 use crate::config::{Settings, ThemeChoice};
 use crate::git::Repo;
-use crate::load::{Plan, Selection};
+use crate::load::{CacheUse, Plan, Selection};
 use crate::render::{Background, Dates, Depth, Theme};
+use crate::storage::catch_damage;
 use app::App;
-use events::{Effect, Event};
+use events::{Effect, Event, Events};
 use terminal::Session;
-use workers::{Loader, Workers};
+use workers::{Load, Loader, Searches, Workers};
 
 /// A flood of input must not keep the screen from being drawn.
 const EVENTS_PER_FRAME: usize = 256;
@@ -37,7 +37,7 @@ pub struct Start {
     pub repo: Repo,
     pub plan: Plan,
     pub selection: Selection,
-    pub cache_folder: Option<PathBuf>,
+    pub cache: CacheUse,
     pub query: String,
     pub paths: Vec<String>,
     pub limit: Option<usize>,
@@ -76,7 +76,7 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         repo,
         plan,
         selection,
-        cache_folder,
+        cache,
         query,
         paths,
         limit,
@@ -84,23 +84,17 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         keymap,
         depth,
     } = start;
-    let (sender, events) = mpsc::channel();
+    let (sender, events) = Events::channel();
     let dates = Dates {
         style: settings.date,
         now: jiff::Timestamp::now(),
     };
-    let mut workers = Workers::start(
-        &sender,
-        repo,
-        Loader {
-            plan,
-            selection,
-            cache_folder,
-        },
-        paths,
-        limit,
-        dates,
-    )?;
+    let loader = Loader {
+        plan,
+        selection,
+        cache,
+    };
+    let mut workers = Workers::start(&sender, repo, loader, Searches::new(paths, limit), dates)?;
     listen::to_signals(&sender)?;
     let mut session = Session::start(settings.mouse)?;
     listen::to_input(&sender);
@@ -120,11 +114,14 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         session.screen.size()?.into(),
     );
     loop {
-        if session
-            .screen
-            .draw(|frame| view::draw(&app, frame.buffer_mut()))
-            .is_err()
-        {
+        let drawn = session.screen.draw(|frame| {
+            if let Err(damage) = catch_damage(|| view::draw(&app, frame.buffer_mut())) {
+                frame.buffer_mut().reset();
+                sender.send(Event::CacheDamaged(damage));
+            }
+        });
+        if let Err(error) = drawn {
+            log::warn!("the terminal is gone: {error}");
             return Ok(Some(listen::HANG_UP));
         }
         for event in [events.recv()?]
@@ -141,11 +138,14 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
                 }
                 event => event,
             };
-            for effect in app.update(event) {
+            let effects = catch_damage(|| app.update(event));
+            for effect in effects.unwrap_or_else(|damage| app.update(Event::CacheDamaged(damage))) {
                 match effect {
                     Effect::Search(request) => workers.search(request),
-                    Effect::Detail(request) => workers.detail(request),
-                    Effect::Reload => workers.reload(),
+                    Effect::Render(request) => workers.page(request),
+                    Effect::Colour(request) => workers.colour(request),
+                    Effect::Reload => workers.load(Load::Again),
+                    Effect::RebuildCache => workers.load(Load::AfterDamage),
                     Effect::Open(url) => workers.open(url),
                     Effect::Copy(text) => {
                         session.copy(&text)?;

@@ -27,6 +27,12 @@ fn blank_screen() -> io::Result<std::mem::ManuallyDrop<Screen>> {
     .map(std::mem::ManuallyDrop::new)
 }
 
+fn carry_on(step: &str, outcome: io::Result<()>) {
+    if let Err(error) = outcome {
+        log::warn!("cannot {step}: {error}");
+    }
+}
+
 impl Session {
     pub fn start(mouse: bool) -> io::Result<Self> {
         // The theme has dealt with NO_COLOR. crossterm's own handling would also reset bold and underline.
@@ -45,7 +51,10 @@ impl Session {
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
         // Older Windows consoles have no bracketed paste.
-        execute!(io::stdout(), EnableBracketedPaste).ok();
+        carry_on(
+            "switch bracketed paste on",
+            execute!(io::stdout(), EnableBracketedPaste),
+        );
         if self.mouse {
             execute!(io::stdout(), EnableMouseCapture)?;
         }
@@ -58,11 +67,20 @@ impl Session {
     /// Goes on after an error, since the terminal may be half gone.
     fn leave(&self) {
         if self.mouse {
-            execute!(io::stdout(), DisableMouseCapture).ok();
+            carry_on(
+                "release the mouse",
+                execute!(io::stdout(), DisableMouseCapture),
+            );
         }
-        execute!(io::stdout(), DisableBracketedPaste).ok();
-        execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
-        terminal::disable_raw_mode().ok();
+        carry_on(
+            "switch bracketed paste off",
+            execute!(io::stdout(), DisableBracketedPaste),
+        );
+        carry_on(
+            "leave the screen",
+            execute!(io::stdout(), LeaveAlternateScreen, cursor::Show),
+        );
+        carry_on("leave raw mode", terminal::disable_raw_mode());
     }
 
     /// Returns when the shell resumes the job.

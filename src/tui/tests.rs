@@ -1,5 +1,6 @@
 //! The UI on the demo history, with its workers' jobs done in line so that every run is the same.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
@@ -14,15 +15,14 @@ use ratatui::layout::Rect;
 use super::app::App;
 use super::events::{Effect, Event};
 use super::keys::{Key, Keymap};
-use super::workers::{Pages, answer};
+use super::workers::{Pages, Searches, colour};
 use super::{Start, view};
 use crate::config::Settings;
 use crate::demo::Demo;
 use crate::git::{Location, Repo};
-use crate::history::Index;
-use crate::load::{self, Plan, Selection};
-use crate::query::lookup::Searcher;
-use crate::render::{Background, Dates, Depth, Theme};
+use crate::history::History;
+use crate::load::{self, CacheUse, Plan, Selection};
+use crate::render::{Background, Dates, Depth, Theme, words};
 use crate::text;
 
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
@@ -31,24 +31,24 @@ mod pty;
 
 pub const CRASHING_QUERY: &str = "crash-the-worker";
 
-struct History {
+struct Demonstration {
     demo: Demo,
-    index: Arc<Index>,
+    loaded: Arc<History>,
 }
 
-impl History {
+impl Demonstration {
     fn new() -> Self {
         let demo = Demo::create().unwrap();
         let repo = Repo::open(Location::Exactly(demo.path().to_owned())).unwrap();
-        let index = load::run(
+        let loaded = load::run(
             &repo,
             &Plan::new(&repo, &Selection::default()).unwrap(),
-            None,
+            &CacheUse::Off,
             &mut |_| {},
         )
         .unwrap()
-        .index;
-        Self { demo, index }
+        .history;
+        Self { demo, loaded }
     }
 
     fn repo(&self) -> Repo {
@@ -66,7 +66,7 @@ struct Driver {
 }
 
 impl Driver {
-    fn loading(history: &History, width: u16, height: u16, config: &str) -> Self {
+    fn loading(history: &Demonstration, width: u16, height: u16, config: &str) -> Self {
         let settings = Settings::parse(config, "config").unwrap();
         let (size, dates) = (
             Rect::new(0, 0, width, height),
@@ -92,9 +92,9 @@ impl Driver {
         }
     }
 
-    fn start(history: &History, width: u16, height: u16, config: &str) -> Self {
+    fn start(history: &Demonstration, width: u16, height: u16, config: &str) -> Self {
         let mut driver = Self::loading(history, width, height, config);
-        driver.send(Event::Indexed(Arc::clone(&history.index)));
+        driver.send(Event::Loaded(Arc::clone(&history.loaded)));
         driver
     }
 
@@ -102,20 +102,24 @@ impl Driver {
         if let Event::Terminal(Input::Resize(width, height)) = event {
             self.size = Rect::new(0, 0, width, height);
         }
-        let mut events = VecDeque::from([event]);
-        while let Some(event) = events.pop_front() {
+        let events = RefCell::new(VecDeque::from([event]));
+        let send = |event| events.borrow_mut().push_back(event);
+        let next = || events.borrow_mut().pop_front();
+        while let Some(event) = next() {
             for effect in self.app.update(event) {
                 match effect {
-                    Effect::Search(request) => events.push_back(Event::Searched(answer(
-                        &mut Searcher::new(&self.repo, &[]),
-                        &request,
-                        &|| false,
-                    ))),
-                    Effect::Detail(request) => self
-                        .pages
-                        .serve(request, &mut |event| events.push_back(event)),
+                    Effect::Search(request) => {
+                        Searches::new(Vec::new(), None).serve(
+                            &self.repo,
+                            &request,
+                            &|| false,
+                            &send,
+                        );
+                    }
+                    Effect::Render(request) => self.pages.serve(request, &send),
+                    Effect::Colour(request) => send(colour(&request, self.app.dates)),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
-                    Effect::Reload | Effect::Suspend | Effect::Quit => {}
+                    Effect::Reload | Effect::RebuildCache | Effect::Suspend | Effect::Quit => {}
                 }
             }
         }
@@ -166,19 +170,21 @@ impl Driver {
     }
 
     fn selected(&self) -> String {
-        self.app
-            .list
-            .results
-            .as_ref()
-            .unwrap()
-            .index
-            .name(self.app.list.selected_entry().unwrap())
+        words::name(
+            self.app
+                .list
+                .results
+                .as_ref()
+                .unwrap()
+                .history
+                .entry(self.app.list.selected_entry().unwrap()),
+        )
     }
 }
 
 #[test]
 fn screens() {
-    let history = History::new();
+    let history = Demonstration::new();
     let wide = || Driver::start(&history, 120, 40, "");
     insta::assert_snapshot!("opening", wide().screen());
     insta::assert_snapshot!("issue", wide().keys("3 9 8").screen());
@@ -200,7 +206,7 @@ fn screens() {
 
 #[test]
 fn typing_and_resizing_work_while_history_loads() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::loading(&history, 120, 40, "");
     ui.keys("3 9 8 Down")
         .send(Event::Terminal(Input::Resize(1, 1)))
@@ -216,7 +222,7 @@ fn typing_and_resizing_work_while_history_loads() {
         "{screen}"
     );
     assert_eq!(
-        ui.send(Event::Indexed(Arc::clone(&history.index)))
+        ui.send(Event::Loaded(Arc::clone(&history.loaded)))
             .selected(),
         "#412"
     );
@@ -224,7 +230,7 @@ fn typing_and_resizing_work_while_history_loads() {
 
 #[test]
 fn references_are_followed_and_retraced() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 120, 40, "");
     assert_eq!(
         ui.keys("3 9 8 Shift-Tab j Enter").selected(),
@@ -249,13 +255,13 @@ fn references_are_followed_and_retraced() {
 
 #[test]
 fn the_selection_stays_on_top_until_moved_then_follows_its_entry() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 120, 40, "");
     assert_eq!(ui.keys("4 1 2 Ctrl-U").selected(), "#466");
     assert_eq!(ui.keys("3 9 8 Down Down Esc").selected(), "#403");
     assert_eq!(
         ui.keys("Esc R")
-            .send(Event::Indexed(History::new().index))
+            .send(Event::Loaded(Demonstration::new().loaded))
             .selected(),
         "#403"
     );
@@ -264,7 +270,7 @@ fn the_selection_stays_on_top_until_moved_then_follows_its_entry() {
 
 #[test]
 fn a_hit_in_the_body_scrolls_into_view() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 80, 24, "");
     assert!(
         ui.send(Event::Terminal(Input::Paste("abandoned".into())))
@@ -284,7 +290,7 @@ fn a_hit_in_the_body_scrolls_into_view() {
 
 #[test]
 fn a_diff_is_coloured_and_jumps_between_files() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 80, 14, "");
     ui.app.theme = Arc::new(Theme::new(None, Depth::True));
     let screen = ui
@@ -313,7 +319,7 @@ fn a_diff_is_coloured_and_jumps_between_files() {
 
 #[test]
 fn the_search_box_edits_one_line() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 120, 40, "");
     ui.send(Event::Terminal(Input::Paste(
         "retry\r\nq\x1b\nauthor:quill\n".into(),
@@ -353,7 +359,7 @@ fn the_search_box_edits_one_line() {
 
 #[test]
 fn the_mouse_selects_and_scrolls_the_pane_under_it() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 120, 16, "");
     assert_eq!(
         ui.mouse(MouseEventKind::ScrollDown, 100, 4).app.body.scroll,
@@ -373,12 +379,14 @@ fn the_mouse_selects_and_scrolls_the_pane_under_it() {
 
 #[test]
 fn links_and_hashes_are_those_of_the_selection() {
-    let history = History::new();
+    let history = Demonstration::new();
     let mut ui = Driver::start(&history, 120, 40, "");
     ui.keys("4 1 2 Enter o Y Tab y");
     let hash = history
-        .index
-        .commit(ui.app.list.selected_entry().unwrap())
+        .loaded
+        .entry(ui.app.list.selected_entry().unwrap())
+        .commit()
+        .id()
         .to_string();
     let site = "https://github.example.com/paperkite/kite";
     assert_eq!(
@@ -397,7 +405,7 @@ fn links_and_hashes_are_those_of_the_selection() {
 fn a_workers_panic_restores_the_terminal_and_is_reported() {
     const INNER: &str = "MERGELOG_TEST_INNER";
     if std::env::var_os(INNER).is_some() {
-        let history = History::new();
+        let history = Demonstration::new();
         let (repo, selection) = (history.repo(), Selection::default());
         let plan = Plan::new(&repo, &selection).unwrap();
         let (query, settings, keymap) = (
@@ -409,7 +417,7 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
             repo,
             plan,
             selection,
-            cache_folder: None,
+            cache: CacheUse::Off,
             query,
             paths: Vec::new(),
             limit: None,
@@ -453,7 +461,7 @@ fn any_input() -> impl Strategy<Value = Input> {
 
 #[test]
 fn no_keys_and_sizes_break_the_ui() {
-    let history = History::new();
+    let history = Demonstration::new();
     proptest!(crate::testing::seeded(48), |(inputs in prop::collection::vec(any_input(), 60), layout in "auto|stacked|side-by-side")| {
         let mut ui = Driver::start(&history, 100, 30, &format!("layout = '{layout}'"));
         for input in inputs {

@@ -13,6 +13,27 @@ fn cache_files(repo: &Repo) -> Vec<PathBuf> {
     contents(&repo.home("cache")).into_keys().collect()
 }
 
+fn files_ending(repo: &Repo, ending: &str) -> Vec<PathBuf> {
+    let mut files = cache_files(repo);
+    files.retain(|file| file.to_string_lossy().ends_with(ending));
+    files
+}
+
+/// What a run writes to the debug log.
+fn log_of(repo: &Repo, arguments: &[&str]) -> String {
+    let log = repo.home("log");
+    fs::write(&log, "").unwrap();
+    let run = Run::of(repo.mergelog(arguments).env("MERGELOG_LOG", &log));
+    assert_eq!((run.code, &*run.err), (Some(0), ""));
+    fs::read_to_string(log).unwrap()
+}
+
+#[track_caller]
+fn assert_logs(repo: &Repo, wanted: &[&str]) {
+    let log = log_of(repo, &["list"]);
+    assert!(wanted.iter().all(|line| log.contains(line)), "{log}");
+}
+
 #[track_caller]
 fn assert_warm_equals_cold(repo: &Repo) {
     let cold = repo.json(&["list", "--all", "--no-cache"]);
@@ -22,23 +43,85 @@ fn assert_warm_equals_cold(repo: &Repo) {
     assert_eq!(repo.json(&["list", "--all"]), cold);
 }
 
-#[test]
-fn warm_equals_cold_through_random_changes() {
-    proptest!(seeded(5), |(changes in prop::collection::vec((0..10, 1..12_u32), 12))| {
-        let repo = Repo::new();
-        for (number, (change, other)) in (1..).zip(changes) {
-            let try_git = |arguments: &[&str]| Run::of(repo.program("git").args(arguments));
-            match change {
-                0 | 1 => _ = repo.pull(number, &format!("Change {number}\n\nFixes #{other}")),
-                2 => _ = repo.commit(&format!("Undo (#{number})\n\nReverts #{other}")),
-                3 => _ = repo.pull(number, &format!("Backport of #{other}")),
-                4 => _ = try_git(&["tag", "-f", &format!("v1.{}", other % 3)]),
-                5 => _ = try_git(&["tag", "-d", &format!("v1.{}", other % 3)]),
-                6 => _ = try_git(&["reset", "--hard", "HEAD^"]),
-                7 => _ = try_git(&["checkout", "-B", &format!("line-{}", other % 2), "HEAD^"]),
-                8 => _ = try_git(&["remote", "set-url", "origin", &format!("https://gitlab.com/quill/kite{other}")]),
-                _ => _ = try_git(&["config", "mergelog.releaseTags", &format!("v1.{}", other % 3)]),
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Commit,
+    Merge,
+    Backport,
+    Tag,
+    Untag,
+    Reset,
+    Switch,
+    Gc,
+    MoveRemote,
+    Configure,
+    CutFile,
+    FlipBit,
+    RemoveFile,
+}
+
+impl Step {
+    #[rustfmt::skip]
+    const ALL: [Self; 15] = {
+        use Step::*;
+        [
+            Commit, Merge, Merge, Backport, Tag, Untag, Reset, Switch, Gc, MoveRemote, Configure,
+            CutFile, FlipBit, FlipBit, RemoveFile,
+        ]
+    };
+
+    /// `number` is new for each step. `choice` is random.
+    fn apply(self, repo: &Repo, number: u32, choice: usize) {
+        // Some steps can't be taken in some states, such as a reset at the root.
+        let try_git = |arguments: &[&str]| _ = Run::of(repo.program("git").args(arguments));
+        let (other, tag) = (1 + choice % 12, format!("v1.{}", choice % 3));
+        match self {
+            Self::Commit => _ = repo.commit(&format!("Undo (#{number})\n\nReverts #{other}")),
+            Self::Merge => _ = repo.pull(number, &format!("Change {number}\n\nFixes #{other}")),
+            Self::Backport => _ = repo.pull(number, &format!("Backport of #{other}")),
+            Self::Tag => try_git(&["tag", "-fam", "A release", &tag]),
+            Self::Untag => try_git(&["tag", "-d", &tag]),
+            Self::Reset => try_git(&["reset", "--hard", "HEAD^"]),
+            Self::Switch => {
+                let branch = ["main", "old", "older"][choice % 3];
+                try_git(&["branch", branch, "HEAD^"]);
+                try_git(&["checkout", branch]);
             }
+            Self::Gc => {
+                try_git(&["reflog", "expire", "--expire=now", "--all"]);
+                try_git(&["gc", "--prune=now"]);
+            }
+            Self::MoveRemote => {
+                let url = format!("https://gitlab.com/quill/kite{other}");
+                try_git(&["remote", "set-url", "origin", &url]);
+            }
+            Self::Configure => try_git(&["config", "mergelog.releaseTags", &tag]),
+            Self::CutFile | Self::FlipBit | Self::RemoveFile => self.damage(repo, choice),
+        }
+    }
+
+    fn damage(self, repo: &Repo, choice: usize) {
+        let mut files = Vec::from_iter(contents(&repo.home("cache")));
+        files.retain(|(_, bytes)| !bytes.is_empty());
+        let (path, mut bytes) = files.swap_remove(choice % files.len());
+        let at = choice / 64 % bytes.len();
+        match self {
+            Self::CutFile => bytes.truncate(at),
+            Self::FlipBit => bytes[at] ^= 1 << (choice % 8),
+            _ => return fs::remove_file(path).unwrap(),
+        }
+        fs::write(path, bytes).unwrap();
+    }
+}
+
+#[test]
+fn warm_equals_cold_through_random_changes_and_damage() {
+    let step = (prop::sample::select(&Step::ALL[..]), 0..1_usize << 24);
+    proptest!(seeded(8), |(steps in prop::collection::vec(step, 20))| {
+        let repo = Repo::new();
+        assert_warm_equals_cold(&repo);
+        for (number, (step, choice)) in (1..).zip(steps) {
+            step.apply(&repo, number, choice);
             assert_warm_equals_cold(&repo);
         }
     });
@@ -67,41 +150,172 @@ fn a_warm_start_reads_only_new_commits() {
     );
 }
 
+/// Damage near the end of a file is found only after some of the answer has been printed.
 #[test]
-fn a_damaged_cut_or_other_version_file_is_rebuilt() {
+fn damage_anywhere_in_any_file_is_found_and_mended() {
     let repo = Repo::new();
     repo.pull(1, "Retry\n\nFixes #2");
-    let version_at = |file: &[u8]| {
-        24 + repo
-            .dir
-            .join(".git")
-            .as_os_str()
-            .len()
-            .next_multiple_of(8)
-            .min(file.len())
-    };
-    type Damage<'a> = &'a dyn Fn(&mut Vec<u8>);
-    let damages: [Damage<'_>; 4] = [
-        &|file| file.truncate(file.len() / 2),
-        &Vec::clear,
-        &|file| *file.iter_mut().nth_back(40).unwrap() ^= 1,
-        &|file| {
-            let at = version_at(file);
-            file[at] = b'z';
-        },
-    ];
-    for (damage, nth) in damages
-        .into_iter()
-        .flat_map(|damage| [(damage, 0), (damage, 1)])
-    {
-        repo.run(&["list"]);
-        let path = cache_files(&repo).remove(nth);
-        let mut file = fs::read(&path).unwrap();
-        damage(&mut file);
-        fs::write(&path, &file).unwrap();
-        assert_warm_equals_cold(&repo);
-        assert_ne!(fs::read(&path).unwrap(), file);
+    repo.commit("Undo (#3)\n\nReverts #1");
+    let cold = repo.run(&["list", "--json", "--no-cache"]).out;
+    let mut restarts = 0;
+    for ending in [".commits", ".history"] {
+        for twentieth in 0..20 {
+            fs::remove_dir_all(repo.home("cache")).ok();
+            repo.run(&["list"]);
+            let path = files_ending(&repo, ending).remove(0);
+            let mut file = fs::read(&path).unwrap();
+            let at = file.len() * twentieth / 20;
+            file[at] ^= 0x10;
+            fs::write(&path, &file).unwrap();
+            let log = repo.home("log");
+            fs::write(&log, "").unwrap();
+            let run = Run::of(repo.mergelog(&["list", "--json"]).env("MERGELOG_LOG", &log));
+            assert_eq!((&run.out, &*run.err), (&cold, ""), "byte {at} of {ending}");
+            restarts += usize::from(fs::read_to_string(log).unwrap().contains("starts over"));
+            assert!(log_of(&repo, &["list", "--json"]).contains("cache hit: the tables"));
+        }
     }
+    assert!(restarts > 0, "all damage was found on opening the files");
+}
+
+#[test]
+fn the_log_names_each_hit_each_miss_and_each_stage() {
+    let repo = Repo::new();
+    assert_logs(
+        &repo,
+        &[
+            "the commits: there is no such file",
+            "stage graph took",
+            "stage relations took",
+        ],
+    );
+    assert_logs(&repo, &["cache hit: the tables"]);
+    repo.git(&["tag", "v1.0.0"]);
+    assert_logs(&repo, &["a branch or tag changed", "cache hit: 1 commits"]);
+    repo.commit("More");
+    assert_logs(&repo, &["the viewed commit changed", "read 1 new commits"]);
+    Run::of(repo.mergelog(&["list"]).env("MERGELOG_LOG", repo.home("")))
+        .assert_refused("MERGELOG_LOG");
+}
+
+#[test]
+fn a_file_of_another_build_is_a_miss_for_that_reason() {
+    const FINGERPRINT_AT: usize = 8;
+    let repo = Repo::new();
+    repo.run(&["list"]);
+    for path in [
+        files_ending(&repo, ".history"),
+        files_ending(&repo, "manifest"),
+    ]
+    .concat()
+    {
+        let mut file = fs::read(&path).unwrap();
+        file[FINGERPRINT_AT] ^= 1;
+        fs::write(path, file).unwrap();
+    }
+    assert_logs(
+        &repo,
+        &[".history: another build", "the commits: another build"],
+    );
+    assert_logs(&repo, &["cache hit: the tables"]);
+}
+
+#[test]
+fn new_commits_leave_the_large_segment_as_it_is() {
+    let repo = Repo::new();
+    (1..=8).for_each(|number| _ = repo.pull(number, "Retry"));
+    repo.run(&["list"]);
+    let base = files_ending(&repo, ".commits").remove(0);
+    let written = || fs::metadata(&base).unwrap().modified().unwrap();
+    let before = written();
+    for _ in 0..7 {
+        repo.commit("One more");
+        assert_warm_equals_cold(&repo);
+        assert!(written() == before && files_ending(&repo, ".commits").len() <= 4);
+    }
+}
+
+#[test]
+fn worktrees_and_revisions_do_not_evict_each_other() {
+    let repo = Repo::new();
+    repo.pull(1, "Retry");
+    repo.git(&["worktree", "add", "-q", "../side", "-b", "side", "HEAD^"]);
+    let side = repo.at("../side");
+    let views = [
+        (&repo, &["list"][..]),
+        (&side, &["list"]),
+        (&repo, &["list", "--rev", "HEAD^2"]),
+    ];
+    for is_warm in [false, true] {
+        for (repo, arguments) in views {
+            assert_eq!(
+                log_of(repo, arguments).contains("cache hit: the tables"),
+                is_warm
+            );
+        }
+    }
+}
+
+#[test]
+fn only_the_twelve_views_last_used_are_kept() {
+    let repo = Repo::new();
+    for count in 1..=13 {
+        repo.run(&["list", "--rev", &format!("HEAD{}", "^0".repeat(count))]);
+        assert_eq!(files_ending(&repo, ".history").len(), count.min(12));
+    }
+}
+
+#[test]
+fn a_commit_that_was_missing_is_read_once_it_arrives() {
+    let repo = Repo::new();
+    let old = repo.commit("Old (#1)");
+    repo.git(&["tag", "v1.0.0"]);
+    repo.commit("New (#2)");
+    let object = repo
+        .dir
+        .join(".git/objects")
+        .join(&old[..2])
+        .join(&old[2..]);
+    fs::rename(&object, repo.home("aside")).unwrap();
+    assert_warm_equals_cold(&repo);
+    assert_eq!(repo.json(&["list"]).len(), 1);
+    fs::rename(repo.home("aside"), &object).unwrap();
+    assert_warm_equals_cold(&repo);
+    assert_eq!(repo.show("1")["first_release"], "v1.0.0");
+}
+
+#[test]
+fn a_cached_commit_that_can_no_longer_be_read_is_said_to_be_so() {
+    let repo = Repo::new();
+    let old = repo.commit("Old (#1)\n\nWith a reason.");
+    repo.commit("New (#2)");
+    repo.run(&["list"]);
+    fs::remove_file(
+        repo.dir
+            .join(".git/objects")
+            .join(&old[..2])
+            .join(&old[2..]),
+    )
+    .unwrap();
+    let shown = repo.run(&["show", "1"]).out;
+    assert!(shown.contains("can no longer be read") && !shown.contains("no description"));
+    assert!(
+        repo.run(&["list", "--json"])
+            .err
+            .contains("can no longer be read")
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_repository_whose_path_is_not_utf_8_starts_warm() {
+    let mut repo = Repo::new();
+    let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"caf\xe9");
+    let moved = repo.dir.with_file_name(name);
+    fs::rename(&repo.dir, &moved).unwrap();
+    repo.dir = moved;
+    repo.run(&["list"]);
+    assert_logs(&repo, &["cache hit: the tables"]);
 }
 
 #[test]
@@ -121,7 +335,7 @@ fn instances_at_once_agree_and_worktrees_share_the_files() {
     for child in (0..8).map(start).collect::<Vec<_>>() {
         assert_eq!(child.wait_with_output().unwrap().stdout, cold.as_bytes());
     }
-    assert_eq!(cache_files(&repo).len(), 2);
+    assert_eq!(files_ending(&repo, ".commits").len(), 1);
     #[cfg(unix)]
     for path in cache_files(&repo)
         .into_iter()
@@ -139,7 +353,7 @@ fn a_cache_that_cannot_be_written_is_no_error() {
     let repo = Repo::new();
     fs::write(repo.home("cache"), "a file in the way").unwrap();
     assert_warm_equals_cold(&repo);
-    assert_eq!(repo.run(&["list"]).err, "");
+    assert_logs(&repo, &["cannot save it"]);
 }
 
 /// A size limit of zero fails each write as a full disk does, or kills the writer if the signal is left on.
@@ -164,26 +378,32 @@ fn a_full_disk_or_a_kill_in_mid_write_loses_nothing() {
 }
 
 #[test]
-fn files_of_gone_or_long_unused_repositories_are_removed() {
+fn the_caches_of_gone_or_long_unused_repositories_are_removed() {
     let repo = Repo::new();
-    for name in ["../unused", "../gone"] {
+    let cache_of = |name: &str, days_unused: u64| {
         repo.git(&["clone", "-q", ".", name]);
-    }
-    repo.at("../gone").run(&["list"]);
-    let of_gone = cache_files(&repo);
-    repo.at("../unused").run(&["list"]);
-    fs::write(repo.home("cache/mergelog/killed.draft"), "half").unwrap();
-    let stale = cache_files(&repo);
-    for path in stale.iter().filter(|path| !of_gone.contains(path)) {
-        File::options()
-            .write(true)
-            .open(path)
-            .unwrap()
-            .set_modified(SystemTime::now() - Duration::from_secs(100 * 86_400))
-            .unwrap();
+        let before = files_ending(&repo, "repository");
+        repo.at(name).run(&["list"]);
+        let mut labels = files_ending(&repo, "repository");
+        labels.retain(|label| !before.contains(label));
+        (labels.remove(0), Duration::from_secs(days_unused * 86_400))
+    };
+    let caches = [
+        cache_of("../gone", 0),
+        cache_of("../unused", 91),
+        cache_of("../resting", 89),
+    ];
+    for (label, unused) in &caches {
+        let label = File::open(label).unwrap();
+        label.set_modified(SystemTime::now() - *unused).unwrap();
     }
     fs::remove_dir_all(repo.at("../gone").dir).unwrap();
+    let of_first_release = repo.home("cache/mergelog/0123.snapshot");
+    fs::write(&of_first_release, "mergelog").unwrap();
     repo.run(&["list"]);
-    assert_eq!((stale.len(), cache_files(&repo).len()), (5, 2));
-    assert!(stale.iter().all(|path| !path.exists()));
+    let kept = caches.map(|(label, _)| label.parent().unwrap().exists());
+    assert_eq!(
+        (kept, of_first_release.exists()),
+        ([false, false, true], false)
+    );
 }

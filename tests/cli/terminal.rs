@@ -274,3 +274,25 @@ fn commands_use_the_pager_and_a_dumb_terminal_gets_a_plain_list() {
         sent(output, "Start") && !sent(output, "\x1b")
     });
 }
+
+#[test]
+fn damage_that_is_met_while_browsing_rebuilds_the_cache() {
+    let repo = sample();
+    repo.run(&["list"]);
+    // Only a search for words reads this text.
+    for (path, mut bytes) in contents(&repo.home("cache")) {
+        if let Some(at) = bytes.windows(4).position(|word| word == b"bold") {
+            bytes[at] = b'c';
+            fs::write(path, bytes).unwrap();
+        }
+    }
+    let log = repo.home("log");
+    let mut terminal = opened(repo.mergelog(&[]).env("MERGELOG_LOG", &log));
+    terminal.send("bold");
+    terminal.wait_for("A bold claim.");
+    assert!(
+        fs::read_to_string(log)
+            .unwrap()
+            .contains("it is damaged, so it is rebuilt")
+    );
+}

@@ -36,7 +36,7 @@ fn similar_commits() -> (Fixture, Vec<ObjectId>) {
 
 fn assert_reads_as_libgit2(fixture: &Fixture, ids: &[ObjectId]) {
     let repo = fixture.open();
-    let (packs, odb) = (repo.packs(), repo.git.odb().unwrap());
+    let (packs, odb) = (repo.packs.clone(), repo.git.odb().unwrap());
     let mut reader = PackReader::new(&packs, APPETITE);
     for id in ids {
         let theirs = odb.read(to_oid(*id).unwrap()).unwrap();
@@ -100,7 +100,7 @@ fn alternates_are_followed_even_in_a_circle() {
 #[test]
 fn an_object_is_refused_only_past_the_largest_size() {
     let (fixture, ids) = similar_commits();
-    let packs = fixture.open().packs();
+    let packs = fixture.open().packs.clone();
     let size_within = |largest_object| {
         let mut reader = PackReader::new(
             &packs,

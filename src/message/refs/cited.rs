@@ -25,17 +25,6 @@ pub enum Form {
     Commit,
 }
 
-impl Form {
-    pub const ALL: [Self; 6] = [
-        Self::Hash,
-        Self::Bang,
-        Self::Pull,
-        Self::Issue,
-        Self::Key,
-        Self::Commit,
-    ];
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cited<'a> {
     pub form: Form,

@@ -23,18 +23,6 @@ pub enum Claim {
 }
 
 impl Claim {
-    /// In declaration order, so that a stored `claim as u8` indexes it.
-    pub const ALL: [Self; 8] = [
-        Self::Reverts,
-        Self::PartlyReverts,
-        Self::Backports,
-        Self::Fixes,
-        Self::MayFix,
-        Self::Includes,
-        Self::Relands,
-        Self::Mentions,
-    ];
-
     pub fn kind(self) -> RefKind {
         match self {
             Self::Reverts | Self::PartlyReverts => RefKind::Reverts,
@@ -54,10 +42,6 @@ pub enum Place {
     Title,
     Body,
     Branch,
-}
-
-impl Place {
-    pub const ALL: [Self; 3] = [Self::Title, Self::Body, Self::Branch];
 }
 
 /// The parts of one PR's message that can cite something.

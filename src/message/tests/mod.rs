@@ -6,7 +6,7 @@ mod references;
 mod text;
 mod thresholds;
 
-use super::{Claim, Form, Note, Place, Pull, parse};
+use super::{Form, Note, Place, Pull, parse};
 use crate::model::{Commit, ObjectId, Time};
 
 /// Any date after homu began to write titles.

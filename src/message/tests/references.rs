@@ -355,13 +355,3 @@ fn a_reference_quotes_its_sentence() {
         ["This fixes #1 for good", "see #2"]
     );
 }
-
-#[test]
-fn stored_claims_index_their_table() {
-    assert!(
-        Claim::ALL
-            .iter()
-            .enumerate()
-            .all(|(at, &claim)| claim as usize == at)
-    );
-}

@@ -1,9 +1,9 @@
 //! What each action does.
 
 use super::{App, Load, Overlay, Place, SearchBox};
-use crate::detail::Destination;
 use crate::git::Fetch;
-use crate::history::{EntryId, Index};
+use crate::history::EntryRef;
+use crate::render::{Destination, Related, addresses};
 use crate::tui::events::{Effect, Notice, Page, View};
 use crate::tui::keys::{Action, TABLE};
 use crate::tui::layout::Pane;
@@ -47,17 +47,17 @@ impl App {
                 self.jump("hit", |page| &page.hit_rows, action == Action::NextHit)
             }
             Action::NextFile | Action::PreviousFile => {
-                self.jump("file", |page| &page.file_rows, action == Action::NextFile)
+                self.jump("file", Page::file_rows, action == Action::NextFile)
             }
             Action::NextHunk | Action::PreviousHunk => {
-                self.jump("hunk", |page| &page.hunk_rows, action == Action::NextHunk)
+                self.jump("hunk", Page::hunk_rows, action == Action::NextHunk)
             }
             Action::Open => self.with_link(Effect::Open),
             Action::CopyLink => self.with_link(Effect::Copy),
             Action::CopyHash => match self.subject() {
-                Some((index, entry)) => self
+                Some(entry) => self
                     .effects
-                    .push(Effect::Copy(index.commit(entry).to_string())),
+                    .push(Effect::Copy(entry.commit().id().to_string())),
                 None => self.explain("No commit to copy here"),
             },
             Action::Reload if self.load == Load::Done => {
@@ -122,7 +122,7 @@ impl App {
         });
     }
 
-    fn selected_reference(&self) -> Option<&crate::detail::Related> {
+    fn selected_reference(&self) -> Option<&Related> {
         self.body
             .related()
             .get(self.body.reference)
@@ -130,29 +130,33 @@ impl App {
     }
 
     /// The entry that the selected reference leads to, or else the selected entry.
-    fn subject(&self) -> Option<(&Index, EntryId)> {
+    fn subject(&self) -> Option<EntryRef<'_>> {
         match self
             .selected_reference()
             .map(|reference| &reference.destination)
         {
-            Some(&Destination::Entry(entry)) => Some((&self.body.page.as_ref()?.index, entry)),
+            Some(&Destination::Entry(entry)) => Some(self.body.page.as_ref()?.history.entry(entry)),
             Some(Destination::Query(_)) => None,
-            None => Some((
-                &self.list.results.as_ref()?.index,
-                self.list.selected_entry()?,
-            )),
+            None => Some(
+                self.list
+                    .results
+                    .as_ref()?
+                    .history
+                    .entry(self.list.selected_entry()?),
+            ),
         }
     }
 
     fn with_link(&mut self, effect: fn(String) -> Effect) {
         let unrecorded = || {
-            self.list.results.as_ref().and_then(|results| {
-                crate::query::lookup::no_record_hint(&results.index, &results.query)?.1
-            })
+            self.list
+                .results
+                .as_ref()
+                .and_then(|results| addresses::queried_page(&results.history, &results.query))
         };
         let link = match (self.selected_reference(), self.subject()) {
             (Some(reference), _) => reference.url.clone(),
-            (None, Some((index, entry))) => index.web_page(entry),
+            (None, Some(entry)) => addresses::entry_page(entry),
             (None, None) => unrecorded(),
         };
         match link {
@@ -183,7 +187,7 @@ impl App {
         let place = match &reference.destination {
             Destination::Entry(entry) => Place {
                 typed: String::new(),
-                entry: Some(page.index.key(*entry)),
+                entry: Some(page.history.entry(*entry).key()),
                 reference: 0,
             },
             Destination::Query(typed) => Place {

@@ -1,10 +1,11 @@
 //! The page being read, and the place in it and in its references.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::detail::Related;
-use crate::render::Line;
-use crate::tui::events::{DetailRequest, Page, PageKey, View};
+use crate::render::{Line, Related, Theme};
+use crate::tui::events::{ColourRequest, Page, PageKey, View};
 
 /// A diff is coloured in stretches of this many rows, as they come into view.
 const STRETCH: usize = 200;
@@ -77,12 +78,10 @@ impl Body {
                 self.jumped_to = hidden_hit.copied();
             }
         }
-        if old.is_none_or(|old| {
-            old.key != page.key || !std::sync::Arc::ptr_eq(&old.lines, &page.lines)
-        }) {
+        if old.is_none_or(|old| old.key != page.key || !Arc::ptr_eq(&old.lines, &page.lines)) {
             self.coloured.clear();
         }
-        // A newer page makes the worker drop colour requests that it has not got to.
+        // Colours that were asked for an earlier page may never come.
         self.asked_to_colour.clear();
         self.page = Some(page);
     }
@@ -116,7 +115,12 @@ impl Body {
     }
 
     /// Brings every position back in bounds, and asks for the colours of a diff's visible rows.
-    pub fn settle(&mut self, height: usize, reference_rows: usize) -> Option<DetailRequest> {
+    pub fn settle(
+        &mut self,
+        theme: &Arc<Theme>,
+        height: usize,
+        reference_rows: usize,
+    ) -> Option<ColourRequest> {
         self.scroll = self.scroll.min(self.len().saturating_sub(height.max(1)));
         self.reference = self.reference.min(self.related().len().saturating_sub(1));
         let last_offset = self.related().len().saturating_sub(reference_rows);
@@ -124,11 +128,8 @@ impl Body {
             (self.reference + 1).saturating_sub(reference_rows.max(1)),
             self.reference,
         );
-        let key = self
-            .page
-            .as_ref()
-            .map(|page| page.key)
-            .filter(|key| matches!(key.view, View::Diff(_)))?;
+        let page = self.page.as_ref()?;
+        let diff = page.diff.as_ref()?;
         let visible = self.scroll / STRETCH..(self.scroll + height) / STRETCH + 1;
         if visible
             .clone()
@@ -138,8 +139,10 @@ impl Body {
         }
         // Only the newest request is served, so only it counts as asked.
         self.asked_to_colour = visible.clone().collect();
-        Some(DetailRequest::Colour {
-            key,
+        Some(ColourRequest {
+            key: page.key,
+            diff: Arc::clone(diff),
+            theme: Arc::clone(theme),
             rows: visible.start * STRETCH..visible.end * STRETCH,
         })
     }

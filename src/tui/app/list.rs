@@ -1,6 +1,6 @@
 //! The results and the selection in them.
 
-use crate::history::{EntryId, EntryKey, TagId};
+use crate::history::{EntryId, EntryKey, Tag, TagId};
 use crate::query::{Highlighter, Hit};
 use crate::tui::events::Results;
 
@@ -41,14 +41,20 @@ impl List {
     }
 
     pub fn selected_key(&self) -> Option<EntryKey> {
-        Some(self.results.as_ref()?.index.key(self.selected_entry()?))
+        Some(
+            self.results
+                .as_ref()?
+                .history
+                .entry(self.selected_entry()?)
+                .key(),
+        )
     }
 
     /// Results that are not the latest are shown too, but settle nothing.
     pub fn show(&mut self, mut results: Results, is_latest: bool) {
         let wanted = match self.anchor {
             Anchor::TopHit => None,
-            Anchor::Entry(key) | Anchor::Visiting(key) => results.index.find(key),
+            Anchor::Entry(key) | Anchor::Visiting(key) => results.history.find(key),
         };
         let mut place =
             wanted.and_then(|wanted| results.hits.iter().position(|hit| hit.entry == wanted));
@@ -92,17 +98,21 @@ impl List {
 
     /// Ranked results and several branches together have no release boundaries.
     fn release_above(&self, place: usize) -> Option<ListRow> {
-        let Results { index, hits, .. } = self.results.as_ref()?;
+        let Results { history, hits, .. } = self.results.as_ref()?;
         let release = |place: usize| {
-            let id = hits[place].entry;
-            index.first_release(index.entry(id).nested_in.unwrap_or(id))
+            let entry = history.entry(hits[place].entry);
+            entry
+                .nested_in()
+                .unwrap_or(entry)
+                .first_release()
+                .map(Tag::id)
         };
         let begins = place
             .checked_sub(1)
             .map_or(release(place).is_some(), |above| {
                 release(above) != release(place)
             });
-        (begins && hits[place].why.is_none() && !index.scope.all)
+        (begins && hits[place].why.is_none() && !history.scope().all)
             .then(|| ListRow::Release(release(place)))
     }
 

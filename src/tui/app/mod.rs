@@ -14,14 +14,15 @@ pub use body::Body;
 pub use list::{List, ListRow};
 pub use search_box::SearchBox;
 
-use super::events::{DetailRequest, Effect, Event, Notice, Page, PageKey, SearchRequest, View};
+use super::events::{Effect, Event, Notice, Page, PageKey, PageRequest, SearchRequest, View};
 use super::keys::{Keymap, Mode};
 use super::layout::{Areas, Needs, Pane};
 use crate::config::{LayoutChoice, Settings};
 use crate::git::Fetch;
-use crate::history::{Completeness, EntryKey, Index};
+use crate::history::{EntryKey, History};
 use crate::query::Query;
-use crate::render::{Dates, Theme};
+use crate::render::{Dates, Theme, words};
+use crate::storage::Damage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Load {
@@ -57,8 +58,8 @@ pub struct App {
     pub zoomed: bool,
     layout: LayoutChoice,
     screen: Rect,
-    /// The newest index. The list shows the one that its results came from.
-    index: Option<Arc<Index>>,
+    /// The newest history. The list shows the one that its results came from.
+    history: Option<Arc<History>>,
     epoch: u64,
     search_serial: u64,
     /// The text of the last search that was asked for; `None` when another is due.
@@ -93,7 +94,7 @@ impl App {
             zoomed: false,
             layout: settings.layout,
             screen,
-            index: None,
+            history: None,
             epoch: 0,
             search_serial: 0,
             searched: None,
@@ -132,8 +133,7 @@ impl App {
     /// Whether the list answers what the search box says, over all of history.
     pub fn is_settled(&self) -> bool {
         self.list.results.as_ref().is_some_and(|results| {
-            results.serial == self.search_serial
-                && results.index.completeness != Completeness::Loading
+            results.serial == self.search_serial && !results.history.is_loading()
         })
     }
 
@@ -147,17 +147,20 @@ impl App {
             Event::Progress { commits_read } if self.load != Load::Again => {
                 self.load = Load::First { commits_read }
             }
-            Event::Indexed(index) => self.on_index(index),
+            Event::Loaded(history) => self.on_history(history),
             Event::LoadFailed(problem) => {
                 (self.load, self.notice) = (Load::Done, Some(Notice::Problem(problem)))
             }
+            Event::CacheDamaged(damage) => self.on_damage(&damage),
+            // These were found in a history that has been given up.
+            Event::Searched(_) if self.history.is_none() => {}
             Event::Searched(results) => {
-                let is_new_index = self
+                let is_new_history = self
                     .list
                     .results
                     .as_ref()
-                    .is_none_or(|shown| !Arc::ptr_eq(&shown.index, &results.index));
-                self.epoch += u64::from(is_new_index);
+                    .is_none_or(|shown| !Arc::ptr_eq(&shown.history, &results.history));
+                self.epoch += u64::from(is_new_history);
                 let is_latest = results.serial == self.search_serial;
                 self.list.show(results, is_latest);
             }
@@ -172,24 +175,36 @@ impl App {
         self.list
             .keep_selection_visible(areas.inside(Pane::List).height.into());
         let colour = self.body.settle(
+            &self.theme,
             areas.body_text().height.into(),
             areas.inside(Pane::References).height.into(),
         );
-        self.effects.extend(colour.map(Effect::Detail));
+        self.effects.extend(colour.map(Effect::Colour));
         std::mem::take(&mut self.effects)
     }
 
-    fn on_index(&mut self, index: Arc<Index>) {
-        if index.completeness != Completeness::Loading {
+    fn on_history(&mut self, history: Arc<History>) {
+        if !history.is_loading() {
             let reloaded = (self.load == Load::Again).then(|| Notice::Done("Reloaded".to_owned()));
-            self.notice = index
-                .warning()
+            self.notice = history
+                .gap()
+                .map(words::gap_warning)
                 .map(Notice::Problem)
                 .or(reloaded)
                 .or(self.notice.take());
             self.load = Load::Done;
         }
-        (self.index, self.searched) = (Some(index), None);
+        (self.history, self.searched) = (Some(history), None);
+    }
+
+    /// Lets go of all that was read from the cache. Several threads may report the same damage.
+    fn on_damage(&mut self, damage: &Damage) {
+        if self.history.take().is_some() {
+            log::warn!("cache miss: it is damaged, so it is rebuilt: {damage}");
+            self.list.results = None;
+            self.load = Load::First { commits_read: 0 };
+            self.effects.push(Effect::RebuildCache);
+        }
     }
 
     fn on_page(&mut self, page: Page) {
@@ -204,8 +219,8 @@ impl App {
 
     fn request_search(&mut self) {
         let typed = self.search.text();
-        if let Some(index) = self
-            .index
+        if let Some(history) = self
+            .history
             .clone()
             .filter(|_| self.searched.as_deref() != Some(typed))
         {
@@ -213,7 +228,7 @@ impl App {
             self.searched = Some(typed.to_owned());
             self.effects.push(Effect::Search(SearchRequest {
                 serial: self.search_serial,
-                index,
+                history,
                 typed: typed.to_owned(),
             }));
         }
@@ -225,7 +240,7 @@ impl App {
             (self.body.page, self.requested) = (None, None);
             return;
         };
-        let entry_key = results.index.key(entry);
+        let entry_key = results.history.entry(entry).key();
         // Only asking for a diff may start a download. Moving on does not.
         if matches!(self.body.view, View::Diff(_))
             && self
@@ -253,11 +268,11 @@ impl App {
             .as_ref()
             .is_none_or(|(asked, query)| *asked != key || *query != results.query)
         {
-            let (index, query) = (Arc::clone(&results.index), Arc::clone(&results.query));
+            let (history, query) = (Arc::clone(&results.history), Arc::clone(&results.query));
             self.requested = Some((key, Arc::clone(&query)));
-            self.effects.push(Effect::Detail(DetailRequest::Page {
+            self.effects.push(Effect::Render(PageRequest {
                 key,
-                index,
+                history,
                 entry,
                 theme: Arc::clone(&self.theme),
                 query,

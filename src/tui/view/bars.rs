@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use super::{paint, paint_right};
+use super::paint::{paint, paint_right};
 use crate::render::Line;
 use crate::text;
 use crate::tui::app::{App, Load, Overlay};
@@ -46,16 +46,16 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
             format!(
                 " {} of {}  ",
                 text::grouped(results.hits.len()),
-                text::grouped(results.index.listed().len())
+                text::grouped(results.history.listed().len())
             ),
             theme.quiet,
         );
         summary.push(
-            format!("{} ", text::cut(&results.index.scope.name, 24)),
+            format!("{} ", text::cut(&results.history.scope().name, 24)),
             theme.accent,
         );
         summary.push(
-            if results.index.warning().is_some() {
+            if results.history.gap().is_some() {
                 "(history cut) "
             } else {
                 ""

@@ -2,7 +2,8 @@
 
 use ratatui::buffer::Buffer;
 
-use super::{caption, paint};
+use super::paint::{caption, paint};
+use crate::render::words;
 use crate::tui::app::App;
 use crate::tui::events::View;
 use crate::tui::layout::{Areas, Pane};
@@ -31,7 +32,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
         Pane::Body,
         areas.body,
         buffer,
-        &(page.index.name(page.entry) + view),
+        &(words::name(page.history.entry(page.entry)) + view),
         &position,
     );
     for (row, line) in (body.scroll..bottom)

@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Clear, Widget};
 
-use super::paint;
+use super::paint::paint;
 use crate::render::Line;
 use crate::text;
 use crate::tui::app::App;

@@ -4,11 +4,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Margin;
 use ratatui::style::Style;
 
-use super::{caption, mark_selected, paint};
-use crate::history::{Index, Kind};
-use crate::query::lookup;
+use super::paint::{caption, mark_selected, paint};
+use crate::history::{History, Kind};
 use crate::query::{Hit, Match};
-use crate::render::{self, Line};
+use crate::render::{self, Line, addresses, words};
 use crate::text;
 use crate::tui::app::{App, ListRow, Load};
 use crate::tui::layout::{Areas, Pane};
@@ -27,9 +26,9 @@ struct Columns {
 }
 
 impl Columns {
-    fn new(app: &App, index: &Index, hits: &[Hit], width: usize) -> Self {
+    fn new(app: &App, history: &History, hits: &[Hit], width: usize) -> Self {
         let widest = |measure: &dyn Fn(&Hit) -> usize| hits.iter().map(measure).max().unwrap_or(0);
-        let name = widest(&|hit| index.name(hit.entry).len());
+        let name = widest(&|hit| words::name(history.entry(hit.entry)).len());
         let mut title = width.saturating_sub(name + 3);
         let mut take = |wanted: usize, kept: usize| {
             let fits = wanted > 0 && title > kept + wanted;
@@ -53,7 +52,7 @@ impl Columns {
 fn why(hit: &Hit) -> &'static str {
     hit.why
         .filter(|&why| why != Match::Title)
-        .map_or("", Match::word)
+        .map_or("", words::match_word)
 }
 
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
@@ -84,11 +83,11 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
             }
         })
         .collect();
-    let columns = Columns::new(app, &results.index, &visible, area.width.into());
+    let columns = Columns::new(app, &results.history, &visible, area.width.into());
     for (at, row) in rows.into_iter().enumerate() {
         match row {
             ListRow::Release(tag) => {
-                let name = tag.map_or("unreleased", |tag| results.index.releases.name(tag));
+                let name = tag.map_or("unreleased", |tag| results.history.tag(tag).name());
                 let line = Line::styled(" ── ", theme.border)
                     .with(name, theme.good.bold())
                     .with(" ", theme.border);
@@ -100,7 +99,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
                     buffer,
                     area,
                     at,
-                    &hit_line(app, &results.index, &results.hits[place], &columns),
+                    &hit_line(app, &results.history, &results.hits[place], &columns),
                 );
                 if place == app.list.selected {
                     mark_selected(buffer, area, at, theme);
@@ -110,12 +109,12 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     }
 }
 
-fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
-    let (theme, id, entry) = (&app.theme, hit.entry, index.entry(hit.entry));
+fn hit_line(app: &App, history: &History, hit: &Hit, columns: &Columns) -> Line {
+    let (theme, entry) = (&app.theme, history.entry(hit.entry));
     let matched = |words: &str, style| {
         Line::styled(words, style).highlighted(app.list.highlighter.in_title(words), theme.hit)
     };
-    let is_quiet = entry.kind == Kind::Direct || entry.foreign;
+    let is_quiet = entry.kind() == Kind::Direct || entry.is_foreign();
     let mut line = Line::styled(" ", Style::new());
     let mut column = |part: Line, width: usize| {
         if width > 0 {
@@ -124,12 +123,12 @@ fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
             line.append(part);
         }
     };
-    let name_style = if entry.number.is_some() && !entry.foreign {
+    let name_style = if entry.number().is_some() && !entry.is_foreign() {
         theme.number
     } else {
         theme.quiet
     };
-    let name = index.name(id);
+    let name = words::name(entry);
     column(
         if matches!(hit.why, Some(Match::Title | Match::Body)) {
             Line::styled(name, name_style)
@@ -140,31 +139,23 @@ fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
     );
 
     let mut title = Line::styled(
-        if entry.nested_in.is_some() {
+        if entry.nested_in().is_some() {
             "↳ "
         } else {
             ""
         },
         theme.quiet,
     );
-    if let Some((mark, style)) = render::status_mark(index.status(id), theme) {
+    if let Some((mark, style)) = render::status_mark(entry.status(), theme) {
         title.push(format!("{mark} "), style.bold());
     }
-    if entry.foreign {
+    if entry.is_foreign() {
         title.push("(foreign) ", theme.quiet);
-    } else if !entry.on_branch {
-        title.push(
-            format!(
-                "({}) ",
-                index
-                    .first_release(id)
-                    .map_or("other branch", |tag| index.releases.name(tag))
-            ),
-            theme.good,
-        );
+    } else if !entry.is_viewed() {
+        title.push(format!("({}) ", words::whereabouts(entry)), theme.good);
     }
     title.append(matched(
-        index.title(id),
+        words::title(entry),
         if is_quiet { theme.quiet } else { Style::new() },
     ));
     column(title, columns.title);
@@ -179,9 +170,9 @@ fn hit_line(app: &App, index: &Index, hit: &Hit, columns: &Columns) -> Line {
         ),
         columns.why,
     );
-    column(matched(index.author(id), theme.author), columns.author);
+    column(matched(entry.author(), theme.author), columns.author);
     column(
-        Line::styled(app.dates.show(index.row(id).time()), theme.quiet),
+        Line::styled(app.dates.show(entry.time()), theme.quiet),
         columns.date,
     );
     line
@@ -202,7 +193,8 @@ fn empty_message(app: &App) -> Vec<Line> {
     let mut lines = vec![Line::styled("No match", Style::new().bold())];
     if let Some(problem) = &results.problem {
         lines.push(Line::styled(problem, theme.warning));
-    } else if let Some((hint, url)) = lookup::no_record_hint(&results.index, &results.query) {
+    } else if let Some(hint) = words::no_match_hint(&results.query) {
+        let url = addresses::queried_page(&results.history, &results.query);
         lines.push(Line::styled(hint, theme.quiet));
         lines.extend(url.map(|url| Line::styled(text::clean_line(&url), theme.link)));
     }

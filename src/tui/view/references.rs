@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Margin;
 
-use super::{caption, mark_selected, paint};
+use super::paint::{caption, mark_selected, paint};
 use crate::render::{self, Line};
 use crate::tui::app::App;
 use crate::tui::layout::{Areas, Pane};
@@ -50,7 +50,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
             buffer,
             area,
             row,
-            &render::related_line(reference, widths, &app.theme).cut(area.width.into()),
+            &reference.line(widths, &app.theme).cut(area.width.into()),
         );
         if place == body.reference && app.focus == Pane::References {
             mark_selected(buffer, inside, row, &app.theme);

@@ -2,24 +2,20 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use crate::detail::{self, Description};
 use crate::git::{Fetch, Repo};
-use crate::history::{EntryId, Index};
 use crate::query::{Highlighter, Query};
-use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Theme};
+use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look};
 use crate::text;
-use crate::tui::events::{DetailRequest, Event, Notice, Page, PageKey, View};
-
-struct Last {
-    page: Page,
-    theme: Arc<Theme>,
-    diff: Option<DiffDocument>,
-}
+use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
 
 pub struct Pages {
     repo: Repo,
     dates: Dates,
-    last: Option<Last>,
+    /// Kept because typing changes only its hits.
+    last: Option<Page>,
 }
 
 impl Pages {
@@ -31,136 +27,97 @@ impl Pages {
         }
     }
 
-    pub fn serve(&mut self, request: DetailRequest, send: &mut dyn FnMut(Event)) {
-        match (request, &mut self.last) {
-            (
-                DetailRequest::Colour { key, rows },
-                Some(Last {
-                    page,
-                    theme,
-                    diff: Some(diff),
-                }),
-            ) if page.key == key => {
-                let look = Look {
-                    theme,
-                    dates: self.dates,
-                    width: key.width.into(),
-                    code: Code::Highlighted,
-                };
-                send(Event::Coloured {
-                    key,
-                    lines: diff.coloured(rows, look),
-                });
-            }
-            (DetailRequest::Colour { .. }, _) => {}
-            (DetailRequest::Page { key, query, .. }, Some(last)) if last.page.key == key => {
-                last.page = Page {
-                    hit_rows: hit_rows(&last.page.lines, &query),
-                    query,
-                    ..last.page.clone()
-                };
-                send(Event::Rendered(last.page.clone()));
-            }
-            (
-                DetailRequest::Page {
-                    key,
-                    index,
-                    entry,
-                    theme,
-                    query,
-                },
-                _,
-            ) => match self.render(key, &index, entry, theme, &query, send) {
-                Ok(last) => self.last = Some(last),
-                Err(error) => send(Event::Notice(Notice::Problem(text::clean_line(
-                    &error.to_string(),
-                )))),
-            },
-        }
+    pub fn serve(&mut self, request: PageRequest, send: &dyn Fn(Event)) {
+        let page = match self.last.take().filter(|last| last.key == request.key) {
+            Some(last) => Ok(Page {
+                hit_rows: hit_rows(&last.lines, &request.query),
+                query: request.query,
+                ..last
+            }),
+            None => self.render(&request, &|page| send(Event::Rendered(page))),
+        };
+        send(match page {
+            Ok(page) => Event::Rendered(self.last.insert(page).clone()),
+            Err(error) => Event::Notice(Notice::Problem(text::clean_line(&error.to_string()))),
+        });
     }
 
-    fn render(
-        &self,
-        key: PageKey,
-        index: &Arc<Index>,
-        entry: EntryId,
-        theme: Arc<Theme>,
-        query: &Arc<Query>,
-        send: &mut dyn FnMut(Event),
-    ) -> anyhow::Result<Last> {
-        let objects = self.repo.objects()?;
+    /// Calls `meanwhile` with what can be shown before a slow step.
+    fn render(&self, request: &PageRequest, meanwhile: &dyn Fn(Page)) -> Result<Page> {
+        let PageRequest {
+            key,
+            history,
+            theme,
+            query,
+            ..
+        } = request;
+        let (objects, entry) = (self.repo.objects()?, history.entry(request.entry));
         let look = Look {
-            theme: &theme,
+            theme,
             dates: self.dates,
             width: key.width.into(),
             code: Code::Plain,
         };
-        let related = Arc::new(detail::related(&objects, index, entry));
+        let related = Arc::new(render::related(&objects, history, entry));
         let page_of = |lines: Vec<Line>| Page {
-            key,
-            index: Arc::clone(index),
-            entry,
+            key: *key,
+            history: Arc::clone(history),
+            entry: entry.id(),
             related: Arc::clone(&related),
-            file_rows: Vec::new(),
-            hunk_rows: Vec::new(),
+            diff: None,
             can_fetch: false,
             hit_rows: hit_rows(&lines, query),
             lines: Arc::new(lines),
             query: Arc::clone(query),
         };
-        let mut diff = None;
-        let page = match key.view {
+        Ok(match key.view {
             View::Description => {
-                let description = Description::read(&objects, index, entry);
+                let description = Description::read(&objects, entry);
                 // The text goes ahead, since syntect may need a moment to load a grammar.
                 if description.pull.body.contains("```") {
-                    send(Event::Rendered(page_of(render::description(
-                        index,
-                        entry,
-                        &description,
-                        look,
-                    ))));
+                    meanwhile(page_of(render::description(entry, &description, look)));
                 }
+                let code = Code::Highlighted;
                 page_of(render::description(
-                    index,
                     entry,
                     &description,
-                    Look {
-                        code: Code::Highlighted,
-                        ..look
-                    },
+                    Look { code, ..look },
                 ))
             }
             View::Raw => page_of(render::raw(
-                index,
                 entry,
-                &Description::read(&objects, index, entry),
+                &Description::read(&objects, entry),
                 look,
             )),
-            View::Commits => page_of(render::commits(index, entry, look)),
+            View::Commits => page_of(render::commits(entry, look)),
             View::Diff(fetch) => {
-                let waiting = Line::styled(
-                    "This is a partial clone: git is fetching what the diff needs…",
-                    theme.warning,
-                );
-                let changes = detail::diff(&self.repo, index, entry, fetch, || {
-                    send(Event::Rendered(page_of(waiting.wrap(look.width))))
-                });
+                let waiting = "This is a partial clone: git is fetching what the diff needs…";
+                let waiting = || page_of(Line::styled(waiting, theme.warning).wrap(look.width));
+                let changes = detail::diff(&self.repo, entry, fetch, || meanwhile(waiting()));
                 let can_fetch = fetch == Fetch::Never
                     && changes.lacks_objects()
                     && self.repo.is_partial_clone();
                 let (document, lines) = DiffDocument::new(changes, DiffParts::FilesAndPatch, look);
-                let document = diff.insert(document);
                 Page {
-                    file_rows: document.file_rows.clone(),
-                    hunk_rows: document.hunk_rows.clone(),
+                    diff: Some(Arc::new(document)),
                     can_fetch,
                     ..page_of(lines)
                 }
             }
-        };
-        send(Event::Rendered(page.clone()));
-        Ok(Last { page, theme, diff })
+        })
+    }
+}
+
+pub fn colour(request: &ColourRequest, dates: Dates) -> Event {
+    let look = Look {
+        theme: &request.theme,
+        dates,
+        width: request.key.width.into(),
+        code: Code::Highlighted,
+    };
+    Event::Coloured {
+        key: request.key,
+        lines: request.diff.coloured(request.rows.clone(), look),
     }
 }
 

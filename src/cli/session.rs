@@ -1,0 +1,119 @@
+//! What the commands that read a repository share: loading, printing, and recovery from a damaged cache.
+
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::io::IsTerminal;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+
+use super::args::Options;
+use super::outcome::{Outcome, tell};
+use super::stdout::Stdout;
+use crate::config::{self, Settings};
+use crate::git::Repo;
+use crate::history::History;
+use crate::load::{self, CacheUse, Plan, Selection};
+use crate::render::words;
+use crate::storage::catch_damage;
+use crate::text;
+
+/// Work that ends sooner shows no progress, which would only flicker.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Session {
+    pub repo: Repo,
+    pub options: Options,
+    pub settings: Settings,
+    pub cache: CacheUse,
+    /// Opened at the first output, since that may start a pager.
+    stdout: OnceCell<RefCell<Stdout>>,
+    told: RefCell<Vec<String>>,
+}
+
+impl Session {
+    pub fn new(repo: Repo, options: Options, settings: Settings) -> Self {
+        let folder = config::cache_folder().filter(|_| !options.no_cache && !options.demo);
+        Self {
+            repo,
+            options,
+            settings,
+            cache: folder.map_or(CacheUse::Off, CacheUse::On),
+            stdout: OnceCell::new(),
+            told: RefCell::default(),
+        }
+    }
+
+    /// Runs a command, and runs it again without the cache's contents if they turn out to be damaged.
+    pub fn run(mut self, command: impl Fn(&Self) -> Result<Outcome>) -> Result<Outcome> {
+        catch_damage(|| command(&self)).unwrap_or_else(|damage| {
+            log::warn!("cache miss: it is damaged, so the command starts over: {damage}");
+            self.cache = self.cache.rebuilding();
+            if let Some(stdout) = self.stdout.get_mut() {
+                stdout.get_mut().start_over();
+            }
+            command(&self)
+        })
+    }
+
+    pub fn selection(&self) -> Selection {
+        Selection {
+            rev: self.options.rev.clone(),
+            all: self.options.all,
+        }
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        Plan::new(&self.repo, &self.selection())
+    }
+
+    pub fn load(&self, plan: &Plan) -> Result<Arc<History>> {
+        let started = Instant::now();
+        let mut spinner = None;
+        let loaded = load::run(&self.repo, plan, &self.cache, &mut |progress| {
+            if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
+                let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
+                let count = text::counted(progress.commits_read, "commit");
+                spinner.set_message(format!("Reading history: {count}"));
+                spinner.tick();
+            }
+        });
+        spinner.inspect(ProgressBar::finish_and_clear);
+        let loaded = loaded?;
+        loaded.save();
+        if let Some(gap) = loaded.history.gap() {
+            self.warn(&words::gap_warning(gap));
+        }
+        // The process is about to end, and freeing the history piece by piece would only delay that.
+        std::mem::forget(Arc::clone(&loaded.history));
+        Ok(loaded.history)
+    }
+
+    /// Says something on stderr, but not again when the command starts over.
+    pub fn tell_once(&self, message: &str) {
+        let mut told = self.told.borrow_mut();
+        if !told.iter().any(|earlier| earlier == message) {
+            told.push(message.to_owned());
+            tell(message);
+        }
+    }
+
+    pub fn warn(&self, warning: &str) {
+        self.tell_once(&format!("warning: {warning}"));
+    }
+
+    pub fn limited<T>(&self, mut items: Vec<T>) -> Vec<T> {
+        items.truncate(self.options.limit.unwrap_or(usize::MAX));
+        items
+    }
+
+    pub fn stdout(&self) -> RefMut<'_, Stdout> {
+        let pager = || {
+            let own = self.repo.config_value("pager.mergelog");
+            own.or_else(|| self.repo.config_value("core.pager"))
+        };
+        let open = || RefCell::new(Stdout::open(&self.options, &self.settings, pager));
+        self.stdout.get_or_init(open).borrow_mut()
+    }
+}

@@ -1,0 +1,125 @@
+//! The commits of one segment as a graph: ids, trees, parents, and where their messages are.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::ids::{Ids, NodeId};
+use crate::model::ObjectId;
+use crate::storage::{Column, FileReader, FileWriter, Miss, Span};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Node {
+    parents: Span,
+    /// Among the segment's records. Empty until the commit has been read and parsed.
+    rows: Span,
+}
+
+/// A commit's position here counts from the start of the segment, but its parents may be in any.
+#[derive(Clone)]
+pub struct Nodes {
+    ids: Ids,
+    trees: Column<u8>,
+    nodes: Column<Node>,
+    parents: Column<NodeId>,
+}
+
+impl Nodes {
+    pub fn new(id_width: usize) -> Self {
+        Self {
+            ids: Ids::new(id_width),
+            trees: Column::default(),
+            nodes: Column::default(),
+            parents: Column::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn ids(&self) -> &Ids {
+        &self.ids
+    }
+
+    fn tree_bytes(&self, at: usize) -> Range<usize> {
+        at * self.ids.width()..(at + 1) * self.ids.width()
+    }
+
+    pub fn tree(&self, at: usize) -> ObjectId {
+        ObjectId::from_bytes(self.trees.slice(self.tree_bytes(at)))
+            .expect("the width is that of an id")
+    }
+
+    #[inline]
+    pub fn parents(&self, at: usize) -> &[NodeId] {
+        self.parents.slice(self.nodes.get(at).parents.range())
+    }
+
+    #[inline]
+    pub fn rows(&self, at: usize) -> Range<usize> {
+        self.nodes.get(at).rows.range()
+    }
+
+    /// Adds a commit that is known only by name so far.
+    pub fn push(&mut self, id: &ObjectId) -> usize {
+        let trees_end = self.trees.len() + self.ids.width();
+        self.trees.to_mut().resize(trees_end, 0);
+        self.nodes.to_mut().push(Node::zeroed());
+        self.ids.push(id)
+    }
+
+    /// A malformed commit may name a tree of another width, which then stays the null id.
+    pub fn link(&mut self, at: usize, tree: ObjectId, parents: &[NodeId]) {
+        let (start, tree_bytes) = (self.parents.len(), self.tree_bytes(at));
+        self.parents.to_mut().extend_from_slice(parents);
+        self.nodes.to_mut()[at].parents = Span::new(start..self.parents.len());
+        if tree.as_bytes().len() == tree_bytes.len() {
+            self.trees.to_mut()[tree_bytes].copy_from_slice(tree.as_bytes());
+        }
+    }
+
+    pub fn set_rows(&mut self, at: usize, rows: Range<usize>) {
+        self.nodes.to_mut()[at].rows = Span::new(rows);
+    }
+
+    /// Takes in the next segment, whose records will follow `rows_before` of this one's.
+    pub fn append(&mut self, other: &Self, rows_before: usize) {
+        for at in 0..other.len() {
+            self.ids.push(&other.ids.get(at));
+        }
+        let parents_before = self.parents.len();
+        let shifted = other.nodes.all().iter().map(|node| Node {
+            parents: node.parents.shifted(parents_before),
+            rows: node.rows.shifted(rows_before),
+        });
+        self.nodes.to_mut().extend(shifted);
+        self.trees.to_mut().extend_from_slice(other.trees.all());
+        self.parents.to_mut().extend_from_slice(other.parents.all());
+    }
+
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        self.ids.write(file);
+        file.column("trees", &self.trees);
+        file.column("nodes", &self.nodes);
+        file.column("parents", &self.parents);
+    }
+
+    /// `first` is the number of commits in older segments, and `rows` that of this one's records.
+    pub fn read(file: &mut FileReader, first: usize, rows: usize) -> Result<Self, Miss> {
+        let (ids, trees) = (Ids::read(file)?, file.column("trees")?);
+        let nodes: Column<Node> = file.column("nodes")?;
+        if nodes.len() != ids.len() {
+            return Err(Miss::Malformed("nodes"));
+        }
+        let end = first + nodes.len();
+        let parents: Column<NodeId> = file.column("parents")?;
+        Ok(Self {
+            ids,
+            trees,
+            nodes: nodes.requiring(move |node| node.rows.range().end <= rows),
+            parents: parents.requiring(move |parent| parent.index() < end),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The fixed-size part of one parsed message.
+
+use std::num::NonZeroU32;
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+
+use crate::message::{Claim, Form, FormatId, Place};
+
+/// A yes-or-no fact about a message.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub enum Flag {
+    ByGitHub,
+    HasNote,
+    HasLogin,
+    NamesRepo,
+    AnnouncesBackport,
+    /// The message says that it brings in another repository's history.
+    Syncs,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Flags(u8);
+
+impl Flags {
+    pub fn of(facts: &[(Flag, bool)]) -> Self {
+        let bit = |&(flag, is_set): &(Flag, bool)| u8::from(is_set) << flag as u8;
+        Self(facts.iter().map(bit).sum())
+    }
+
+    #[inline]
+    pub fn has(self, flag: Flag) -> bool {
+        self.0 >> flag as u8 & 1 == 1
+    }
+}
+
+/// One PR or ordinary commit. `Row` explains the fields.
+#[derive(Clone, Copy, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub(super) struct Record {
+    pub seconds: i64,
+    pub title_key: u64,
+    /// Zero when the title undoes nothing.
+    pub undoes_key: u64,
+    pub twin_key: u64,
+    pub number: Option<NonZeroU32>,
+    /// Places among the people of the same segment.
+    pub git_author: u32,
+    pub login: u32,
+    /// Where the title and the branch end in the record's search text.
+    pub title_end: u16,
+    pub branch_end: u16,
+    pub offset_minutes: i16,
+    pub format: FormatId,
+    pub flags: Flags,
+    pub padding: [u8; 4],
+}
+
+/// One reference of a message. Its name and address are texts of their own.
+#[derive(Clone, Copy, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub(super) struct StoredReference {
+    pub number: u32,
+    pub claim: Claim,
+    pub form: Form,
+    pub place: Place,
+    pub padding: u8,
+}
+
+/// A number that a record holds. Sorting by number makes a column of these an index.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct NumberInRow {
+    pub number: u32,
+    pub row: u32,
+}

@@ -1,0 +1,420 @@
+//! Parsed messages in flat columns: how they are added, stored and read.
+
+use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
+
+use memchr::memmem::Finder;
+
+use super::people::{PeopleSeen, PersonId, PersonRef};
+use super::record::{Flag, Flags, NumberInRow, Record, StoredReference};
+use crate::message::title::{self, Layers};
+use crate::message::{Cited, Claim, FormatId, Place, Pull};
+use crate::model::{Commit, Time};
+use crate::storage::{Column, FileReader, FileWriter, Lists, Miss, Texts, numbering};
+use crate::text;
+
+numbering! {
+    /// One parsed message. A commit has one, or several when it merged a batch of PRs.
+    RowId
+}
+
+/// Positions here count from the start of one segment. Each of the lists has one item for each record.
+#[derive(Clone, Default)]
+pub struct Records {
+    records: Column<Record>,
+    /// Title, repository and address, a line each.
+    headings: Texts,
+    references: Lists<StoredReference>,
+    /// For each item of `references`, its name and its address, a line each.
+    reference_names: Texts,
+    batches: Lists<u32>,
+    /// Folded title, branch and body, end to end, so that one `memmem` scans them all.
+    search: Texts,
+    /// Each number that stands alone in that text. A scan for one digit would stop at every other line.
+    lone_numbers: Column<NumberInRow>,
+    batch_numbers: Column<NumberInRow>,
+    people: Texts,
+}
+
+impl Records {
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn people_count(&self) -> usize {
+        self.people.len()
+    }
+
+    pub fn person(&self, at: usize) -> PersonRef<'_> {
+        PersonRef::stored_in(&self.people, at)
+    }
+
+    /// The size of the largest column.
+    pub fn text_bytes(&self) -> usize {
+        let texts = [&self.search, &self.headings, &self.reference_names];
+        texts.iter().map(|texts| texts.items().len()).sum()
+    }
+
+    /// `first_person` is the number of people in older segments.
+    #[inline]
+    pub fn row(&self, at: usize, first_person: usize) -> Row<'_> {
+        Row {
+            records: self,
+            record: self.records.get(at),
+            at: at as u32,
+            first_person: first_person as u32,
+        }
+    }
+
+    /// Calls `found` with each record whose search text holds `needle` at a place that `accept` takes.
+    pub fn scan(
+        &self,
+        needle: &Finder<'_>,
+        accept: &impl Fn(&[u8], usize) -> bool,
+        mut found: impl FnMut(usize),
+    ) {
+        let (text, ends) = (self.search.items().all(), self.search.ends());
+        let (mut from, mut row) = (0, 0);
+        while let Some(step) = text.get(from..).and_then(|rest| needle.find(rest)) {
+            let at = from + step;
+            from = at + 1;
+            if accept(text, at) {
+                let passed = ends[row..].iter().take_while(|&&end| end as usize <= at);
+                row += passed.count();
+                let Some(&end) = ends.get(row) else { return };
+                found(row);
+                from = end as usize;
+            }
+        }
+    }
+
+    pub fn holding_number(&self, number: u32) -> impl Iterator<Item = usize> {
+        rows_with(&self.lone_numbers, number)
+    }
+
+    pub fn in_batch_with(&self, number: u32) -> impl Iterator<Item = usize> {
+        rows_with(&self.batch_numbers, number)
+    }
+
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        self.people.write(file, "people");
+        file.column("records", &self.records);
+        self.headings.write(file, "headings");
+        self.references.write(file, "references");
+        self.reference_names.write(file, "reference names");
+        self.batches.write(file, "batches");
+        self.search.write(file, "search text");
+        file.column("lone numbers", &self.lone_numbers);
+        file.column("batch numbers", &self.batch_numbers);
+    }
+
+    pub fn read(file: &mut FileReader) -> Result<Self, Miss> {
+        let people = Texts::read(file, "people")?;
+        let records: Column<Record> = file.column("records")?;
+        let (people_count, rows) = (people.len(), records.len());
+        let names_people =
+            move |record: &Record| (record.git_author.max(record.login) as usize) < people_count;
+        let names_row = move |found: &NumberInRow| (found.row as usize) < rows;
+        let records = Self {
+            people,
+            records: records.requiring(names_people),
+            headings: Texts::read(file, "headings")?,
+            references: Lists::read(file, "references")?,
+            reference_names: Texts::read(file, "reference names")?,
+            batches: Lists::read(file, "batches")?,
+            search: Texts::read(file, "search text")?,
+            lone_numbers: file.column("lone numbers")?.requiring(names_row),
+            batch_numbers: file.column("batch numbers")?.requiring(names_row),
+        };
+        if records.search.len() != rows {
+            return Err(Miss::Malformed("search text"));
+        }
+        Ok(records)
+    }
+}
+
+fn rows_with(index: &Column<NumberInRow>, number: u32) -> impl Iterator<Item = usize> {
+    let number = u64::from(number);
+    let run = index.run(number..number + 1, |found| found.number.into());
+    run.iter().map(|found| found.row as usize)
+}
+
+/// Records that are still being added to, and so can't be searched by number yet.
+#[derive(Clone, Default)]
+pub struct RecordsBuilder {
+    built: Records,
+    people: PeopleSeen,
+}
+
+impl RecordsBuilder {
+    pub fn so_far(&self) -> &Records {
+        &self.built
+    }
+
+    pub fn add(&mut self, commit: &Commit, pull: &Pull) {
+        self.add_references(pull);
+        let [title_end, branch_end] = self.add_search_text(pull);
+        let built = &mut self.built;
+        let row = built.len();
+        built
+            .headings
+            .push_lines(&[&pull.title, &pull.repo, &pull.url]);
+
+        let head = &built.search.get(row)[..branch_end.into()];
+        let announces_backport = str::from_utf8(head).is_ok_and(title::announces_backport);
+        let syncs = title::announces_sync(&pull.title) || pull.body.contains("git-subtree-");
+        let flags = Flags::of(&[
+            (Flag::ByGitHub, commit.by_github),
+            (Flag::HasNote, pull.release_note.text().is_some()),
+            (Flag::HasLogin, !pull.author.is_empty()),
+            (Flag::NamesRepo, !pull.repo.is_empty()),
+            (Flag::AnnouncesBackport, announces_backport),
+            (Flag::Syncs, syncs),
+        ]);
+        let mut place = |name, email| {
+            self.people
+                .place(PersonRef { name, email }, &mut built.people)
+        };
+        let git_author = place(&commit.author.name, &commit.author.email);
+        let login = match &*pull.author {
+            "" => git_author,
+            login => place(login, ""),
+        };
+        let layers = Layers::of(&pull.title);
+        let title_key = layers.key();
+        let mut twin = rustc_hash::FxHasher::default();
+        (&commit.author.email, commit.authored.seconds, title_key).hash(&mut twin);
+        built.records.to_mut().push(Record {
+            seconds: commit.committed.seconds,
+            title_key,
+            undoes_key: layers.undone().map_or(0, Layers::key),
+            twin_key: twin.finish(),
+            number: pull.number.and_then(NonZeroU32::new),
+            git_author,
+            login,
+            title_end,
+            branch_end,
+            offset_minutes: commit.committed.offset_minutes,
+            format: pull.format,
+            flags,
+            padding: Default::default(),
+        });
+    }
+
+    fn add_references(&mut self, pull: &Pull) {
+        let built = &mut self.built;
+        let stored = pull.refs.iter().map(|reference| StoredReference {
+            number: reference.number,
+            claim: reference.claim,
+            form: reference.form,
+            place: reference.place,
+            padding: 0,
+        });
+        built.references.push_with(|all| all.extend(stored));
+        for reference in &pull.refs {
+            let lines = [&*reference.name, &reference.url];
+            built.reference_names.push_lines(&lines);
+        }
+        let row = built.len() as u32;
+        let batch = pull.batch.iter().map(|&number| NumberInRow { number, row });
+        built.batch_numbers.to_mut().extend(batch);
+        built.batches.push(&pull.batch);
+    }
+
+    /// Returns where the title and the branch end in the text.
+    fn add_search_text(&mut self, pull: &Pull) -> [u16; 2] {
+        let built = &mut self.built;
+        let ends = built.search.push_with(|search| {
+            let start = search.len();
+            let mut add_line = |line: &str| {
+                text::fold_into(line, search);
+                let end = u16::try_from(search.len() - start).unwrap_or(u16::MAX);
+                search.push(b'\n');
+                end
+            };
+            let ends = [add_line(&pull.title), add_line(&pull.branch)];
+            add_line(&pull.searchable_body());
+            ends
+        });
+        let row = built.len() as u32;
+        let numbers = text::lone_numbers(built.search.get(built.len()));
+        let numbers = numbers.map(|number| NumberInRow { number, row });
+        built.lone_numbers.to_mut().extend(numbers);
+        ends
+    }
+
+    pub fn append(&mut self, other: &Records) {
+        let built = &mut self.built;
+        let rows_before = built.len() as u32;
+        let people: Vec<_> = (0..other.people_count())
+            .map(|at| self.people.place(other.person(at), &mut built.people))
+            .collect();
+        let records = other.records.all().iter().map(|record| Record {
+            git_author: people[record.git_author as usize],
+            login: people[record.login as usize],
+            ..*record
+        });
+        built.records.to_mut().extend(records);
+        built.headings.append(&other.headings);
+        built.references.append(&other.references);
+        built.reference_names.append(&other.reference_names);
+        built.batches.append(&other.batches);
+        built.search.append(&other.search);
+        for (ours, theirs) in [
+            (&mut built.lone_numbers, &other.lone_numbers),
+            (&mut built.batch_numbers, &other.batch_numbers),
+        ] {
+            ours.to_mut()
+                .extend(theirs.all().iter().map(|found| NumberInRow {
+                    row: rows_before + found.row,
+                    ..*found
+                }));
+        }
+    }
+
+    pub fn finish(mut self) -> Records {
+        for index in [&mut self.built.lone_numbers, &mut self.built.batch_numbers] {
+            index.to_mut().sort_unstable_by_key(|found| found.number);
+        }
+        self.built
+    }
+}
+
+/// One parsed message, read from its columns as each part is asked for.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    records: &'a Records,
+    record: &'a Record,
+    at: u32,
+    first_person: u32,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub fn has(self, flag: Flag) -> bool {
+        self.record.flags.has(flag)
+    }
+
+    #[inline]
+    pub fn format(self) -> FormatId {
+        self.record.format
+    }
+
+    #[inline]
+    pub fn number(self) -> Option<u32> {
+        self.record.number.map(NonZeroU32::get)
+    }
+
+    /// The committer's date.
+    #[inline]
+    pub fn time(self) -> Time {
+        Time {
+            seconds: self.record.seconds,
+            offset_minutes: self.record.offset_minutes,
+        }
+    }
+
+    fn person(self, place: u32) -> PersonId {
+        PersonId::at((self.first_person + place) as usize)
+    }
+
+    pub fn git_author(self) -> PersonId {
+        self.person(self.record.git_author)
+    }
+
+    /// The author as the message names them.
+    pub fn login(self) -> Option<PersonId> {
+        self.has(Flag::HasLogin)
+            .then(|| self.person(self.record.login))
+    }
+
+    /// Equal for titles that name the same change. See `Layers::key`.
+    pub fn title_key(self) -> u64 {
+        self.record.title_key
+    }
+
+    /// The key of the title that this one undoes.
+    pub fn undoes_key(self) -> Option<u64> {
+        Some(self.record.undoes_key).filter(|&key| key != 0)
+    }
+
+    /// Equal for commits with one author, author's date and title, all of which a cherry-pick keeps.
+    pub fn twin_key(self) -> u64 {
+        self.record.twin_key
+    }
+
+    fn heading(self, line: usize) -> &'a str {
+        let mut lines = self.records.headings.text(self.at as usize).split('\n');
+        lines.nth(line).unwrap_or("")
+    }
+
+    pub fn title(self) -> &'a str {
+        self.heading(0)
+    }
+
+    /// The repository that the message names for its own number.
+    pub fn repo(self) -> &'a str {
+        if self.has(Flag::NamesRepo) {
+            self.heading(1)
+        } else {
+            ""
+        }
+    }
+
+    /// The address that the message gives for itself.
+    pub fn url(self) -> &'a str {
+        self.heading(2)
+    }
+
+    /// The PRs that it was tested with.
+    pub fn batch(self) -> &'a [u32] {
+        self.records.batches.get(self.at as usize)
+    }
+
+    pub fn is_untitled(self) -> bool {
+        self.record.title_end == 0
+    }
+
+    /// Title, branch and body, a line each.
+    #[inline]
+    pub fn folded_text(self) -> &'a [u8] {
+        self.records.search.get(self.at as usize)
+    }
+
+    #[inline]
+    pub fn folded_title(self) -> &'a [u8] {
+        let title = ..usize::from(self.record.title_end);
+        self.folded_text().get(title).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn folded_branch(self) -> &'a [u8] {
+        let branch = usize::from(self.record.title_end) + 1..self.record.branch_end.into();
+        self.folded_text().get(branch).unwrap_or_default()
+    }
+
+    /// What the message cites, in order.
+    #[inline]
+    pub fn references(self) -> impl Iterator<Item = (Cited<'a>, Claim, Place)> {
+        let range = self.records.references.range(self.at as usize);
+        range.map(move |at| self.reference_at(at))
+    }
+
+    pub fn reference(self, nth: usize) -> (Cited<'a>, Claim, Place) {
+        self.reference_at(self.records.references.range(self.at as usize).start + nth)
+    }
+
+    #[inline]
+    fn reference_at(self, at: usize) -> (Cited<'a>, Claim, Place) {
+        let stored = self.records.references.items().get(at);
+        let names = self.records.reference_names.text(at);
+        let (name, url) = names.split_once('\n').unwrap_or((names, ""));
+        let cited = Cited {
+            form: stored.form,
+            number: stored.number,
+            name,
+            url,
+        };
+        (cited, stored.claim, stored.place)
+    }
+}

@@ -1,0 +1,181 @@
+//! All known commits, as a stack of segments that reads as one table.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use memchr::memmem::Finder;
+
+use super::ids::NodeId;
+use super::people::{PersonId, PersonRef};
+use super::records::{Records, Row, RowId};
+use super::segment::{Counts, Segment};
+use crate::model::ObjectId;
+use crate::storage::{self, SegmentId};
+
+/// Cheap to clone. It may hold commits that no ref reaches any more.
+#[derive(Clone, Default)]
+pub struct Commits {
+    /// Oldest first. The first is by far the largest, so searching from it is quick.
+    segments: Vec<Arc<Segment>>,
+}
+
+impl Commits {
+    pub(super) fn counts(&self) -> Counts {
+        let top = self.segments.last();
+        top.map_or_else(Counts::default, |top| top.end())
+    }
+
+    pub fn len(&self) -> usize {
+        self.counts().nodes
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.counts().rows
+    }
+
+    pub fn people_count(&self) -> usize {
+        self.counts().people
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.segments.iter().map(|segment| &**segment)
+    }
+
+    pub fn segment_ids(&self) -> Vec<SegmentId> {
+        self.segments().map(|segment| segment.id).collect()
+    }
+
+    pub fn push(&mut self, segment: Segment) {
+        self.segments.push(Arc::new(segment));
+    }
+
+    /// Joins the small segments on top, when they have grown many.
+    pub(super) fn fold(&mut self) {
+        let sizes: Vec<_> = self.segments().map(|part| part.nodes.len()).collect();
+        if let Some(first) = storage::first_to_fold(&sizes) {
+            let parts = self.segments.split_off(first);
+            log::info!("cache: folding segments of {:?} commits", &sizes[first..]);
+            let rest = parts[1..].iter().map(|part| &**part);
+            self.push(Segment::folded(&parts[0], rest));
+        }
+    }
+
+    /// A segment can't be mended, so one that lacks a commit which has since arrived is dropped,
+    /// with all above it.
+    pub(super) fn drop_incomplete(&mut self, has_arrived: impl Fn(ObjectId) -> bool) {
+        let lacks_arrival = |segment: &Segment| {
+            let mut unread = segment.unread.all().iter();
+            unread.any(|&at| has_arrived(segment.nodes.ids().get(at as usize)))
+        };
+        let incomplete = self.segments().position(lacks_arrival);
+        if let Some(first) = incomplete {
+            log::info!("cache: a commit that was missing has arrived, so some are read again");
+            self.segments.truncate(first);
+        }
+    }
+
+    /// The segment that holds a position of the kind that `start` picks, and the position within it.
+    #[inline]
+    fn locate(&self, position: usize, start: impl Fn(&Counts) -> usize) -> (&Segment, usize) {
+        let mut found = &*self.segments[0];
+        for segment in &self.segments[1..] {
+            if start(&segment.start) > position {
+                break;
+            }
+            found = segment;
+        }
+        (found, position - start(&found.start))
+    }
+
+    #[inline]
+    fn locate_node(&self, node: NodeId) -> (&Segment, usize) {
+        self.locate(node.index(), |start| start.nodes)
+    }
+
+    pub fn id(&self, node: NodeId) -> ObjectId {
+        let (segment, at) = self.locate_node(node);
+        segment.nodes.ids().get(at)
+    }
+
+    pub fn tree(&self, node: NodeId) -> ObjectId {
+        let (segment, at) = self.locate_node(node);
+        segment.nodes.tree(at)
+    }
+
+    #[inline]
+    pub fn parents(&self, node: NodeId) -> &[NodeId] {
+        let (segment, at) = self.locate_node(node);
+        segment.nodes.parents(at)
+    }
+
+    /// One row for most commits, several for a batch, and none for a commit that is not read.
+    #[inline]
+    pub fn rows(&self, node: NodeId) -> Range<usize> {
+        let (segment, at) = self.locate_node(node);
+        let rows = segment.nodes.rows(at);
+        segment.start.rows + rows.start..segment.start.rows + rows.end
+    }
+
+    #[inline]
+    pub fn row(&self, id: RowId) -> Row<'_> {
+        let (segment, at) = self.locate(id.index(), |start| start.rows);
+        segment.records.row(at, segment.start.people)
+    }
+
+    pub fn person(&self, id: PersonId) -> PersonRef<'_> {
+        let (segment, at) = self.locate(id.index(), |start| start.people);
+        segment.records.person(at)
+    }
+
+    /// In the order of their ids.
+    pub fn people(&self) -> impl Iterator<Item = PersonRef<'_>> {
+        (0..self.people_count()).map(|at| self.person(PersonId::at(at)))
+    }
+
+    pub fn find(&self, id: &ObjectId) -> Option<NodeId> {
+        self.segments().find_map(|segment| {
+            let at = segment.nodes.ids().find(id)?;
+            Some(NodeId::at(segment.start.nodes + at))
+        })
+    }
+
+    /// Every commit whose id starts with seven or more hex digits.
+    pub fn starting_with<'a>(&'a self, hex: &'a str) -> impl Iterator<Item = NodeId> + 'a {
+        self.segments().flat_map(move |segment| {
+            let found = segment.nodes.ids().starting_with(hex);
+            found.map(|at| NodeId::at(segment.start.nodes + at))
+        })
+    }
+
+    /// Calls `found` with each row whose folded text holds `needle` at a place that `accept` takes.
+    pub fn scan(
+        &self,
+        needle: &[u8],
+        accept: impl Fn(&[u8], usize) -> bool,
+        mut found: impl FnMut(RowId),
+    ) {
+        let needle = Finder::new(needle);
+        for segment in self.segments() {
+            let found = |at| found(RowId::at(segment.start.rows + at));
+            segment.records.scan(&needle, &accept, found);
+        }
+    }
+
+    /// The rows whose text holds `number` as a word of its own.
+    pub fn holding_number(&self, number: u32) -> impl Iterator<Item = RowId> {
+        self.rows_where(move |records| records.holding_number(number))
+    }
+
+    pub fn in_batch_with(&self, number: u32) -> impl Iterator<Item = RowId> {
+        self.rows_where(move |records| records.in_batch_with(number))
+    }
+
+    fn rows_where<'a, I: Iterator<Item = usize>>(
+        &'a self,
+        select: impl Fn(&'a Records) -> I,
+    ) -> impl Iterator<Item = RowId> {
+        self.segments().flat_map(move |segment| {
+            select(&segment.records).map(|at| RowId::at(segment.start.rows + at))
+        })
+    }
+}

@@ -1,0 +1,36 @@
+//! An entry's diff, for which a partial clone may have to fetch.
+
+use crate::git::{Fetch, Repo};
+use crate::history::EntryRef;
+use crate::model::{Diff, ObjectId};
+
+/// The entry's changes against its first parent.
+pub fn diff(
+    repo: &Repo,
+    entry: EntryRef<'_>,
+    fetch: Fetch,
+    before_fetching: impl FnOnce(),
+) -> Diff {
+    let commit = entry.commit();
+    let parent = commit.first_parent();
+    // No tree has the null id, so a parent that can't be read is reported as a missing tree.
+    let old_tree =
+        (!commit.is_root()).then(|| parent.map_or(ObjectId::default(), |parent| parent.tree()));
+    let mut diff = repo.diff(old_tree, commit.tree());
+    if !diff.lacks_objects() || !repo.is_partial_clone() {
+        return diff;
+    }
+    let notice = if fetch == Fetch::Never {
+        "This is a partial clone. Ask for the diff again to let git fetch what it lacks.".to_owned()
+    } else {
+        before_fetching();
+        let fetched = repo.fetch_for_diff(parent.map(|parent| parent.id()), commit.id());
+        diff = repo.diff(old_tree, commit.tree());
+        match fetched {
+            Ok(()) => "git fetched what this partial clone lacked.".to_owned(),
+            Err(error) => format!("git could not fetch them: {error}"),
+        }
+    };
+    diff.notices.push(notice);
+    diff
+}

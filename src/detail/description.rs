@@ -1,0 +1,109 @@
+//! An entry's description, and the words around its citations.
+
+use rustc_hash::FxHashMap;
+
+use crate::git::Objects;
+use crate::history::{Citation, EntryKey, EntryRef};
+use crate::message::{self, Markup, Pull, Role};
+use crate::{limits, text};
+
+pub struct Description {
+    pub pull: Pull,
+    pub markup: Markup,
+    /// The commit's message as git holds it, or `None` if the commit can no longer be read.
+    pub raw: Option<String>,
+}
+
+fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> {
+    let commit = objects.commit(key.commit)?;
+    let pull = message::parse(&commit).into_iter().nth(key.place.into())?;
+    Some((pull, commit.message))
+}
+
+impl Description {
+    pub fn read(objects: &Objects<'_>, entry: EntryRef<'_>) -> Self {
+        let (pull, raw) = read_message(objects, entry.key()).unzip();
+        let pull = pull.unwrap_or_default();
+        let mut description = Self {
+            markup: pull.markup(),
+            pull,
+            raw,
+        };
+        if description.pull.body.is_empty() {
+            description.borrow_messages(objects, entry);
+        }
+        description
+    }
+
+    /// An entry with no description shows its commits' messages.
+    fn borrow_messages(&mut self, objects: &Objects<'_>, entry: EntryRef<'_>) {
+        let written: Vec<_> = entry.merged().filter(|commit| !commit.is_merge()).collect();
+        let shown = written.iter().take(limits::BORROWED_MESSAGES);
+        let keys = shown.map(|commit| EntryKey {
+            commit: commit.id(),
+            place: 0,
+        });
+        let mut commits: Vec<_> = keys
+            .filter_map(|key| Some(read_message(objects, key)?.0))
+            .collect();
+        if let Some(change) = commits.last()
+            && entry.format().role() == Role::ChangeMerge
+        {
+            self.pull.reviewers.clone_from(&change.reviewers);
+            self.pull.trailers.clone_from(&change.trailers);
+        }
+        (self.markup, self.pull.body) = match &mut commits[..] {
+            [only] if only.title == entry.title() => {
+                (only.markup(), std::mem::take(&mut only.body))
+            }
+            _ => (Markup::Plain, as_list(&commits, written.len())),
+        };
+    }
+}
+
+/// `commits` are the first of `count`.
+fn as_list(commits: &[Pull], count: usize) -> String {
+    let mut list = String::new();
+    let mut listed = 0;
+    for commit in commits {
+        if list.len() > limits::MESSAGE_BYTES {
+            break;
+        }
+        listed += 1;
+        list.extend(["- ", &commit.title, "\n"]);
+        if !commit.body.is_empty() {
+            list.push('\n');
+            for line in commit.body.lines() {
+                list.extend([if line.is_empty() { "" } else { "  " }, line, "\n"]);
+            }
+            list.push('\n');
+        }
+    }
+    if count > listed {
+        list.push_str(&format!("- … and {} more", text::grouped(count - listed)));
+    }
+    list.truncate(list.trim_end().len());
+    list
+}
+
+/// Reads each message once, however many citations it holds.
+pub struct Quotes<'a> {
+    objects: &'a Objects<'a>,
+    messages: FxHashMap<EntryKey, Option<Pull>>,
+}
+
+impl<'a> Quotes<'a> {
+    pub fn new(objects: &'a Objects<'a>) -> Self {
+        Self {
+            objects,
+            messages: FxHashMap::default(),
+        }
+    }
+
+    pub fn of(&mut self, entry: EntryRef<'_>, citation: &Citation) -> Option<String> {
+        let key = entry.message_of(citation);
+        let read = || Some(read_message(self.objects, key)?.0);
+        let pull = self.messages.entry(key).or_insert_with(read).as_ref()?;
+        Some(pull.quote(pull.refs.get(citation.nth())?))
+    }
+}

@@ -1,0 +1,258 @@
+//! A handle for asking about one entry.
+
+use std::cmp::Reverse;
+
+use super::citations::Citation;
+use super::commit_ref::CommitRef;
+use super::entries::{Entry, EntryId, Kind};
+use super::identity::Home;
+use super::relations::{Evidence, Link};
+use super::releases::Tag;
+use super::tables::Tables;
+use crate::commits::{PersonId, Row};
+use crate::message::{Cited, FormatId};
+use crate::model::{ObjectId, Platform, RefKind, Status, Time};
+
+/// Names an entry across reloads, where an `EntryId` holds for one `History`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EntryKey {
+    pub commit: ObjectId,
+    /// Its place among the PRs of a batch commit.
+    pub place: u16,
+}
+
+#[derive(Clone, Copy)]
+pub struct EntryRef<'a> {
+    pub(super) tables: &'a Tables,
+    id: EntryId,
+}
+
+impl PartialEq for EntryRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<'a> EntryRef<'a> {
+    #[inline]
+    pub(super) fn new(tables: &'a Tables, id: EntryId) -> Self {
+        Self { tables, id }
+    }
+
+    /// Another entry of the same history.
+    pub fn other(self, id: EntryId) -> Self {
+        Self { id, ..self }
+    }
+
+    #[inline]
+    pub(super) fn stored(self) -> &'a Entry {
+        self.tables.facts.entries.get(self.id)
+    }
+
+    pub fn id(self) -> EntryId {
+        self.id
+    }
+
+    pub fn key(self) -> EntryKey {
+        EntryKey {
+            commit: self.commit().id(),
+            place: self.stored().place,
+        }
+    }
+
+    pub fn home(self) -> &'a Home {
+        self.tables.facts.identity.home()
+    }
+
+    pub fn kind(self) -> Kind {
+        self.stored().kind
+    }
+
+    pub fn number(self) -> Option<u32> {
+        self.stored().number()
+    }
+
+    pub fn format(self) -> FormatId {
+        self.stored().format
+    }
+
+    /// The forge that its message was written on.
+    pub fn platform(self) -> Platform {
+        self.tables.facts.platform(self.id)
+    }
+
+    pub fn time(self) -> Time {
+        self.row().time()
+    }
+
+    /// Empty when neither it nor its commits have one.
+    pub fn title(self) -> &'a str {
+        self.title_row().title()
+    }
+
+    pub fn author(self) -> &'a str {
+        self.tables.facts.identity.name(self.author_id())
+    }
+
+    #[inline]
+    pub fn author_id(self) -> PersonId {
+        self.tables.facts.identity.author(self.id)
+    }
+
+    /// Whether it is another repository's PR.
+    #[inline]
+    pub fn is_foreign(self) -> bool {
+        self.tables.facts.identity.is_foreign(self.id)
+    }
+
+    /// Whether it is in the history of the viewed branch.
+    pub fn is_viewed(self) -> bool {
+        self.tables.facts.entries.is_viewed(self.id)
+    }
+
+    /// The entry on the first-parent line that brought it in.
+    pub fn nested_in(self) -> Option<Self> {
+        Some(self.other(self.stored().nested_in()?))
+    }
+
+    pub fn status(self) -> Status {
+        self.tables.relations.status(self.id)
+    }
+
+    /// Its own parsed message.
+    #[inline]
+    pub fn row(self) -> Row<'a> {
+        self.tables.facts.row(self.id)
+    }
+
+    /// The message that gives it its title.
+    #[inline]
+    pub fn title_row(self) -> Row<'a> {
+        self.tables.facts.title_row(self.id)
+    }
+
+    /// The message that gives it its number and address.
+    pub fn number_row(self) -> Row<'a> {
+        self.tables.facts.graph.row(self.stored().number_row)
+    }
+
+    pub fn commit(self) -> CommitRef<'a> {
+        CommitRef::new(&self.tables.facts, self.stored().commit)
+    }
+
+    /// The commits that it landed itself, oldest first, without those of its nested entries.
+    pub fn merged(self) -> impl DoubleEndedIterator<Item = CommitRef<'a>> {
+        let facts = &self.tables.facts;
+        let merged = facts.entries.merged(self.id).iter();
+        merged.map(|&commit| CommitRef::new(facts, commit))
+    }
+
+    /// Every commit that came in with it, newest first.
+    pub fn brought_in(self) -> impl ExactSizeIterator<Item = CommitRef<'a>> {
+        let commits = self.stored().brought_in().rev();
+        commits.map(|commit| CommitRef::new(&self.tables.facts, commit))
+    }
+
+    pub fn first_tag(self) -> Option<Tag<'a>> {
+        self.tables.facts.tags.first_tag(self.stored().commit)
+    }
+
+    pub fn first_release(self) -> Option<Tag<'a>> {
+        self.tables.facts.tags.first_release(self.stored().commit)
+    }
+
+    pub fn citations(self) -> &'a [Citation] {
+        self.tables.facts.citations.of(self.id)
+    }
+
+    /// One of its citations, as the message spells it.
+    pub fn spelling(self, citation: &Citation) -> Cited<'a> {
+        let row = self.tables.facts.graph.row(citation.row());
+        row.reference(citation.nth()).0
+    }
+
+    /// The message that holds one of its citations.
+    pub fn message_of(self, citation: &Citation) -> EntryKey {
+        let is_own = citation.row() == self.stored().row;
+        EntryKey {
+            commit: self.tables.facts.graph.id(citation.commit()),
+            place: if is_own { self.stored().place } else { 0 },
+        }
+    }
+
+    /// The links to what it reverts, in whole or in part.
+    pub fn reverts(self) -> &'a [Link] {
+        self.tables.relations.reverts().from(self.id)
+    }
+
+    /// The links from what reverts it, on any branch.
+    pub fn reverted_by(self) -> &'a [Link] {
+        self.tables.relations.reverts().to(self.id)
+    }
+
+    /// The links to what it reverts or is a backport of.
+    pub fn acts_on(self) -> impl Iterator<Item = &'a Link> {
+        let copies = self.tables.relations.backports().from(self.id);
+        self.reverts().iter().chain(copies)
+    }
+
+    /// The entries that it is a backport of.
+    pub fn originals(self) -> impl Iterator<Item = Self> {
+        let links = self.tables.relations.backports().from(self.id).iter();
+        links.map(move |link| self.other(link.to))
+    }
+
+    /// A picked merge inside a backport PR that names the same original is not a second backport.
+    pub(super) fn backport_links(self) -> impl Iterator<Item = &'a Link> {
+        let links = self.tables.relations.backports().to(self.id).iter();
+        links.filter(move |link| {
+            let outer = self.other(link.from).nested_in();
+            !outer.is_some_and(|outer| outer.originals().any(|original| original == self))
+        })
+    }
+
+    /// Each copy on another branch or tag, oldest first.
+    pub fn backports(self) -> Vec<Self> {
+        let copies = self.backport_links().map(|link| self.other(link.from));
+        let mut copies: Vec<_> = copies.collect();
+        copies.sort_by_key(|copy| copy.time_order());
+        copies
+    }
+
+    /// The strongest link from each entry that refers to it, oldest first.
+    pub fn backlinks(self) -> Vec<Link> {
+        let Tables {
+            facts, relations, ..
+        } = self.tables;
+        let numbers = self
+            .number()
+            .map_or(0..0, |number| number.into()..u64::from(number) + 1);
+        let by_number = facts.citations.of_numbers(numbers);
+        let cited = by_number
+            .chain(facts.citations.of_commits_in(self.id))
+            .filter(|citation| citation.entry() != self.id)
+            .filter(|citation| facts.cited_entry(citation) == Some(self.id))
+            .map(|citation| {
+                // Claims of these two kinds were weighed against the graph. Those that held are added below.
+                let kind = match citation.claim().kind() {
+                    RefKind::Reverts | RefKind::Backports => RefKind::Mentions,
+                    kind => kind,
+                };
+                Link::new(citation.entry(), kind, self.id, Evidence::Stated)
+            });
+        let weighed = self
+            .reverted_by()
+            .iter()
+            .chain(relations.backports().to(self.id));
+        let mut links: Vec<_> = cited.chain(weighed.copied()).collect();
+        links.sort_unstable();
+        links.dedup_by_key(|link| link.from);
+        links.sort_by_key(|link| self.other(link.from).time_order());
+        links
+    }
+
+    /// Sorts entries oldest first.
+    pub fn time_order(self) -> impl Ord + use<> {
+        (self.stored().seconds, Reverse(self.id))
+    }
+}

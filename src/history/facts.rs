@@ -1,0 +1,85 @@
+//! The stages before entries are related to each other, and the questions that take several of them.
+
+use std::cmp::Reverse;
+
+use super::citations::{Citation, CitationTarget, Citations, can_name_pull};
+use super::entries::{Entries, EntryId};
+use super::graph::{Graph, Position};
+use super::identity::Identity;
+use super::releases::Tags;
+use crate::commits::Row;
+use crate::model::{Platform, Space};
+
+pub struct Facts {
+    pub graph: Graph,
+    pub tags: Tags,
+    pub entries: Entries,
+    pub identity: Identity,
+    pub citations: Citations,
+}
+
+impl Facts {
+    #[inline]
+    pub fn commit(&self, id: EntryId) -> Position {
+        self.entries.get(id).commit
+    }
+
+    #[inline]
+    pub fn row(&self, id: EntryId) -> Row<'_> {
+        self.graph.row(self.entries.get(id).row)
+    }
+
+    #[inline]
+    pub fn title_row(&self, id: EntryId) -> Row<'_> {
+        self.graph.row(self.entries.get(id).title_row)
+    }
+
+    pub fn platform(&self, id: EntryId) -> Platform {
+        let named = self.entries.get(id).format.platform();
+        named.unwrap_or_else(|| self.identity.home().platform())
+    }
+
+    /// Whether `earlier` is `later` or in its history.
+    pub fn precedes(&self, earlier: EntryId, later: EntryId) -> bool {
+        self.graph
+            .contains(self.commit(later), self.commit(earlier))
+    }
+
+    /// The entries of a commit, or else the one that landed it.
+    pub fn entries_for(&self, commit: Position) -> impl Iterator<Item = EntryId> {
+        let rows = self.graph.rows(commit);
+        rows.filter_map(|row| self.entries.owner_of_row(row))
+    }
+
+    pub fn cited_entry(&self, citation: &Citation) -> Option<EntryId> {
+        match citation.target() {
+            CitationTarget::Own { number, space } => self.pull_numbered(number, space),
+            CitationTarget::Commit(commit) => self.entries.owner(commit),
+            CitationTarget::OtherRepo { .. }
+            | CitationTarget::Key
+            | CitationTarget::AbsentCommit => None,
+        }
+    }
+
+    /// This repository's PR with a number. Of several, it is the one that the others were copied from.
+    pub fn pull_numbered(&self, number: u32, space: Space) -> Option<EntryId> {
+        let is_meant = |&id: &EntryId| {
+            !self.identity.is_foreign(id) && can_name_pull(space, self.platform(id))
+        };
+        self.original_among(self.entries.numbered(number).filter(is_meant))
+    }
+
+    /// Of entries with one number: that of the forge in use, a real merge, and the earliest.
+    pub fn original_among(&self, same_number: impl Iterator<Item = EntryId>) -> Option<EntryId> {
+        same_number.min_by_key(|&id| {
+            let entry = self.entries.get(id);
+            (
+                entry.format.platform() != Some(self.identity.home().platform()),
+                !self.graph.is_merge(entry.commit),
+                entry.seconds,
+                !self.entries.is_viewed(id),
+                Reverse(id),
+            )
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! What "this repository" is: its forge, its names past and present, and its tracker's keys.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Project;
+use crate::model::Platform;
+
+/// What the history itself tells.
+#[derive(Serialize, Deserialize)]
+pub struct Learned {
+    /// The forge that most recent messages come from.
+    pub written_on: Option<Platform>,
+    pub names: Vec<String>,
+    pub owners: Vec<String>,
+    pub trackers: Vec<String>,
+}
+
+pub struct Home {
+    project: Project,
+    learned: Learned,
+}
+
+impl Home {
+    pub(super) fn new(project: Project, learned: Learned) -> Self {
+        Self { project, learned }
+    }
+
+    pub(super) fn learned(&self) -> &Learned {
+        &self.learned
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The forge of messages whose format names none.
+    pub fn platform(&self) -> Platform {
+        let written_on = self.learned.written_on;
+        written_on.unwrap_or_else(|| self.site_platform())
+    }
+
+    /// The forge that the remote's addresses are built for.
+    pub fn site_platform(&self) -> Platform {
+        let guessed = self.project.site.as_ref().and_then(|site| site.platform);
+        let known = self.project.platform.or(guessed);
+        known
+            .or(self.learned.written_on)
+            .unwrap_or(Platform::GitHub)
+    }
+
+    /// Whether a spelled-out repository is this one. No spelling at all means this one too.
+    pub fn is_own(&self, repo: &str) -> bool {
+        // Forges read a lone word as the owner or as the project, and fill in the other.
+        let is_named = |name: &String| {
+            let owner = name.split('/').next().unwrap_or(name);
+            let spellings = [name, last_segment(name), owner];
+            spellings.iter().any(|part| part.eq_ignore_ascii_case(repo))
+        };
+        repo.is_empty() || self.learned.names.iter().any(is_named)
+    }
+
+    pub(super) fn is_owner(&self, login: &str) -> bool {
+        let mut owners = self.learned.owners.iter();
+        owners.any(|owner| owner.eq_ignore_ascii_case(login))
+    }
+
+    /// For a key in upper case.
+    pub fn is_tracker_key(&self, key: &str) -> bool {
+        let mut trackers = self.learned.trackers.iter();
+        trackers.any(|prefix| prefix == key_prefix(key))
+    }
+}
+
+pub fn last_segment(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+pub fn key_prefix(key: &str) -> &str {
+    key.split('-').next().unwrap_or(key)
+}

@@ -1,0 +1,77 @@
+//! Which entries are listed, and in what order.
+
+use std::cmp::Reverse;
+
+use super::entries::EntryId;
+use super::facts::Facts;
+use crate::model::ObjectId;
+
+/// The part of history that the user asked for.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub name: String,
+    pub head: ObjectId,
+    /// The `A` of `A..B`.
+    pub excluded: Option<ObjectId>,
+    /// Every branch and tag is listed.
+    pub all: bool,
+    /// The user named a revision, and wants nothing from outside it.
+    pub chosen: bool,
+}
+
+pub enum Listing {
+    /// The first so many entries. This usual case costs nothing to make, however long the history.
+    Viewed(usize),
+    Other {
+        order: Vec<EntryId>,
+        /// Indexed by `EntryId`.
+        places: Vec<Option<u32>>,
+    },
+}
+
+impl Listing {
+    pub fn new(facts: &Facts, scope: &Scope) -> Self {
+        let Facts { graph, entries, .. } = facts;
+        let excluded = scope.excluded.and_then(|id| graph.find(&id));
+        if !scope.all && excluded.is_none() {
+            return Self::Viewed(entries.viewed_count());
+        }
+        let count = if scope.all {
+            entries.len()
+        } else {
+            entries.viewed_count()
+        };
+        let mut order: Vec<_> = (0..count).map(EntryId::at).collect();
+        if let Some(excluded) = excluded {
+            let reached = graph.first_to_reach([(excluded, excluded)]);
+            order.retain(|&id| reached[facts.commit(id).index()].get().is_none());
+        }
+        if scope.all {
+            let landing = |id| entries.get(entries.get(id).nested_in().unwrap_or(id));
+            order.sort_by_key(|&id| Reverse(landing(id).seconds));
+        }
+        let mut places = vec![None; entries.len()];
+        for (place, id) in (0..).zip(&order) {
+            places[id.index()] = Some(place);
+        }
+        Self::Other { order, places }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = EntryId> + ExactSizeIterator {
+        let count = match self {
+            Self::Viewed(count) => *count,
+            Self::Other { order, .. } => order.len(),
+        };
+        (0..count).map(move |place| match self {
+            Self::Viewed(_) => EntryId::at(place),
+            Self::Other { order, .. } => order[place],
+        })
+    }
+
+    pub fn place(&self, id: EntryId) -> Option<usize> {
+        match self {
+            Self::Viewed(count) => Some(id.index()).filter(|place| place < count),
+            Self::Other { places, .. } => Some(places[id.index()]? as usize),
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Links each revert to what it took out.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::links::{Evidence, Extent, Link, Links};
+use crate::history::citations::{Citation, CitationTarget};
+use crate::history::entries::EntryId;
+use crate::history::facts::Facts;
+use crate::history::graph::Position;
+use crate::message::Claim;
+use crate::model::{RefKind, Source};
+
+/// What one piece of evidence says that a revert takes out of its target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Taken {
+    Everything,
+    /// The message says "partly".
+    SomePart,
+    Commit(Position),
+}
+
+#[derive(Clone, Copy)]
+struct Clue {
+    revert: EntryId,
+    target: EntryId,
+    taken: Taken,
+    evidence: Evidence,
+}
+
+struct Finder<'a> {
+    facts: &'a Facts,
+    backports: &'a Links,
+    clues: Vec<Clue>,
+    /// Messages whose target is known, so that their titles need no look-up.
+    settled: FxHashSet<Position>,
+}
+
+pub fn find(facts: &Facts, backports: &Links) -> Vec<Link> {
+    let mut finder = Finder {
+        facts,
+        backports,
+        clues: Vec::new(),
+        settled: FxHashSet::default(),
+    };
+    finder.stated();
+    finder.by_title();
+    let mut links = weigh(facts, finder.clues);
+    // Nothing takes out both a change and its revert: the first is only being explained.
+    let all = Links::new(links.clone());
+    links.retain(|link| {
+        let undoes_target =
+            |other: &Link| all.from(other.to).iter().any(|undone| undone.to == link.to);
+        !all.from(link.from).iter().any(undoes_target)
+    });
+    links.extend(relands(facts, &Links::new(links.clone())));
+    links
+}
+
+impl Finder<'_> {
+    /// Returns whether the clue held.
+    fn add(&mut self, clue: Clue) -> bool {
+        let facts = self.facts;
+        if facts.commit(clue.revert) == facts.commit(clue.target) {
+            return true;
+        }
+        // On a release branch, a revert often names the original although it takes out the backport.
+        let copies = self.backports.to(clue.target).iter().map(|link| link.from);
+        let mut candidates = [clue.target].into_iter().chain(copies);
+        let came_before =
+            |&target: &EntryId| target != clue.revert && facts.precedes(target, clue.revert);
+        let Some(target) = candidates.find(came_before) else {
+            return false;
+        };
+        let taken = match clue.taken {
+            Taken::Commit(commit) if target != clue.target => self.twin_in(target, commit),
+            taken => taken,
+        };
+        self.clues.push(Clue {
+            target,
+            taken,
+            ..clue
+        });
+        true
+    }
+
+    /// What of a backport stands for one commit of its original.
+    fn twin_in(&self, copy: EntryId, commit: Position) -> Taken {
+        let key = |commit| {
+            self.facts
+                .graph
+                .first_row(commit)
+                .map(|row| row.title_key())
+        };
+        let merged = self.facts.entries.merged(copy);
+        match merged.iter().find(|&&twin| key(twin) == key(commit)) {
+            Some(&twin) => Taken::Commit(twin),
+            None if merged.len() > 1 => Taken::SomePart,
+            None => Taken::Everything,
+        }
+    }
+
+    fn taken_with(&self, target: EntryId, commit: Position) -> Taken {
+        if self.facts.commit(target) == commit {
+            Taken::Everything
+        } else {
+            Taken::Commit(commit)
+        }
+    }
+
+    fn stated(&mut self) {
+        let facts = self.facts;
+        for citation in facts.citations.all() {
+            if citation.claim().kind() == RefKind::Reverts && self.add_cited(citation) {
+                self.settled
+                    .extend([citation.commit(), facts.commit(citation.entry())]);
+            }
+        }
+    }
+
+    /// Returns whether any clue held.
+    fn add_cited(&mut self, citation: &Citation) -> bool {
+        let facts = self.facts;
+        let targets: Vec<_> = match citation.target() {
+            CitationTarget::Commit(commit) => facts
+                .entries_for(commit)
+                .map(|target| (target, self.taken_with(target, commit)))
+                .collect(),
+            _ => Vec::from_iter(facts.cited_entry(citation).zip(Some(Taken::Everything))),
+        };
+        let is_partial = citation.claim() == Claim::PartlyReverts;
+        let mut held = false;
+        for (target, taken) in targets {
+            held |= self.add(Clue {
+                revert: citation.entry(),
+                target,
+                taken: if is_partial { Taken::SomePart } else { taken },
+                evidence: Evidence::Stated,
+            });
+        }
+        held
+    }
+
+    /// `Revert "title"`, where exactly one earlier entry, or else one commit, has that title.
+    fn by_title(&mut self) {
+        let facts = self.facts;
+        let unsettled = self.unsettled_titles();
+        if unsettled.is_empty() {
+            return;
+        }
+        let titled = commits_titled(facts, unsettled.iter().map(|&(key, ..)| key));
+        for (key, revert, message) in unsettled {
+            let came_before = |&&(id, commit): &&(EntryId, Position)| {
+                commit != message
+                    && facts.identity.is_foreign(id) == facts.identity.is_foreign(revert)
+                    && facts.precedes(id, revert)
+            };
+            let mut found = titled[&key].iter().filter(came_before);
+            // An entry's own title comes before those of its commits, and wins.
+            if let Some(&(target, commit)) = found.next()
+                && found.all(|&(other, _)| other == target)
+            {
+                self.add(Clue {
+                    revert,
+                    target,
+                    taken: self.taken_with(target, commit),
+                    evidence: Evidence::Inferred,
+                });
+            }
+        }
+    }
+
+    /// For each title that undoes another and whose target is open: that one's key, the entry and the commit.
+    fn unsettled_titles(&self) -> Vec<(u64, EntryId, Position)> {
+        let Facts { graph, entries, .. } = self.facts;
+        let mut unsettled = Vec::new();
+        for commit in (0..graph.len()).map(Position::at) {
+            for row in graph.rows(commit) {
+                if let Some(key) = graph.row(row).undoes_key()
+                    && let Some(revert) = entries.owner_of_row(row)
+                    && !self.settled.contains(&commit)
+                {
+                    unsettled.push((key, revert, commit));
+                }
+            }
+        }
+        unsettled
+    }
+}
+
+/// For each key, the commits with that title and their entries, in list order.
+fn commits_titled(
+    facts: &Facts,
+    keys: impl Iterator<Item = u64>,
+) -> FxHashMap<u64, Vec<(EntryId, Position)>> {
+    let Facts { graph, entries, .. } = facts;
+    let mut titled: FxHashMap<_, _> = keys.map(|key| (key, Vec::new())).collect();
+    for (id, entry) in entries.iter() {
+        let merged = entries.merged(id).iter();
+        let merged = merged.filter_map(|&commit| Some((graph.first_row(commit)?, commit)));
+        for (row, commit) in [(graph.row(entry.row), entry.commit)]
+            .into_iter()
+            .chain(merged)
+        {
+            if let Some(found) = titled.get_mut(&row.title_key()) {
+                found.push((id, commit));
+            }
+        }
+    }
+    titled
+}
+
+/// Turns clues into links. Reverts of single commits add up, until every commit is out.
+fn weigh(facts: &Facts, mut clues: Vec<Clue>) -> Vec<Link> {
+    clues.sort_by_key(|clue| (clue.target, facts.commit(clue.revert), clue.revert));
+    let mut links = Vec::new();
+    for of_target in clues.chunk_by(|a, b| a.target == b.target) {
+        let target = of_target[0].target;
+        for of_revert in of_target.chunk_by(|a, b| a.revert == b.revert) {
+            let revert = of_revert[0].revert;
+            let strongest = of_revert.iter().map(|clue| clue.evidence).min();
+            let evidence = strongest.unwrap_or(Evidence::Inferred);
+            // A stated subset of the commits outweighs a title that resembles the PR's.
+            let names_all =
+                |clue: &Clue| clue.taken == Taken::Everything && clue.evidence == evidence;
+            let names_all = of_revert.iter().any(names_all);
+            let says_partly = of_revert.iter().any(|clue| clue.taken == Taken::SomePart);
+            let is_whole =
+                !says_partly && (names_all || is_every_commit_out(facts, of_target, revert));
+            let extent = if is_whole {
+                Extent::Whole
+            } else {
+                Extent::Part
+            };
+            links.push(Link::new(revert, RefKind::Reverts, target, evidence).with_extent(extent));
+            if is_whole && names_all {
+                let link = |inner| Link::new(revert, RefKind::Reverts, inner, Evidence::Inferred);
+                links.extend(entries_inside(facts, target).map(link));
+            }
+        }
+    }
+    links
+}
+
+/// Whether the reverts up to `revert` have taken out each commit of the target of these clues.
+fn is_every_commit_out(facts: &Facts, of_target: &[Clue], revert: EntryId) -> bool {
+    let merged = facts.entries.merged(of_target[0].target).iter();
+    let mut written = merged
+        .filter(|&&commit| !facts.graph.is_merge(commit))
+        .peekable();
+    let is_out = |&commit: &Position| {
+        let takes_it = |clue: &Clue| {
+            clue.taken == Taken::Commit(commit) && facts.precedes(clue.revert, revert)
+        };
+        of_target.iter().any(takes_it)
+    };
+    written.peek().is_some() && written.all(is_out)
+}
+
+/// The PRs that came in with an entry, such as a rollup's members.
+fn entries_inside(facts: &Facts, id: EntryId) -> impl Iterator<Item = EntryId> {
+    facts.entries.get(id).brought_in().filter_map(|commit| {
+        let owner = facts.entries.owner(commit);
+        owner.filter(|&owner| facts.commit(owner) == commit)
+    })
+}
+
+/// "Reland #12", or a new pick of its commits, undoes the latest revert of #12.
+fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
+    let lands_again = |citation: &&Citation| match citation.claim() {
+        Claim::Relands => true,
+        Claim::Backports => citation.source() != Source::Branch,
+        _ => false,
+    };
+    let undo = |citation: &Citation| {
+        let (again, original) = (citation.entry(), facts.cited_entry(citation)?);
+        let earlier = reverts.to(original).iter().map(|link| link.from);
+        let earlier = earlier.filter(|&revert| revert != again && facts.precedes(revert, again));
+        let latest = earlier.max_by_key(|&revert| facts.commit(revert))?;
+        Some(Link::new(
+            again,
+            RefKind::Reverts,
+            latest,
+            Evidence::Inferred,
+        ))
+    };
+    let citations = facts.citations.all().iter();
+    citations.filter(lands_again).filter_map(undo).collect()
+}

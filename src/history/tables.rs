@@ -1,0 +1,135 @@
+//! Runs the stages in order, and stores and reads their results. A new stage goes in all three.
+
+use super::citations::Citations;
+use super::entries::Entries;
+use super::facts::Facts;
+use super::graph::Graph;
+use super::identity::Identity;
+use super::relations::Relations;
+use super::releases::Tags;
+use crate::commits::Commits;
+use crate::config::Project;
+use crate::model::{ObjectId, Tip};
+use crate::stopwatch::timed;
+use crate::storage::{FileReader, FileWriter, Miss};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Completeness {
+    Loading,
+    Shallow,
+    Whole,
+}
+
+/// What the tables depend on besides the commits.
+pub struct Inputs<'a> {
+    pub head: ObjectId,
+    /// Each points at a commit. Their order changes nothing.
+    pub tips: &'a [Tip],
+    /// Commits to take in even if no tip has them.
+    pub strays: &'a [ObjectId],
+    pub project: &'a Project,
+    /// The name to show for each of the commits' people.
+    pub names: &'a [String],
+    pub completeness: Completeness,
+}
+
+/// Everything that is derived for one state of the refs, whatever part of it is listed.
+pub struct Tables {
+    pub(super) facts: Facts,
+    pub(super) relations: Relations,
+    pub(super) completeness: Completeness,
+}
+
+impl Tables {
+    pub fn derive(commits: Commits, inputs: &Inputs<'_>) -> Self {
+        let &Inputs {
+            head,
+            tips,
+            strays,
+            project,
+            names,
+            completeness,
+        } = inputs;
+        let graph = timed("graph", || Graph::derive(commits, head, tips, strays));
+        let tags = timed("releases", || Tags::derive(&graph, tips, project));
+        let entries = timed("entries", || {
+            Entries::derive(&graph, completeness == Completeness::Loading)
+        });
+        let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
+        let identity = timed("identity", || {
+            Identity::derive(&graph, &entries, project, names, is_whole)
+        });
+        let citations = timed("citations", || {
+            Citations::derive(&graph, &entries, &identity)
+        });
+        let facts = Facts {
+            graph,
+            tags,
+            entries,
+            identity,
+            citations,
+        };
+        Self {
+            relations: timed("relations", || Relations::derive(&facts)),
+            facts,
+            completeness,
+        }
+    }
+
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        self.facts.graph.write(file);
+        self.facts.tags.write(file);
+        self.facts.entries.write(file);
+        self.facts.identity.write(file);
+        self.facts.citations.write(file);
+        self.relations.write(file);
+    }
+
+    /// The caller has made sure that the file was derived from these commits and the same inputs.
+    pub fn read(
+        file: &mut FileReader,
+        commits: Commits,
+        project: &Project,
+        completeness: Completeness,
+    ) -> Result<Self, Miss> {
+        let graph = Graph::read(file, commits)?;
+        let tags = Tags::read(file, &graph)?;
+        let entries = Entries::read(file, &graph)?;
+        let identity = Identity::read(file, &graph, project)?;
+        let citations = Citations::read(file, &graph, &entries)?;
+        Ok(Self {
+            relations: Relations::read(file, &entries)?,
+            facts: Facts {
+                graph,
+                tags,
+                entries,
+                identity,
+                citations,
+            },
+            completeness,
+        })
+    }
+
+    pub fn commits(&self) -> &Commits {
+        self.facts.graph.commits()
+    }
+
+    /// How many of the commits some ref reaches.
+    pub fn reachable_count(&self) -> usize {
+        self.facts.graph.len()
+    }
+
+    /// Whether they hold commits that no tip reaches, which a later run must not see.
+    pub fn has_strays(&self) -> bool {
+        self.facts.graph.has_strays()
+    }
+
+    pub fn reaches(&self, commit: &ObjectId) -> bool {
+        self.facts.graph.find(commit).is_some()
+    }
+
+    /// Reachable commits that could not be read.
+    pub fn unread(&self) -> impl ExactSizeIterator<Item = ObjectId> {
+        self.facts.graph.unread()
+    }
+}

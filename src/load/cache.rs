@@ -1,0 +1,194 @@
+//! What a load reads from the cache and writes to it. Any doubt about a file is a miss.
+
+use std::hash::{Hash, Hasher};
+use std::io;
+use std::path::PathBuf;
+
+use twox_hash::XxHash3_64;
+
+use crate::commits::{self, Commits};
+use crate::config::Project;
+use crate::git::{Mailmap, Objects, Peeled, Repo};
+use crate::history::{Completeness, Tables};
+use crate::model::{ObjectId, Tip};
+use crate::storage::{FileWriter, Folder, Miss};
+
+const EXTENSION: &str = "history";
+/// Each branch or revision that is viewed has a file of tables. This many cover a few worktrees and
+/// release branches, and take about as much room as the commits twice.
+const MOST_VIEWS: usize = 12;
+/// Rewritten commits stay in their segments. Once they are most of the commits, and too many to
+/// ignore, starting afresh is worth one cold start.
+const FEWEST_DEAD_COMMITS: usize = 10_000;
+
+/// Each variant but the first has the folder under which all repositories are cached.
+#[derive(Clone, Debug)]
+pub enum CacheUse {
+    Off,
+    On(PathBuf),
+    /// It was found damaged, so it is only written.
+    Rebuild(PathBuf),
+}
+
+impl CacheUse {
+    pub fn rebuilding(&self) -> Self {
+        match self {
+            Self::Off => Self::Off,
+            Self::On(root) | Self::Rebuild(root) => Self::Rebuild(root.clone()),
+        }
+    }
+}
+
+/// Everything outside the commits that the tables depend on, as read from the repository.
+pub struct Refs<'a> {
+    pub head: ObjectId,
+    /// A tag's target may still be a tag object.
+    pub tips: Vec<Tip>,
+    pub project: &'a Project,
+    pub mailmap: Mailmap,
+    pub completeness: Completeness,
+}
+
+fn digest(value: &impl Hash) -> u64 {
+    let mut hasher = XxHash3_64::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub struct Cache {
+    folder: Folder,
+    /// The name of this view's tables. Views have files of their own, so worktrees don't evict each other.
+    name: String,
+    rewrites: u64,
+    /// What the tables are made from, each under the name that the log gives it.
+    digests: [(&'static str, u64); 5],
+}
+
+impl Cache {
+    pub fn new(usage: &CacheUse, repo: &Repo, view: &str, refs: &Refs<'_>) -> Option<Self> {
+        let (CacheUse::On(root) | CacheUse::Rebuild(root)) = usage else {
+            return None;
+        };
+        // Values of this hash function are stored, and an install without the lock file may change it.
+        let probe =
+            std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (1_u32, "a title"));
+        let rewrites = digest(&(repo.rewrites_digest(), probe));
+        Some(Self {
+            folder: Folder::new(root, &repo.common_dir()),
+            name: format!("{:016x}.{EXTENSION}", digest(&view)),
+            rewrites,
+            digests: [
+                ("a graft, a replace ref or the shallow boundary", rewrites),
+                ("the viewed commit", digest(&refs.head)),
+                ("a branch or tag", digest(&refs.tips)),
+                (
+                    "a remote or a setting",
+                    digest(&format!("{:?}", refs.project)),
+                ),
+                ("the mailmap", digest(&refs.mailmap)),
+            ],
+        })
+    }
+
+    /// The tables, if they were derived from the same refs and hold every commit in `wanted`.
+    pub fn tables(
+        &self,
+        refs: &Refs<'_>,
+        wanted: &[ObjectId],
+        objects: &Objects<'_>,
+    ) -> Option<Tables> {
+        match self.open_tables(refs, wanted, objects) {
+            Ok(tables) => {
+                log::info!("cache hit: the tables in {}", self.name);
+                self.folder.note_use(&self.name);
+                Some(tables)
+            }
+            Err(miss) => {
+                log::info!("cache miss: the tables in {}: {miss}", self.name);
+                None
+            }
+        }
+    }
+
+    fn open_tables(
+        &self,
+        refs: &Refs<'_>,
+        wanted: &[ObjectId],
+        objects: &Objects<'_>,
+    ) -> Result<Tables, Miss> {
+        let mut file = self.folder.open(&self.name)?;
+        for (what, digest) in self.digests {
+            file.expect(what, digest)?;
+        }
+        let unreadable_tips: Vec<usize> = file.values("unreadable tips")?;
+        let commits = commits::open_segments(&self.folder, &file.values("segments")?)?;
+        let tables = Tables::read(&mut file, commits, refs.project, refs.completeness)?;
+        let mut tips = unreadable_tips.iter().filter_map(|&at| refs.tips.get(at));
+        if tips.any(|tip| objects.peel(tip.target) != Peeled::Unreadable)
+            || tables.unread().any(|id| objects.commit(id).is_some())
+        {
+            return Err(Miss::Outdated("the set of missing objects"));
+        }
+        if !wanted.iter().all(|commit| tables.reaches(commit)) {
+            return Err(Miss::Outdated("the commit asked for"));
+        }
+        Ok(tables)
+    }
+
+    /// Empty after a miss.
+    pub fn commits(&self) -> Commits {
+        match commits::open_latest(&self.folder, self.rewrites) {
+            Ok(commits) => {
+                let segments = commits.segments().count();
+                log::info!(
+                    "cache hit: {} commits in {segments} segments",
+                    commits.len()
+                );
+                commits
+            }
+            Err(miss) => {
+                log::info!("cache miss: the commits: {miss}");
+                Commits::default()
+            }
+        }
+    }
+
+    /// `unreadable_tips` are places in `Refs::tips`. Without them, only the commits are saved.
+    pub fn save(&self, tables: &Tables, unreadable_tips: Option<&[usize]>) -> io::Result<()> {
+        let folder = self.folder.lock()?;
+        if is_mostly_dead(tables.commits().len(), tables.reachable_count()) {
+            log::info!("cache: most of its commits are unreachable, so it is emptied");
+            commits::save(&Commits::default(), &folder, self.rewrites)?;
+            return folder.keep_only(EXTENSION, &[]);
+        }
+        commits::save(tables.commits(), &folder, self.rewrites)?;
+        let Some(unreadable_tips) = unreadable_tips else {
+            return Ok(());
+        };
+        let mut file = FileWriter::default();
+        for (what, digest) in self.digests {
+            file.value(what, digest);
+        }
+        file.values("unreadable tips", unreadable_tips);
+        file.values("segments", &tables.commits().segment_ids());
+        tables.write(&mut file);
+        folder.write(&self.name, &file)?;
+        folder.keep_newest(EXTENSION, MOST_VIEWS)
+    }
+}
+
+fn is_mostly_dead(commits: usize, reachable: usize) -> bool {
+    let dead = commits.saturating_sub(reachable);
+    dead >= FEWEST_DEAD_COMMITS && dead > reachable
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cache_is_emptied_when_many_and_most_of_its_commits_are_dead() {
+        assert!(!is_mostly_dead(10_000, 1) && is_mostly_dead(10_001, 1));
+        assert!(!is_mostly_dead(60_000, 30_000) && is_mostly_dead(60_001, 30_000));
+    }
+}

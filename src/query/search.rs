@@ -1,0 +1,129 @@
+//! Narrows the entries term by term, and ranks what is left.
+
+use anyhow::Result;
+
+use super::hit::{Hit, Match};
+use super::numbers::{self, Matches};
+use super::parse::{Query, Test};
+use super::{filters, words};
+use crate::history::{EntryId, History};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    Listed,
+    /// Those of every branch and tag, whatever the scope.
+    AllEntries,
+}
+
+/// What a search needs besides the history.
+pub struct Context<'a> {
+    pub among: Among,
+    /// For each path in the query, which entries changed it.
+    pub touched: &'a dyn Fn(&str, EntryId) -> bool,
+    /// Asked between terms. An abandoned search returns nothing.
+    pub abandoned: &'a dyn Fn() -> bool,
+}
+
+struct Scored {
+    entry: EntryId,
+    by_number: Option<Match>,
+    by_words: Option<Match>,
+    cost: u32,
+}
+
+pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result<Vec<Hit>> {
+    let terms = query.terms.iter();
+    let mut terms: Vec<_> = terms
+        .map(|term| (term, numbers::matches(history, &term.test)))
+        .collect();
+    let wanted_number = terms
+        .iter()
+        .find_map(|(term, matches)| matches.as_ref().filter(|_| !term.excluded));
+    let unscored = |entry| Scored {
+        entry,
+        by_number: None,
+        by_words: None,
+        cost: 0,
+    };
+    let candidates = candidates(history, context.among, wanted_number);
+    let mut hits: Vec<_> = candidates.into_iter().map(unscored).collect();
+    // The most selective terms go first: numbers, filters, then the longest word.
+    terms.sort_by_key(|(term, matches)| match &term.test {
+        Test::Word(text) | Test::Phrase(text) if matches.is_none() => usize::MAX - text.len(),
+        _ => 0,
+    });
+    for (term, matches) in terms {
+        if (context.abandoned)() {
+            return Ok(Vec::new());
+        }
+        match (&term.test, matches) {
+            (_, Some(matches)) if term.excluded => {
+                hits.retain(|hit| {
+                    matches
+                        .get(&hit.entry)
+                        .is_none_or(|&why| why == Match::Prefix)
+                });
+            }
+            (_, Some(matches)) => hits.retain_mut(|hit| {
+                let why = matches.get(&hit.entry).copied();
+                hit.by_number = hit.by_number.max(why);
+                why.is_some()
+            }),
+            (Test::Filter(filter), _) => {
+                let passes = filters::compile(history, filter, context.touched)?;
+                hits.retain(|hit| passes(history.entry(hit.entry)) != term.excluded);
+            }
+            (test, None) => {
+                let word = words::Word::new(history, test, !term.excluded, hits.len());
+                hits.retain_mut(|hit| match word.find(history.entry(hit.entry)) {
+                    Some(sighting) if !term.excluded => {
+                        hit.cost += sighting.cost;
+                        hit.by_words = hit.by_words.max(Some(sighting.why));
+                        true
+                    }
+                    sighting => sighting.is_none() && term.excluded,
+                });
+            }
+        }
+    }
+    let why = |hit: &Scored| hit.by_number.or(hit.by_words);
+    if hits.first().and_then(why).is_some() {
+        hits.sort_by_cached_key(|hit| {
+            (
+                history.entry(hit.entry).is_foreign(),
+                hit.by_number,
+                hit.cost,
+            )
+        });
+    }
+    let hit = |scored: Scored| Hit {
+        entry: scored.entry,
+        why: why(&scored),
+    };
+    Ok(hits.into_iter().map(hit).collect())
+}
+
+/// The entries to choose from, in the order that breaks ties. A number narrows them without a pass
+/// over all entries, so that a lookup costs the same in a history of any size.
+fn candidates(history: &History, among: Among, number: Option<&Matches>) -> Vec<EntryId> {
+    let Some(matches) = number else {
+        return match among {
+            Among::Listed => history.listed().collect(),
+            Among::AllEntries => history.all().collect(),
+        };
+    };
+    let place = |id: EntryId| match among {
+        Among::Listed => history.place_in_list(id),
+        Among::AllEntries => Some(id.index()),
+    };
+    let mut placed: Vec<_> = matches
+        .keys()
+        .filter_map(|&id| Some((place(id)?, id)))
+        .collect();
+    placed.sort_unstable();
+    let mut found: Vec<_> = placed.into_iter().map(|(_, id)| id).collect();
+    if among == Among::Listed {
+        found.extend(numbers::backports_elsewhere(history, matches, &found));
+    }
+    found
+}

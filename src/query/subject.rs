@@ -1,0 +1,120 @@
+//! What `show` was asked for, and the entries that answer it.
+
+use anyhow::{Context as _, Result, bail};
+
+use super::hit::{Hit, Match};
+use super::parse::Query;
+use super::search::{Among, Context, search};
+use crate::git::Repo;
+use crate::history::History;
+use crate::model::ObjectId;
+use crate::{message, text};
+
+pub enum Subject {
+    Commit(ObjectId),
+    /// A number or key, and the commit that the same text may also name.
+    Cited {
+        query: Query,
+        commit: Option<ObjectId>,
+    },
+}
+
+/// `FILE:LINE`, to which compilers and grep add a column or a closing colon.
+fn file_and_line(typed: &str) -> Option<(&str, u32)> {
+    fn split(text: &str) -> Option<(&str, u32)> {
+        let (before, number) = text.rsplit_once(':')?;
+        Some((before, number.parse().ok()?))
+    }
+    let typed = Some(typed.trim_end_matches(':')).filter(|typed| !typed.contains("://"))?;
+    let (before, last) = typed.rsplit_once(':')?;
+    split(before).or_else(|| Some((before, last.parse().ok()?)))
+}
+
+impl Subject {
+    pub fn resolve(
+        repo: &Repo,
+        typed: &str,
+        revision: Option<ObjectId>,
+        before_fetching: impl FnOnce(),
+    ) -> Result<Self> {
+        let typed = typed.trim();
+        // What is no query may still be a revision.
+        let query = Query::parse(typed, jiff::Timestamp::now()).unwrap_or_default();
+        if query.number().is_some() && query.terms.len() == 1 {
+            // `1234` abbreviates some commit in any large repository, but nobody means that.
+            let commit = if text::is_commit_hash(typed) {
+                repo.resolve(typed)?
+            } else {
+                None
+            };
+            return Ok(Self::Cited { query, commit });
+        }
+        if let Some((path, line)) = file_and_line(typed) {
+            if repo.is_partial_clone() {
+                before_fetching();
+            }
+            return Ok(Self::Commit(repo.blame(path, line, revision)?));
+        }
+        let revision = message::cited_in_url(typed).map_or(typed, |cited| cited.name);
+        match repo.resolve(revision)? {
+            Some(commit) => Ok(Self::Commit(commit)),
+            None if message::tracker_key(&revision.to_uppercase()).is_some() => Ok(Self::Cited {
+                query,
+                commit: None,
+            }),
+            None => bail!(
+                "unknown revision '{typed}'; give a PR or issue number, a commit, or FILE:LINE"
+            ),
+        }
+    }
+
+    pub fn commit(&self) -> Option<ObjectId> {
+        match *self {
+            Self::Commit(commit) => Some(commit),
+            Self::Cited { commit, .. } => commit,
+        }
+    }
+
+    pub fn query(&self) -> Option<&Query> {
+        match self {
+            Self::Cited { query, .. } => Some(query),
+            Self::Commit(_) => None,
+        }
+    }
+
+    pub fn hits(&self, history: &History) -> Result<Vec<Hit>> {
+        match self {
+            Self::Cited { query, .. } => Ok(Vec::from_iter(best_hit(history, query)?)),
+            Self::Commit(id) => {
+                let commit = history
+                    .commit(id)
+                    .with_context(|| format!("cannot read commit {id}; run git fsck"))?;
+                Ok(commit
+                    .entries()
+                    .map(|entry| Hit { entry, why: None })
+                    .collect())
+            }
+        }
+    }
+}
+
+fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
+    let top = |among| {
+        let context = Context {
+            among,
+            touched: &|_, _| true,
+            abandoned: &|| false,
+        };
+        let mut hits = search(history, query, &context)?.into_iter();
+        anyhow::Ok(hits.find(|hit| hit.why < Some(Match::Prefix)))
+    };
+    let rank = |hit: &Hit| (history.entry(hit.entry).is_foreign(), hit.why);
+    // A mere mention here must not hide the PR itself on a release branch.
+    Ok(match top(Among::Listed)? {
+        Some(here) if rank(&here) < (false, Some(Match::Mentions)) => Some(here),
+        here => here
+            .into_iter()
+            .chain(top(Among::AllEntries)?)
+            .min_by_key(rank),
+    })
+}

@@ -1,0 +1,243 @@
+//! The rows of the references pane: what an entry cites, what became of it, and what cites it.
+
+use std::sync::Arc;
+
+use ratatui::style::Style;
+use rustc_hash::FxHashSet;
+
+use super::line::Line;
+use super::theme::Theme;
+use super::{addresses, words};
+use crate::detail::Quotes;
+use crate::git::Objects;
+use crate::history::{
+    self, EntryId, EntryRef, Event, Evidence, Extent, History, Reference, Story, Target,
+};
+use crate::model::{RefKind, Source};
+use crate::text;
+
+/// A longer name, such as another repository's, doesn't widen the column and push every title away.
+const WIDEST_NAME: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Relation {
+    Cites(RefKind),
+    CitedBy(RefKind),
+    PartlyReverts,
+    PartlyRevertedBy,
+    RelandedBy,
+    /// A backport of one of its reverts.
+    RevertBackported,
+    MergedIn,
+    TestedWith,
+}
+
+impl Relation {
+    fn style(self, theme: &Theme) -> Style {
+        match self {
+            Self::Cites(RefKind::Fixes) | Self::CitedBy(RefKind::Fixes | RefKind::Backports) => {
+                theme.good
+            }
+            Self::Cites(RefKind::Reverts)
+            | Self::CitedBy(RefKind::Reverts)
+            | Self::RevertBackported => theme.bad,
+            Self::Cites(RefKind::MayFix)
+            | Self::PartlyReverts
+            | Self::PartlyRevertedBy
+            | Self::RelandedBy => theme.warning,
+            Self::Cites(RefKind::Backports | RefKind::Includes) => theme.accent,
+            _ => theme.quiet,
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Cites(RefKind::Fixes) => "fixes",
+            Self::Cites(RefKind::MayFix) => "may fix",
+            Self::Cites(RefKind::Reverts) => "reverts",
+            Self::Cites(RefKind::Backports) => "backports",
+            Self::Cites(RefKind::Includes) => "includes",
+            Self::Cites(RefKind::Mentions) => "mentions",
+            Self::CitedBy(RefKind::Fixes) => "fixed by",
+            Self::CitedBy(RefKind::MayFix) => "maybe fixed by",
+            Self::CitedBy(RefKind::Reverts) => "reverted by",
+            Self::CitedBy(RefKind::Backports) => "backported",
+            Self::CitedBy(RefKind::Includes) => "included in",
+            Self::CitedBy(RefKind::Mentions) => "mentioned by",
+            Self::PartlyReverts => "partly reverts",
+            Self::PartlyRevertedBy => "partly reverted",
+            Self::RelandedBy => "re-landed by",
+            Self::RevertBackported => "revert backported",
+            Self::MergedIn => "merged in",
+            Self::TestedWith => "tested with",
+        }
+    }
+}
+
+/// Where following a reference leads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Destination {
+    Entry(EntryId),
+    Query(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Related {
+    relation: Relation,
+    name: String,
+    /// The target's title, or else the words that cite it.
+    text: String,
+    release: Option<String>,
+    evidence: Evidence,
+    pub url: Option<String>,
+    pub destination: Destination,
+}
+
+impl Related {
+    fn to_entry(relation: Relation, entry: EntryRef<'_>) -> Self {
+        Self {
+            relation,
+            name: words::name(entry),
+            text: words::title(entry).to_owned(),
+            release: None,
+            evidence: Evidence::Stated,
+            url: addresses::entry_page(entry),
+            destination: Destination::Entry(entry.id()),
+        }
+    }
+
+    fn of_event(event: &Event<'_>) -> Self {
+        let relation = match (event.link.kind, event.carries) {
+            (RefKind::Reverts, true) => Relation::RelandedBy,
+            (RefKind::Reverts, false) if event.extent == Extent::Part => Relation::PartlyRevertedBy,
+            (RefKind::Backports, false) => Relation::RevertBackported,
+            (kind, _) => Relation::CitedBy(kind),
+        };
+        let release = event
+            .by
+            .first_release()
+            .map_or("unreleased", |tag| tag.name());
+        Self {
+            release: Some(release.to_owned()),
+            evidence: event.link.evidence,
+            ..Self::to_entry(relation, event.by)
+        }
+    }
+
+    fn outgoing(from: EntryRef<'_>, reference: &Reference<'_>, quotes: &mut Quotes<'_>) -> Self {
+        let cites = Relation::Cites(reference.kind);
+        if let Some(target) = reference.entry {
+            let link = from
+                .acts_on()
+                .find(|link| link.to == target.id() && link.kind == reference.kind);
+            let is_partial = link.is_some_and(|link| link.extent == Extent::Part);
+            return Self {
+                evidence: link.map_or(Evidence::Stated, |link| link.evidence),
+                ..Self::to_entry(
+                    if is_partial {
+                        Relation::PartlyReverts
+                    } else {
+                        cites
+                    },
+                    target,
+                )
+            };
+        }
+        let origin = match reference.source {
+            Source::Branch => "branch ",
+            Source::Commit => "commit ",
+            Source::Message | Source::Inferred => "",
+        };
+        let quote = reference
+            .citation
+            .and_then(|citation| quotes.of(from, citation));
+        let quote = quote.map(|quote| quote.replace("**", "").replace('\t', " "));
+        let name = words::target_name(from, &reference.target);
+        Self {
+            relation: cites,
+            text: quote
+                .map(|quote| format!("{origin}“{quote}”"))
+                .unwrap_or_default(),
+            release: None,
+            evidence: Evidence::Stated,
+            url: addresses::reference_page(from, reference),
+            destination: Destination::Query(name.clone()),
+            name,
+        }
+    }
+
+    /// `widths` are those of `related_widths`.
+    pub fn line(&self, [relation_width, name_width]: [usize; 2], theme: &Theme) -> Line {
+        let style = self.relation.style(theme);
+        let mut line = Line::styled(text::pad(self.relation.words(), relation_width + 2), style);
+        line.push_link(
+            &*self.name,
+            theme.number,
+            self.url.as_deref().map(Arc::from),
+        );
+        line.pad_to(relation_width + 2 + name_width);
+        line.push("  ", Style::new());
+        if let Some(release) = &self.release {
+            line.push(format!("{release}  "), theme.accent);
+        }
+        if self.evidence == Evidence::Inferred {
+            line.push("(inferred)  ", theme.quiet.italic());
+        }
+        line.with(&*self.text, Style::new())
+    }
+}
+
+pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) -> Vec<Related> {
+    let mut references = history::references(entry);
+    references.sort_by_key(|cited| {
+        (
+            cited.kind,
+            matches!(cited.target, Target::Commit(_)),
+            cited.source,
+        )
+    });
+    let mut quotes = Quotes::new(objects);
+    let rows = references
+        .iter()
+        .map(|cited| Related::outgoing(entry, cited, &mut quotes));
+    let mut rows: Vec<_> = rows.collect();
+    // What became of it matters more than what it merely mentions.
+    let mentions =
+        rows.split_off(references.partition_point(|cited| cited.kind < RefKind::Mentions));
+    rows.extend(Story::of(entry).events().iter().map(Related::of_event));
+    rows.extend(mentions);
+    let mut backlinks = entry.backlinks();
+    backlinks.sort_by_key(|link| link.kind);
+    for link in backlinks {
+        rows.push(Related::to_entry(
+            Relation::CitedBy(link.kind),
+            entry.other(link.from),
+        ));
+    }
+    rows.extend(
+        entry
+            .nested_in()
+            .map(|outer| Related::to_entry(Relation::MergedIn, outer)),
+    );
+    let batch = entry
+        .row()
+        .batch()
+        .iter()
+        .filter_map(|&number| history.pull(number));
+    let batch = batch.filter(|&other| other != entry);
+    rows.extend(batch.map(|other| Related::to_entry(Relation::TestedWith, other)));
+    let mut seen = FxHashSet::default();
+    rows.retain(|row| {
+        let is_outgoing = matches!(row.relation, Relation::Cites(_) | Relation::PartlyReverts);
+        seen.insert((is_outgoing, row.destination.clone()))
+    });
+    rows
+}
+
+/// The widths of the relation and name columns.
+pub fn related_widths(rows: &[Related]) -> [usize; 2] {
+    let relations = rows.iter().map(|row| row.relation.words().len());
+    let names = rows.iter().map(|row| text::width(&row.name));
+    let names = names.filter(|&width| width <= WIDEST_NAME);
+    [relations.max().unwrap_or(0), names.max().unwrap_or(0)]
+}

@@ -1,0 +1,94 @@
+//! What entries, targets, matches and gaps are called.
+
+use crate::history::{EntryRef, Gap, Target};
+use crate::model::Space;
+use crate::query::{Match, Query};
+use crate::text;
+
+/// Stands for the repository of a foreign entry's bare numbers.
+pub const UNKNOWN_REPO: &str = "unknown";
+/// A cited hash may be another project's, so more of it is shown than of an entry's.
+const CITED_HASH_DIGITS: usize = 10;
+
+/// `#12`, `!12` or `D12`.
+pub fn label(entry: EntryRef<'_>) -> Option<String> {
+    Some(format!(
+        "{}{}",
+        entry.platform().sigil(Space::Pull),
+        entry.number()?
+    ))
+}
+
+/// The label, or else the short hash.
+pub fn name(entry: EntryRef<'_>) -> String {
+    label(entry).unwrap_or_else(|| entry.commit().id().short())
+}
+
+pub fn title(entry: EntryRef<'_>) -> &str {
+    match entry.title() {
+        "" => "(no title)",
+        title => title,
+    }
+}
+
+/// For an entry that is not on the viewed branch.
+pub fn whereabouts(entry: EntryRef<'_>) -> &str {
+    entry
+        .first_release()
+        .map_or("other branch", |tag| tag.name())
+}
+
+/// How a target is written for people, and typed as a query.
+pub fn target_name(from: EntryRef<'_>, target: &Target) -> String {
+    match target {
+        Target::Own { number, space } => format!("{}{number}", from.platform().sigil(*space)),
+        Target::OtherRepo {
+            repo,
+            number,
+            space,
+        } => match from.platform().sigil(*space) {
+            "!" => format!("{repo}!{number}"),
+            _ => format!("{repo}#{number}"),
+        },
+        Target::UnknownRepo { number } => format!("{UNKNOWN_REPO}#{number}"),
+        Target::Key(key) => key.clone(),
+        Target::Commit(hash) => text::prefix(hash, CITED_HASH_DIGITS).to_owned(),
+    }
+}
+
+pub fn match_word(why: Match) -> &'static str {
+    match why {
+        Match::Number => "number",
+        Match::Commit => "commit",
+        Match::Fixes => "fixes",
+        Match::MayFix => "may fix",
+        Match::Reverts => "reverts",
+        Match::Backports => "backports",
+        Match::Includes => "includes",
+        Match::Mentions => "mentions",
+        Match::Text => "text",
+        Match::Batch => "batch",
+        Match::Prefix => "prefix",
+        Match::Title => "title",
+        Match::Body => "body",
+    }
+}
+
+pub fn gap_warning(gap: Gap) -> String {
+    match gap {
+        Gap::Unreadable { count, example } => format!(
+            "cannot read {} (such as {}), so history is incomplete; run git fsck",
+            text::counted(count, "commit"),
+            example.short()
+        ),
+        Gap::Shallow => {
+            "shallow clone: history is cut and releases may be incomplete; run git fetch --unshallow".to_owned()
+        }
+    }
+}
+
+/// What to add to "No match" when the query is a number.
+pub fn no_match_hint(query: &Query) -> Option<&'static str> {
+    let hint = "Git may hold no record of the fix: a forge's default merge message leaves out the description.";
+    query.number().map(|_| hint)
+}
