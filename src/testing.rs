@@ -11,3 +11,6 @@ pub fn seeded(cases: u32) -> Config {
         ..Config::default()
     }
 }
+
+/// Searching for this panics, to test what the UI does then.
+pub const CRASHING_QUERY: &str = "crash-the-worker";

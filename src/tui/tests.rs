@@ -23,13 +23,12 @@ use crate::git::{Location, Repo};
 use crate::history::History;
 use crate::load::{self, CacheUse, Plan, Selection};
 use crate::render::{Background, Dates, Depth, Theme, words};
+use crate::testing::CRASHING_QUERY;
 use crate::text;
 
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
 #[path = "../../tests/cli/support/pty.rs"]
 mod pty;
-
-pub const CRASHING_QUERY: &str = "crash-the-worker";
 
 struct Demonstration {
     demo: Demo,

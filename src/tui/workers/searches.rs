@@ -28,7 +28,7 @@ impl Searches {
         send: &dyn Fn(Event),
     ) {
         #[cfg(test)]
-        assert_ne!(request.typed, crate::tui::tests::CRASHING_QUERY);
+        assert_ne!(request.typed, crate::testing::CRASHING_QUERY);
         let parsed = Query::parse(&request.typed, jiff::Timestamp::now());
         let query = parsed.as_ref().cloned().unwrap_or_default();
         let answer = parsed.and_then(|query| {
