@@ -15,7 +15,7 @@ mod walk;
 
 pub use ids::NodeId;
 pub use people::PersonId;
-pub use record::Flag;
+pub use record::{Flag, Flags};
 pub use records::{Row, RowId};
 pub use saved::{open_latest, open_segments, save};
 pub use stack::Commits;

@@ -23,6 +23,8 @@ pub struct Nodes {
     trees: Column<u8>,
     nodes: Column<Node>,
     parents: Column<NodeId>,
+    /// For each record, the position here of its commit.
+    of_rows: Column<u32>,
 }
 
 impl Nodes {
@@ -32,6 +34,7 @@ impl Nodes {
             trees: Column::default(),
             nodes: Column::default(),
             parents: Column::default(),
+            of_rows: Column::default(),
         }
     }
 
@@ -80,12 +83,21 @@ impl Nodes {
         }
     }
 
+    pub fn of_row(&self, row: usize) -> usize {
+        *self.of_rows.get(row) as usize
+    }
+
+    /// For the next records, in their order.
     pub fn set_rows(&mut self, at: usize, rows: Range<usize>) {
+        self.of_rows.to_mut().resize(rows.end, at as u32);
         self.nodes.to_mut()[at].rows = Span::new(rows);
     }
 
-    /// Takes in the next segment, whose records will follow `rows_before` of this one's.
-    pub fn append(&mut self, other: &Self, rows_before: usize) {
+    /// Takes in the next segment.
+    pub fn append(&mut self, other: &Self) {
+        let (nodes_before, rows_before) = (self.len() as u32, self.of_rows.len());
+        let of_rows = other.of_rows.all().iter().map(|at| nodes_before + at);
+        self.of_rows.to_mut().extend(of_rows);
         for at in 0..other.len() {
             self.ids.push(&other.ids.get(at));
         }
@@ -104,6 +116,7 @@ impl Nodes {
         file.column("trees", &self.trees);
         file.column("nodes", &self.nodes);
         file.column("parents", &self.parents);
+        file.column("commits of rows", &self.of_rows);
     }
 
     /// `first` is the number of commits in older segments, and `rows` that of this one's records.
@@ -113,13 +126,16 @@ impl Nodes {
         if nodes.len() != ids.len() {
             return Err(Miss::Malformed("nodes"));
         }
-        let end = first + nodes.len();
+        let (count, end) = (nodes.len(), first + nodes.len());
         let parents: Column<NodeId> = file.column("parents")?;
         Ok(Self {
             ids,
             trees,
             nodes: nodes.requiring(move |node| node.rows.range().end <= rows),
             parents: parents.requiring(move |parent| parent.index() < end),
+            of_rows: file
+                .column("commits of rows")?
+                .requiring(move |&at: &u32| (at as usize) < count),
         })
     }
 }

@@ -14,6 +14,7 @@ pub enum Flag {
     HasNote,
     HasLogin,
     NamesRepo,
+    Cites,
     AnnouncesBackport,
     /// The message says that it brings in another repository's history.
     Syncs,
@@ -21,11 +22,11 @@ pub enum Flag {
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Flags(u8);
+pub struct Flags(u16);
 
 impl Flags {
-    pub fn of(facts: &[(Flag, bool)]) -> Self {
-        let bit = |&(flag, is_set): &(Flag, bool)| u8::from(is_set) << flag as u8;
+    pub(super) fn of(facts: &[(Flag, bool)]) -> Self {
+        let bit = |&(flag, is_set): &(Flag, bool)| u16::from(is_set) << flag as u8;
         Self(facts.iter().map(bit).sum())
     }
 
@@ -52,9 +53,9 @@ pub(super) struct Record {
     pub title_end: u16,
     pub branch_end: u16,
     pub offset_minutes: i16,
-    pub format: FormatId,
     pub flags: Flags,
-    pub padding: [u8; 4],
+    pub format: FormatId,
+    pub padding: [u8; 3],
 }
 
 /// One reference of a message. Its name and address are texts of their own.

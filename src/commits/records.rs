@@ -56,7 +56,7 @@ impl Records {
     }
 
     /// `first_person` is the number of people in older segments.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, at: usize, first_person: usize) -> Row<'_> {
         Row {
             records: self,
@@ -64,6 +64,15 @@ impl Records {
             at: at as u32,
             first_person: first_person as u32,
         }
+    }
+
+    pub fn rows(&self, first_person: usize) -> impl Iterator<Item = Row<'_>> {
+        (0..).zip(self.records.all()).map(move |(at, record)| Row {
+            records: self,
+            record,
+            at,
+            first_person: first_person as u32,
+        })
     }
 
     /// Calls `found` with each record whose search text holds `needle` at a place that `accept` takes.
@@ -168,6 +177,7 @@ impl RecordsBuilder {
             (Flag::HasNote, pull.release_note.text().is_some()),
             (Flag::HasLogin, !pull.author.is_empty()),
             (Flag::NamesRepo, !pull.repo.is_empty()),
+            (Flag::Cites, !pull.refs.is_empty()),
             (Flag::AnnouncesBackport, announces_backport),
             (Flag::Syncs, syncs),
         ]);
@@ -295,6 +305,10 @@ impl<'a> Row<'a> {
         self.record.flags.has(flag)
     }
 
+    pub fn flags(self) -> Flags {
+        self.record.flags
+    }
+
     #[inline]
     pub fn format(self) -> FormatId {
         self.record.format
@@ -407,8 +421,11 @@ impl<'a> Row<'a> {
     #[inline]
     fn reference_at(self, at: usize) -> (Cited<'a>, Claim, Place) {
         let stored = self.records.references.items().get(at);
-        let names = self.records.reference_names.text(at);
-        let (name, url) = names.split_once('\n').unwrap_or((names, ""));
+        // Most references are bare numbers, whose text is only the line break.
+        let (name, url) = match self.records.reference_names.range(at).len() {
+            ..=1 => ("", ""),
+            _ => text::split_line(self.records.reference_names.text(at)),
+        };
         let cited = Cited {
             form: stored.form,
             number: stored.number,

@@ -41,7 +41,7 @@ impl Segment {
         let mut nodes = Nodes::new(first.nodes.ids().width());
         let mut records = RecordsBuilder::default();
         for part in std::iter::once(first).chain(rest) {
-            nodes.append(&part.nodes, records.so_far().len());
+            nodes.append(&part.nodes);
             records.append(&part.records);
         }
         Self::new(first.start, nodes, records.finish())

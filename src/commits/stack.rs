@@ -75,7 +75,7 @@ impl Commits {
     }
 
     /// The segment that holds a position of the kind that `start` picks, and the position within it.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, position: usize, start: impl Fn(&Counts) -> usize) -> (&Segment, usize) {
         let mut found = &*self.segments[0];
         for segment in &self.segments[1..] {
@@ -87,7 +87,7 @@ impl Commits {
         (found, position - start(&found.start))
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate_node(&self, node: NodeId) -> (&Segment, usize) {
         self.locate(node.index(), |start| start.nodes)
     }
@@ -102,24 +102,37 @@ impl Commits {
         segment.nodes.tree(at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parents(&self, node: NodeId) -> &[NodeId] {
         let (segment, at) = self.locate_node(node);
         segment.nodes.parents(at)
     }
 
     /// One row for most commits, several for a batch, and none for a commit that is not read.
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, node: NodeId) -> Range<usize> {
         let (segment, at) = self.locate_node(node);
         let rows = segment.nodes.rows(at);
         segment.start.rows + rows.start..segment.start.rows + rows.end
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, id: RowId) -> Row<'_> {
         let (segment, at) = self.locate(id.index(), |start| start.rows);
         segment.records.row(at, segment.start.people)
+    }
+
+    /// Every row, in the order of storage. That is several times quicker than going by the graph.
+    pub fn all_rows(&self) -> impl Iterator<Item = (RowId, Row<'_>)> {
+        self.segments().flat_map(|segment| {
+            let ids = (segment.start.rows..).map(RowId::at);
+            ids.zip(segment.records.rows(segment.start.people))
+        })
+    }
+
+    pub fn node_of(&self, row: RowId) -> NodeId {
+        let (segment, at) = self.locate(row.index(), |start| start.rows);
+        NodeId::at(segment.start.nodes + segment.nodes.of_row(at))
     }
 
     pub fn person(&self, id: PersonId) -> PersonRef<'_> {

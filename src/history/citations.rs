@@ -121,7 +121,7 @@ impl Citations {
             entries,
             identity,
         };
-        let mut by_entry = Lists::default();
+        let mut by_entry = Lists::with_capacity(entries.len(), graph.len());
         for (id, entry) in entries.iter() {
             by_entry.push_with(|found| {
                 resolver.collect(id, entry.commit, entry.row, found);

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 use super::graph::{Graph, Position};
-use crate::commits::{Flag, RowId};
+use crate::commits::{Flag, Flags, RowId};
 use crate::message::{FormatId, Role};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Maybe, Miss, Span, numbering};
 
@@ -43,9 +43,11 @@ pub struct Entry {
     brought_in: Span,
     /// Its place among the PRs of a batch commit.
     pub place: u16,
-    pub kind: Kind,
+    /// These two repeat its row's, so that a pass over the entries needn't visit the rows.
+    pub flags: Flags,
     pub format: FormatId,
-    padding: [u8; 4],
+    pub kind: Kind,
+    padding: [u8; 2],
 }
 
 impl Entry {
@@ -254,7 +256,7 @@ struct Builder<'a> {
     owners: Vec<Maybe<EntryId>>,
     row_owners: Vec<Maybe<EntryId>>,
     /// Each commit that is no entry, with the index of the entry that landed it.
-    landed: Vec<(usize, Position)>,
+    landed: Vec<(u32, Position)>,
 }
 
 impl Builder<'_> {
@@ -311,7 +313,7 @@ impl Builder<'_> {
         for row in self.graph.rows(commit) {
             self.row_owners[row.index()] = Maybe::new(Some(owner));
         }
-        self.landed.push((owner.index(), commit));
+        self.landed.push((owner.index() as u32, commit));
     }
 
     fn add(&mut self, commit: Position, nested_in: Option<EntryId>) {
@@ -348,6 +350,7 @@ impl Builder<'_> {
                 place: place as u16,
                 kind,
                 format: row.format(),
+                flags: row.flags(),
                 padding: Default::default(),
             });
             start = end;

@@ -114,7 +114,7 @@ impl Graph {
         [0..self.viewed_count, self.viewed_count..self.len()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_viewed(&self, commit: Position) -> bool {
         commit.index() < self.viewed_count
     }
@@ -132,6 +132,11 @@ impl Graph {
         self.positions.get(node.index()).get()
     }
 
+    /// `None` for a row whose commit is not reachable.
+    pub fn commit_of(&self, row: RowId) -> Option<Position> {
+        self.position(self.commits.node_of(row))
+    }
+
     pub fn find(&self, id: &ObjectId) -> Option<Position> {
         self.position(self.commits.find(id)?)
     }
@@ -142,7 +147,7 @@ impl Graph {
         nodes.filter_map(|node| self.position(node))
     }
 
-    #[inline]
+    #[inline(always)]
     fn placed(&self, commit: Position) -> &Placed {
         self.placed.get(commit.index())
     }
@@ -156,45 +161,45 @@ impl Graph {
     }
 
     /// Empty only during a load, for a commit whose message is still being parsed.
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, commit: Position) -> impl ExactSizeIterator<Item = RowId> + use<> {
         self.placed(commit).rows.range().map(RowId::at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, id: RowId) -> Row<'_> {
         self.commits.row(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn first_row(&self, commit: Position) -> Option<Row<'_>> {
         self.rows(commit).next().map(|id| self.row(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parent_count(&self, commit: Position) -> usize {
         self.parents.range(commit.index()).len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_merge(&self, commit: Position) -> bool {
         self.parent_count(commit) > 1
     }
 
     /// Parents count from zero.
-    #[inline]
+    #[inline(always)]
     pub fn parent(&self, commit: Position, nth: usize) -> Option<Position> {
         self.parents.get(commit.index()).get(nth)?.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parents(&self, commit: Position) -> impl Iterator<Item = Position> {
         let parents = self.parents.get(commit.index()).iter();
         parents.filter_map(|parent| parent.get())
     }
 
     /// The positions of the commits that a merge brought in.
-    #[inline]
+    #[inline(always)]
     pub fn brought_in(&self, commit: Position) -> Range<usize> {
         self.placed(commit).merged_from as usize..commit.index()
     }
@@ -239,9 +244,9 @@ impl Graph {
             first[tip.index()] = first[tip.index()].least(Maybe::new(Some(label)));
             end = end.max(tip.index() + 1);
         }
-        for commit in (0..end).rev() {
+        for (commit, parents) in self.parents.iter().enumerate().take(end).rev() {
             let label = first[commit];
-            for parent in self.parents(Position::at(commit)) {
+            for parent in parents.iter().filter_map(|parent| parent.get()) {
                 first[parent.index()] = first[parent.index()].least(label);
             }
         }
@@ -276,8 +281,9 @@ enum Line {
 }
 
 /// A commit whose parents are being entered. There are as many of these as the line is long.
-struct Frame {
+struct Frame<'a> {
     node: NodeId,
+    parents: &'a [NodeId],
     entered: u32,
     merged_from: u32,
     line: Line,
@@ -286,7 +292,7 @@ struct Frame {
 struct Walk<'a> {
     commits: &'a Commits,
     is_entered: Vec<bool>,
-    stack: Vec<Frame>,
+    stack: Vec<Frame<'a>>,
     placed: Vec<Placed>,
     parents: Lists<Maybe<Position>>,
     positions: Vec<Maybe<Position>>,
@@ -298,9 +304,9 @@ impl<'a> Walk<'a> {
         Self {
             commits,
             is_entered: vec![false; commits.len()],
-            stack: Vec::new(),
+            stack: Vec::with_capacity(commits.len()),
             placed: Vec::with_capacity(commits.len()),
-            parents: Lists::default(),
+            parents: Lists::with_capacity(commits.len(), 2 * commits.len()),
             positions: vec![Maybe::new(None); commits.len()],
             unread: Vec::new(),
         }
@@ -309,7 +315,7 @@ impl<'a> Walk<'a> {
     fn descend(&mut self, tip: NodeId, line: Line) {
         self.enter(tip, line);
         while let Some(frame) = self.stack.last_mut() {
-            let (nth, parents) = (frame.entered as usize, self.commits.parents(frame.node));
+            let (nth, parents) = (frame.entered as usize, frame.parents);
             frame.entered += 1;
             if nth <= 1 {
                 frame.merged_from = self.placed.len() as u32;
@@ -327,11 +333,13 @@ impl<'a> Walk<'a> {
             return;
         }
         // During a load, a commit's parents are known a little before its message is parsed.
-        if self.commits.rows(node).is_empty() && self.commits.parents(node).is_empty() {
+        let parents = self.commits.parents(node);
+        if parents.is_empty() && self.commits.rows(node).is_empty() {
             return self.unread.push(node);
         }
         self.stack.push(Frame {
             node,
+            parents,
             entered: 0,
             merged_from: 0,
             line,

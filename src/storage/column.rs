@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 use bytes::Bytes;
@@ -38,6 +38,8 @@ struct Mapped<T> {
     seed: u64,
     rule: Rule<T>,
     is_block_sound: Box<[AtomicBool]>,
+    unchecked_blocks: AtomicUsize,
+    /// Spares the look at each block, once all are checked.
     is_all_sound: AtomicBool,
 }
 
@@ -81,7 +83,7 @@ impl<T: Item> Column<T> {
         let length = bytes.len() / size_of::<T>();
         let blocks = length.div_ceil(T::PER_BLOCK);
         let is_whole = bytes.len() == length * size_of::<T>();
-        let is_aligned = length == 0 || bytes.as_ptr().cast::<T>().is_aligned();
+        let is_aligned = bytes.as_ptr().cast::<T>().is_aligned();
         if !is_whole || !is_aligned || checksums.len() != blocks * CHECKSUM_BYTES {
             return None;
         }
@@ -93,6 +95,7 @@ impl<T: Item> Column<T> {
             seed,
             rule: Box::new(|_| true),
             is_block_sound: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
+            unchecked_blocks: AtomicUsize::new(blocks),
             is_all_sound: AtomicBool::new(false),
         }))))
     }
@@ -114,12 +117,12 @@ impl<T: Item> Column<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> &T {
         &self.slice(at..at + 1)[0]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> &[T] {
         match &self.0 {
             Items::Owned(items) => &items[range],
@@ -136,12 +139,16 @@ impl<T: Item> Column<T> {
     /// Of items that are sorted by `key`, those with a key in the range.
     pub fn run<K: Ord>(&self, keys: Range<K>, key: impl Fn(&T) -> K) -> &[T] {
         let start = self.partition_point(|item| key(item) < keys.start);
-        let end = self.partition_point(|item| key(item) < keys.end);
-        self.slice(start..end.max(start))
+        // Runs are short, and the caller reads all of one anyway.
+        let within = (start..self.len()).take_while(|&at| key(self.get(at)) < keys.end);
+        self.slice(start..start + within.count())
     }
 
     /// As for a slice, but it reads only the blocks that it probes.
     fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> usize {
+        if let Items::Owned(items) = &self.0 {
+            return items.partition_point(is_before);
+        }
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
@@ -155,15 +162,20 @@ impl<T: Item> Column<T> {
     }
 
     /// Copies a mapped column into memory first.
-    #[inline]
+    #[inline(always)]
     pub fn to_mut(&mut self) -> &mut Vec<T> {
         if matches!(self.0, Items::Mapped(_)) {
-            *self = self.all().to_vec().into();
+            self.copy_into_memory();
         }
         match &mut self.0 {
             Items::Owned(items) => items,
             Items::Mapped(_) => unreachable!("it was copied above"),
         }
+    }
+
+    #[cold]
+    fn copy_into_memory(&mut self) {
+        *self = self.all().to_vec().into();
     }
 
     /// Refuses a value that its reader, rather than a rule, found to be impossible.
@@ -179,17 +191,11 @@ impl<T: Item> Column<T> {
 }
 
 impl<T: Item> Mapped<T> {
-    #[inline]
+    #[inline(always)]
     fn slice(&self, range: Range<usize>) -> &[T] {
-        if range.start > range.end || range.end > self.length {
-            Damage::Position { column: self.name }.refuse();
-        }
-        if range.is_empty() {
-            return &[];
-        }
-        let (first, last) = (range.start / T::PER_BLOCK, (range.end - 1) / T::PER_BLOCK);
-        if first != last || !self.is_block_sound[first].load(Ordering::Relaxed) {
-            self.check(first..last + 1);
+        let is_inside = range.start <= range.end && range.end <= self.length;
+        if !(is_inside && self.is_all_sound.load(Ordering::Relaxed)) {
+            self.check(range.clone());
         }
         // SAFETY: `mapped` checked the alignment and the length, the range is within that length,
         // and `check` has found a valid `T` in every item of these blocks. The bytes never change.
@@ -200,19 +206,20 @@ impl<T: Item> Mapped<T> {
     }
 
     #[inline(never)]
-    fn check(&self, blocks: Range<usize>) {
-        if self.is_all_sound.load(Ordering::Relaxed) {
-            return;
+    fn check(&self, range: Range<usize>) {
+        if range.start > range.end || range.end > self.length {
+            Damage::Position { column: self.name }.refuse();
         }
-        for block in blocks.clone() {
-            if !self.is_block_sound[block].load(Ordering::Relaxed) {
-                self.check_block(block)
-                    .unwrap_or_else(|damage| damage.refuse());
-                self.is_block_sound[block].store(true, Ordering::Relaxed);
+        for block in range.start / T::PER_BLOCK..range.end.div_ceil(T::PER_BLOCK) {
+            if self.is_block_sound[block].load(Ordering::Relaxed) {
+                continue;
             }
-        }
-        if blocks.len() == self.is_block_sound.len() {
-            self.is_all_sound.store(true, Ordering::Relaxed);
+            self.check_block(block)
+                .unwrap_or_else(|damage| damage.refuse());
+            let is_first_to_check = !self.is_block_sound[block].swap(true, Ordering::Relaxed);
+            if is_first_to_check && self.unchecked_blocks.fetch_sub(1, Ordering::Relaxed) == 1 {
+                self.is_all_sound.store(true, Ordering::Relaxed);
+            }
         }
     }
 

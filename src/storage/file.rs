@@ -192,8 +192,10 @@ impl FileReader {
     pub fn column<T: Item>(&mut self, name: &'static str) -> Result<Column<T>, Miss> {
         let name_hash = XxHash3_64::oneshot(name.as_bytes());
         let part = |start: u64, end: u64| {
-            let part = self.bytes.get(start as usize..end as usize)?;
-            Some(self.bytes.slice_ref(part))
+            let part = start as usize..end as usize;
+            self.bytes.get(part.clone())?;
+            // Unlike `slice`, this keeps the address of an empty part, which must be aligned too.
+            Some(self.bytes.clone().split_to(part.end).split_off(part.start))
         };
         let map = |listing: Listing| {
             let checksums = part(listing.checksums_start, listing.items_start)?;

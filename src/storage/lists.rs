@@ -24,11 +24,20 @@ impl<T> Default for Lists<T> {
 }
 
 impl<T: Item> Lists<T> {
+    pub fn with_capacity(lists: usize, items: usize) -> Self {
+        let mut bounds = Vec::with_capacity(lists + 1);
+        bounds.push(0);
+        Self {
+            bounds: bounds.into(),
+            items: Vec::with_capacity(items).into(),
+        }
+    }
+
     /// `count` lists, from items that each name theirs. Items keep their order within a list.
-    pub fn grouped(count: usize, members: &[(usize, T)]) -> Self {
+    pub fn grouped(count: usize, members: &[(u32, T)]) -> Self {
         let mut bounds = vec![0_u32; count + 1];
         for &(list, _) in members {
-            bounds[list + 1] += 1;
+            bounds[list as usize + 1] += 1;
         }
         for list in 0..count {
             bounds[list + 1] += bounds[list];
@@ -36,8 +45,9 @@ impl<T: Item> Lists<T> {
         let mut next = bounds.clone();
         let mut items: Vec<T> = members.iter().map(|&(_, item)| item).collect();
         for &(list, item) in members {
-            items[next[list] as usize] = item;
-            next[list] += 1;
+            let place = &mut next[list as usize];
+            items[*place as usize] = item;
+            *place += 1;
         }
         Self {
             bounds: bounds.into(),
@@ -50,19 +60,25 @@ impl<T: Item> Lists<T> {
     }
 
     /// Where a list lies among the items.
-    #[inline]
+    #[inline(always)]
     pub fn range(&self, list: usize) -> Range<usize> {
         let bounds = self.bounds.slice(list..list + 2);
         bounds[0] as usize..bounds[1] as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, list: usize) -> &[T] {
         self.items.slice(self.range(list))
     }
 
     pub fn items(&self) -> &Column<T> {
         &self.items
+    }
+
+    /// Every list in order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator {
+        let bounds = self.bounds.all().windows(2);
+        bounds.map(|bounds| self.items.slice(bounds[0] as usize..bounds[1] as usize))
     }
 
     /// Where each list ends among the items.

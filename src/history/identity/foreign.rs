@@ -1,12 +1,13 @@
 //! Tells another repository's PRs, which a sync or an import brought in, from this one's nested PRs.
 
 use bytemuck::{CheckedBitPattern, NoUninit};
+use rustc_hash::FxHashSet;
 
 use super::home::Home;
 use super::trend::NumberTrend;
 use crate::commits::Flag;
 use crate::history::entries::{Entries, EntryId};
-use crate::history::graph::{Graph, Position};
+use crate::history::graph::Graph;
 use crate::message::Role;
 
 /// A number is another project's once it is past twice the typical one and this much more. The
@@ -78,6 +79,7 @@ impl Judge<'_> {
     /// One for each entry.
     pub fn origins(&self) -> Vec<Origin> {
         let entries = self.entries;
+        let syncs = self.syncs();
         let mut origins = Vec::with_capacity(entries.len());
         while origins.len() < entries.len() {
             let landing = EntryId::at(origins.len());
@@ -87,10 +89,11 @@ impl Judge<'_> {
                 && entries.is_viewed(landing)
                 && could_be_an_import(nested.clone().count(), self.trend.len());
             let signs: Vec<_> = nested.map(|id| self.sign(id, trusts_roots)).collect();
-            let (imports, least) = judge_together(&signs, self.is_sync(landing));
-            let repo = self.graph.row(entries.get(landing).row).repo();
+            let (imports, least) = judge_together(&signs, syncs.contains(&landing));
+            let entry = entries.get(landing);
+            let repo = || self.graph.row(entry.row).repo();
             origins.push(Origin {
-                is_foreign: !self.home.is_own(repo),
+                is_foreign: entry.flags.has(Flag::NamesRepo) && !self.home.is_own(repo()),
                 imports,
             });
             origins.extend(signs.iter().map(|&sign| Origin {
@@ -101,14 +104,14 @@ impl Judge<'_> {
         origins
     }
 
-    fn is_sync(&self, landing: EntryId) -> bool {
-        let says_so = |commit| {
-            self.graph
-                .first_row(commit)
-                .is_some_and(|row| row.has(Flag::Syncs))
-        };
-        let syncs = |&commit: &Position| self.graph.is_merge(commit) && says_so(commit);
-        syncs(&self.entries.get(landing).commit) || self.entries.merged(landing).iter().any(syncs)
+    /// The entries that are, or landed, a merge which says that it brings in another repository.
+    fn syncs(&self) -> FxHashSet<EntryId> {
+        let rows = self.graph.commits().all_rows();
+        rows.filter(|(_, row)| row.has(Flag::Syncs))
+            .filter_map(|(id, _)| self.graph.commit_of(id))
+            .filter(|&commit| self.graph.is_merge(commit))
+            .filter_map(|commit| self.entries.owner(commit))
+            .collect()
     }
 
     fn sign(&self, id: EntryId, trusts_roots: bool) -> Sign {

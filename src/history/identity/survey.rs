@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::home::{Learned, key_prefix, last_segment};
 use super::trend::NumberTrend;
-use crate::commits::Row;
+use crate::commits::{Flag, Row};
 use crate::config::Project;
 use crate::history::entries::Entries;
 use crate::history::graph::Graph;
@@ -88,7 +88,9 @@ pub fn learn(graph: &Graph, entries: &Entries, trend: &NumberTrend, project: &Pr
             .filter(|(_, entry)| entry.nested_in().is_none())
     };
     for (_, entry) in on_line().take_while(|&(id, _)| entries.is_viewed(id)) {
-        survey.add(graph.row(entry.row));
+        if entry.flags.has(Flag::NamesRepo) || entry.flags.has(Flag::Cites) {
+            survey.add(graph.row(entry.row));
+        }
     }
 
     let (leaf, former_names) = survey.former_names();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use memchr::memmem;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::links::{Evidence, Link};
 use crate::commits::Flag;
@@ -96,7 +96,7 @@ impl Finder<'_> {
         if !is_plain_mention {
             return None;
         }
-        let is_announced = facts.row(copy).has(Flag::AnnouncesBackport);
+        let is_announced = facts.entries.get(copy).flags.has(Flag::AnnouncesBackport);
         // All that an entry on the viewed line can cite is in its own history, or unmerged.
         let is_on_viewed_line =
             facts.entries.is_viewed(copy) && facts.entries.get(copy).nested_in().is_none();
@@ -133,10 +133,6 @@ impl Finder<'_> {
             tags,
             ..
         } = self.facts;
-        let key = |commit: Position| {
-            let row = (graph.parent_count(commit) == 1).then(|| graph.first_row(commit))??;
-            (!row.is_untitled()).then(|| row.twin_key())
-        };
         // A stale topic branch holds twins of rebased commits too, but is neither a PR nor released.
         let counts = |&id: &EntryId| {
             let entry = entries.get(id);
@@ -144,26 +140,34 @@ impl Finder<'_> {
                 || entry.kind == Kind::Pull
                 || tags.first_tag(entry.commit).is_some()
         };
-        let [viewed, others] = graph
-            .viewed_and_others()
-            .map(|range| range.map(Position::at));
-        let mut groups: FxHashMap<u64, Vec<EntryId>> = FxHashMap::default();
-        for commit in others {
-            if let Some((key, owner)) = key(commit).zip(entries.owner(commit).filter(counts)) {
-                groups.entry(key).or_default().push(owner);
-            }
-        }
-        if groups.is_empty() {
+        let is_plain_commit = |commit: Position| graph.parent_count(commit) == 1;
+        let [_, others] = graph.viewed_and_others();
+        let others = others
+            .map(Position::at)
+            .filter(|&commit| is_plain_commit(commit));
+        let keys = others.filter_map(|commit| Some(graph.first_row(commit)?.twin_key()));
+        let keys: FxHashSet<_> = keys.collect();
+        if keys.is_empty() {
             return Vec::new();
         }
-        for commit in viewed {
-            if let Some(group) = key(commit).and_then(|key| groups.get_mut(&key)) {
-                group.extend(entries.owner(commit));
+        let mut twins = Vec::new();
+        for (id, row) in graph.commits().all_rows() {
+            if keys.contains(&row.twin_key())
+                && !row.is_untitled()
+                && let Some(commit) = graph
+                    .commit_of(id)
+                    .filter(|&commit| is_plain_commit(commit))
+                && graph.rows(commit).next() == Some(id)
+                && let Some(owner) = entries.owner(commit).filter(counts)
+            {
+                twins.push((row.twin_key(), owner));
             }
         }
-        groups
-            .into_values()
-            .filter(|group| group.len() > 1)
+        twins.sort_unstable();
+        twins
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|group| group.len() > 1 && group.iter().any(|&(_, id)| !entries.is_viewed(id)))
+            .map(|group| group.iter().map(|&(_, id)| id).collect())
             .collect()
     }
 

@@ -173,14 +173,12 @@ impl Finder<'_> {
     fn unsettled_titles(&self) -> Vec<(u64, EntryId, Position)> {
         let Facts { graph, entries, .. } = self.facts;
         let mut unsettled = Vec::new();
-        for commit in (0..graph.len()).map(Position::at) {
-            for row in graph.rows(commit) {
-                if let Some(key) = graph.row(row).undoes_key()
-                    && let Some(revert) = entries.owner_of_row(row)
-                    && !self.settled.contains(&commit)
-                {
-                    unsettled.push((key, revert, commit));
-                }
+        for (id, row) in graph.commits().all_rows() {
+            if let Some(key) = row.undoes_key()
+                && let Some((revert, commit)) = entries.owner_of_row(id).zip(graph.commit_of(id))
+                && !self.settled.contains(&commit)
+            {
+                unsettled.push((key, revert, commit));
             }
         }
         unsettled
@@ -194,17 +192,13 @@ fn commits_titled(
 ) -> FxHashMap<u64, Vec<(EntryId, Position)>> {
     let Facts { graph, entries, .. } = facts;
     let mut titled: FxHashMap<_, _> = keys.map(|key| (key, Vec::new())).collect();
-    for (id, entry) in entries.iter() {
-        let merged = entries.merged(id).iter();
-        let merged = merged.filter_map(|&commit| Some((graph.first_row(commit)?, commit)));
-        for (row, commit) in [(graph.row(entry.row), entry.commit)]
-            .into_iter()
-            .chain(merged)
-        {
-            if let Some(found) = titled.get_mut(&row.title_key()) {
-                found.push((id, commit));
-            }
+    for (id, row) in graph.commits().all_rows() {
+        if let Some(found) = titled.get_mut(&row.title_key()) {
+            found.extend(entries.owner_of_row(id).zip(graph.commit_of(id)));
         }
+    }
+    for found in titled.values_mut() {
+        found.sort_unstable_by_key(|&(id, commit)| (id, commit != facts.commit(id), commit));
     }
     titled
 }
