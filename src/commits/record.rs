@@ -14,7 +14,8 @@ pub enum Flag {
     HasNote,
     HasLogin,
     NamesRepo,
-    Cites,
+    /// It cites more than bare numbers and commits: a repository, a key, or something in its branch's name.
+    CitesByName,
     AnnouncesBackport,
     /// The message says that it brings in another repository's history.
     Syncs,

@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 use super::people::{PeopleSeen, PersonId, PersonRef};
 use super::record::{Flag, Flags, NumberInRow, Record, StoredReference};
 use crate::message::title::{self, Layers};
-use crate::message::{Cited, Claim, FormatId, Place, Pull};
+use crate::message::{Cited, Claim, Form, FormatId, Place, Pull, Reference};
 use crate::model::{Commit, Time};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Miss, Texts, numbering};
 use crate::text;
@@ -64,6 +64,12 @@ impl Records {
             at: at as u32,
             first_person: first_person as u32,
         }
+    }
+
+    pub fn check_for_deriving(&self) {
+        self.records.all();
+        self.references.check();
+        self.reference_names.check();
     }
 
     pub fn rows(&self, first_person: usize) -> impl Iterator<Item = Row<'_>> {
@@ -172,12 +178,15 @@ impl RecordsBuilder {
         let head = &built.search.get(row)[..branch_end.into()];
         let announces_backport = str::from_utf8(head).is_ok_and(title::announces_backport);
         let syncs = title::announces_sync(&pull.title) || pull.body.contains("git-subtree-");
+        let is_by_name = |cited: &Reference| {
+            cited.place == Place::Branch || (!cited.name.is_empty() && cited.form != Form::Commit)
+        };
         let flags = Flags::of(&[
             (Flag::ByGitHub, commit.by_github),
             (Flag::HasNote, pull.release_note.text().is_some()),
             (Flag::HasLogin, !pull.author.is_empty()),
             (Flag::NamesRepo, !pull.repo.is_empty()),
-            (Flag::Cites, !pull.refs.is_empty()),
+            (Flag::CitesByName, pull.refs.iter().any(is_by_name)),
             (Flag::AnnouncesBackport, announces_backport),
             (Flag::Syncs, syncs),
         ]);

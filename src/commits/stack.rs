@@ -130,6 +130,12 @@ impl Commits {
         })
     }
 
+    /// Maps and checks the columns that deriving will read all of, so that another thread can do that first.
+    pub fn check_for_deriving(&self) {
+        self.segments()
+            .for_each(|segment| segment.records.check_for_deriving());
+    }
+
     pub fn node_of(&self, row: RowId) -> NodeId {
         let (segment, at) = self.locate(row.index(), |start| start.rows);
         NodeId::at(segment.start.nodes + segment.nodes.of_row(at))

@@ -85,14 +85,16 @@ struct Signature<'a> {
 impl<'a> Signature<'a> {
     /// `Name <email> seconds zone`, of which any part may be missing.
     fn read(line: &'a str) -> Self {
-        let (identity, date) = line.rsplit_once('>').unwrap_or_else(|| {
-            let date = line
-                .rmatch_indices(' ')
-                .nth(1)
-                .filter(|_| line.ends_with(|c: char| c.is_ascii_digit()));
-            line.split_at(date.map_or(line.len(), |(at, _)| at))
-        });
-        let (name, email) = identity.split_once('<').unwrap_or((identity, ""));
+        let (identity, date) = memchr::memrchr(b'>', line.as_bytes())
+            .map(|at| (&line[..at], &line[at + 1..]))
+            .unwrap_or_else(|| {
+                let date = line
+                    .rmatch_indices(' ')
+                    .nth(1)
+                    .filter(|_| line.ends_with(|c: char| c.is_ascii_digit()));
+                line.split_at(date.map_or(line.len(), |(at, _)| at))
+            });
+        let (name, email) = text::split_at_byte(identity, b'<').unwrap_or((identity, ""));
         let mut date = date.split_ascii_whitespace();
         let seconds = date
             .next()

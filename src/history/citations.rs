@@ -121,25 +121,22 @@ impl Citations {
             entries,
             identity,
         };
-        let mut by_entry = Lists::with_capacity(entries.len(), graph.len());
-        for (id, entry) in entries.iter() {
-            by_entry.push_with(|found| {
-                resolver.collect(id, entry.commit, entry.row, found);
-                for &commit in entries.merged(id) {
-                    for row in graph.rows(commit) {
-                        resolver.collect(id, commit, row, found);
-                    }
-                }
-            });
-        }
-        let by_number = index(&by_entry, |target| match target {
+        let (half, count) = (entries.len() / 2, entries.len());
+        let (mut by_entry, second_half) =
+            rayon::join(|| resolver.lists(0..half), || resolver.lists(half..count));
+        by_entry.append(&second_half);
+        let number = |target| match target {
             CitationTarget::Own { number, .. } => Some(number),
             _ => None,
-        });
-        let by_commits_entry = index(&by_entry, |target| match target {
+        };
+        let commits_entry = |target| match target {
             CitationTarget::Commit(commit) => Some(entries.owner(commit)?.index() as u32),
             _ => None,
-        });
+        };
+        let (by_number, by_commits_entry) = rayon::join(
+            || index(&by_entry, number),
+            || index(&by_entry, commits_entry),
+        );
         Self {
             by_entry,
             by_number,
@@ -235,6 +232,23 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
+    /// The citations of each entry in a range.
+    fn lists(&self, ids: Range<usize>) -> Lists<Citation> {
+        let mut lists = Lists::with_capacity(self.entries.len(), self.graph.len());
+        for id in ids.map(EntryId::at) {
+            lists.push_with(|found| {
+                let entry = self.entries.get(id);
+                self.collect(id, entry.commit, entry.row, found);
+                for &commit in self.entries.merged(id) {
+                    for row in self.graph.rows(commit) {
+                        self.collect(id, commit, row, found);
+                    }
+                }
+            });
+        }
+        lists
+    }
+
     /// Adds the citations of one message, which is the entry's own or a merged commit's.
     #[inline]
     fn collect(&self, id: EntryId, commit: Position, row: RowId, found: &mut Vec<Citation>) {

@@ -224,9 +224,10 @@ fn by_number(list: &[Entry]) -> Vec<Numbered> {
         let (number, id) = (entry.number()?, EntryId::at(at));
         Some(Numbered { number, id })
     });
-    let mut numbered: Vec<_> = numbered.collect();
-    numbered.sort_unstable_by_key(|known| u64::from(known.number) << 32 | known.id.index() as u64);
-    numbered
+    let mut all = Vec::with_capacity(list.len());
+    all.extend(numbered);
+    all.sort_unstable_by_key(|known| u64::from(known.number) << 32 | known.id.index() as u64);
+    all
 }
 
 fn sharing_numbers(by_number: &[Numbered]) -> impl Iterator<Item = &[Numbered]> {

@@ -244,9 +244,9 @@ impl Graph {
             first[tip.index()] = first[tip.index()].least(Maybe::new(Some(label)));
             end = end.max(tip.index() + 1);
         }
-        for (commit, parents) in self.parents.iter().enumerate().take(end).rev() {
+        for commit in (0..end).rev() {
             let label = first[commit];
-            for parent in parents.iter().filter_map(|parent| parent.get()) {
+            for parent in self.parents(Position::at(commit)) {
                 first[parent.index()] = first[parent.index()].least(label);
             }
         }
@@ -281,9 +281,8 @@ enum Line {
 }
 
 /// A commit whose parents are being entered. There are as many of these as the line is long.
-struct Frame<'a> {
+struct Frame {
     node: NodeId,
-    parents: &'a [NodeId],
     entered: u32,
     merged_from: u32,
     line: Line,
@@ -292,7 +291,7 @@ struct Frame<'a> {
 struct Walk<'a> {
     commits: &'a Commits,
     is_entered: Vec<bool>,
-    stack: Vec<Frame<'a>>,
+    stack: Vec<Frame>,
     placed: Vec<Placed>,
     parents: Lists<Maybe<Position>>,
     positions: Vec<Maybe<Position>>,
@@ -315,7 +314,7 @@ impl<'a> Walk<'a> {
     fn descend(&mut self, tip: NodeId, line: Line) {
         self.enter(tip, line);
         while let Some(frame) = self.stack.last_mut() {
-            let (nth, parents) = (frame.entered as usize, frame.parents);
+            let (nth, parents) = (frame.entered as usize, self.commits.parents(frame.node));
             frame.entered += 1;
             if nth <= 1 {
                 frame.merged_from = self.placed.len() as u32;
@@ -339,7 +338,6 @@ impl<'a> Walk<'a> {
         }
         self.stack.push(Frame {
             node,
-            parents,
             entered: 0,
             merged_from: 0,
             line,

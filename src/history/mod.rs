@@ -16,6 +16,7 @@ mod graph;
 mod history;
 mod identity;
 mod listing;
+mod lookalikes;
 mod references;
 mod relations;
 mod releases;

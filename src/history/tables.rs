@@ -5,6 +5,7 @@ use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
 use super::identity::Identity;
+use super::lookalikes::Lookalikes;
 use super::relations::Relations;
 use super::releases::Tags;
 use crate::commits::Commits;
@@ -50,17 +51,32 @@ impl Tables {
             names,
             completeness,
         } = inputs;
-        let graph = timed("graph", || Graph::derive(commits, head, tips, strays));
-        let tags = timed("releases", || Tags::derive(&graph, tips, project));
-        let entries = timed("entries", || {
-            Entries::derive(&graph, completeness == Completeness::Loading)
-        });
+        // Most starts follow a commit or a fetch, so stages that don't need each other run side by side.
+        let (graph, ()) = rayon::join(
+            || {
+                timed("graph", || {
+                    Graph::derive(commits.clone(), head, tips, strays)
+                })
+            },
+            || commits.check_for_deriving(),
+        );
+        let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
-        let identity = timed("identity", || {
-            Identity::derive(&graph, &entries, project, names, is_whole)
-        });
-        let citations = timed("citations", || {
-            Citations::derive(&graph, &entries, &identity)
+        let (entries, tags) = rayon::join(
+            || timed("entries", || Entries::derive(&graph, is_loading)),
+            || timed("releases", || Tags::derive(&graph, tips, project)),
+        );
+        let resolve = || {
+            let identity = timed("identity", || {
+                Identity::derive(&graph, &entries, project, names, is_whole)
+            });
+            let citations = timed("citations", || {
+                Citations::derive(&graph, &entries, &identity)
+            });
+            (identity, citations)
+        };
+        let ((identity, citations), lookalikes) = rayon::join(resolve, || {
+            timed("lookalikes", || Lookalikes::derive(&graph, &tags, &entries))
         });
         let facts = Facts {
             graph,
@@ -70,7 +86,7 @@ impl Tables {
             citations,
         };
         Self {
-            relations: timed("relations", || Relations::derive(&facts)),
+            relations: timed("relations", || Relations::derive(&facts, &lookalikes)),
             facts,
             completeness,
         }

@@ -17,7 +17,7 @@ pub use fence::RELEASE_NOTE_TAG;
 pub use formats::{FormatId, Role};
 pub use markup::{Markup, after_bullet};
 pub use pull::Pull;
-pub use refs::{Cited, Claim, Form, Place, cited_in_url, cited_spans, tracker_key};
+pub use refs::{Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key};
 pub use release_note::Note;
 
 use crate::model::Commit;

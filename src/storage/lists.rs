@@ -75,10 +75,10 @@ impl<T: Item> Lists<T> {
         &self.items
     }
 
-    /// Every list in order.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator {
-        let bounds = self.bounds.all().windows(2);
-        bounds.map(|bounds| self.items.slice(bounds[0] as usize..bounds[1] as usize))
+    /// Checks every block now, instead of when it is first read.
+    pub fn check(&self) {
+        self.bounds.all();
+        self.items.all();
     }
 
     /// Where each list ends among the items.

@@ -59,9 +59,13 @@ impl Identity {
         for name in names {
             folded_names.push_with(|all| text::fold_into(name, all));
         }
+        let (origins, authors) = rayon::join(
+            || judge.origins(),
+            || entries.iter().map(|(_, entry)| author(entry)).collect(),
+        );
         Self {
-            origins: judge.origins().into(),
-            authors: entries.iter().map(|(_, entry)| author(entry)).collect(),
+            origins: origins.into(),
+            authors,
             names: names.iter().collect(),
             folded_names,
             home,

@@ -88,7 +88,7 @@ pub fn learn(graph: &Graph, entries: &Entries, trend: &NumberTrend, project: &Pr
             .filter(|(_, entry)| entry.nested_in().is_none())
     };
     for (_, entry) in on_line().take_while(|&(id, _)| entries.is_viewed(id)) {
-        if entry.flags.has(Flag::NamesRepo) || entry.flags.has(Flag::Cites) {
+        if entry.flags.has(Flag::NamesRepo) || entry.flags.has(Flag::CitesByName) {
             survey.add(graph.row(entry.row));
         }
     }

@@ -26,9 +26,10 @@ impl NumberTrend {
                 platform: entry.format.platform(),
             })
         });
-        let mut points: Vec<_> = points.collect();
-        points.sort_by_key(|point| point.seconds);
-        Self(points)
+        let mut all = Vec::with_capacity(entries.len());
+        all.extend(points);
+        all.sort_by_key(|point| point.seconds);
+        Self(all)
     }
 
     pub fn len(&self) -> usize {

@@ -8,90 +8,91 @@ use rustc_hash::FxHashSet;
 use super::links::{Evidence, Link};
 use crate::commits::Flag;
 use crate::history::citations::{Citation, CitationTarget};
-use crate::history::entries::{EntryId, Kind};
+use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
-use crate::history::graph::Position;
+use crate::history::lookalikes::Lookalikes;
 use crate::message::Claim;
 use crate::model::{RefKind, Source};
 
 /// Shorter titles, such as "Fix typo", are too common to identify a change.
 const TELLING_TITLE_BYTES: usize = 16;
 
-pub fn find(facts: &Facts) -> Vec<Link> {
-    let mut finder = Finder {
-        facts,
-        links: Vec::new(),
-    };
-    finder.stated();
-    finder.same_number();
+pub fn find(facts: &Facts, lookalikes: &Lookalikes) -> Vec<Link> {
+    let finder = Finder { facts };
+    let (mut links, twins) = rayon::join(
+        || Vec::from_iter(finder.stated().chain(finder.same_number())),
+        || Vec::from_iter(finder.same_commits(lookalikes)),
+    );
     // Weaker evidence is only for copies that the stronger left without an original.
-    let linked = finder.links.iter().map(|link| link.from).collect();
-    finder.mentioned(&linked);
-    finder.same_commits(&linked);
-    finder.links
+    let linked: FxHashSet<_> = links.iter().map(|link| link.from).collect();
+    let is_unlinked = |copy: EntryId| !linked.contains(&copy);
+    links.extend(finder.mentioned(is_unlinked));
+    links.extend(twins.into_iter().filter(|link| is_unlinked(link.from)));
+    links
 }
 
 struct Finder<'a> {
     facts: &'a Facts,
-    links: Vec<Link>,
 }
 
 impl Finder<'_> {
-    fn link(&mut self, copy: EntryId, original: EntryId, evidence: Evidence) {
+    /// `None` unless both are this repository's, and on different lines.
+    fn link(&self, copy: EntryId, original: EntryId, evidence: Evidence) -> Option<Link> {
         let facts = self.facts;
-        let last = self.links.last();
-        let is_repeat = last.is_some_and(|last| (last.from, last.to) == (copy, original));
         let is_foreign = facts.identity.is_foreign(copy) || facts.identity.is_foreign(original);
         // A copy of something in its own history is a second landing, not a backport.
         let is_apart = || !facts.precedes(original, copy) && !facts.precedes(copy, original);
-        if !is_repeat && !is_foreign && is_apart() {
-            let link = Link::new(copy, RefKind::Backports, original, evidence);
-            self.links.push(link);
-        }
+        (!is_foreign && is_apart()).then(|| Link::new(copy, RefKind::Backports, original, evidence))
     }
 
-    fn stated(&mut self) {
-        for citation in self.facts.citations.all() {
-            if citation.claim() == Claim::Backports
-                && let Some(original) = self.facts.cited_entry(citation)
-            {
-                self.link(citation.entry(), original, Evidence::Stated);
-            }
-        }
+    fn stated(&self) -> impl Iterator<Item = Link> {
+        let citations = self.facts.citations.all().iter();
+        citations
+            .filter(|citation| citation.claim() == Claim::Backports)
+            .filter_map(|citation| {
+                self.link(
+                    citation.entry(),
+                    self.facts.cited_entry(citation)?,
+                    Evidence::Stated,
+                )
+            })
     }
 
     /// A picked merge or squash keeps its message, number and all.
-    fn same_number(&mut self) {
-        let facts = self.facts;
+    fn same_number(&self) -> Vec<Link> {
+        let (facts, mut links) = (self.facts, Vec::new());
         for run in facts.entries.sharing_numbers() {
             let ids = run.iter().map(|known| known.id);
             let own = ids.filter(|&id| !facts.identity.is_foreign(id));
             let Some(original) = facts.original_among(own.clone()) else {
                 continue;
             };
-            for copy in own.filter(|&id| id != original) {
-                if facts.entries.have_same_title(&facts.graph, copy, original) {
-                    self.link(copy, original, Evidence::Stated);
-                }
-            }
+            let copies =
+                own.filter(|&copy| facts.entries.have_same_title(&facts.graph, copy, original));
+            links.extend(copies.filter_map(|copy| self.link(copy, original, Evidence::Stated)));
         }
+        links
     }
 
     /// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
-    fn mentioned(&mut self, linked: &FxHashSet<EntryId>) {
-        for citation in self.facts.citations.all() {
-            if let Some(original) = self.mentioned_original(citation)
-                && !linked.contains(&citation.entry())
-            {
-                self.link(citation.entry(), original, Evidence::Inferred);
-            }
-        }
+    fn mentioned(&self, is_unlinked: impl Fn(EntryId) -> bool) -> impl Iterator<Item = Link> {
+        let citations = self.facts.citations.all().iter();
+        citations
+            .filter(move |citation| {
+                citation.claim() == Claim::Mentions && is_unlinked(citation.entry())
+            })
+            .filter_map(|citation| {
+                self.link(
+                    citation.entry(),
+                    self.mentioned_original(citation)?,
+                    Evidence::Inferred,
+                )
+            })
     }
 
     fn mentioned_original(&self, citation: &Citation) -> Option<EntryId> {
         let (facts, copy) = (self.facts, citation.entry());
-        let is_plain_mention = citation.claim() == Claim::Mentions
-            && citation.source() != Source::Branch
+        let is_plain_mention = citation.source() != Source::Branch
             && matches!(citation.target(), CitationTarget::Own { .. });
         if !is_plain_mention {
             return None;
@@ -112,63 +113,13 @@ impl Finder<'_> {
     }
 
     /// A pick without `-x` names nothing, but keeps its commit's author, date and title.
-    fn same_commits(&mut self, linked: &FxHashSet<EntryId>) {
-        for group in self.twin_groups() {
-            let Some(original) = self.original_among_twins(&group) else {
-                continue;
-            };
-            for copy in group {
-                if copy != original && !linked.contains(&copy) {
-                    self.link(copy, original, Evidence::Inferred);
-                }
-            }
-        }
-    }
-
-    /// The entries that landed twin commits, where at least one twin is off the viewed branch.
-    fn twin_groups(&self) -> Vec<Vec<EntryId>> {
-        let Facts {
-            graph,
-            entries,
-            tags,
-            ..
-        } = self.facts;
-        // A stale topic branch holds twins of rebased commits too, but is neither a PR nor released.
-        let counts = |&id: &EntryId| {
-            let entry = entries.get(id);
-            entries.is_viewed(id)
-                || entry.kind == Kind::Pull
-                || tags.first_tag(entry.commit).is_some()
-        };
-        let is_plain_commit = |commit: Position| graph.parent_count(commit) == 1;
-        let [_, others] = graph.viewed_and_others();
-        let others = others
-            .map(Position::at)
-            .filter(|&commit| is_plain_commit(commit));
-        let keys = others.filter_map(|commit| Some(graph.first_row(commit)?.twin_key()));
-        let keys: FxHashSet<_> = keys.collect();
-        if keys.is_empty() {
-            return Vec::new();
-        }
-        let mut twins = Vec::new();
-        for (id, row) in graph.commits().all_rows() {
-            if keys.contains(&row.twin_key())
-                && !row.is_untitled()
-                && let Some(commit) = graph
-                    .commit_of(id)
-                    .filter(|&commit| is_plain_commit(commit))
-                && graph.rows(commit).next() == Some(id)
-                && let Some(owner) = entries.owner(commit).filter(counts)
-            {
-                twins.push((row.twin_key(), owner));
-            }
-        }
-        twins.sort_unstable();
-        twins
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|group| group.len() > 1 && group.iter().any(|&(_, id)| !entries.is_viewed(id)))
-            .map(|group| group.iter().map(|&(_, id)| id).collect())
-            .collect()
+    fn same_commits(&self, lookalikes: &Lookalikes) -> impl Iterator<Item = Link> {
+        lookalikes.twins().flat_map(move |group| {
+            let original = self.original_among_twins(group);
+            group
+                .iter()
+                .filter_map(move |&copy| self.link(copy, original?, Evidence::Inferred))
+        })
     }
 
     /// Backports go to older versions. Where releases don't tell, the first to land is the original.

@@ -1,12 +1,13 @@
 //! Links each revert to what it took out.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::links::{Evidence, Extent, Link, Links};
 use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
 use crate::history::graph::Position;
+use crate::history::lookalikes::{Landed, Lookalikes};
 use crate::message::Claim;
 use crate::model::{RefKind, Source};
 
@@ -35,7 +36,7 @@ struct Finder<'a> {
     settled: FxHashSet<Position>,
 }
 
-pub fn find(facts: &Facts, backports: &Links) -> Vec<Link> {
+pub fn find(facts: &Facts, lookalikes: &Lookalikes, backports: &Links) -> Vec<Link> {
     let mut finder = Finder {
         facts,
         backports,
@@ -43,7 +44,7 @@ pub fn find(facts: &Facts, backports: &Links) -> Vec<Link> {
         settled: FxHashSet::default(),
     };
     finder.stated();
-    finder.by_title();
+    finder.by_title(lookalikes);
     let mut links = weigh(facts, finder.clues);
     // Nothing takes out both a change and its revert: the first is only being explained.
     let all = Links::new(links.clone());
@@ -141,66 +142,31 @@ impl Finder<'_> {
     }
 
     /// `Revert "title"`, where exactly one earlier entry, or else one commit, has that title.
-    fn by_title(&mut self) {
+    fn by_title(&mut self, lookalikes: &Lookalikes) {
         let facts = self.facts;
-        let unsettled = self.unsettled_titles();
-        if unsettled.is_empty() {
-            return;
-        }
-        let titled = commits_titled(facts, unsettled.iter().map(|&(key, ..)| key));
-        for (key, revert, message) in unsettled {
-            let came_before = |&&(id, commit): &&(EntryId, Position)| {
-                commit != message
-                    && facts.identity.is_foreign(id) == facts.identity.is_foreign(revert)
-                    && facts.precedes(id, revert)
+        for (message, titled) in lookalikes.undoing() {
+            if self.settled.contains(&message.commit) {
+                continue;
+            }
+            let revert = message.entry;
+            let came_before = |other: &&Landed| {
+                other.commit != message.commit
+                    && facts.identity.is_foreign(other.entry) == facts.identity.is_foreign(revert)
+                    && facts.precedes(other.entry, revert)
             };
-            let mut found = titled[&key].iter().filter(came_before);
-            // An entry's own title comes before those of its commits, and wins.
-            if let Some(&(target, commit)) = found.next()
-                && found.all(|&(other, _)| other == target)
+            let mut found = titled.iter().filter(came_before);
+            if let Some(target) = found.next()
+                && found.all(|other| other.entry == target.entry)
             {
                 self.add(Clue {
                     revert,
-                    target,
-                    taken: self.taken_with(target, commit),
+                    target: target.entry,
+                    taken: self.taken_with(target.entry, target.commit),
                     evidence: Evidence::Inferred,
                 });
             }
         }
     }
-
-    /// For each title that undoes another and whose target is open: that one's key, the entry and the commit.
-    fn unsettled_titles(&self) -> Vec<(u64, EntryId, Position)> {
-        let Facts { graph, entries, .. } = self.facts;
-        let mut unsettled = Vec::new();
-        for (id, row) in graph.commits().all_rows() {
-            if let Some(key) = row.undoes_key()
-                && let Some((revert, commit)) = entries.owner_of_row(id).zip(graph.commit_of(id))
-                && !self.settled.contains(&commit)
-            {
-                unsettled.push((key, revert, commit));
-            }
-        }
-        unsettled
-    }
-}
-
-/// For each key, the commits with that title and their entries, in list order.
-fn commits_titled(
-    facts: &Facts,
-    keys: impl Iterator<Item = u64>,
-) -> FxHashMap<u64, Vec<(EntryId, Position)>> {
-    let Facts { graph, entries, .. } = facts;
-    let mut titled: FxHashMap<_, _> = keys.map(|key| (key, Vec::new())).collect();
-    for (id, row) in graph.commits().all_rows() {
-        if let Some(found) = titled.get_mut(&row.title_key()) {
-            found.extend(entries.owner_of_row(id).zip(graph.commit_of(id)));
-        }
-    }
-    for found in titled.values_mut() {
-        found.sort_unstable_by_key(|&(id, commit)| (id, commit != facts.commit(id), commit));
-    }
-    titled
 }
 
 /// Turns clues into links. Reverts of single commits add up, until every commit is out.

@@ -6,6 +6,7 @@ use super::links::{Extent, Link, Links};
 use super::{backports, reverts};
 use crate::history::entries::{Entries, EntryId};
 use crate::history::facts::Facts;
+use crate::history::lookalikes::Lookalikes;
 use crate::model::Status;
 use crate::storage::{Column, FileReader, FileWriter, Miss};
 
@@ -17,9 +18,9 @@ pub struct Relations {
 }
 
 impl Relations {
-    pub fn derive(facts: &Facts) -> Self {
-        let backports = Links::new(backports::find(facts));
-        let reverts = Links::new(reverts::find(facts, &backports));
+    pub fn derive(facts: &Facts, lookalikes: &Lookalikes) -> Self {
+        let backports = Links::new(backports::find(facts, lookalikes));
+        let reverts = Links::new(reverts::find(facts, lookalikes, &backports));
         Self {
             statuses: statuses(facts, &reverts).into(),
             backports,
