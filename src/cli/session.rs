@@ -81,7 +81,7 @@ impl Session {
         });
         spinner.inspect(ProgressBar::finish_and_clear);
         let loaded = loaded?;
-        loaded.save();
+        loaded.save(load::When::RefsRepeat);
         if let Some(gap) = loaded.history.gap() {
             self.warn(&words::gap_warning(gap));
         }

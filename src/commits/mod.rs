@@ -4,6 +4,7 @@
 
 mod draft;
 mod ids;
+mod index;
 mod nodes;
 mod people;
 mod record;

@@ -19,6 +19,13 @@ pub enum Flag {
     AnnouncesBackport,
     /// The message says that it brings in another repository's history.
     Syncs,
+    /// Its title undoes another.
+    Undoes,
+}
+
+impl Flag {
+    /// Few messages have these, and each load asks for all that do, so they are indexed.
+    pub(super) const RARE: [Self; 2] = [Self::Syncs, Self::Undoes];
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -68,12 +75,4 @@ pub(super) struct StoredReference {
     pub form: Form,
     pub place: Place,
     pub padding: u8,
-}
-
-/// A number that a record holds. Sorting by number makes a column of these an index.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct NumberInRow {
-    pub number: u32,
-    pub row: u32,
 }

@@ -5,8 +5,9 @@ use std::num::NonZeroU32;
 
 use memchr::memmem::Finder;
 
+use super::index::{By, Indexes};
 use super::people::{PeopleSeen, PersonId, PersonRef};
-use super::record::{Flag, Flags, NumberInRow, Record, StoredReference};
+use super::record::{Flag, Flags, Record, StoredReference};
 use crate::message::title::{self, Layers};
 use crate::message::{Cited, Claim, Form, FormatId, Place, Pull, Reference};
 use crate::model::{Commit, Time};
@@ -30,9 +31,7 @@ pub struct Records {
     batches: Lists<u32>,
     /// Folded title, branch and body, end to end, so that one `memmem` scans them all.
     search: Texts,
-    /// Each number that stands alone in that text. A scan for one digit would stop at every other line.
-    lone_numbers: Column<NumberInRow>,
-    batch_numbers: Column<NumberInRow>,
+    indexes: Indexes,
     people: Texts,
 }
 
@@ -66,19 +65,10 @@ impl Records {
         }
     }
 
-    pub fn check_for_deriving(&self) {
+    pub fn check(&self) {
         self.records.all();
         self.references.check();
         self.reference_names.check();
-    }
-
-    pub fn rows(&self, first_person: usize) -> impl Iterator<Item = Row<'_>> {
-        (0..).zip(self.records.all()).map(move |(at, record)| Row {
-            records: self,
-            record,
-            at,
-            first_person: first_person as u32,
-        })
     }
 
     /// Calls `found` with each record whose search text holds `needle` at a place that `accept` takes.
@@ -103,12 +93,8 @@ impl Records {
         }
     }
 
-    pub fn holding_number(&self, number: u32) -> impl Iterator<Item = usize> {
-        rows_with(&self.lone_numbers, number)
-    }
-
-    pub fn in_batch_with(&self, number: u32) -> impl Iterator<Item = usize> {
-        rows_with(&self.batch_numbers, number)
+    pub fn indexes(&self) -> &Indexes {
+        &self.indexes
     }
 
     pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
@@ -119,8 +105,7 @@ impl Records {
         self.reference_names.write(file, "reference names");
         self.batches.write(file, "batches");
         self.search.write(file, "search text");
-        file.column("lone numbers", &self.lone_numbers);
-        file.column("batch numbers", &self.batch_numbers);
+        self.indexes.write(file);
     }
 
     pub fn read(file: &mut FileReader) -> Result<Self, Miss> {
@@ -129,7 +114,6 @@ impl Records {
         let (people_count, rows) = (people.len(), records.len());
         let names_people =
             move |record: &Record| (record.git_author.max(record.login) as usize) < people_count;
-        let names_row = move |found: &NumberInRow| (found.row as usize) < rows;
         let records = Self {
             people,
             records: records.requiring(names_people),
@@ -138,8 +122,7 @@ impl Records {
             reference_names: Texts::read(file, "reference names")?,
             batches: Lists::read(file, "batches")?,
             search: Texts::read(file, "search text")?,
-            lone_numbers: file.column("lone numbers")?.requiring(names_row),
-            batch_numbers: file.column("batch numbers")?.requiring(names_row),
+            indexes: Indexes::read(file, rows)?,
         };
         if records.search.len() != rows {
             return Err(Miss::Malformed("search text"));
@@ -148,13 +131,7 @@ impl Records {
     }
 }
 
-fn rows_with(index: &Column<NumberInRow>, number: u32) -> impl Iterator<Item = usize> {
-    let number = u64::from(number);
-    let run = index.run(number..number + 1, |found| found.number.into());
-    run.iter().map(|found| found.row as usize)
-}
-
-/// Records that are still being added to, and so can't be searched by number yet.
+/// Records that are still being added to, and so can't be looked up yet.
 #[derive(Clone, Default)]
 pub struct RecordsBuilder {
     built: Records,
@@ -181,6 +158,7 @@ impl RecordsBuilder {
         let is_by_name = |cited: &Reference| {
             cited.place == Place::Branch || (!cited.name.is_empty() && cited.form != Form::Commit)
         };
+        let layers = Layers::of(&pull.title);
         let flags = Flags::of(&[
             (Flag::ByGitHub, commit.by_github),
             (Flag::HasNote, pull.release_note.text().is_some()),
@@ -189,6 +167,7 @@ impl RecordsBuilder {
             (Flag::CitesByName, pull.refs.iter().any(is_by_name)),
             (Flag::AnnouncesBackport, announces_backport),
             (Flag::Syncs, syncs),
+            (Flag::Undoes, layers.undone().is_some()),
         ]);
         let mut place = |name, email| {
             self.people
@@ -199,10 +178,17 @@ impl RecordsBuilder {
             "" => git_author,
             login => place(login, ""),
         };
-        let layers = Layers::of(&pull.title);
         let title_key = layers.key();
         let mut twin = rustc_hash::FxHasher::default();
         (&commit.author.email, commit.authored.seconds, title_key).hash(&mut twin);
+        let rare = Flag::RARE.into_iter().filter(|&flag| flags.has(flag));
+        built
+            .indexes
+            .add(By::RareFlag, row, rare.map(|flag| flag as u32));
+        if title_end > 0 {
+            built.indexes.add(By::TitleKey, row, [title_key as u32]);
+            built.indexes.add(By::TwinKey, row, [twin.finish() as u32]);
+        }
         built.records.to_mut().push(Record {
             seconds: commit.committed.seconds,
             title_key,
@@ -234,9 +220,9 @@ impl RecordsBuilder {
             let lines = [&*reference.name, &reference.url];
             built.reference_names.push_lines(&lines);
         }
-        let row = built.len() as u32;
-        let batch = pull.batch.iter().map(|&number| NumberInRow { number, row });
-        built.batch_numbers.to_mut().extend(batch);
+        built
+            .indexes
+            .add(By::BatchNumber, built.len(), pull.batch.iter().copied());
         built.batches.push(&pull.batch);
     }
 
@@ -255,16 +241,18 @@ impl RecordsBuilder {
             add_line(&pull.searchable_body());
             ends
         });
-        let row = built.len() as u32;
-        let numbers = text::lone_numbers(built.search.get(built.len()));
-        let numbers = numbers.map(|number| NumberInRow { number, row });
-        built.lone_numbers.to_mut().extend(numbers);
+        let row = built.len();
+        built.indexes.add(
+            By::LoneNumber,
+            row,
+            text::lone_numbers(built.search.get(row)),
+        );
         ends
     }
 
     pub fn append(&mut self, other: &Records) {
         let built = &mut self.built;
-        let rows_before = built.len() as u32;
+        let rows_before = built.len();
         let people: Vec<_> = (0..other.people_count())
             .map(|at| self.people.place(other.person(at), &mut built.people))
             .collect();
@@ -279,22 +267,11 @@ impl RecordsBuilder {
         built.reference_names.append(&other.reference_names);
         built.batches.append(&other.batches);
         built.search.append(&other.search);
-        for (ours, theirs) in [
-            (&mut built.lone_numbers, &other.lone_numbers),
-            (&mut built.batch_numbers, &other.batch_numbers),
-        ] {
-            ours.to_mut()
-                .extend(theirs.all().iter().map(|found| NumberInRow {
-                    row: rows_before + found.row,
-                    ..*found
-                }));
-        }
+        built.indexes.append(&other.indexes, rows_before);
     }
 
     pub fn finish(mut self) -> Records {
-        for index in [&mut self.built.lone_numbers, &mut self.built.batch_numbers] {
-            index.to_mut().sort_unstable_by_key(|found| found.number);
-        }
+        self.built.indexes.sort();
         self.built
     }
 }

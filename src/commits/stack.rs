@@ -6,8 +6,10 @@ use std::sync::Arc;
 use memchr::memmem::Finder;
 
 use super::ids::NodeId;
+use super::index::By;
 use super::people::{PersonId, PersonRef};
-use super::records::{Records, Row, RowId};
+use super::record::Flag;
+use super::records::{Row, RowId};
 use super::segment::{Counts, Segment};
 use crate::model::ObjectId;
 use crate::storage::{self, SegmentId};
@@ -122,18 +124,9 @@ impl Commits {
         segment.records.row(at, segment.start.people)
     }
 
-    /// Every row, in the order of storage. That is several times quicker than going by the graph.
-    pub fn all_rows(&self) -> impl Iterator<Item = (RowId, Row<'_>)> {
-        self.segments().flat_map(|segment| {
-            let ids = (segment.start.rows..).map(RowId::at);
-            ids.zip(segment.records.rows(segment.start.people))
-        })
-    }
-
-    /// Maps and checks the columns that deriving will read all of, so that another thread can do that first.
-    pub fn check_for_deriving(&self) {
-        self.segments()
-            .for_each(|segment| segment.records.check_for_deriving());
+    /// Maps and checks what deriving reads all of, so that an idle thread can do that beforehand.
+    pub fn check_records(&self) {
+        self.segments().for_each(|segment| segment.records.check());
     }
 
     pub fn node_of(&self, row: RowId) -> NodeId {
@@ -182,19 +175,36 @@ impl Commits {
 
     /// The rows whose text holds `number` as a word of its own.
     pub fn holding_number(&self, number: u32) -> impl Iterator<Item = RowId> {
-        self.rows_where(move |records| records.holding_number(number))
+        self.rows_by(By::LoneNumber, number)
     }
 
     pub fn in_batch_with(&self, number: u32) -> impl Iterator<Item = RowId> {
-        self.rows_where(move |records| records.in_batch_with(number))
+        self.rows_by(By::BatchNumber, number)
     }
 
-    fn rows_where<'a, I: Iterator<Item = usize>>(
-        &'a self,
-        select: impl Fn(&'a Records) -> I,
-    ) -> impl Iterator<Item = RowId> {
-        self.segments().flat_map(move |segment| {
-            select(&segment.records).map(|at| RowId::at(segment.start.rows + at))
+    /// For one of the flags that are indexed.
+    pub fn flagged(&self, flag: Flag) -> impl Iterator<Item = RowId> {
+        debug_assert!(Flag::RARE.iter().any(|&rare| rare as u8 == flag as u8));
+        self.rows_by(By::RareFlag, flag as u32)
+    }
+
+    /// The rows with a `Row::title_key`.
+    pub fn titled(&self, key: u64) -> impl Iterator<Item = RowId> + Clone {
+        let rows = self.rows_by(By::TitleKey, key as u32);
+        rows.filter(move |&id| self.row(id).title_key() == key)
+    }
+
+    /// The rows with the same author, author's date and title as one, which is among them if it has a title.
+    pub fn twins_of(&self, row: RowId) -> impl Iterator<Item = RowId> {
+        let key = self.row(row).twin_key();
+        let rows = self.rows_by(By::TwinKey, key as u32);
+        rows.filter(move |&id| self.row(id).twin_key() == key)
+    }
+
+    fn rows_by(&self, by: By, key: u32) -> impl Iterator<Item = RowId> + Clone {
+        self.segments.iter().flat_map(move |segment| {
+            let rows = segment.records.indexes().rows(by, key);
+            rows.map(|at| RowId::at(segment.start.rows + at))
         })
     }
 }

@@ -106,7 +106,8 @@ impl Entries {
         } = builder;
         landed.reverse();
         let by_number = by_number(&list);
-        for run in sharing_numbers(&by_number) {
+        let runs = by_number.chunk_by(|a, b| a.number == b.number);
+        for run in runs.filter(|run| run.len() > 1) {
             share_title(graph, &mut list, run);
         }
         Self {
@@ -208,11 +209,6 @@ impl Entries {
         self.by_number.run(numbers, |known| known.number.into())
     }
 
-    /// Each run of entries that have one number.
-    pub fn sharing_numbers(&self) -> impl Iterator<Item = &[Numbered]> {
-        sharing_numbers(self.by_number.all())
-    }
-
     pub fn have_same_title(&self, graph: &Graph, one: EntryId, other: EntryId) -> bool {
         let key = |id| graph.row(self.get(id).title_row).title_key();
         key(one) == key(other)
@@ -228,11 +224,6 @@ fn by_number(list: &[Entry]) -> Vec<Numbered> {
     all.extend(numbered);
     all.sort_unstable_by_key(|known| u64::from(known.number) << 32 | known.id.index() as u64);
     all
-}
-
-fn sharing_numbers(by_number: &[Numbered]) -> impl Iterator<Item = &[Numbered]> {
-    let runs = by_number.chunk_by(|a, b| a.number == b.number);
-    runs.filter(|run| run.len() > 1)
 }
 
 /// A picked copy of an untitled merge has no second parent to take a title from, but its original has.

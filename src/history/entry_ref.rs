@@ -190,22 +190,39 @@ impl<'a> EntryRef<'a> {
         self.tables.relations.reverts().to(self.id)
     }
 
+    fn links_to_originals(self) -> impl Iterator<Item = Link> {
+        let links = self
+            .tables
+            .relations
+            .backports()
+            .from(&self.tables.facts, self.id);
+        (0..links.len()).map(move |at| links[at])
+    }
+
+    fn links_from_copies(self) -> Vec<Link> {
+        self.tables
+            .relations
+            .backports()
+            .to(&self.tables.facts, self.id)
+    }
+
     /// The links to what it reverts or is a backport of.
-    pub fn acts_on(self) -> impl Iterator<Item = &'a Link> {
-        let copies = self.tables.relations.backports().from(self.id);
-        self.reverts().iter().chain(copies)
+    pub fn acts_on(self) -> impl Iterator<Item = Link> {
+        self.reverts()
+            .iter()
+            .copied()
+            .chain(self.links_to_originals())
     }
 
     /// The entries that it is a backport of.
     pub fn originals(self) -> impl Iterator<Item = Self> {
-        let links = self.tables.relations.backports().from(self.id).iter();
-        links.map(move |link| self.other(link.to))
+        self.links_to_originals()
+            .map(move |link| self.other(link.to))
     }
 
     /// A picked merge inside a backport PR that names the same original is not a second backport.
-    pub(super) fn backport_links(self) -> impl Iterator<Item = &'a Link> {
-        let links = self.tables.relations.backports().to(self.id).iter();
-        links.filter(move |link| {
+    pub(super) fn backport_links(self) -> impl Iterator<Item = Link> {
+        self.links_from_copies().into_iter().filter(move |link| {
             let outer = self.other(link.from).nested_in();
             !outer.is_some_and(|outer| outer.originals().any(|original| original == self))
         })
@@ -221,17 +238,9 @@ impl<'a> EntryRef<'a> {
 
     /// The strongest link from each entry that refers to it, oldest first.
     pub fn backlinks(self) -> Vec<Link> {
-        let Tables {
-            facts, relations, ..
-        } = self.tables;
-        let numbers = self
-            .number()
-            .map_or(0..0, |number| number.into()..u64::from(number) + 1);
-        let by_number = facts.citations.of_numbers(numbers);
-        let cited = by_number
-            .chain(facts.citations.of_commits_in(self.id))
+        let citations = self.tables.facts.citations_of_entry(self.id);
+        let cited = citations
             .filter(|citation| citation.entry() != self.id)
-            .filter(|citation| facts.cited_entry(citation) == Some(self.id))
             .map(|citation| {
                 // Claims of these two kinds were weighed against the graph. Those that held are added below.
                 let kind = match citation.claim().kind() {
@@ -243,8 +252,9 @@ impl<'a> EntryRef<'a> {
         let weighed = self
             .reverted_by()
             .iter()
-            .chain(relations.backports().to(self.id));
-        let mut links: Vec<_> = cited.chain(weighed.copied()).collect();
+            .copied()
+            .chain(self.links_from_copies());
+        let mut links: Vec<_> = cited.chain(weighed).collect();
         links.sort_unstable();
         links.dedup_by_key(|link| link.from);
         links.sort_by_key(|link| self.other(link.from).time_order());

@@ -61,6 +61,16 @@ impl Facts {
         }
     }
 
+    /// The citations that lead to an entry, by its number or by one of its commits.
+    pub fn citations_of_entry(&self, id: EntryId) -> impl Iterator<Item = &Citation> {
+        let number = self.entries.get(id).number().map(u64::from);
+        let by_number = self
+            .citations
+            .of_numbers(number.map_or(0..0, |number| number..number + 1));
+        let all = by_number.chain(self.citations.of_commits_in(id));
+        all.filter(move |citation| self.cited_entry(citation) == Some(id))
+    }
+
     /// This repository's PR with a number. Of several, it is the one that the others were copied from.
     pub fn pull_numbered(&self, number: u32, space: Space) -> Option<EntryId> {
         let is_meant = |&id: &EntryId| {

@@ -1,4 +1,4 @@
-//! The in-memory cache that every command and pane reads. It never changes, so readers take no lock.
+//! The in-memory cache that every command and pane reads. Its answers never change.
 
 use std::ops::Range;
 

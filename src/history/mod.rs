@@ -16,7 +16,6 @@ mod graph;
 mod history;
 mod identity;
 mod listing;
-mod lookalikes;
 mod references;
 mod relations;
 mod releases;

@@ -52,7 +52,7 @@ pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
     }
     let said = found.iter().map(|known| (known.kind, known.target.clone()));
     let mut said: rustc_hash::FxHashSet<_> = said.collect();
-    let inferred = from.acts_on().map(|link| Reference::inferred(from, link));
+    let inferred = from.acts_on().map(|link| Reference::inferred(from, &link));
     found.extend(
         inferred.filter(|reference| said.insert((reference.kind, reference.target.clone()))),
     );

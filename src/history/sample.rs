@@ -15,6 +15,8 @@ const HOUR: i64 = 3600;
 pub struct Sample {
     /// Who writes the next commits.
     pub author: &'static str,
+    /// The author's date of the next commits, if it isn't when they are made.
+    pub authored: Option<i64>,
     commits: Vec<(ObjectId, Commit)>,
     head: Option<ObjectId>,
     tips: Vec<Tip>,
@@ -24,6 +26,7 @@ impl Default for Sample {
     fn default() -> Self {
         Self {
             author: "Ada Quill",
+            authored: None,
             commits: Vec::new(),
             head: None,
             tips: Vec::new(),
@@ -49,7 +52,9 @@ impl Sample {
                 name: self.author.to_owned(),
                 email: "someone@example.invalid".to_owned(),
             },
-            authored: time,
+            authored: self
+                .authored
+                .map_or(time, |seconds| Time { seconds, ..time }),
             committed: time,
             message: message.to_owned(),
             ..Commit::default()

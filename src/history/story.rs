@@ -71,9 +71,10 @@ impl<'a> Story<'a> {
         let mut seen = FxHashSet::default();
         let (mut acted_on, mut carries, mut extent) = (entry, true, Extent::Whole);
         for next in 0.. {
-            for &link in acted_on
+            for link in acted_on
                 .reverted_by()
                 .iter()
+                .copied()
                 .chain(acted_on.backport_links())
             {
                 if link.from != entry.id() && seen.insert(link.from) {

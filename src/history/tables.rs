@@ -5,7 +5,6 @@ use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
 use super::identity::Identity;
-use super::lookalikes::Lookalikes;
 use super::relations::Relations;
 use super::releases::Tags;
 use crate::commits::Commits;
@@ -42,7 +41,13 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// Most starts follow a commit or a fetch, so steps that don't need each other run side by side.
+    /// Staying in the pool throughout spares waking its threads for each pair.
     pub fn derive(commits: Commits, inputs: &Inputs<'_>) -> Self {
+        rayon::scope(|_| Self::run_stages(commits, inputs))
+    }
+
+    fn run_stages(commits: Commits, inputs: &Inputs<'_>) -> Self {
         let &Inputs {
             head,
             tips,
@@ -51,14 +56,13 @@ impl Tables {
             names,
             completeness,
         } = inputs;
-        // Most starts follow a commit or a fetch, so stages that don't need each other run side by side.
         let (graph, ()) = rayon::join(
             || {
                 timed("graph", || {
                     Graph::derive(commits.clone(), head, tips, strays)
                 })
             },
-            || commits.check_for_deriving(),
+            || commits.check_records(),
         );
         let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
@@ -66,17 +70,11 @@ impl Tables {
             || timed("entries", || Entries::derive(&graph, is_loading)),
             || timed("releases", || Tags::derive(&graph, tips, project)),
         );
-        let resolve = || {
-            let identity = timed("identity", || {
-                Identity::derive(&graph, &entries, project, names, is_whole)
-            });
-            let citations = timed("citations", || {
-                Citations::derive(&graph, &entries, &identity)
-            });
-            (identity, citations)
-        };
-        let ((identity, citations), lookalikes) = rayon::join(resolve, || {
-            timed("lookalikes", || Lookalikes::derive(&graph, &tags, &entries))
+        let identity = timed("identity", || {
+            Identity::derive(&graph, &entries, project, names, is_whole)
+        });
+        let citations = timed("citations", || {
+            Citations::derive(&graph, &entries, &identity)
         });
         let facts = Facts {
             graph,
@@ -86,7 +84,7 @@ impl Tables {
             citations,
         };
         Self {
-            relations: timed("relations", || Relations::derive(&facts, &lookalikes)),
+            relations: timed("relations", || Relations::derive(&facts)),
             facts,
             completeness,
         }

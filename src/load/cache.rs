@@ -11,9 +11,11 @@ use crate::config::Project;
 use crate::git::{Mailmap, Objects, Peeled, Repo};
 use crate::history::{Completeness, Tables};
 use crate::model::{ObjectId, Tip};
-use crate::storage::{FileWriter, Folder, Miss};
+use crate::storage::{FileWriter, Folder, LockedFolder, Miss};
 
 const EXTENSION: &str = "history";
+/// Holds only a digest of the refs that a view had at the last start.
+const SEEN_EXTENSION: &str = "seen";
 /// Each branch or revision that is viewed has a file of tables. This many cover a few worktrees and
 /// release branches, and take about as much room as the commits twice.
 const MOST_VIEWS: usize = 12;
@@ -47,6 +49,16 @@ pub struct Refs<'a> {
     pub project: &'a Project,
     pub mailmap: Mailmap,
     pub completeness: Completeness,
+}
+
+/// When to save the tables. Writing them takes a quarter as long as deriving them, and the next
+/// commit makes them useless.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    /// Nobody is waiting, or the wait has been long anyway.
+    Now,
+    /// Once a second start shows that the refs have come to rest.
+    RefsRepeat,
 }
 
 fn digest(value: &impl Hash) -> u64 {
@@ -153,8 +165,8 @@ impl Cache {
         }
     }
 
-    /// `unreadable_tips` are places in `Refs::tips`. Without them, only the commits are saved.
-    pub fn save(&self, tables: &Tables, unreadable_tips: Option<&[usize]>) -> io::Result<()> {
+    /// `unreadable_tips` are places in `Refs::tips`.
+    pub fn save(&self, tables: &Tables, unreadable_tips: &[usize], when: When) -> io::Result<()> {
         let folder = self.folder.lock()?;
         if is_mostly_dead(tables.commits().len(), tables.reachable_count()) {
             log::info!("cache: most of its commits are unreachable, so it is emptied");
@@ -162,9 +174,9 @@ impl Cache {
             return folder.keep_only(EXTENSION, &[]);
         }
         commits::save(tables.commits(), &folder, self.rewrites)?;
-        let Some(unreadable_tips) = unreadable_tips else {
+        if tables.has_strays() || (when == When::RefsRepeat && !self.refs_repeat(&folder)?) {
             return Ok(());
-        };
+        }
         let mut file = FileWriter::default();
         for (what, digest) in self.digests {
             file.value(what, digest);
@@ -174,6 +186,26 @@ impl Cache {
         tables.write(&mut file);
         folder.write(&self.name, &file)?;
         folder.keep_newest(EXTENSION, MOST_VIEWS)
+    }
+
+    /// Whether the last start of this view had the same refs. Notes them for the next start if not.
+    fn refs_repeat(&self, folder: &LockedFolder<'_>) -> io::Result<bool> {
+        let (name, refs) = (
+            format!("{}.{SEEN_EXTENSION}", self.name),
+            digest(&self.digests),
+        );
+        let seen = self
+            .folder
+            .open(&name)
+            .and_then(|mut file| file.expect("refs", refs));
+        if seen.is_err() {
+            log::info!("cache: the tables will be saved if the next start has the same refs");
+            let mut file = FileWriter::default();
+            file.value("refs", refs);
+            folder.write(&name, &file)?;
+            folder.keep_newest(SEEN_EXTENSION, MOST_VIEWS)?;
+        }
+        Ok(seen.is_ok())
     }
 }
 

@@ -5,6 +5,6 @@ mod cache;
 mod plan;
 mod run;
 
-pub use cache::CacheUse;
+pub use cache::{CacheUse, When};
 pub use plan::{Plan, Selection};
 pub use run::{Progress, run};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cache::{Cache, CacheUse, Refs};
+use super::cache::{Cache, CacheUse, Refs, When};
 use super::plan::Plan;
 use crate::commits::{self, Commits};
 use crate::git::{Objects, Peeled, Repo};
@@ -23,18 +23,21 @@ pub struct Loaded {
     pub history: Arc<History>,
     /// `None` when the cache is off or up to date.
     stale_cache: Option<Cache>,
-    /// `None` when the tables hold a commit on no branch or tag, which a later run must not see.
-    unreadable_tips: Option<Vec<usize>>,
+    unreadable_tips: Vec<usize>,
+    /// No commit came from the cache.
+    was_cold: bool,
 }
 
 impl Loaded {
     /// A full or read-only disk only makes the next start a slower one.
-    pub fn save(&self) {
-        if let Some(cache) = &self.stale_cache {
-            let save = || cache.save(self.history.tables(), self.unreadable_tips.as_deref());
-            if let Err(error) = timed("saving", save) {
-                log::warn!("cache: cannot save it: {error}");
-            }
+    pub fn save(&self, when: When) {
+        let Some(cache) = &self.stale_cache else {
+            return;
+        };
+        let when = if self.was_cold { When::Now } else { when };
+        let save = || cache.save(self.history.tables(), &self.unreadable_tips, when);
+        if let Err(error) = timed("saving", save) {
+            log::warn!("cache: cannot save it: {error}");
         }
     }
 }
@@ -60,11 +63,13 @@ pub fn run(
         return Ok(Loaded {
             history: Arc::new(History::new(tables, plan.scope.clone())),
             stale_cache: None,
-            unreadable_tips: None,
+            unreadable_tips: Vec::new(),
+            was_cold: false,
         });
     }
 
     let known = readable.map(Cache::commits).unwrap_or_default();
+    let was_cold = known.len() == 0;
     let (tips, unreadable_tips) = peel(&refs.tips, &known, &objects);
     let derive = |commits: Commits, completeness| {
         let people = commits.people().map(|person| (person.name, person.email));
@@ -92,7 +97,8 @@ pub fn run(
     })?;
     let history = derive(commits, refs.completeness);
     Ok(Loaded {
-        unreadable_tips: (!history.tables().has_strays()).then_some(unreadable_tips),
+        unreadable_tips,
+        was_cold,
         history: Arc::new(history),
         stale_cache: cache,
     })

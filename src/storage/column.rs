@@ -139,9 +139,14 @@ impl<T: Item> Column<T> {
     /// Of items that are sorted by `key`, those with a key in the range.
     pub fn run<K: Ord>(&self, keys: Range<K>, key: impl Fn(&T) -> K) -> &[T] {
         let start = self.partition_point(|item| key(item) < keys.start);
-        // Runs are short, and the caller reads all of one anyway.
-        let within = (start..self.len()).take_while(|&at| key(self.get(at)) < keys.end);
-        self.slice(start..start + within.count())
+        // Most runs are short, so the end is first bracketed by steps that double.
+        let is_within = |item: &T| key(item) < keys.end;
+        let mut reach = 1;
+        while start + reach < self.len() && is_within(self.get(start + reach)) {
+            reach *= 2;
+        }
+        let bracket = self.slice(start..self.len().min(start + reach));
+        &bracket[..bracket.partition_point(is_within)]
     }
 
     /// As for a slice, but it reads only the blocks that it probes.

@@ -106,9 +106,8 @@ impl Judge<'_> {
 
     /// The entries that are, or landed, a merge which says that it brings in another repository.
     fn syncs(&self) -> FxHashSet<EntryId> {
-        let rows = self.graph.commits().all_rows();
-        rows.filter(|(_, row)| row.has(Flag::Syncs))
-            .filter_map(|(id, _)| self.graph.commit_of(id))
+        let rows = self.graph.commits().flagged(Flag::Syncs);
+        rows.filter_map(|id| self.graph.commit_of(id))
             .filter(|&commit| self.graph.is_merge(commit))
             .filter_map(|commit| self.entries.owner(commit))
             .collect()

@@ -1,143 +1,196 @@
 //! Finds the entries that copy another entry onto a different line of history.
+//!
+//! A question is about a few entries, so backports are found for each entry when it is asked about.
 
 use std::cmp::Reverse;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::links::{Evidence, Link};
-use crate::commits::Flag;
+use crate::commits::{Flag, RowId};
 use crate::history::citations::{Citation, CitationTarget};
-use crate::history::entries::EntryId;
+use crate::history::entries::{EntryId, Kind};
 use crate::history::facts::Facts;
-use crate::history::lookalikes::Lookalikes;
+use crate::history::graph::Position;
 use crate::message::Claim;
 use crate::model::{RefKind, Source};
 
 /// Shorter titles, such as "Fix typo", are too common to identify a change.
 const TELLING_TITLE_BYTES: usize = 16;
+/// No project keeps this many lines. More commits with one author, date and title were made by a script.
+const MOST_TWINS: usize = 64;
 
-pub fn find(facts: &Facts, lookalikes: &Lookalikes) -> Vec<Link> {
-    let finder = Finder { facts };
-    let (mut links, twins) = rayon::join(
-        || Vec::from_iter(finder.stated().chain(finder.same_number())),
-        || Vec::from_iter(finder.same_commits(lookalikes)),
-    );
-    // Weaker evidence is only for copies that the stronger left without an original.
-    let linked: FxHashSet<_> = links.iter().map(|link| link.from).collect();
-    let is_unlinked = |copy: EntryId| !linked.contains(&copy);
-    links.extend(finder.mentioned(is_unlinked));
-    links.extend(twins.into_iter().filter(|link| is_unlinked(link.from)));
-    links
+/// Remembers the originals of each copy, since a batch of picks is asked about once for each of them.
+#[derive(Default)]
+pub struct Backports {
+    originals: Mutex<FxHashMap<EntryId, Arc<[Link]>>>,
 }
 
-struct Finder<'a> {
-    facts: &'a Facts,
-}
-
-impl Finder<'_> {
-    /// `None` unless both are this repository's, and on different lines.
-    fn link(&self, copy: EntryId, original: EntryId, evidence: Evidence) -> Option<Link> {
-        let facts = self.facts;
-        let is_foreign = facts.identity.is_foreign(copy) || facts.identity.is_foreign(original);
-        // A copy of something in its own history is a second landing, not a backport.
-        let is_apart = || !facts.precedes(original, copy) && !facts.precedes(copy, original);
-        (!is_foreign && is_apart()).then(|| Link::new(copy, RefKind::Backports, original, evidence))
-    }
-
-    fn stated(&self) -> impl Iterator<Item = Link> {
-        let citations = self.facts.citations.all().iter();
-        citations
-            .filter(|citation| citation.claim() == Claim::Backports)
-            .filter_map(|citation| {
-                self.link(
-                    citation.entry(),
-                    self.facts.cited_entry(citation)?,
-                    Evidence::Stated,
-                )
-            })
-    }
-
-    /// A picked merge or squash keeps its message, number and all.
-    fn same_number(&self) -> Vec<Link> {
-        let (facts, mut links) = (self.facts, Vec::new());
-        for run in facts.entries.sharing_numbers() {
-            let ids = run.iter().map(|known| known.id);
-            let own = ids.filter(|&id| !facts.identity.is_foreign(id));
-            let Some(original) = facts.original_among(own.clone()) else {
-                continue;
-            };
-            let copies =
-                own.filter(|&copy| facts.entries.have_same_title(&facts.graph, copy, original));
-            links.extend(copies.filter_map(|copy| self.link(copy, original, Evidence::Stated)));
+impl Backports {
+    /// The links from an entry to those that it is a backport of.
+    pub fn from(&self, facts: &Facts, copy: EntryId) -> Arc<[Link]> {
+        let known = || {
+            self.originals
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some(links) = known().get(&copy) {
+            return Arc::clone(links);
         }
+        let links: Arc<[Link]> = originals(facts, copy).into();
+        known().insert(copy, Arc::clone(&links));
         links
     }
 
-    /// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
-    fn mentioned(&self, is_unlinked: impl Fn(EntryId) -> bool) -> impl Iterator<Item = Link> {
-        let citations = self.facts.citations.all().iter();
-        citations
-            .filter(move |citation| {
-                citation.claim() == Claim::Mentions && is_unlinked(citation.entry())
-            })
-            .filter_map(|citation| {
-                self.link(
-                    citation.entry(),
-                    self.mentioned_original(citation)?,
-                    Evidence::Inferred,
-                )
-            })
-    }
-
-    fn mentioned_original(&self, citation: &Citation) -> Option<EntryId> {
-        let (facts, copy) = (self.facts, citation.entry());
-        let is_plain_mention = citation.source() != Source::Branch
-            && matches!(citation.target(), CitationTarget::Own { .. });
-        if !is_plain_mention {
-            return None;
-        }
-        let is_announced = facts.entries.get(copy).flags.has(Flag::AnnouncesBackport);
-        // All that an entry on the viewed line can cite is in its own history, or unmerged.
-        let is_on_viewed_line =
-            facts.entries.is_viewed(copy) && facts.entries.get(copy).nested_in().is_none();
-        if is_on_viewed_line && !is_announced {
-            return None;
-        }
-        let original = facts.cited_entry(citation)?;
-        let (ours, theirs) = (facts.title_row(copy), facts.title_row(original));
-        let repeats_title = theirs.folded_title().len() >= TELLING_TITLE_BYTES
-            && memmem::find(ours.folded_title(), theirs.folded_title()).is_some();
-        let says_so = is_announced && citation.source() == Source::Message;
-        ((says_so || repeats_title) && ours.undoes_key() == theirs.undoes_key()).then_some(original)
-    }
-
-    /// A pick without `-x` names nothing, but keeps its commit's author, date and title.
-    fn same_commits(&self, lookalikes: &Lookalikes) -> impl Iterator<Item = Link> {
-        lookalikes.twins().flat_map(move |group| {
-            let original = self.original_among_twins(group);
-            group
+    /// The links to an entry from its backports. Whatever could be one is asked for its originals.
+    pub fn to(&self, facts: &Facts, original: EntryId) -> Vec<Link> {
+        let by_number = facts.entries.get(original).number().into_iter();
+        let mut candidates: Vec<_> = by_number
+            .flat_map(|number| facts.entries.numbered(number))
+            .collect();
+        candidates.extend(facts.citations_of_entry(original).map(Citation::entry));
+        candidates.extend(twin_groups(facts, original).flatten());
+        candidates.sort_unstable();
+        candidates.dedup();
+        let link = |copy| {
+            self.from(facts, copy)
                 .iter()
-                .filter_map(move |&copy| self.link(copy, original?, Evidence::Inferred))
-        })
+                .find(|link| link.to == original)
+                .copied()
+        };
+        let apart = candidates
+            .into_iter()
+            .filter(|&copy| are_apart(facts, copy, original));
+        apart.filter_map(link).collect()
     }
+}
 
-    /// Backports go to older versions. Where releases don't tell, the first to land is the original.
-    fn original_among_twins(&self, group: &[EntryId]) -> Option<EntryId> {
-        let facts = self.facts;
-        let candidates = group.iter().copied();
-        let candidates = candidates.filter(|&id| !facts.row(id).has(Flag::AnnouncesBackport));
-        let version = |id| Some(facts.tags.first_release(facts.commit(id))?.version());
-        let are_all_released = candidates.clone().all(|id| version(id).is_some());
-        candidates.min_by_key(|&id| {
-            let version = version(id).filter(|_| are_all_released);
-            (Reverse(version), facts.entries.get(id).seconds, id)
-        })
+/// A copy of something in its own history is a second landing, and not a backport.
+fn are_apart(facts: &Facts, one: EntryId, other: EntryId) -> bool {
+    let is_foreign = facts.identity.is_foreign(one) || facts.identity.is_foreign(other);
+    !is_foreign && !facts.precedes(one, other) && !facts.precedes(other, one)
+}
+
+fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
+    let links = |found: &mut dyn Iterator<Item = EntryId>, evidence| {
+        let mut found: Vec<_> = found
+            .filter(|&original| are_apart(facts, copy, original))
+            .collect();
+        found.sort_unstable();
+        found.dedup();
+        Vec::from_iter(
+            found
+                .into_iter()
+                .map(|original| Link::new(copy, RefKind::Backports, original, evidence)),
+        )
+    };
+    let citations = facts.citations.of(copy).iter();
+    let stated = citations
+        .clone()
+        .filter(|citation| citation.claim() == Claim::Backports);
+    let stated = stated.filter_map(|citation| facts.cited_entry(citation));
+    let stated = links(
+        &mut stated.chain(with_same_number(facts, copy)),
+        Evidence::Stated,
+    );
+    // Weaker evidence is only for a copy that the stronger left without an original.
+    if !stated.is_empty() {
+        return stated;
     }
+    let mentioned = citations.filter_map(|citation| mentioned_original(facts, citation));
+    let twins = twin_groups(facts, copy).filter_map(|group| original_among_twins(facts, &group));
+    links(&mut mentioned.chain(twins), Evidence::Inferred)
+}
+
+/// A picked merge or squash keeps its message, number and all.
+fn with_same_number(facts: &Facts, copy: EntryId) -> Option<EntryId> {
+    let same_number = facts.entries.numbered(facts.entries.get(copy).number()?);
+    let original =
+        facts.original_among(same_number.filter(|&id| !facts.identity.is_foreign(id)))?;
+    facts
+        .entries
+        .have_same_title(&facts.graph, copy, original)
+        .then_some(original)
+}
+
+/// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
+fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<EntryId> {
+    let is_plain_mention = citation.claim() == Claim::Mentions
+        && citation.source() != Source::Branch
+        && matches!(citation.target(), CitationTarget::Own { .. });
+    let (copy, entry) = (citation.entry(), facts.entries.get(citation.entry()));
+    let is_announced = entry.flags.has(Flag::AnnouncesBackport);
+    // All that an entry on the viewed line can cite is in its own history, or unmerged.
+    let is_on_viewed_line = facts.entries.is_viewed(copy) && entry.nested_in().is_none();
+    if !is_plain_mention || (is_on_viewed_line && !is_announced) {
+        return None;
+    }
+    let original = facts.cited_entry(citation)?;
+    let (ours, theirs) = (facts.title_row(copy), facts.title_row(original));
+    let repeats_title = theirs.folded_title().len() >= TELLING_TITLE_BYTES
+        && memmem::find(ours.folded_title(), theirs.folded_title()).is_some();
+    let says_so = is_announced && citation.source() == Source::Message;
+    ((says_so || repeats_title) && ours.undoes_key() == theirs.undoes_key()).then_some(original)
+}
+
+/// A pick without `-x` names nothing, but keeps its commit's author, date and title. For each commit
+/// of an entry, this gives the entries that have such a twin, if one of them is off the viewed branch.
+fn twin_groups(facts: &Facts, id: EntryId) -> impl Iterator<Item = Vec<EntryId>> {
+    let group = move |commit: Position| {
+        let row = facts.graph.rows(commit).next()?;
+        owner_of_twin(facts, row)?;
+        let twins = facts.graph.commits().twins_of(row);
+        let group: Vec<_> = twins
+            .filter_map(|twin| owner_of_twin(facts, twin))
+            .take(MOST_TWINS + 1)
+            .collect();
+        let reaches_elsewhere = group.iter().any(|&id| !facts.entries.is_viewed(id));
+        ((2..=MOST_TWINS).contains(&group.len()) && reaches_elsewhere).then_some(group)
+    };
+    let merged = facts.entries.merged(id).iter().copied();
+    [facts.commit(id)]
+        .into_iter()
+        .chain(merged)
+        .filter_map(group)
+}
+
+/// A stale topic branch holds twins of rebased commits too, but is neither a PR nor released.
+fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
+    let Facts {
+        graph,
+        entries,
+        tags,
+        ..
+    } = facts;
+    let commit = graph
+        .commit_of(row)
+        .filter(|&commit| graph.parent_count(commit) == 1)?;
+    let id = entries
+        .owner(commit)
+        .filter(|_| graph.rows(commit).next() == Some(row))?;
+    let entry = entries.get(id);
+    (entries.is_viewed(id) || entry.kind == Kind::Pull || tags.first_tag(entry.commit).is_some())
+        .then_some(id)
+}
+
+/// Backports go to older versions. Where releases don't tell, the first to land is the original.
+fn original_among_twins(facts: &Facts, group: &[EntryId]) -> Option<EntryId> {
+    let candidates = group.iter().copied();
+    let candidates =
+        candidates.filter(|&id| !facts.entries.get(id).flags.has(Flag::AnnouncesBackport));
+    let version = |id| Some(facts.tags.first_release(facts.commit(id))?.version());
+    let are_all_released = candidates.clone().all(|id| version(id).is_some());
+    candidates.min_by_key(|&id| {
+        let version = version(id).filter(|_| are_all_released);
+        (Reverse(version), facts.entries.get(id).seconds, id)
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::history::sample::Sample;
 
     #[test]
@@ -151,5 +204,24 @@ mod tests {
             sample.history().pull(2).unwrap().originals().count() == 1
         };
         assert!(!is_linked("Tie a fine knot") && is_linked("Tie a tight knot"));
+    }
+
+    #[test]
+    fn more_twins_than_any_project_has_lines_are_no_backports() {
+        let backports = |twins: usize| {
+            let mut sample = Sample::default();
+            let start = sample.land("Start");
+            sample.authored = Some(5);
+            sample.land("Tie knots (#1)");
+            for nth in 1..twins {
+                let copy = sample.commit(&[start], &format!("Tie knots (#{})", nth + 1));
+                sample.branch(&format!("old-{nth}"), copy);
+            }
+            sample.history().pull(1).unwrap().backports().len()
+        };
+        assert_eq!(
+            [backports(MOST_TWINS), backports(MOST_TWINS + 1)],
+            [MOST_TWINS - 1, 0]
+        );
     }
 }

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::backports::Backports;
 use super::links::{Evidence, Extent, Link, Links};
+use crate::commits::{Flag, RowId};
 use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
 use crate::history::graph::Position;
-use crate::history::lookalikes::{Landed, Lookalikes};
 use crate::message::Claim;
 use crate::model::{RefKind, Source};
 
@@ -30,13 +31,13 @@ struct Clue {
 
 struct Finder<'a> {
     facts: &'a Facts,
-    backports: &'a Links,
+    backports: &'a Backports,
     clues: Vec<Clue>,
     /// Messages whose target is known, so that their titles need no look-up.
     settled: FxHashSet<Position>,
 }
 
-pub fn find(facts: &Facts, lookalikes: &Lookalikes, backports: &Links) -> Vec<Link> {
+pub fn find(facts: &Facts, backports: &Backports) -> Vec<Link> {
     let mut finder = Finder {
         facts,
         backports,
@@ -44,7 +45,7 @@ pub fn find(facts: &Facts, lookalikes: &Lookalikes, backports: &Links) -> Vec<Li
         settled: FxHashSet::default(),
     };
     finder.stated();
-    finder.by_title(lookalikes);
+    finder.by_title();
     let mut links = weigh(facts, finder.clues);
     // Nothing takes out both a change and its revert: the first is only being explained.
     let all = Links::new(links.clone());
@@ -64,12 +65,17 @@ impl Finder<'_> {
         if facts.commit(clue.revert) == facts.commit(clue.target) {
             return true;
         }
-        // On a release branch, a revert often names the original although it takes out the backport.
-        let copies = self.backports.to(clue.target).iter().map(|link| link.from);
-        let mut candidates = [clue.target].into_iter().chain(copies);
         let came_before =
             |&target: &EntryId| target != clue.revert && facts.precedes(target, clue.revert);
-        let Some(target) = candidates.find(came_before) else {
+        // On a release branch, a revert often names the original although it takes out the backport.
+        let copy = || {
+            self.backports
+                .to(facts, clue.target)
+                .iter()
+                .map(|link| link.from)
+                .find(came_before)
+        };
+        let Some(target) = Some(clue.target).filter(came_before).or_else(copy) else {
             return false;
         };
         let taken = match clue.taken {
@@ -142,26 +148,37 @@ impl Finder<'_> {
     }
 
     /// `Revert "title"`, where exactly one earlier entry, or else one commit, has that title.
-    fn by_title(&mut self, lookalikes: &Lookalikes) {
+    fn by_title(&mut self) {
         let facts = self.facts;
-        for (message, titled) in lookalikes.undoing() {
-            if self.settled.contains(&message.commit) {
+        let landed = |row: RowId| {
+            facts
+                .entries
+                .owner_of_row(row)
+                .zip(facts.graph.commit_of(row))
+        };
+        let commits = facts.graph.commits();
+        for row in commits.flagged(Flag::Undoes) {
+            let Some((revert, message)) =
+                landed(row).filter(|(_, commit)| !self.settled.contains(commit))
+            else {
                 continue;
-            }
-            let revert = message.entry;
-            let came_before = |other: &&Landed| {
-                other.commit != message.commit
-                    && facts.identity.is_foreign(other.entry) == facts.identity.is_foreign(revert)
-                    && facts.precedes(other.entry, revert)
             };
-            let mut found = titled.iter().filter(came_before);
-            if let Some(target) = found.next()
-                && found.all(|other| other.entry == target.entry)
+            let came_before = |&(other, commit): &(EntryId, Position)| {
+                commit != message
+                    && facts.identity.is_foreign(other) == facts.identity.is_foreign(revert)
+                    && facts.precedes(other, revert)
+            };
+            let titled = commits.titled(commits.row(row).undoes_key().unwrap_or_default());
+            let found = titled.filter_map(landed).filter(came_before);
+            if let Some((target, _)) = found.clone().next()
+                && found.clone().all(|(other, _)| other == target)
+                // An entry's own title wins over those of its commits.
+                && let Some((_, commit)) = found.min_by_key(|&(_, commit)| (commit != facts.commit(target), commit))
             {
                 self.add(Clue {
                     revert,
-                    target: target.entry,
-                    taken: self.taken_with(target.entry, target.commit),
+                    target,
+                    taken: self.taken_with(target, commit),
                     evidence: Evidence::Inferred,
                 });
             }

@@ -2,25 +2,25 @@
 
 use std::cmp::Reverse;
 
+use super::backports::Backports;
 use super::links::{Extent, Link, Links};
-use super::{backports, reverts};
+use super::reverts;
 use crate::history::entries::{Entries, EntryId};
 use crate::history::facts::Facts;
-use crate::history::lookalikes::Lookalikes;
 use crate::model::Status;
 use crate::storage::{Column, FileReader, FileWriter, Miss};
 
 pub struct Relations {
-    backports: Links,
+    backports: Backports,
     reverts: Links,
     /// Indexed by `EntryId`.
     statuses: Column<Status>,
 }
 
 impl Relations {
-    pub fn derive(facts: &Facts, lookalikes: &Lookalikes) -> Self {
-        let backports = Links::new(backports::find(facts, lookalikes));
-        let reverts = Links::new(reverts::find(facts, lookalikes, &backports));
+    pub fn derive(facts: &Facts) -> Self {
+        let backports = Backports::default();
+        let reverts = Links::new(reverts::find(facts, &backports));
         Self {
             statuses: statuses(facts, &reverts).into(),
             backports,
@@ -29,21 +29,19 @@ impl Relations {
     }
 
     pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
-        self.backports.write(file, "backports");
         self.reverts.write(file, "reverts");
         file.column("statuses", &self.statuses);
     }
 
     pub fn read(file: &mut FileReader, entries: &Entries) -> Result<Self, Miss> {
         Ok(Self {
-            backports: Links::read(file, "backports", entries.len())?,
+            backports: Backports::default(),
             reverts: Links::read(file, "reverts", entries.len())?,
             statuses: file.column("statuses")?,
         })
     }
 
-    /// From each copy to its original.
-    pub fn backports(&self) -> &Links {
+    pub fn backports(&self) -> &Backports {
         &self.backports
     }
 

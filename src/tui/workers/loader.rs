@@ -65,7 +65,7 @@ impl Loader {
             )?
         };
         events.send(Event::Loaded(Arc::clone(&loaded.history)));
-        loaded.save();
+        loaded.save(load::When::Now);
         Ok(())
     }
 }
