@@ -69,3 +69,52 @@ impl Fixture {
         ObjectId::from_hex(self.git(&["rev-parse", revision]).trim().as_bytes()).unwrap()
     }
 }
+
+/// The same choices on every run.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 += 1;
+        (twox_hash::XxHash3_64::oneshot(&self.0.to_le_bytes()) % bound as u64) as usize
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
+/// Builds many commits on `main` with one run of `git fast-import`.
+#[derive(Default)]
+pub struct Import(String);
+
+impl Import {
+    pub fn commit(&mut self) -> &mut Self {
+        self.0 += "commit refs/heads/main\ncommitter A <a@example.invalid> 1 +0000\ndata 0\n";
+        self
+    }
+
+    pub fn put(&mut self, mode: &str, path: &str, text: &str) -> &mut Self {
+        self.0 += &match mode {
+            "160000" => format!("M {mode} {:040x} {path}\n", text.len() + 1),
+            _ => format!("M {mode} inline {path}\ndata {}\n{text}\n", text.len()),
+        };
+        self
+    }
+
+    pub fn delete(&mut self, path: &str) -> &mut Self {
+        self.0 += &format!("D {path}\n");
+        self
+    }
+
+    /// The repository, and each commit with its tree, oldest first.
+    pub fn finish(&self) -> (Fixture, Vec<(ObjectId, ObjectId)>) {
+        let fixture = Fixture::new();
+        fixture.git_reading(&["fast-import", "--quiet"], self.0.as_bytes());
+        let id = |hex: &str| ObjectId::from_hex(hex.as_bytes()).unwrap();
+        let log = fixture.git(&["log", "--reverse", "--format=%H %T"]);
+        let pairs = log.lines().map(|line| line.split_once(' ').unwrap());
+        let commits = pairs.map(|(commit, tree)| (id(commit), id(tree))).collect();
+        (fixture, commits)
+    }
+}

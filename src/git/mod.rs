@@ -3,6 +3,8 @@
 mod blame;
 mod commit;
 mod config;
+#[allow(dead_code)]
+mod contents;
 mod convert;
 mod diff;
 #[cfg(test)]
@@ -25,6 +27,10 @@ mod trees;
 
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
+#[allow(unused_imports)]
+pub use contents::{
+    ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, TreeItem,
+};
 pub use location::Location;
 pub use mailmap::Mailmap;
 pub use objects::{Objects, Peeled};

@@ -49,7 +49,7 @@ impl Objects<'_> {
             Err(error) => log::debug!("leaving {id} to libgit2: {error}"),
         }
         let object = self.odb.read(to_oid(stored).context("bad id")?)?;
-        take(kind_of(object.kind()), object.data())
+        take(object.kind().into(), object.data())
     }
 
     fn decode(&self, id: ObjectId, object: &[u8]) -> Commit {
@@ -116,15 +116,6 @@ impl Peeled {
 fn tag_target(tag: &[u8]) -> Option<ObjectId> {
     let first_line = tag.split(|&byte| byte == b'\n').next()?;
     ObjectId::from_hex(first_line.strip_prefix(b"object ")?)
-}
-
-fn kind_of(kind: git2::ObjectType) -> Kind {
-    match kind {
-        git2::ObjectType::Commit => Kind::Commit,
-        git2::ObjectType::Tree => Kind::Tree,
-        git2::ObjectType::Tag => Kind::Tag,
-        git2::ObjectType::Blob | git2::ObjectType::Any => Kind::Blob,
-    }
 }
 
 impl Repo {

@@ -21,6 +21,17 @@ pub enum Kind {
     Tag,
 }
 
+impl From<git2::ObjectType> for Kind {
+    fn from(kind: git2::ObjectType) -> Self {
+        match kind {
+            git2::ObjectType::Commit => Self::Commit,
+            git2::ObjectType::Tree => Self::Tree,
+            git2::ObjectType::Tag => Self::Tag,
+            git2::ObjectType::Blob | git2::ObjectType::Any => Self::Blob,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Storage<'a> {
     Whole(Kind),

@@ -64,6 +64,12 @@ impl PackReader {
         }
     }
 
+    /// Keeps the object, and the bases that it was built from, for the reads that follow.
+    pub fn read(&mut self, id: &[u8]) -> Result<Object, PackError> {
+        let address = self.packs.find(id).ok_or(PackError::Absent)?;
+        self.rebuild(address, id.len())
+    }
+
     /// Lends the object until the next read. One that is no delta costs no allocation.
     pub fn read_once(&mut self, id: &[u8]) -> Result<(Kind, &[u8]), PackError> {
         let address = self.packs.find(id).ok_or(PackError::Absent)?;

@@ -1,0 +1,160 @@
+//! Gets trees and blobs by id or by path.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{ItemKind, Items, Malformed, TreeItem};
+use crate::git::convert::to_oid;
+use crate::git::packs::{Appetite, Kind, PackError, PackReader, Packs};
+use crate::git::repo::Repo;
+use crate::git::rewrites::Rewrites;
+use crate::limits;
+use crate::model::ObjectId;
+
+const FOR_CONTENTS: Appetite = Appetite {
+    largest_object: limits::DIFF_FILE_BYTES,
+    // Comparing all commits of rails or spring-boot is no quicker with ten times as much.
+    cache_bytes: 8 << 20,
+    // Chains of deltas come back to the same pages, so these are kept longer than those of commits.
+    release_after_bytes: 32 << 20,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ContentError {
+    /// The object is absent, as in a partial clone, or damaged. A fetch may mend that.
+    #[error("this repository lacks the object {0}")]
+    Missing(ObjectId),
+    /// Past a limit, which the same objects always will be.
+    #[error("the file or change is too large to read")]
+    TooLarge,
+}
+
+/// A repository's trees and blobs. Threads share this, and each makes a reader of its own.
+pub struct Contents {
+    packs: Packs,
+    rewrites: Arc<Rewrites>,
+    /// Reads loose objects, which are too few for the lock to matter.
+    fallback: Mutex<Repo>,
+}
+
+impl Repo {
+    pub fn contents(&self) -> anyhow::Result<Contents> {
+        Ok(Contents {
+            packs: self.packs.clone(),
+            rewrites: Arc::clone(&self.rewrites),
+            fallback: Mutex::new(self.reopen()?),
+        })
+    }
+}
+
+impl Contents {
+    /// A reader is quick because of its caches, so give each a long run of neighbouring commits.
+    pub fn reader(&self) -> ContentReader<'_> {
+        ContentReader {
+            contents: self,
+            packed: PackReader::new(&self.packs, FOR_CONTENTS),
+            children: FxHashMap::default(),
+            change_bytes: limits::DIFF_BYTES,
+        }
+    }
+
+    /// `None` for an object that is too large.
+    fn read_with_libgit2(&self, id: ObjectId, kind: Kind) -> anyhow::Result<Option<Vec<u8>>> {
+        let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
+        let odb = repo.git.odb()?;
+        let oid = to_oid(id).ok_or(ContentError::Missing(id))?;
+        let (size, found) = odb.read_header(oid)?;
+        anyhow::ensure!(Kind::from(found) == kind, "it is a {found}");
+        if size > FOR_CONTENTS.largest_object {
+            return Ok(None);
+        }
+        Ok(Some(odb.read(oid)?.data().to_vec()))
+    }
+}
+
+pub struct ContentReader<'a> {
+    contents: &'a Contents,
+    packed: PackReader,
+    /// For each name that was asked for, what each tree holds under it.
+    children: FxHashMap<String, FxHashMap<ObjectId, Option<TreeItem>>>,
+    /// How much one change may take to list, and how much of its files is compared by line.
+    pub(super) change_bytes: usize,
+}
+
+impl ContentReader<'_> {
+    pub fn blob(&mut self, id: ObjectId) -> Result<Arc<Vec<u8>>, ContentError> {
+        self.read(id, Kind::Blob)
+    }
+
+    /// The names and items of one folder, in git's order. The names are not yet safe to show.
+    pub fn list_tree(&mut self, tree: ObjectId) -> Result<Vec<(String, TreeItem)>, ContentError> {
+        let data = self.read(tree, Kind::Tree)?;
+        let mut items = Items::new(&data, tree.as_bytes().len());
+        let mut list = Vec::new();
+        while let Some(named) = items.take().map_err(|Malformed| malformed(tree))? {
+            list.push((String::from_utf8_lossy(named.name).into_owned(), named.item));
+        }
+        Ok(list)
+    }
+
+    /// The file or folder at a path below `tree`. The empty path is the tree itself.
+    pub fn entry_at(
+        &mut self,
+        tree: ObjectId,
+        path: &str,
+    ) -> Result<Option<TreeItem>, ContentError> {
+        let mut item = TreeItem {
+            id: tree,
+            kind: ItemKind::Folder,
+        };
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            if !item.is_folder() {
+                return Ok(None);
+            }
+            match self.child(item.id, name)? {
+                Some(child) => item = child,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(item))
+    }
+
+    fn child(&mut self, tree: ObjectId, name: &str) -> Result<Option<TreeItem>, ContentError> {
+        if let Some(&known) = self.children.get(name).and_then(|known| known.get(&tree)) {
+            return Ok(known);
+        }
+        let data = self.read(tree, Kind::Tree)?;
+        let child = Items::new(&data, tree.as_bytes().len())
+            .find(name.as_bytes())
+            .map_err(|Malformed| malformed(tree))?;
+        self.children
+            .entry(name.to_owned())
+            .or_default()
+            .insert(tree, child);
+        Ok(child)
+    }
+
+    pub(super) fn read(&mut self, id: ObjectId, kind: Kind) -> Result<Arc<Vec<u8>>, ContentError> {
+        let stored = self.contents.rewrites.replacement(id);
+        match self.packed.read(stored.as_bytes()) {
+            Ok(object) if object.kind == kind => return Ok(object.data),
+            Ok(_) | Err(PackError::Absent) => {}
+            // A small object can be a delta of one that is too large, so libgit2 has the last word.
+            Err(error) => log::debug!("leaving {id} to libgit2: {error}"),
+        }
+        match self.contents.read_with_libgit2(stored, kind) {
+            Ok(Some(data)) => Ok(Arc::new(data)),
+            Ok(None) => Err(ContentError::TooLarge),
+            Err(error) => {
+                log::debug!("cannot read {kind:?} {id}: {error:#}");
+                Err(ContentError::Missing(id))
+            }
+        }
+    }
+}
+
+pub fn malformed(tree: ObjectId) -> ContentError {
+    log::warn!("the tree {tree} is malformed");
+    ContentError::Missing(tree)
+}

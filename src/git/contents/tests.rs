@@ -1,0 +1,285 @@
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use rayon::prelude::*;
+
+use super::lines::LineChanges;
+use super::patch::SNIFFED_BYTES;
+use super::*;
+use crate::git::fixture::{Dice, Fixture, Import};
+use crate::limits;
+use crate::model::ObjectId;
+
+/// Few names and lines, so that files turn into folders and the same patch comes up again.
+fn random_history() -> (Fixture, Vec<(ObjectId, ObjectId)>) {
+    let paths = ["a", "a/b", "a.b", "a-/b/c", "ba"];
+    let modes = ["644", "644", "644", "644", "644", "755", "120000", "160000"];
+    let words = [
+        "one\n",
+        "  one\r\n",
+        "two\n",
+        "t wo\n",
+        "\n",
+        "three\n",
+        "end",
+    ];
+    let (mut dice, mut import) = (Dice(1), Import::default());
+    let mut texts: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for _ in 0..1500 {
+        import.commit();
+        for _ in 0..dice.pick(&[1, 1, 1, 2]) {
+            let path = dice.pick(&paths);
+            let lines = texts.entry(path).or_default();
+            match dice.below(12) {
+                0 => {
+                    lines.clear();
+                    import.delete(path);
+                    continue;
+                }
+                1 => lines.reverse(),
+                2 => *lines = vec!["\0binary"],
+                3..=6 if !lines.is_empty() => drop(lines.remove(dice.below(lines.len()))),
+                _ => lines.insert(dice.below(lines.len() + 1), dice.pick(&words)),
+            }
+            import.put(dice.pick(&modes), path, &lines.concat());
+        }
+    }
+    import.finish()
+}
+
+fn ids_between(reader: &mut ContentReader<'_>, old: ObjectId, new: ObjectId) -> Option<PatchIds> {
+    let files = reader.changed_files(Some(old), new).unwrap();
+    reader.patch_ids(&files).unwrap()
+}
+
+/// The ids and lines of a change to one file.
+fn patch(old: &str, new: &str) -> (PatchIds, Vec<u64>) {
+    let mut import = Import::default();
+    import
+        .commit()
+        .put("644", "f", old)
+        .commit()
+        .put("644", "f", new);
+    let (fixture, commits) = import.finish();
+    let contents = fixture.open().contents().unwrap();
+    let mut reader = contents.reader();
+    let files = reader
+        .changed_files(Some(commits[0].1), commits[1].1)
+        .unwrap();
+    (
+        reader.patch_ids(&files).unwrap().unwrap(),
+        reader.changed_lines(&files).unwrap(),
+    )
+}
+
+#[test]
+fn changed_files_are_those_that_git_lists() {
+    let (fixture, commits) = random_history();
+    fixture.git(&["repack", "-adfq"]);
+    let contents = fixture.open().contents().unwrap();
+    let describe = |reader: &mut ContentReader<'_>, nth: usize| {
+        let old = nth.checked_sub(1).map(|before| commits[before].1);
+        let files = reader.changed_files(old, commits[nth].1).unwrap();
+        let id = |side: Option<TreeItem>| side.map_or(ObjectId::default(), |item| item.id);
+        let rows = files
+            .iter()
+            .map(|file| format!("{} {} {}", id(file.old), id(file.new), file.path));
+        rows.collect::<Vec<_>>()
+    };
+    let ours: Vec<_> = (0..commits.len())
+        .into_par_iter()
+        .map_init(|| contents.reader(), describe)
+        .flatten()
+        .collect();
+    let log = fixture.git(&[
+        "log",
+        "--reverse",
+        "--format=",
+        "--raw",
+        "--no-abbrev",
+        "--no-renames",
+    ]);
+    let theirs: Vec<_> = log
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>())
+        .map(|fields| [fields[2], fields[3], fields[5]].join(" "))
+        .collect();
+    assert!(theirs.len() > 1500);
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn patches_that_git_calls_equal_are_equal_and_reverts_are_inverses() {
+    let (fixture, commits) = random_history();
+    let contents = fixture.open().contents().unwrap();
+    let mut reader = contents.reader();
+    let mut ours = BTreeMap::new();
+    for pair in commits.windows(2) {
+        let (old, (commit, new)) = (pair[0].1, pair[1]);
+        let (change, revert) = (
+            ids_between(&mut reader, old, new),
+            ids_between(&mut reader, new, old),
+        );
+        assert_eq!(change.is_none(), old == new);
+        assert_eq!(change.map(|ids| ids.inverse), revert.map(|ids| ids.forward));
+        ours.insert(commit.to_string(), change.map(|ids| ids.forward));
+    }
+    let log = fixture.git(&["log", "-p", "-U0", "--no-renames", "--min-parents=1"]);
+    let listing = fixture.git_reading(&["patch-id", "--stable"], log.as_bytes());
+    let mut by_gits_id = BTreeMap::new();
+    let mut repeats = 0;
+    for (gits_id, commit) in listing.lines().map(|line| line.split_once(' ').unwrap()) {
+        // git can print part of a patch with a binary file under the null commit.
+        let Some(&id) = ours.get(commit) else {
+            continue;
+        };
+        if let Some(earlier) = by_gits_id.insert(gits_id, id) {
+            assert_eq!(earlier, id, "{}", fixture.git(&["show", "-U0", commit]));
+            repeats += 1;
+        }
+    }
+    assert!(repeats > 100, "{repeats}");
+    let distinct = std::collections::BTreeSet::from_iter(by_gits_id.values());
+    assert!(distinct.len() * 10 > by_gits_id.len() * 9);
+}
+
+#[test]
+fn context_and_whitespace_do_not_count_but_words_do() {
+    let (fix, lines) = patch("a\nif x\nz\n", "a\nif x && y\n\nz\n");
+    assert_eq!(
+        patch("q\nq\n\tif x\r\n", "q\n\nq\n\tif x&&y\r\n"),
+        (fix, lines.clone())
+    );
+    assert_ne!(
+        patch("a\nif x\nz\n", "a\nif x || y\n\nz\n").0.forward,
+        fix.forward
+    );
+    assert_ne!(fix.forward, fix.inverse);
+    assert_eq!(fix.changed_lines, 2);
+    let mut flipped: Vec<_> = lines.iter().map(|line| line ^ 1).collect();
+    flipped.sort_unstable();
+    assert_eq!(patch("if x && y\n", "if x\n").1, flipped);
+}
+
+#[test]
+fn moves_of_different_lines_differ() {
+    let moved =
+        |line: &str, rest: &str| patch(&format!("{line}{rest}"), &format!("{rest}{line}")).0;
+    assert_eq!(moved("unlock\n", "a\nb\n"), moved("unlock\n", "c\nd\ne\n"));
+    assert_ne!(
+        moved("unlock\n", "a\nb\n").forward,
+        moved("close\n", "a\nb\n").forward
+    );
+}
+
+#[test]
+fn a_zero_byte_makes_a_file_binary_only_near_its_start() {
+    let lines_with_zero_at = |at| patch("", &format!("{}\0", "a".repeat(at))).0.changed_lines;
+    assert_eq!(lines_with_zero_at(SNIFFED_BYTES - 1), 0);
+    assert_eq!(lines_with_zero_at(SNIFFED_BYTES), 1);
+}
+
+#[test]
+fn paths_lead_to_loose_files_and_folders_and_absent_objects_are_named() {
+    let fixture = Fixture::new();
+    fixture.write("kit/src/main.c", "int main;\n");
+    fixture.write("kit/notes", "Notes\n");
+    fixture.commit("First");
+    let (root, notes) = (fixture.id("HEAD^{tree}"), fixture.id("HEAD:kit/notes"));
+    let hex = notes.to_string();
+    std::fs::remove_file(
+        fixture
+            .path()
+            .join(".git/objects")
+            .join(&hex[..2])
+            .join(&hex[2..]),
+    )
+    .unwrap();
+    let contents = fixture.open().contents().unwrap();
+    let mut reader = contents.reader();
+    for path in ["", "kit", "kit/src/main.c", "kit/src/main.c"] {
+        let found = reader.entry_at(root, path).unwrap().unwrap();
+        assert_eq!(found.id, fixture.id(&format!("HEAD:{path}")));
+    }
+    for path in ["it", "kit/notes/x", "kit/src/c"] {
+        assert_eq!(reader.entry_at(root, path), Ok(None));
+    }
+    let listed = reader.list_tree(fixture.id("HEAD:kit")).unwrap();
+    let listed: Vec<_> = listed
+        .iter()
+        .map(|(name, item)| (&**name, item.kind))
+        .collect();
+    assert_eq!(
+        listed,
+        [("notes", ItemKind::File), ("src", ItemKind::Folder)]
+    );
+    assert_eq!(
+        **reader.blob(fixture.id("HEAD:kit/src/main.c")).unwrap(),
+        *b"int main;\n"
+    );
+    let files = reader.changed_files(None, root).unwrap();
+    assert_eq!(reader.patch_ids(&files), Err(ContentError::Missing(notes)));
+    assert_eq!(
+        reader.changed_files(None, notes),
+        Err(ContentError::Missing(notes))
+    );
+}
+
+#[test]
+fn a_blob_is_read_up_to_the_limit_and_then_compared_by_id() {
+    let fixture = Fixture::new();
+    fixture.write("fits", vec![0; limits::DIFF_FILE_BYTES]);
+    fixture.write("over", vec![b'a'; limits::DIFF_FILE_BYTES + 1]);
+    fixture.commit("Large files");
+    let contents = fixture.open().contents().unwrap();
+    let mut reader = contents.reader();
+    assert_eq!(
+        reader.blob(fixture.id("HEAD:fits")).unwrap().len(),
+        limits::DIFF_FILE_BYTES
+    );
+    assert_eq!(
+        reader.blob(fixture.id("HEAD:over")),
+        Err(ContentError::TooLarge)
+    );
+    let files = reader
+        .changed_files(None, fixture.id("HEAD^{tree}"))
+        .unwrap();
+    assert_eq!(reader.patch_ids(&files).unwrap().unwrap().changed_lines, 0);
+}
+
+#[test]
+fn one_change_is_listed_and_read_only_up_to_its_limit() {
+    let (fixture, commits) = Import::default()
+        .commit()
+        .put("644", "a", "one\n")
+        .put("644", "b", "two\n")
+        .finish();
+    let contents = fixture.open().contents().unwrap();
+    let mut reader = contents.reader();
+    reader.change_bytes = 2 * (size_of::<ChangedFile>() + 1);
+    let files = reader.changed_files(None, commits[0].1).unwrap();
+    reader.change_bytes -= 1;
+    assert_eq!(
+        reader.changed_files(None, commits[0].1),
+        Err(ContentError::TooLarge)
+    );
+    for (bytes, lines) in [(5, 2), (4, 1)] {
+        reader.change_bytes = bytes;
+        assert_eq!(reader.changed_lines(&files).unwrap().len(), lines);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(512))]
+
+    #[test]
+    fn counted_lines_are_what_a_diff_leaves_once_moves_cancel(old in "[ab \n]{0,20}", new in "[ab \n]{0,20}") {
+        let mut diffed = LineChanges::diffed(old.as_bytes(), new.as_bytes()).unwrap();
+        diffed.removed.retain(|line| {
+            let twin = diffed.added.iter().position(|added| added == line);
+            twin.map(|at| diffed.added.remove(at)).is_none()
+        });
+        let counted = LineChanges::counted(old.as_bytes(), new.as_bytes());
+        prop_assert_eq!((counted.removed, counted.added), (diffed.removed, diffed.added));
+    }
+}
