@@ -26,7 +26,7 @@ pub fn browse(session: Session, search: Search, keymap: Keymap) -> Result<Outcom
         plan: session.plan()?,
         selection: session.selection(),
         cache: session.cache,
-        depth: stdout::depth(session.options.color, true),
+        depth: stdout::depth(session.options.color, true, &session.repo),
         query: search.query.join(" "),
         paths: search.paths,
         limit: session.options.limit,
@@ -102,7 +102,7 @@ pub fn show(session: &Session, typed: &str, diff_parts: Option<DiffParts>) -> Re
 }
 
 pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome> {
-    if !range.contains("..") {
+    if !["..", "^!", "^-"].iter().any(|mark| range.contains(mark)) {
         bail!(
             "'{range}' is no range; write A..B, such as {}..HEAD",
             range.trim()

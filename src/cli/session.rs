@@ -109,11 +109,7 @@ impl Session {
     }
 
     pub fn stdout(&self) -> RefMut<'_, Stdout> {
-        let pager = || {
-            let own = self.repo.config_value("pager.mergelog");
-            own.or_else(|| self.repo.config_value("core.pager"))
-        };
-        let open = || RefCell::new(Stdout::open(&self.options, &self.settings, pager));
+        let open = || RefCell::new(Stdout::open(&self.options, &self.settings, &self.repo));
         self.stdout.get_or_init(open).borrow_mut()
     }
 }

@@ -8,6 +8,7 @@ use terminal_colorsaurus::{QueryOptions, ThemeMode};
 use super::args::{Options, When};
 use super::resumable::Resumable;
 use crate::config::{Settings, ThemeChoice};
+use crate::git::Repo;
 use crate::output::Ink;
 use crate::output::text::Printer;
 use crate::render::{Background, Code, Dates, Depth, Look, Theme, UNLIMITED};
@@ -23,14 +24,41 @@ fn is_dumb() -> bool {
     variable("TERM").is_some_and(|term| term == "dumb")
 }
 
-pub fn depth(when: When, on_terminal: bool) -> Depth {
-    let unwanted =
-        variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || is_dumb() || !on_terminal;
-    if when == When::Never || (when == When::Auto && unwanted) {
-        Depth::None
-    } else {
+/// `--color` comes first, then `NO_COLOR`, `CLICOLOR_FORCE`, git's `color.ui` and the terminal.
+pub fn depth(when: When, on_terminal: bool, repo: &Repo) -> Depth {
+    let given = |name| variable(name).filter(|value| !value.is_empty());
+    let is_off_in_git = || {
+        let says_never = repo
+            .config_value("color.ui")
+            .is_some_and(|value| value.eq_ignore_ascii_case("never"));
+        says_never || repo.config_boolean("color.ui") == Some(false)
+    };
+    let is_wanted = match when {
+        When::Always => true,
+        When::Never => false,
+        When::Auto if given("NO_COLOR").is_some() => false,
+        When::Auto if given("CLICOLOR_FORCE").is_some_and(|value| value != "0") => true,
+        When::Auto => on_terminal && !is_dumb() && !is_off_in_git(),
+    };
+    if is_wanted {
         Depth::of_terminal()
+    } else {
+        Depth::None
     }
+}
+
+/// The pager that git would choose. `pager.mergelog` is either a boolean or a command.
+fn pager_command(repo: &Repo) -> Option<String> {
+    let own = match repo.config_boolean("pager.mergelog") {
+        Some(false) => return None,
+        Some(true) => None,
+        None => repo.config_value("pager.mergelog"),
+    };
+    let chosen = variable("GIT_PAGER")
+        .or(own)
+        .or_else(|| repo.config_value("core.pager"))
+        .or_else(|| variable("PAGER"));
+    Some(chosen.unwrap_or_else(|| "less".to_owned()))
 }
 
 pub struct Stdout {
@@ -43,13 +71,9 @@ pub struct Stdout {
 }
 
 impl Stdout {
-    pub fn open(
-        options: &Options,
-        settings: &Settings,
-        configured_pager: impl FnOnce() -> Option<String>,
-    ) -> Self {
+    pub fn open(options: &Options, settings: &Settings, repo: &Repo) -> Self {
         let on_terminal = io::stdout().is_terminal();
-        let depth = depth(options.color, on_terminal);
+        let depth = depth(options.color, on_terminal, repo);
         let may_ask = on_terminal
             && settings.theme == ThemeChoice::Auto
             && matches!(depth, Depth::Ansi256 | Depth::True)
@@ -68,14 +92,9 @@ impl Stdout {
             _ if on_terminal && supports_hyperlinks::supports_hyperlinks() => Ink::Linked,
             _ => Ink::Styled,
         };
-        let command = || {
-            variable("GIT_PAGER")
-                .or_else(configured_pager)
-                .or_else(|| variable("PAGER"))
-                .unwrap_or_else(|| "less".to_owned())
-        };
         let mut pager = (on_terminal && !options.no_pager && !is_dumb())
-            .then(command)
+            .then(|| pager_command(repo))
+            .flatten()
             .and_then(|command| start_pager(&command));
         let writer: Box<dyn Write> = match pager.as_mut().and_then(|pager| pager.stdin.take()) {
             Some(pipe) => Box::new(BufWriter::new(pipe)),

@@ -82,11 +82,15 @@ impl Settings {
             )
         };
         let table = DeTable::parse(&text).map_err(|error| {
-            anyhow!(
-                "{}: {}; see mergelog --default-config for the syntax",
-                place(error.span().map_or(0, |span| span.start)),
-                error.message()
-            )
+            let at = error.span().map_or(0, |span| span.start);
+            match unquoted_word(&text, at) {
+                Some(word) => anyhow!("{}: {word} needs quotes; write \"{word}\"", place(at)),
+                None => anyhow!(
+                    "{}: {}; see mergelog --default-config for the syntax",
+                    place(at),
+                    error.message()
+                ),
+            }
         })?;
         let mut settings = Self::default();
         for (key, value) in table.get_ref() {
@@ -147,6 +151,17 @@ fn key_choice(action: &str, keys: &Spanned<DeValue<'_>>, place: &str) -> Result<
     })
 }
 
+/// The value at `at`, if it is a bare word. TOML takes that for a mistyped boolean or number.
+fn unquoted_word(text: &str, at: usize) -> Option<&str> {
+    let (before, after) = text.split_at_checked(at)?;
+    let line_so_far = before.rsplit('\n').next()?.trim_end();
+    let is_value = line_so_far.contains('=') && line_so_far.ends_with(['=', '[', ',']);
+    let word = after
+        .split(|c: char| !c.is_alphanumeric() && !"-_+".contains(c))
+        .next()?;
+    (is_value && word.starts_with(char::is_alphabetic)).then_some(word)
+}
+
 /// TOML knows only lower-case booleans, and people write `False`.
 fn with_toml_booleans(text: &str) -> String {
     let mend = |line: &str| {
@@ -195,7 +210,20 @@ mod tests {
                 "f, line 1: unknown date style 'relativ'; did you mean 'relative'?",
             ),
             ("mouse = 3", "f, line 1: unknown mouse value '3'"),
-            ("\n\ntheme = dark", "f, line 3: "),
+            ("\n\ntheme = dark", "f, line 3: dark needs quotes"),
+            (
+                "date = full # long",
+                "f, line 1: full needs quotes; write \"full\"",
+            ),
+            ("date=iso\r\n", "f, line 1: iso needs quotes"),
+            (
+                "layout = side-by-side",
+                "f, line 1: side-by-side needs quotes",
+            ),
+            (
+                "[keys]\nquit = ['q', Ctrl-C]",
+                "f, line 2: Ctrl-C needs quotes",
+            ),
             (
                 "[keys]\ntheme = 'dark'",
                 "f, line 2: 'theme' is a setting, not an action",

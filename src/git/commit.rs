@@ -32,10 +32,7 @@ pub fn decode(object: &[u8]) -> Commit {
             b"parent" => commit.parents.extend(ObjectId::from_hex(value)),
             b"author" => author = author.or(Some(value)),
             b"committer" => committer = committer.or(Some(value)),
-            b"encoding" => {
-                encoding = Encoding::for_label_no_replacement(value)
-                    .filter(|known| known.is_ascii_compatible() || !known.name().starts_with("UTF"))
-            }
+            b"encoding" => encoding = super::encoding::named(value),
             _ => {}
         }
     }

@@ -1,6 +1,10 @@
 //! A repository's `git config`, read once. libgit2 looks at every file again for each question.
 
+use std::path::PathBuf;
+
 use super::convert::lossy_line;
+use super::location::Location;
+use super::program::{self, ProgramError};
 
 /// Every setting in git's order, so that the last one of a key wins.
 #[derive(Debug, Default)]
@@ -23,7 +27,49 @@ impl Setting {
 }
 
 impl Config {
-    pub fn read(git: &git2::Repository) -> Result<Self, git2::Error> {
+    /// Only those who use what libgit2 lacks wait for the git program, which takes a few milliseconds.
+    pub fn read(git: &git2::Repository, location: &Location) -> anyhow::Result<Self> {
+        let from_files = Self::from_libgit2(git)?;
+        if !from_files.needs_git() {
+            return Ok(from_files);
+        }
+        match program::list_config(location) {
+            Ok(listing) => Ok(Self::from_listing(&listing)),
+            Err(error @ ProgramError::Failed(_)) => Err(error.into()),
+            Err(error) => {
+                log::warn!("ignoring config from the environment and from hasconfig: {error}");
+                Ok(from_files)
+            }
+        }
+    }
+
+    /// libgit2 knows neither settings in the environment, where `git -c` puts them, nor `hasconfig`.
+    fn needs_git(&self) -> bool {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let is_conditional = |setting: &Setting| setting.key.starts_with("includeif.hasconfig:");
+        is_set("GIT_CONFIG_COUNT")
+            || is_set("GIT_CONFIG_PARAMETERS")
+            || self.settings.iter().any(is_conditional)
+    }
+
+    /// Each setting is its key, then a newline and its value if it has one, and a zero byte.
+    fn from_listing(listing: &[u8]) -> Self {
+        let records = listing
+            .split(|&byte| byte == 0)
+            .filter(|record| !record.is_empty());
+        let settings = records.map(|record| {
+            let mut parts = record.splitn(2, |&byte| byte == b'\n');
+            Setting {
+                key: String::from_utf8_lossy(parts.next().unwrap_or(record)).into_owned(),
+                value: parts.next().map(<[u8]>::to_vec),
+            }
+        });
+        Self {
+            settings: settings.collect(),
+        }
+    }
+
+    fn from_libgit2(git: &git2::Repository) -> Result<Self, git2::Error> {
         let mut settings = Vec::new();
         git.config()?.entries(None)?.for_each(|entry| {
             settings.push(Setting {
@@ -41,9 +87,21 @@ impl Config {
         Some(String::from_utf8_lossy(last.bytes()).into_owned())
     }
 
+    /// `None` also for a value that is no boolean, which some keys may have.
     pub fn boolean(&self, key: &str) -> Option<bool> {
-        git2::Config::parse_bool(self.value(key)?)
-            .inspect_err(|error| log::warn!("ignoring {key}: {error}"))
+        as_boolean(&self.value(key)?)
+    }
+
+    /// With a leading `~/` or `~user/` expanded.
+    pub fn path(&self, key: &str) -> Option<PathBuf> {
+        let value = self.value(key)?;
+        let home = std::env::home_dir();
+        let context = gix_config_value::path::interpolate::Context {
+            home_dir: home.as_deref(),
+            ..Default::default()
+        };
+        let path = gix_config_value::Path::from(value.as_str()).interpolate(context);
+        path.inspect_err(|error| log::warn!("ignoring {key}: {error}"))
             .ok()
     }
 
@@ -60,4 +118,9 @@ impl Config {
             })
             .collect()
     }
+}
+
+/// git takes `yes`, `on`, `true` and their opposites in any case, any number, and the empty value.
+pub fn as_boolean(value: &str) -> Option<bool> {
+    git2::Config::parse_bool(value).ok()
 }

@@ -179,10 +179,31 @@ fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<C
 }
 
 fn diff_line(kind: DiffLineKind, bytes: &[u8]) -> DiffLine {
+    // The line's ending is not shown, so it does not count against the limit.
+    let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
     let kept = String::from_utf8_lossy(&bytes[..bytes.len().min(limits::DIFF_LINE_BYTES)]);
     let mut text = text::clean(kept.trim_matches(['\n', '\r'])).into_owned();
     if bytes.len() > limits::DIFF_LINE_BYTES {
         text.push_str("… [line cut]");
     }
     DiffLine { kind, text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_cut_only_past_the_limit_whatever_its_ending() {
+        let longest = "a".repeat(limits::DIFF_LINE_BYTES);
+        let shown = |line: String| diff_line(DiffLineKind::Added, line.as_bytes()).text;
+        for ending in ["", "\n", "\r\n"] {
+            assert_eq!(shown(format!("{longest}{ending}")), longest);
+            assert_eq!(
+                shown(format!("{longest}b{ending}")),
+                format!("{longest}… [line cut]")
+            );
+        }
+    }
 }

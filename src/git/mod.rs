@@ -7,6 +7,7 @@ mod config;
 mod contents;
 mod convert;
 mod diff;
+mod encoding;
 #[cfg(test)]
 mod fixture;
 mod libgit2;
@@ -17,13 +18,15 @@ mod open;
 mod optional;
 mod packs;
 mod paths;
+mod pathspec;
 mod program;
+mod range;
 mod ref_files;
 mod refs;
 mod repo;
 mod rewrites;
 mod scratch;
-mod trees;
+mod watcher;
 
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
@@ -35,6 +38,7 @@ pub use location::Location;
 pub use mailmap::Mailmap;
 pub use objects::{Objects, Peeled};
 pub use program::Fetch;
+pub use range::RangeError;
 pub use repo::Repo;
 pub use scratch::ScratchRepo;
-pub use trees::{PathWatcher, Sighting};
+pub use watcher::{PathWatcher, Sighting};

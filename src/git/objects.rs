@@ -60,15 +60,6 @@ impl Objects<'_> {
         commit
     }
 
-    pub(super) fn read(&self, id: ObjectId, kind: git2::ObjectType) -> Option<git2::OdbObject<'_>> {
-        match self.odb.read(to_oid(self.rewrites.replacement(id))?) {
-            Ok(object) if object.kind() == kind => return Some(object),
-            Ok(object) => log::warn!("{id} is a {}, not a {kind}", object.kind()),
-            Err(error) => log::warn!("cannot read {kind} {id}: {error}"),
-        }
-        None
-    }
-
     /// What lies behind any chain of tag objects.
     pub fn peel(&self, id: ObjectId) -> Peeled {
         self.try_peel(id).unwrap_or_else(|error| {

@@ -26,7 +26,10 @@ impl Repo {
             opened = open_at(&location, owner);
         }
         let git = opened.map_err(explain)?;
-        let config = Arc::new(Config::read(&git).map_err(explain)?);
+        let config = Config::read(&git, &location).map_err(|error| {
+            anyhow!("cannot read git's config: {error}; see `git config --list`")
+        })?;
+        let config = Arc::new(config);
         let mut repo = Self {
             packs: Packs::open(&git.commondir().join("objects")),
             git,

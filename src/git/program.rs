@@ -44,11 +44,32 @@ pub fn run_with(
     ] {
         git.args(["-c", setting]);
     }
+    git.args(arguments);
+    output_of(git, location, fetch)
+}
+
+/// The user's own settings, without those that `run` adds.
+pub fn list_config(location: &Location) -> Result<Vec<u8>, ProgramError> {
+    let mut git = Command::new("git");
+    // GIT_CONFIG would make this one command read a single file, which no other command obeys.
+    git.args(["--no-pager", "config", "--list", "-z"])
+        .env_remove("GIT_CONFIG");
+    output_of(git, location, Fetch::Never)
+}
+
+fn output_of(mut git: Command, location: &Location, fetch: Fetch) -> Result<Vec<u8>, ProgramError> {
     // A password prompt would be drawn over the screen.
-    git.args(arguments)
-        .env("GIT_TERMINAL_PROMPT", "0")
+    git.env("GIT_TERMINAL_PROMPT", "0")
         .env("LC_ALL", "C")
         .stdin(Stdio::null());
+    // git refuses these beside `--literal-pathspecs`.
+    for name in [
+        "GIT_GLOB_PATHSPECS",
+        "GIT_NOGLOB_PATHSPECS",
+        "GIT_ICASE_PATHSPECS",
+    ] {
+        git.env_remove(name);
+    }
     if fetch == Fetch::Never {
         // git before 2.45 ignores the first; the second stops it all the same.
         git.env("GIT_NO_LAZY_FETCH", "1")

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::config::Config;
+use super::config::{Config, as_boolean};
 use super::convert::real_path;
 use super::libgit2::Owner;
 use super::location::Location;
@@ -41,7 +41,7 @@ impl Repo {
 
     pub fn is_partial_clone(&self) -> bool {
         let is_promisor = |(key, value): &(String, String)| {
-            key.ends_with(".promisor") && git2::Config::parse_bool(value) == Ok(true)
+            key.ends_with(".promisor") && as_boolean(value) == Some(true)
         };
         self.config.value("extensions.partialClone").is_some()
             || self.config.section("remote").iter().any(is_promisor)
@@ -49,6 +49,11 @@ impl Repo {
 
     pub fn config_value(&self, key: &str) -> Option<String> {
         self.config.value(key)
+    }
+
+    /// `None` when the key is unset or is not one of git's booleans.
+    pub fn config_boolean(&self, key: &str) -> Option<bool> {
+        self.config.boolean(key)
     }
 
     /// A section's keys, in lower case where git ignores it, with their values.

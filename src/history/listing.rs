@@ -11,8 +11,8 @@ use crate::model::ObjectId;
 pub struct Scope {
     pub name: String,
     pub head: ObjectId,
-    /// The `A` of `A..B`.
-    pub excluded: Option<ObjectId>,
+    /// The `A` of `A..B`, or the parents in `A^!`.
+    pub excluded: Vec<ObjectId>,
     /// Every branch and tag is listed.
     pub all: bool,
     /// The user named a revision, and wants nothing from outside it.
@@ -32,8 +32,12 @@ pub enum Listing {
 impl Listing {
     pub fn new(facts: &Facts, scope: &Scope) -> Self {
         let Facts { graph, entries, .. } = facts;
-        let excluded = scope.excluded.and_then(|id| graph.find(&id));
-        if !scope.all && excluded.is_none() {
+        let excluded: Vec<_> = scope
+            .excluded
+            .iter()
+            .filter_map(|id| graph.find(id))
+            .collect();
+        if !scope.all && excluded.is_empty() {
             return Self::Viewed(entries.viewed_count());
         }
         let count = if scope.all {
@@ -42,8 +46,8 @@ impl Listing {
             entries.viewed_count()
         };
         let mut order: Vec<_> = (0..count).map(EntryId::at).collect();
-        if let Some(excluded) = excluded {
-            let reached = graph.first_to_reach([(excluded, excluded)]);
+        if !excluded.is_empty() {
+            let reached = graph.first_to_reach(excluded.iter().map(|&tip| (tip, tip)));
             order.retain(|&id| reached[facts.commit(id).index()].get().is_none());
         }
         if scope.all {

@@ -103,7 +103,7 @@ impl Sample {
         Scope {
             name: "main".to_owned(),
             head: self.head.unwrap_or_default(),
-            excluded: None,
+            excluded: Vec::new(),
             all: false,
             chosen: false,
         }

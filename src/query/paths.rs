@@ -1,4 +1,4 @@
-//! Which entries changed a path, read from git's trees.
+//! Which entries changed a path or a list of them, read from git's trees.
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -12,7 +12,8 @@ const MOST_THREADS: usize = 4;
 pub struct PathHistory {
     /// Indexed by `EntryId`.
     changed: Vec<bool>,
-    pub lacks_trees: bool,
+    /// Why the answer may not be what the user meant.
+    pub warning: Option<String>,
 }
 
 impl PathHistory {
@@ -20,47 +21,56 @@ impl PathHistory {
     pub fn read(
         repo: &Repo,
         history: &History,
-        typed: &str,
+        typed: &[String],
         abandoned: &(dyn Fn() -> bool + Sync),
     ) -> Result<Option<Self>> {
-        let path = repo.path_from_root(typed)?;
+        let (pathspecs, contents) = (repo.pathspecs(typed)?, repo.contents()?);
         let listed: Vec<_> = history.listed().collect();
         let threads = rayon::current_num_threads().min(MOST_THREADS);
-        let shares = listed.chunks(listed.len().div_ceil(threads).max(1));
-        let shares = shares
-            .map(|ids| Ok((repo.reopen()?, ids)))
-            .collect::<Result<Vec<_>>>()?;
-        let sightings = shares.into_par_iter().map(|(repo, ids)| {
-            let objects = repo.objects()?;
-            let mut watcher = PathWatcher::new(&objects, &path)?;
-            let ids = ids.iter().take_while(|_| !abandoned());
-            Ok(ids.map(|&id| sight(&mut watcher, history, id)).collect())
-        });
-        let sightings = sightings.collect::<Result<Vec<Vec<_>>>>()?.concat();
+        let shares = listed.par_chunks(listed.len().div_ceil(threads).max(1));
+        let (sightings, unseen): (Vec<Vec<_>>, Vec<_>) = shares
+            .map(|ids| {
+                let mut watcher = PathWatcher::new(&contents, &pathspecs);
+                let ids = ids.iter().take_while(|_| !abandoned());
+                let sightings = ids.filter_map(|&id| Some((id, sight(&mut watcher, history, id)?)));
+                (sightings.collect(), watcher.unseen())
+            })
+            .unzip();
         if abandoned() {
             return Ok(None);
         }
-        let all_are =
-            |sighting| !sightings.is_empty() && sightings.iter().all(|&seen| seen == sighting);
-        if all_are(Sighting::TreeMissing) {
-            bail!(
-                "cannot filter by '{typed}': this repository lacks its trees; use a clone that has them"
+        let sightings = sightings.concat();
+        let lacking = sightings
+            .iter()
+            .filter(|(_, seen)| *seen == Sighting::TreeMissing)
+            .count();
+        let absent = absent_everywhere(unseen);
+        let typed = typed.join(" ");
+        let mut warning = None;
+        if lacking > 0 {
+            if lacking == sightings.len() {
+                bail!(
+                    "cannot filter by '{typed}': this repository lacks its trees; use a clone that has them"
+                );
+            }
+            warning = Some(format!(
+                "some trees are missing from this repository, so changes to '{typed}' may be missed"
+            ));
+        } else if !absent.is_empty() && !history.is_loading() {
+            let (paths, scope) = (absent.join("' or '"), &history.scope().name);
+            let complaint = format!(
+                "no file or folder '{paths}' in the history of {scope}; paths are relative to the current folder"
             );
-        }
-        if all_are(Sighting::Absent) && !history.is_loading() {
-            let scope = &history.scope().name;
-            bail!(
-                "no file or folder '{path}' in the history of {scope}; paths are relative to the current folder"
-            );
+            if absent.len() == pathspecs.included_count() {
+                bail!(complaint);
+            }
+            warning = Some(complaint);
         }
         let mut changed = vec![false; history.all().len()];
-        for (id, &seen) in listed.iter().zip(&sightings) {
+        for (id, seen) in sightings {
             changed[id.index()] = seen == Sighting::Changed;
         }
-        Ok(Some(Self {
-            changed,
-            lacks_trees: sightings.contains(&Sighting::TreeMissing),
-        }))
+        Ok(Some(Self { changed, warning }))
     }
 
     pub fn was_changed_by(&self, id: EntryId) -> bool {
@@ -68,10 +78,18 @@ impl PathHistory {
     }
 }
 
-fn sight(watcher: &mut PathWatcher<'_>, history: &History, id: EntryId) -> Sighting {
+/// `None` when the parent is missing, so that what the entry changed is unknown.
+fn sight(watcher: &mut PathWatcher<'_>, history: &History, id: EntryId) -> Option<Sighting> {
     let commit = history.entry(id).commit();
     match commit.first_parent() {
-        None if !commit.is_root() => Sighting::Absent,
-        parent => watcher.compare(parent.map(|parent| parent.tree()), commit.tree()),
+        None if !commit.is_root() => None,
+        parent => Some(watcher.compare(parent.map(|parent| parent.tree()), commit.tree())),
     }
+}
+
+/// The paths that no thread has seen.
+fn absent_everywhere(mut unseen: Vec<Vec<&str>>) -> Vec<&str> {
+    let mut absent = unseen.pop().unwrap_or_default();
+    absent.retain(|path| unseen.iter().all(|others| others.contains(path)));
+    absent
 }

@@ -23,9 +23,9 @@ pub struct Answer {
 }
 
 pub struct Searcher {
-    /// The paths after `--`, of which an entry must have changed one.
+    /// The paths after `--`, which count as one list, so that some can exclude from the others.
     paths: Vec<String>,
-    path_histories: FxHashMap<String, PathHistory>,
+    path_histories: FxHashMap<Vec<String>, PathHistory>,
     /// What those were read for.
     history: Weak<History>,
 }
@@ -53,28 +53,30 @@ impl Searcher {
             self.history = Arc::downgrade(history);
         }
         let mut warning = None;
-        for typed in self.paths.iter().map(String::as_str).chain(query.paths()) {
-            if !self.path_histories.contains_key(typed) {
-                let Some(read) = PathHistory::read(repo, history, typed, abandoned)? else {
+        let filters = query.paths().map(|path| vec![path.to_owned()]);
+        let lists = std::iter::once(self.paths.clone()).chain(filters);
+        for typed in lists.filter(|list| !list.is_empty()) {
+            if !self.path_histories.contains_key(&typed) {
+                let Some(read) = PathHistory::read(repo, history, &typed, abandoned)? else {
                     return Ok(Answer::default());
                 };
-                self.path_histories.insert(typed.to_owned(), read);
+                self.path_histories.insert(typed.clone(), read);
             }
-            if self.path_histories[typed].lacks_trees {
-                warning = Some(format!(
-                    "some trees are missing from this repository, so changes to '{typed}' may be missed"
-                ));
-            }
+            warning = self.path_histories[&typed].warning.clone().or(warning);
         }
-        let touched = |path: &str, id: EntryId| self.path_histories[path].was_changed_by(id);
+        let of_filters: FxHashMap<_, _> = query
+            .paths()
+            .map(|path| (path, &self.path_histories[&vec![path.to_owned()]]))
+            .collect();
+        let touched = |path: &str, id: EntryId| of_filters[path].was_changed_by(id);
         let context = Context {
             among: Among::Listed,
             touched: &touched,
             abandoned,
         };
         let mut hits = search(history, query, &context)?;
-        if !self.paths.is_empty() {
-            hits.retain(|hit| self.paths.iter().any(|path| touched(path, hit.entry)));
+        if let Some(listed_paths) = self.path_histories.get(&self.paths) {
+            hits.retain(|hit| listed_paths.was_changed_by(hit.entry));
         }
         Ok(Answer { hits, warning })
     }

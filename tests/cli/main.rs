@@ -3,6 +3,7 @@
 mod cache;
 mod changes;
 mod commands;
+mod conventions;
 mod hostile;
 mod listing;
 mod lookup;

@@ -18,14 +18,7 @@ pub fn open(url: &str, tell: &dyn Fn(Notice)) {
     }
     // Said first, because a browser that was not running returns only when it is closed.
     tell(Notice::Done(format!("Opening {url}")));
-    let opened = match std::env::var("BROWSER")
-        .ok()
-        .filter(|browser| !browser.is_empty())
-    {
-        Some(browser) => open::with(url, browser).or_else(|_| open::that(url)),
-        None => open::that(url),
-    };
-    if opened.is_err() {
+    if !super::browser::open(url) {
         tell(Notice::Problem(format!(
             "No browser opened; set BROWSER, or visit {url}"
         )));

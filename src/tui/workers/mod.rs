@@ -1,5 +1,6 @@
 //! The threads that keep loading, searching, git reads and highlighting off the UI thread.
 
+mod browser;
 mod desktop;
 mod latest;
 mod loader;

@@ -92,8 +92,8 @@ impl Repo {
         let mut command = Command::new(program);
         let inherited = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
         let unwanted = [
-            "GIT_", "COLOR", "NO_COLOR", "TMUX", "DISPLAY", "WAYLAND", "PAGER", "LESS", "BROWSER",
-            "SSH_",
+            "GIT_", "CLICOLOR", "COLOR", "NO_COLOR", "TMUX", "DISPLAY", "WAYLAND", "PAGER", "LESS",
+            "BROWSER", "SSH_",
         ];
         inherited
             .filter(|name| unwanted.iter().any(|start| name.starts_with(start)))

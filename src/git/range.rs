@@ -1,0 +1,120 @@
+//! Revisions and ranges, as gitrevisions(7) writes them.
+
+use super::repo::Repo;
+use crate::model::ObjectId;
+
+/// The commits that `head` reaches and none of `excluded` does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub head: ObjectId,
+    pub excluded: Vec<ObjectId>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RangeError {
+    #[error(
+        "this branch has no commits yet; make a commit, or choose another branch with --rev or --all"
+    )]
+    Unborn,
+    #[error(
+        "unknown revision '{0}'; name a branch, tag or commit of this repository, or fetch it first"
+    )]
+    Unknown(String),
+    #[error("a range takes two dots: write A..B for what B has and A lacks")]
+    ThreeDots,
+    #[error(transparent)]
+    Unreadable(#[from] anyhow::Error),
+}
+
+impl Repo {
+    /// Takes `A`, `A..B`, `A^!` (A without its parents) and `A^-N` (`A^N..A`). A name left out is HEAD.
+    pub fn resolve_range(&self, typed: &str) -> Result<Range, RangeError> {
+        let typed = typed.trim();
+        if typed.contains("...") {
+            return Err(RangeError::ThreeDots);
+        }
+        if let Some((from, to)) = typed.split_once("..") {
+            return Ok(Range {
+                head: self.commit_named(to)?,
+                excluded: vec![self.commit_named(from)?],
+            });
+        }
+        if let Some(revision) = typed.strip_suffix("^!") {
+            let head = self.commit_named(revision)?;
+            let commit = self.objects()?.commit(head);
+            let commit = commit.ok_or_else(|| RangeError::Unknown(revision.to_owned()))?;
+            return Ok(Range {
+                head,
+                excluded: commit.parents.to_vec(),
+            });
+        }
+        if let Some((revision, nth)) = typed.rsplit_once("^-")
+            && nth.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            let head = self.commit_named(revision)?;
+            let parent = self
+                .resolve(&format!("{head}^{nth}"))?
+                .filter(|&parent| parent != head);
+            let parent = parent.ok_or_else(|| RangeError::Unknown(typed.to_owned()))?;
+            return Ok(Range {
+                head,
+                excluded: vec![parent],
+            });
+        }
+        Ok(Range {
+            head: self.commit_named(typed)?,
+            excluded: Vec::new(),
+        })
+    }
+
+    fn commit_named(&self, revision: &str) -> Result<ObjectId, RangeError> {
+        match revision.trim() {
+            "" | "HEAD" => self.resolve("HEAD")?.ok_or(RangeError::Unborn),
+            name => self
+                .resolve(name)?
+                .ok_or_else(|| RangeError::Unknown(name.to_owned())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::fixture::Fixture;
+
+    #[test]
+    fn ranges_are_what_git_rev_parse_makes_of_them() {
+        let fixture = Fixture::new();
+        fixture.commit("First");
+        fixture.git(&["switch", "-qc", "topic"]);
+        fixture.commit("Work");
+        fixture.git(&["switch", "-q", "main"]);
+        fixture.git(&["merge", "-q", "--no-ff", "-m", "Merge", "topic"]);
+        let repo = fixture.open();
+        for typed in [
+            "main",
+            "topic..",
+            "..topic",
+            "main^!",
+            "topic^!",
+            "main~^!",
+            "@^-",
+            "main^-2",
+            "main^2^-1",
+        ] {
+            let Range { head, excluded } = repo.resolve_range(typed).unwrap();
+            let excluded: String = excluded.iter().map(|id| format!("^{id}\n")).collect();
+            assert_eq!(
+                format!("{head}\n{excluded}"),
+                fixture.git(&["rev-parse", typed]),
+                "{typed}"
+            );
+        }
+        for typed in ["main^-3", "main^-0", "main~^-", "main^-x", "absent^!"] {
+            assert!(
+                matches!(repo.resolve_range(typed), Err(RangeError::Unknown(_))),
+                "{typed}"
+            );
+        }
+    }
+}
