@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Expr, Item, Token, UseTree, Visibility};
+use syn::{Attribute, Expr, Item, Stmt, Token, UseTree, Visibility};
 
 /// A path from the crate's root, such as `["git", "Repo"]`.
 type Name = Vec<String>;
@@ -94,6 +94,20 @@ impl<'ast> Visit<'ast> for Module {
     fn visit_impl_item_fn(&mut self, method: &'ast syn::ImplItemFn) {
         if !is_for_tests(&method.attrs) {
             visit::visit_impl_item_fn(self, method);
+        }
+    }
+
+    fn visit_stmt(&mut self, statement: &'ast Stmt) {
+        let attributes = match statement {
+            Stmt::Local(binding) => &binding.attrs[..],
+            Stmt::Macro(call) => &call.attrs,
+            Stmt::Expr(Expr::Block(block), _) => &block.attrs,
+            Stmt::Expr(Expr::Call(call), _) => &call.attrs,
+            Stmt::Expr(Expr::If(branch), _) => &branch.attrs,
+            _ => &[],
+        };
+        if !is_for_tests(attributes) {
+            visit::visit_stmt(self, statement);
         }
     }
 
@@ -264,10 +278,11 @@ fn faults_are_found_through_reexports_and_macros_but_not_in_tests() {
     let sample = Crate::read(|name| {
         match name.join("/").as_str() {
             "" => "mod low; mod high;",
-            "low" => "mod a; mod b; mod c; pub use a::A; pub use b::make;",
+            "low" => "mod a; mod b; mod c; mod d; pub use a::A; pub use b::make;",
             "low/a" => "use crate::low; pub struct A; fn f() { vec![low::make()]; }",
             "low/b" => "use super::A; pub fn make() { crate::high::help() }",
-            "low/c" => "use super::A; #[cfg(test)] mod tests { use crate::high::help; }",
+            "low/c" => "#[cfg(test)] mod tests { use crate::high::help; }",
+            "low/d" => "fn f() { #[cfg(test)] assert!(crate::high::help()); }",
             _ => "pub fn help() {}",
         }
         .to_owned()
