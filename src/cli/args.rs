@@ -82,6 +82,20 @@ pub struct Options {
     pub demo: bool,
 }
 
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct SyncOptions {
+    /// Read only these PRs or issues
+    #[arg(value_name = "NUMBER")]
+    pub numbers: Vec<String>,
+    /// Read everything again
+    #[arg(long)]
+    pub full: bool,
+    /// Delete what was synced, without a request
+    #[arg(long)]
+    pub forget: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum When {
     Auto,
@@ -114,6 +128,8 @@ pub enum Command {
         #[arg(long)]
         commits: bool,
     },
+    /// Read PR descriptions and issue titles from the forge
+    Sync(SyncOptions),
     /// Print a completion script for a shell
     Completions {
         #[arg(ignore_case = true)]

@@ -7,6 +7,7 @@ mod outcome;
 mod resumable;
 mod session;
 mod stdout;
+mod sync;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -117,6 +118,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
                 Include::Pulls
             };
             commands::notes(session, range, include)
+        }
+        Some(Command::Sync(sync)) => {
+            sync::run(&session.repo, sync, &session.options).map(|()| Outcome::Found)
         }
         None | Some(Command::Completions { .. } | Command::Man) => commands::list(session, &search),
     })

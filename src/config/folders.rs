@@ -20,6 +20,11 @@ pub fn cache_folder() -> Option<PathBuf> {
     user_folder("XDG_CACHE_HOME", |base| base.cache_dir())
 }
 
+/// Where synced data is kept.
+pub fn data_folder() -> Option<PathBuf> {
+    user_folder("XDG_DATA_HOME", |base| base.data_dir())
+}
+
 pub fn config_file() -> Option<PathBuf> {
     Some(user_folder("XDG_CONFIG_HOME", |base| base.config_dir())?.join("config.toml"))
 }

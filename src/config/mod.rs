@@ -7,7 +7,7 @@ mod project;
 mod settings;
 
 pub use choose::choose;
-pub use folders::cache_folder;
+pub use folders::{cache_folder, data_folder};
 pub use project::Project;
 pub use settings::{DateStyle, KeyChoice, LayoutChoice, Settings, ThemeChoice};
 

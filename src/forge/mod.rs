@@ -1,5 +1,19 @@
-//! The sites that host pull requests.
+//! The sites that host pull requests: their addresses, their APIs, and the store of what was read.
 
+mod clients;
+mod error;
+mod net;
+mod pass;
+mod records;
 mod site;
+pub mod store;
+mod sync;
+#[cfg(test)]
+mod tests;
+mod watcher;
 
+pub use error::SyncError;
+pub use records::Number;
 pub use site::{Site, is_web_address};
+pub use sync::{Job, Mode, Summary};
+pub use watcher::{Progress, Stage, Wait, Watcher};

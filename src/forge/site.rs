@@ -63,6 +63,22 @@ impl Site {
         )
     }
 
+    /// The scheme and the host.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The host, with its port if the address has one.
+    pub fn host(&self) -> &str {
+        let split = self.origin.split_once("://");
+        split.map_or(&self.origin, |(_, host)| host)
+    }
+
+    /// All of the repository's web address after the host, from the first slash.
+    pub fn full_path(&self) -> String {
+        format!("/{}", self.path)
+    }
+
     /// The address of a PR or issue of `repo`, or of this repository. `None` where the forge has no such page.
     pub fn address(
         &self,

@@ -12,5 +12,6 @@ mod repositories;
 mod settings;
 mod story;
 mod support;
+mod sync;
 #[cfg(unix)]
 mod terminal;

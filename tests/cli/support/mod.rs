@@ -104,6 +104,7 @@ impl Repo {
             .env("GIT_CONFIG_NOSYSTEM", "1");
         command
             .env("XDG_CACHE_HOME", self.home("cache"))
+            .env("XDG_DATA_HOME", self.home("data"))
             .env("XDG_CONFIG_HOME", self.home("config"));
         for role in ["AUTHOR", "COMMITTER"] {
             command

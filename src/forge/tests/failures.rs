@@ -1,0 +1,245 @@
+//! Servers that fail, limit, redirect and lie.
+
+use serde_json::{Value, json};
+
+use super::forge::{Forge, TOKEN, github_node};
+use super::server::Response;
+use super::user::{NEWS, PLATFORMS, User, numbers};
+use crate::forge::SyncError;
+use crate::forge::sync::Notice;
+use crate::limits;
+use crate::model::Platform;
+
+/// 1,445,412,480 seconds after the epoch.
+const DATE: &str = "Wed, 21 Oct 2015 07:28:00 GMT";
+
+fn github_page(nodes: Value, errors: Value) -> Response {
+    let list = json!({"totalCount": 1, "pageInfo": {"hasNextPage": false}, "nodes": nodes});
+    let answer = json!({"data": {"repository": {"list": list}}, "errors": errors});
+    Response::new(200, answer)
+}
+
+#[test]
+fn four_failures_are_retried_and_a_fifth_is_not() {
+    for platform in PLATFORMS {
+        let forge = Forge::new(3, 1);
+        let user = User::new(&forge, platform);
+        let failures = [502, 0, 504, 500, 0].map(|status| Response::new(status, "<html>"));
+        forge.fail_with(failures[..4].to_vec());
+        user.sync(NEWS).unwrap();
+        assert_eq!(user.slept.take().as_secs(), 15);
+        forge.fail_with(failures.to_vec());
+        assert!(user.failure().starts_with("cannot reach 127.0.0.1:"));
+        assert_eq!(user.counts(), (3, 1));
+    }
+}
+
+#[test]
+fn a_page_that_times_out_is_asked_for_in_halves() {
+    let forge = Forge::new(70, 0);
+    forge.fail_with(vec![Response::new(502, ""); 2]);
+    User::new(&forge, Platform::GitHub).sync(NEWS).unwrap();
+    let requests = forge.take_requests();
+    let sizes = requests
+        .iter()
+        .map(|asked| asked.json["variables"]["size"].clone());
+    assert_eq!(sizes.collect::<Value>(), json!([100, 50, 25, 35, 45]));
+}
+
+#[test]
+fn an_answer_with_holes_is_not_taken_for_a_page() {
+    let heavy = json!([{"type": "RESOURCE_LIMITS_EXCEEDED", "message": "Too heavy"}]);
+    for answer in [
+        github_page(json!([]), heavy),
+        github_page(json!([null]), json!(null)),
+        Response::new(200, json!({"data": null})),
+        Response::new(200, json!({"data": 3})),
+        Response::new(200, "{\"data\": {\"repo"),
+    ] {
+        let forge = Forge::new(3, 0);
+        forge.fail_with(vec![answer]);
+        let user = User::new(&forge, Platform::GitHub);
+        user.sync(NEWS).unwrap();
+        assert_eq!(user.counts(), (3, 0));
+    }
+}
+
+#[test]
+fn a_link_to_a_hidden_issue_does_not_block_the_sync() {
+    let forge = Forge::new(1, 0);
+    let mut node = github_node(&forge.state().items[&1]);
+    node["closingIssuesReferences"]["nodes"][1] = json!(null);
+    let path = json!([
+        "repository",
+        "list",
+        "nodes",
+        0,
+        "closingIssuesReferences",
+        "nodes",
+        1
+    ]);
+    let errors = json!([{"type": "FORBIDDEN", "message": "Hidden", "path": path}]);
+    forge.fail_with(vec![github_page(json!([node]), errors)]);
+    let user = User::new(&forge, Platform::GitHub);
+    user.sync(NEWS).unwrap();
+    assert_eq!(user.pull(1).closes.len(), 1);
+}
+
+#[test]
+fn each_way_to_ask_for_a_pause_is_obeyed() {
+    let limited = json!({"errors": [{"type": "RATE_LIMITED", "message": "Spent"}]});
+    let secondary = json!({"message": "You have exceeded a secondary rate limit."});
+    let dated = |status| Response::new(status, &limited).with("Date", DATE);
+    for (answers, seconds) in [
+        (vec![Response::new(429, "").with("Retry-After", 300)], 300),
+        (vec![Response::new(503, "").with("Retry-After", 7)], 7),
+        (
+            vec![dated(403).with("Retry-After", DATE.replace(":00", ":09"))],
+            9,
+        ),
+        (vec![dated(200).with("Retry-After", 3)], 3),
+        (vec![Response::new(403, secondary); 2], 60 + 120),
+        (
+            vec![
+                dated(429)
+                    .with("RateLimit-Remaining", 0)
+                    .with("RateLimit-Reset", 1_445_412_500),
+            ],
+            20,
+        ),
+    ] {
+        let forge = Forge::new(1, 0);
+        forge.fail_with(answers);
+        let user = User::new(&forge, Platform::GitHub);
+        user.sync(NEWS).unwrap();
+        assert_eq!(user.slept.get().as_secs(), seconds);
+    }
+}
+
+#[test]
+fn a_long_limit_ends_the_sync_with_the_time_to_come_back() {
+    let spent = Response::new(200, json!({"errors": [{"type": "RATE_LIMITED"}]}))
+        .with("Date", DATE)
+        .with("X-RateLimit-Remaining", 0)
+        .with("X-RateLimit-Reset", 1_445_412_480 + 3_000);
+    let asks_for = |seconds: u64| Response::new(429, "").with("Retry-After", seconds);
+    for (answer, told, requests) in [
+        (spent, "in 50 minutes, after ", 1),
+        (asks_for(301), "in 6 minutes", 1),
+        (asks_for(u64::MAX), "minutes", 1),
+        (asks_for(0), "in 1 minute", 6),
+    ] {
+        let forge = Forge::new(1, 0);
+        forge.fail(move |_| Some(answer.clone()));
+        let failure = User::new(&forge, Platform::GitHub).failure();
+        assert!(failure.contains(told), "{failure}");
+        assert_eq!(forge.take_requests().len(), requests);
+    }
+}
+
+#[test]
+fn a_wrong_token_is_blamed_once() {
+    for platform in PLATFORMS {
+        let forge = Forge::new(1, 0);
+        let mut user = User::new(&forge, platform);
+        user.token = Some("expired");
+        assert!(user.failure().contains("the token from MERGELOG_TOKEN"));
+        assert_eq!(forge.take_requests().len(), 1);
+    }
+}
+
+#[test]
+fn no_token_follows_a_redirect_and_no_request_leaves_the_server() {
+    for platform in PLATFORMS {
+        let (forge, other) = (Forge::new(1, 0), Forge::new(1, 0));
+        let elsewhere = format!("{}/api", other.origin);
+        for location in [elsewhere.replace("http:", ""), elsewhere] {
+            forge.fail(move |_| Some(Response::new(307, "").with("Location", &location)));
+            assert!(
+                User::new(&forge, platform)
+                    .failure()
+                    .contains("redirects to")
+            );
+        }
+        assert!(other.take_requests().is_empty());
+    }
+}
+
+#[test]
+fn a_renamed_repository_is_followed_without_the_token() {
+    let forge = Forge::new(1, 0);
+    let moved = Response::new(301, "").with("Location", "/api/v1/repos/acme/kite/pulls/1");
+    forge.fail_with(vec![moved]);
+    let user = User::new(&forge, Platform::Gitea);
+    user.sync(&numbers(&[1])).unwrap();
+    let requests = forge.take_requests();
+    let has_token = requests.iter().map(|asked| asked.authorization.is_some());
+    assert_eq!(has_token.collect::<Vec<_>>(), [true, false]);
+    assert_eq!(user.counts(), (1, 0));
+}
+
+#[test]
+fn the_forges_words_are_passed_on_without_the_token_or_escapes() {
+    for platform in PLATFORMS {
+        let forge = Forge::new(1, 0);
+        let said = json!({"message": format!("Policy \x1b[2J forbids {TOKEN}")});
+        // JSON can spell a token so that it shows only once it is decoded.
+        let said = said.to_string().replace("invented", "\\u0069nvented");
+        forge.fail(move |_| Some(Response::new(403, &said)));
+        let failure = User::new(&forge, platform).failure();
+        assert!(failure.contains("Policy ␛[2J forbids [token]"), "{failure}");
+    }
+}
+
+#[test]
+fn a_reply_may_be_as_large_as_the_limit_and_no_larger() {
+    let forge = Forge::new(0, 0);
+    let user = User::new(&forge, Platform::Gitea);
+    let padded = |bytes| Response::new(200, format!("[]{}", " ".repeat(bytes - 2)));
+    forge.fail_with(vec![padded(limits::REPLY_BYTES)]);
+    user.sync(NEWS).unwrap();
+    assert!(user.slept.get().is_zero());
+    forge.fail(move |_| Some(padded(limits::REPLY_BYTES + 1)));
+    assert!(user.failure().contains("larger than 32 MiB"));
+}
+
+#[test]
+fn a_page_that_leads_to_itself_ends_the_sync() {
+    let forge = Forge::new(0, 0);
+    let onward = json!({"hasNextPage": true, "endCursor": "here"});
+    let list = json!({"totalCount": 1, "pageInfo": onward, "nodes": []});
+    forge.fail(move |_| {
+        Some(Response::new(
+            200,
+            json!({"data": {"repository": {"list": list}}}),
+        ))
+    });
+    let failure = User::new(&forge, Platform::GitHub).sync(NEWS);
+    assert!(matches!(failure, Err(SyncError::Unusable { .. })));
+}
+
+#[test]
+fn a_missing_page_is_not_the_end_of_the_list() {
+    let forge = Forge::new(50, 0);
+    forge.fail(|asked| (asked.query["page"] == "2").then(|| Response::new(404, "")));
+    let user = User::new(&forge, Platform::Gitea);
+    assert!(user.failure().contains("vanished half way"));
+    assert_eq!(user.reader().last_sync(), None);
+}
+
+#[test]
+fn unreadable_commits_are_told_and_asked_for_again() {
+    let forge = Forge::new(2, 0);
+    forge.fail(|asked| {
+        asked
+            .path
+            .ends_with("/commits")
+            .then(|| Response::new(500, ""))
+    });
+    let mut user = User::new(&forge, Platform::Gitea);
+    user.rebased = 2;
+    assert_eq!(user.sync(NEWS).unwrap().notices, [Notice::CommitsUnread(2)]);
+    forge.fail(|_| None);
+    user.sync(NEWS).unwrap();
+    assert_eq!(user.pull(2).subjects.unwrap().len(), 2);
+}
