@@ -5,10 +5,12 @@ use anyhow::{Context, Result, bail};
 use super::choose;
 use crate::forge::{Site, is_web_address};
 use crate::model::Platform;
+use crate::text;
 
 #[derive(Clone, Copy)]
 enum Key {
     Remote,
+    Url,
     Forge,
     TrackerUrl,
     FormerName,
@@ -17,6 +19,7 @@ enum Key {
 
 const KEYS: &[(&str, Key)] = &[
     ("mergelog.remote", Key::Remote),
+    ("mergelog.url", Key::Url),
     ("mergelog.forge", Key::Forge),
     ("mergelog.trackerUrl", Key::TrackerUrl),
     ("mergelog.formerName", Key::FormerName),
@@ -37,7 +40,7 @@ const FORGES: &[(&str, Platform)] = &[
 
 const PLACEHOLDER: &str = "{id}";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Project {
     pub site: Option<Site>,
     pub platform: Option<Platform>,
@@ -71,6 +74,7 @@ impl Project {
                                 .collect::<Vec<_>>(),
                         )?)
                     }
+                    Key::Url => project.site = Some(site_at(value)?),
                     Key::Forge => project.platform = Some(choose("forge", value, FORGES)?),
                     Key::TrackerUrl
                         if value.contains(PLACEHOLDER)
@@ -96,21 +100,7 @@ impl Project {
                 .and_then(&mut apply)
                 .with_context(|| format!("git config {key}"))?;
         }
-        let preference = |name: &str| {
-            [remote, Some("upstream"), Some("origin")]
-                .iter()
-                .position(|&liked| liked == Some(name))
-                .unwrap_or(usize::MAX)
-        };
-        let sites = remotes.iter().filter_map(|(name, urls)| {
-            Some((
-                preference(name),
-                urls.iter().find_map(|url| Site::from_remote(url))?,
-            ))
-        });
-        project.site = sites
-            .min_by_key(|&(preference, _)| preference)
-            .map(|(_, site)| site);
+        project.site = project.site.or_else(|| site_of_remotes(remotes, remote));
         Ok(project)
     }
 
@@ -125,8 +115,72 @@ impl Project {
     }
 }
 
+/// The error leaves the value out, because an address may hold a password.
+fn site_at(address: &str) -> Result<Site> {
+    let is_web = ["https://", "http://"]
+        .iter()
+        .any(|scheme| text::strip_prefix_ci(address, scheme).is_some());
+    Site::from_remote(address).filter(|_| is_web).context(
+        "this is no repository's web address; write one such as https://example.org/acme/kite",
+    )
+}
+
+/// The site of the chosen remote, else of `upstream`, else of `origin`, else of any.
+fn site_of_remotes(remotes: &[(String, [String; 2])], chosen: Option<&str>) -> Option<Site> {
+    let liked = [chosen, Some("upstream"), Some("origin")]
+        .into_iter()
+        .flatten();
+    let mut names = liked.chain(remotes.iter().map(|(name, _)| name.as_str()));
+    names.find_map(|wanted| {
+        let urls = remotes.iter().filter(|(name, _)| name == wanted);
+        urls.flat_map(|(_, spellings)| spellings)
+            .find_map(|url| Site::from_remote(url))
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::model::Space;
+
+    /// Each URL of `origin` is given with `insteadOf` applied, and then as written.
+    fn project(config: &[(&str, &str)], urls: &[[&str; 2]]) -> Result<Project> {
+        let entries = config
+            .iter()
+            .map(|&(key, value)| (key.to_owned(), value.to_owned()));
+        let remotes = urls
+            .iter()
+            .map(|url| ("origin".to_owned(), url.map(str::to_owned)));
+        Project::from_git_config(&Vec::from_iter(entries), &Vec::from_iter(remotes))
+    }
+
+    fn link(config: &[(&str, &str)], urls: &[[&str; 2]]) -> Option<String> {
+        let site = project(config, urls).unwrap().site?;
+        site.address(Platform::GitHub, None, Space::Pull, 7)
+    }
+
+    const KITE: &str = "https://github.com/acme/kite";
+    const KITE_PULL: &str = "https://github.com/acme/kite/pull/7";
+
+    #[test]
+    fn a_configured_address_wins_over_the_remotes() {
+        let mirror = ["https://mirror.example.org/kite"; 2];
+        let config = [("mergelog.url", " HTTPS://github.com/acme/kite/ ")];
+        assert_eq!(link(&config, &[mirror]).unwrap(), KITE_PULL);
+        assert_eq!(link(&[], &[[KITE; 2]]).unwrap(), KITE_PULL);
+        for wrong in [
+            "git@github.com:acme/kite",
+            "https://ada:secret@github.com",
+            "kite",
+        ] {
+            let refusal = format!(
+                "{:#}",
+                project(&[("mergelog.url", wrong)], &[]).unwrap_err()
+            );
+            assert!(refusal.contains("mergelog.url: this is no") && !refusal.contains("secret"));
+        }
+    }
+
     #[test]
     fn the_manual_shows_every_key_and_forge() {
         for name in super::KEYS

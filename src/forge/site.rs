@@ -3,7 +3,7 @@
 use crate::model::{Platform, Space};
 
 /// Where a repository lives on the web.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
     /// Scheme and host, without credentials.
     origin: String,

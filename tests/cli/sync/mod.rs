@@ -79,6 +79,19 @@ fn bad_arguments_and_sites_are_refused_without_a_request() {
 }
 
 #[test]
+fn a_configured_address_names_the_site() {
+    let forge = Forge::new(1, 0);
+    let repo = clone_of(&forge, "github");
+    repo.git(&["remote", "set-url", "origin", "../mirror.git"]);
+    repo.git(&[
+        "config",
+        "mergelog.url",
+        &format!("{}/acme/kite", forge.origin),
+    ]);
+    assert!(sync(&repo, &[]).out.starts_with("Synced acme/kite: 1 PR"));
+}
+
+#[test]
 fn the_kind_of_forge_is_guessed_from_the_merges() {
     let forge = Forge::new(1, 0);
     let repo = clone_of(&forge, "github");
