@@ -39,6 +39,18 @@ pub fn run(repo: &Repo, sync: &SyncOptions, options: &Options) -> Result<()> {
         return forget(site, &store);
     }
 
+    if site.is_alias() {
+        bail!(
+            "the remote's host, {}, looks like an SSH alias; give the repository's web address with `git config mergelog.url URL`",
+            site.host()
+        );
+    }
+    if !site.has_pull_pages() {
+        bail!(
+            "{} has no pull requests to sync; if they are on another site, give its address with `git config mergelog.url URL`",
+            site.host()
+        );
+    }
     let objects = repo.objects()?;
     let platform = project.platform.or(site.platform);
     let platform = platform.or_else(|| platform_in_messages(repo, &objects));

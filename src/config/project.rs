@@ -101,6 +101,9 @@ impl Project {
                 .with_context(|| format!("git config {key}"))?;
         }
         project.site = project.site.or_else(|| site_of_remotes(remotes, remote));
+        if let Some(platform) = project.platform {
+            project.site = project.site.map(|site| site.known_as(platform));
+        }
         Ok(project)
     }
 

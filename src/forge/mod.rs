@@ -2,6 +2,7 @@
 
 mod clients;
 mod error;
+mod hosts;
 mod net;
 mod pass;
 mod records;

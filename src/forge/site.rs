@@ -1,5 +1,6 @@
 //! From a remote's URL to web addresses. Never touches the network.
 
+use super::hosts::{self, Pages};
 use crate::model::{Platform, Space};
 
 /// Where a repository lives on the web.
@@ -7,7 +8,10 @@ use crate::model::{Platform, Space};
 pub struct Site {
     /// Scheme and host, without credentials.
     origin: String,
-    /// The repository's path in web addresses.
+    /// Where the server lies on its host, such as `/gitlab`. It is empty for most.
+    sub_path: String,
+    pages: Pages,
+    /// The repository's name on that server, such as `acme/kite`.
     pub path: String,
     /// `None` for a self-hosted server whose address gives no hint.
     pub platform: Option<Platform>,
@@ -34,33 +38,82 @@ impl Site {
         let sound = !host.is_empty()
             && !path.is_empty()
             && !path.contains('@')
+            && !path.split('/').any(|step| step == "." || step == "..")
             && port.bytes().all(|byte| byte.is_ascii_digit());
         if !sound || scheme == "file" || !is_web_address(&format!("https://{host}/{path}")) {
             return None;
         }
-        let origin = if scheme.starts_with("http") {
-            format!("{scheme}://{authority}")
-        } else {
-            format!("https://{}", web_host(host))
-        };
-        let site = Self {
-            origin,
-            path: path.to_owned(),
-            platform: platform_of(host, port, path),
-        };
-        Some(
-            match (
-                site.platform,
-                path.split('/').collect::<Vec<_>>().as_slice(),
-            ) {
-                (Some(Platform::Azure), ["v3", organisation, project, repo]) => Self {
-                    origin: "https://dev.azure.com".to_owned(),
-                    path: format!("{organisation}/{project}/_git/{repo}"),
-                    ..site
-                },
-                _ => site,
+        let is_web = matches!(&*scheme, "http" | "https");
+        let named = hosts::platform_named_in(host);
+        let mut site = Self {
+            origin: if is_web {
+                hosts::web_origin(&scheme, host, port)
+            } else {
+                format!("https://{}", hosts::web_host(host))
             },
-        )
+            sub_path: String::new(),
+            pages: hosts::pages_of(host, path, scheme.contains("ssh")),
+            path: path.to_owned(),
+            platform: named.or_else(|| hosts::platform_hinted_by(port, path)),
+        };
+        if is_web
+            && site.platform.is_none()
+            && let Some(platform) = hosts::platform_under_sub_path(path)
+        {
+            site.platform = Some(platform);
+            site.move_to_sub_path(1);
+        }
+        if let Some(platform) = site.platform {
+            site.read_path_as(platform);
+        }
+        Some(site)
+    }
+
+    /// Takes the user's word that this host is a forge of that kind.
+    pub fn known_as(mut self, platform: Platform) -> Self {
+        if !self.is_alias() {
+            self.pages = Pages::All;
+        }
+        self.read_path_as(platform);
+        self
+    }
+
+    /// Whether the host is a name from the user's SSH config, which hides the web host.
+    pub fn is_alias(&self) -> bool {
+        self.pages == Pages::BehindAlias
+    }
+
+    pub fn has_pull_pages(&self) -> bool {
+        self.pages == Pages::All
+    }
+
+    /// Finds the repository's name in the path, where that forge's addresses have one shape.
+    fn read_path_as(&mut self, platform: Platform) {
+        let whole = self.path.clone();
+        match (platform, &whole.split('/').collect::<Vec<_>>()[..]) {
+            (Platform::Azure, ["v3", organisation, project, repo]) => {
+                self.origin = "https://dev.azure.com".to_owned();
+                self.path = format!("{organisation}/{project}/_git/{repo}");
+                self.pages = Pages::All;
+            }
+            (Platform::GitHub | Platform::Gitea, [before @ .., _, _]) => {
+                self.move_to_sub_path(before.len());
+            }
+            (Platform::BitbucketServer, [before @ .., "scm", project, repo]) => {
+                self.move_to_sub_path(before.len());
+                self.path = format!("{project}/{repo}");
+            }
+            _ => {}
+        }
+    }
+
+    fn move_to_sub_path(&mut self, segments: usize) {
+        for _ in 0..segments {
+            if let Some((first, rest)) = self.path.split_once('/') {
+                self.sub_path += &format!("/{first}");
+                self.path = rest.to_owned();
+            }
+        }
     }
 
     /// The scheme and the host.
@@ -76,7 +129,7 @@ impl Site {
 
     /// All of the repository's web address after the host, from the first slash.
     pub fn full_path(&self) -> String {
-        format!("/{}", self.path)
+        format!("{}/{}", self.sub_path, self.path)
     }
 
     /// The address of a PR or issue of `repo`, or of this repository. `None` where the forge has no such page.
@@ -87,15 +140,20 @@ impl Site {
         space: Space,
         number: u32,
     ) -> Option<String> {
-        let origin = &self.origin;
+        if !self.has_pull_pages() {
+            return None;
+        }
+        // The kind of forge may be known only now, from the messages.
+        let site = self.clone().known_as(platform);
+        let origin = format!("{}{}", site.origin, site.sub_path);
         let path = match repo {
             Some(name) if name.contains('/') => name.to_owned(),
             // GitLab reads a lone name as a project of the same group.
             Some(name) if platform == Platform::GitLab => {
-                format!("{}/{name}", self.path.rsplit_once('/')?.0)
+                format!("{}/{name}", site.path.rsplit_once('/')?.0)
             }
             Some(_) => return None,
-            None => self.path.clone(),
+            None => site.path,
         };
         let pull = space == Space::Pull;
         let page = match platform {
@@ -110,15 +168,12 @@ impl Site {
                 if pull { "merge_requests" } else { "issues" }
             ),
             Platform::BitbucketServer if pull => {
-                format!("{}/pull-requests", self.bitbucket_path()?)
+                format!("{}/pull-requests", bitbucket_page(&path)?)
             }
             Platform::Azure if pull => format!("{path}/pullrequest"),
             Platform::Azure => format!("{}/_workitems/edit", path.split_once("/_git/")?.0),
             Platform::Gerrit if pull => {
-                return Some(format!(
-                    "{}/c/{number}",
-                    origin.replace(".googlesource.", "-review.googlesource.")
-                ));
+                return Some(format!("{}/c/{number}", review_server(&origin)));
             }
             Platform::Phabricator => {
                 return Some(format!("{origin}/{}{number}", platform.sigil(space)));
@@ -129,56 +184,39 @@ impl Site {
     }
 
     pub fn commit_address(&self, platform: Platform, hash: &str) -> Option<String> {
-        let page = match platform {
-            Platform::GitHub | Platform::Gitea | Platform::Azure => format!("{}/commit", self.path),
-            Platform::GitLab => format!("{}/-/commit", self.path),
-            Platform::BitbucketCloud => format!("{}/commits", self.path),
-            Platform::BitbucketServer => format!("{}/commits", self.bitbucket_path()?),
-            Platform::Gerrit | Platform::Phabricator => return None,
+        let site = self.clone().known_as(platform);
+        let path = &site.path;
+        let page = match (self.pages, platform) {
+            (Pages::None | Pages::BehindAlias, _) => return None,
+            (Pages::Commits, _) | (_, Platform::GitHub | Platform::Gitea | Platform::Azure) => {
+                format!("{path}/commit")
+            }
+            (_, Platform::GitLab) => format!("{path}/-/commit"),
+            (_, Platform::BitbucketCloud) => format!("{path}/commits"),
+            (_, Platform::BitbucketServer) => format!("{}/commits", bitbucket_page(path)?),
+            (_, Platform::Gerrit | Platform::Phabricator) => return None,
         };
-        Some(format!("{}/{page}/{hash}", self.origin))
-    }
-
-    fn bitbucket_path(&self) -> Option<String> {
-        let (context, path) = self.path.split_once("scm/").unwrap_or(("", &self.path));
-        let (project, repo) = path.split_once('/')?;
-        Some(format!(
-            "{context}projects/{}/repos/{repo}",
-            project.to_uppercase()
-        ))
+        Some(format!("{}{}/{page}/{hash}", site.origin, site.sub_path))
     }
 }
 
-/// SSH has hosts of its own, and people alias them (`github.com-work`) to pick a key.
-fn web_host(host: &str) -> &str {
-    ["github.com", "gitlab.com", "bitbucket.org"]
-        .into_iter()
-        .find(|known| {
-            host.trim_start_matches("ssh.")
-                .trim_start_matches("altssh.")
-                .strip_prefix(known)
-                .is_some_and(|rest| !rest.contains('.'))
-        })
-        .unwrap_or(host)
-}
-
-fn platform_of(host: &str, port: &str, path: &str) -> Option<Platform> {
-    let named = |words: &[&str]| words.iter().any(|word| host.contains(word));
-    Some(match () {
-        () if named(&["github"]) => Platform::GitHub,
-        () if named(&["gitlab"]) => Platform::GitLab,
-        () if web_host(host) == "bitbucket.org" => Platform::BitbucketCloud,
-        () if named(&["dev.azure.com", "visualstudio.com"]) || path.contains("/_git/") => {
-            Platform::Azure
-        }
-        () if named(&["bitbucket"]) || port == "7999" || path.starts_with("scm/") => {
-            Platform::BitbucketServer
-        }
-        () if named(&["gitea", "forgejo", "codeberg.org"]) => Platform::Gitea,
-        () if named(&["gerrit", "googlesource.com"]) || port == "29418" => Platform::Gerrit,
-        () if named(&["phabricator", "phorge"]) => Platform::Phabricator,
-        () => return None,
+/// Bitbucket Server's page for `project/repo`. A tilde marks a person's own repository.
+fn bitbucket_page(path: &str) -> Option<String> {
+    let (project, repo) = path.split_once('/')?;
+    Some(match project.strip_prefix('~') {
+        Some(user) => format!("users/{user}/repos/{repo}"),
+        None => format!("projects/{}/repos/{repo}", project.to_uppercase()),
     })
+}
+
+/// Google serves each project's reviews from a second host, which people clone from too.
+fn review_server(origin: &str) -> String {
+    match origin.strip_suffix(".googlesource.com") {
+        Some(project) if !project.ends_with("-review") => {
+            format!("{project}-review.googlesource.com")
+        }
+        _ => origin.to_owned(),
+    }
 }
 
 /// Whether an address is safe to hand to a browser, a terminal's hyperlink or a Markdown link.
@@ -253,6 +291,98 @@ mod tests {
     }
 
     #[test]
+    fn only_a_forges_own_names_stand_for_it() {
+        for (remote, origin) in [
+            ("git@work.github.com:a/b", "https://github.com"),
+            ("git@altssh.gitlab.com:a/b", "https://gitlab.com"),
+            ("https://www.github.com:443/a/b", "https://github.com"),
+            ("git@github.company:a/b", "https://github.company"),
+            ("git@notgithub.com:a/b", "https://notgithub.com"),
+            (
+                "git@github.com-x.example:a/b",
+                "https://github.com-x.example",
+            ),
+        ] {
+            assert_eq!(Site::from_remote(remote).unwrap().origin(), origin);
+        }
+        assert_eq!(
+            pull_address("https://acme-review.googlesource.com/kite").unwrap(),
+            "https://acme-review.googlesource.com/c/7"
+        );
+    }
+
+    #[test]
+    fn an_alias_or_a_host_without_pull_pages_gets_no_address() {
+        for remote in [
+            "git@github-work:acme/kite.git",
+            "ssh://work/acme/kite",
+            "https://git.kernel.org/pub/scm/kite/kite.git",
+            "https://cgit.example.org/kite",
+            "https://example.org/cgit/kite.git",
+        ] {
+            let site = Site::from_remote(remote).unwrap();
+            assert_eq!(pull_address(remote), None, "{remote}");
+            assert_eq!(site.commit_address(Platform::GitHub, "abc"), None);
+        }
+        let sourcehut = Site::from_remote("git@git.sr.ht:~ada/kite").unwrap();
+        assert!(!sourcehut.has_pull_pages());
+        assert_eq!(
+            sourcehut.commit_address(Platform::GitLab, "abc").unwrap(),
+            "https://git.sr.ht/~ada/kite/commit/abc"
+        );
+        for remote in [
+            "http://forge:3000/acme/kite",
+            "https://github.com/cgit/kite",
+        ] {
+            assert!(pull_address(remote).is_some(), "{remote}");
+        }
+    }
+
+    #[test]
+    fn a_sub_path_stays_in_the_addresses_of_other_repositories() {
+        for (platform, path, page) in [
+            (
+                Platform::GitLab,
+                "gitlab/acme/kite",
+                "gitlab/acme/other/-/merge_requests",
+            ),
+            (
+                Platform::GitLab,
+                "gitlab/kite",
+                "acme/other/-/merge_requests",
+            ),
+            (
+                Platform::GitLab,
+                "group/acme/kite",
+                "acme/other/-/merge_requests",
+            ),
+            (
+                Platform::Gitea,
+                "tools/code/acme/kite",
+                "tools/code/acme/other/pulls",
+            ),
+            (
+                Platform::BitbucketServer,
+                "stash/scm/~ada/kite",
+                "stash/projects/ACME/repos/other/pull-requests",
+            ),
+        ] {
+            let site = Site::from_remote(&format!("https://example.org/{path}.git")).unwrap();
+            let address = site.address(platform, Some("acme/other"), Space::Pull, 3);
+            assert_eq!(address.unwrap(), format!("https://example.org/{page}/3"));
+        }
+        let site = Site::from_remote("https://example.org/gitlab/acme/kite").unwrap();
+        assert_eq!(
+            (&*site.path, site.platform),
+            ("acme/kite", Some(Platform::GitLab))
+        );
+        assert_eq!(
+            pull_address("https://example.org/stash/scm/~ada/kite").unwrap(),
+            "https://example.org/stash/users/ada/repos/kite/pull-requests/7"
+        );
+    }
+
+    #[test]
     fn local_and_unsound_remotes_have_no_site() {
         for remote in [
             "/srv/kite.git",
@@ -261,6 +391,7 @@ mod tests {
             "C:\\kite",
             "https://ada:pa/ss@example.org/a/b",
             "https://x/a b",
+            "https://x/a/../b",
         ] {
             assert_eq!(Site::from_remote(remote), None, "{remote}");
         }
