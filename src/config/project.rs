@@ -135,9 +135,13 @@ fn site_of_remotes(remotes: &[(String, [String; 2])], chosen: Option<&str>) -> O
         .flatten();
     let mut names = liked.chain(remotes.iter().map(|(name, _)| name.as_str()));
     names.find_map(|wanted| {
-        let urls = remotes.iter().filter(|(name, _)| name == wanted);
-        urls.flat_map(|(_, spellings)| spellings)
-            .find_map(|url| Site::from_remote(url))
+        // Git fetches from a remote's first URL, and only pushes to the others.
+        let (_, [rewritten, written]) = remotes.iter().find(|(name, _)| name == wanted)?;
+        // `insteadOf` often leads to a mirror, so it counts only where it expands a shorthand.
+        match Site::from_remote(written) {
+            Some(site) if !site.is_alias() => Some(site),
+            shorthand => Site::from_remote(rewritten).or(shorthand),
+        }
     })
 }
 
@@ -182,6 +186,32 @@ mod tests {
             );
             assert!(refusal.contains("mergelog.url: this is no") && !refusal.contains("secret"));
         }
+    }
+
+    #[test]
+    fn a_remote_leads_to_its_first_url() {
+        let other = ["https://gitlab.com/acme/kite"; 2];
+        assert_eq!(link(&[], &[[KITE; 2], other]).unwrap(), KITE_PULL);
+        assert_eq!(link(&[], &[["/srv/kite.git"; 2], other]), None);
+    }
+
+    #[test]
+    fn a_rewritten_url_counts_only_for_a_shorthand() {
+        for urls in [
+            ["git@github-work:acme/kite", KITE],
+            ["https://mirror.example.org/acme/kite", KITE],
+            [KITE, "gh:acme/kite"],
+            [KITE, "kite"],
+        ] {
+            assert_eq!(link(&[], &[urls]).unwrap(), KITE_PULL, "{urls:?}");
+        }
+    }
+
+    #[test]
+    fn a_configured_forge_gives_a_host_its_pages() {
+        let urls = [["https://cgit.example.org/acme/kite"; 2]];
+        assert_eq!(link(&[], &urls), None);
+        assert!(link(&[("mergelog.forge", "github")], &urls).is_some());
     }
 
     #[test]
