@@ -26,6 +26,10 @@ const NAME_BYTES: usize = 200;
 /// for the moment in which the file is made, or its log is recovered after a crash.
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
+/// The files beside a store: SQLite's write-ahead log, and the note of its status.
+pub const LOG_ENDING: &str = "-wal";
+pub const NOTE_ENDING: &str = "-status";
+
 /// The place of one repository's store, which may not exist yet.
 #[derive(Clone, Debug)]
 pub struct StoreFile {
@@ -63,17 +67,22 @@ impl StoreFile {
         if existed && let Err(newer @ StoreError::Newer { .. }) = self.open_to_read() {
             return Err(newer);
         }
-        for ending in ["", "-wal", "-shm", "-journal"] {
-            let mut path = self.path.clone().into_os_string();
-            path.push(ending);
+        for ending in ["", LOG_ENDING, NOTE_ENDING, "-shm", "-journal"] {
+            let path = self.beside(ending);
             match fs::remove_file(&path) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {
-                    return Err(StoreError::from_io(Path::new(&path), &error));
+                    return Err(StoreError::from_io(&path, &error));
                 }
                 _ => {}
             }
         }
         Ok(existed)
+    }
+
+    pub(super) fn beside(&self, ending: &str) -> PathBuf {
+        let mut path = self.path.clone().into_os_string();
+        path.push(ending);
+        path.into()
     }
 
     /// It must not open the file: closing it again would drop the locks of a sync in this process.

@@ -8,6 +8,7 @@ mod file;
 mod reader;
 mod rows;
 mod schema;
+mod status;
 #[cfg(test)]
 mod tests;
 mod writer;

@@ -1,16 +1,12 @@
 //! Reads a store. It never waits for a sync, and never makes a store.
 
-use jiff::Timestamp;
 use rusqlite::{Connection, Row};
 
 use super::error::StoreError;
 use super::file::StoreFile;
+use super::status::Status;
 use super::{rows, schema};
 use crate::forge::records::{Issue, Pull};
-
-/// Differs whenever the stored PRs or issues do, and stays the same over a sync without news.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Revision(pub i64);
 
 /// The store as it was when this was opened, whatever a sync adds later.
 ///
@@ -18,8 +14,7 @@ pub struct Revision(pub i64);
 pub struct Reader {
     file: StoreFile,
     connection: Connection,
-    revision: Revision,
-    last_sync: Option<Timestamp>,
+    status: Status,
 }
 
 #[cfg_attr(
@@ -27,7 +22,18 @@ pub struct Reader {
     allow(dead_code, reason = "entries don't use the synced data yet")
 )]
 impl Reader {
-    /// `None` when there is no store. It reads one row, so it is cheap enough for every start.
+    /// The status alone, cheaply enough for every start. `None` when there is no store.
+    pub fn peek(file: &StoreFile) -> Result<Option<Status>, StoreError> {
+        if !file.exists()? {
+            return Ok(None);
+        }
+        Status::from_note(file).map(Some).or_else(|error| {
+            log::debug!("opening the store, as the note of its status is of no use: {error}");
+            Ok(Self::open(file)?.map(|reader| reader.status))
+        })
+    }
+
+    /// `None` when there is no store.
     pub fn open(file: &StoreFile) -> Result<Option<Self>, StoreError> {
         if !file.exists()? {
             return Ok(None);
@@ -38,28 +44,21 @@ impl Reader {
             (connection, schema::VERSION) => connection,
             _ => file.open_to_write()?,
         };
-        let read_status = || {
-            connection.execute_batch("BEGIN")?;
-            connection.query_row("SELECT revision, synced_at FROM status", [], |row| {
-                Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?))
-            })
-        };
-        let (revision, synced_at) = read_status().map_err(|error| file.failed(&error))?;
+        let status = connection
+            .execute_batch("BEGIN")
+            .and_then(|()| Status::from_store(&connection))
+            .map_err(|error| file.failed(&error))?;
+        let file = file.clone();
         Ok(Some(Self {
-            file: file.clone(),
+            file,
             connection,
-            revision: Revision(revision),
-            last_sync: synced_at.and_then(|seconds| Timestamp::from_second(seconds).ok()),
+            status,
         }))
     }
 
-    pub fn revision(&self) -> Revision {
-        self.revision
-    }
-
-    /// When a sync last read both lists to their end. `None` means that the store has only a part.
-    pub fn last_sync(&self) -> Option<Timestamp> {
-        self.last_sync
+    /// The status of exactly what this reader sees, which may be later than a `peek` before it.
+    pub fn status(&self) -> Status {
+        self.status
     }
 
     pub fn pull(&self, number: u32) -> Result<Option<Pull>, StoreError> {

@@ -1,5 +1,6 @@
 use std::fs;
 
+use super::status::Status;
 use super::{Coverage, Gap, Reader, StoreError, StoreFile, Writer};
 use crate::forge::Site;
 use crate::forge::records::{Account, ClosingLink, Issue, IssueState, List, Pull, Record};
@@ -84,7 +85,14 @@ fn a_version_1_file_always_opens() {
     let (_folder, file) = scratch();
     fs::write(file.path(), VERSION_1).unwrap();
     assert_eq!(everything(&file).unwrap(), (vec![pull()], vec![issue()]));
-    assert!(Reader::open(&file).unwrap().unwrap().last_sync().is_some());
+    assert!(
+        Reader::open(&file)
+            .unwrap()
+            .unwrap()
+            .status()
+            .last_sync()
+            .is_some()
+    );
     let writer = Writer::open(&file).unwrap();
     assert_eq!(writer.coverage(List::Pulls).unwrap(), coverage());
 }
@@ -132,7 +140,39 @@ fn a_reader_keeps_its_view_and_neither_side_waits() {
         (reader.counts().unwrap().0, later.counts().unwrap().0),
         (1, 2)
     );
-    assert_ne!(reader.revision(), later.revision());
+    assert_ne!(reader.status().revision, later.status().revision);
+}
+
+#[test]
+fn a_peek_agrees_with_the_store_at_every_moment() {
+    let (_folder, file) = scratch();
+    let agreed = || {
+        let peeked = Reader::peek(&file).unwrap();
+        assert_eq!(
+            peeked,
+            Reader::open(&file).unwrap().map(|reader| reader.status())
+        );
+        peeked
+    };
+    assert_eq!(agreed(), None);
+    save(&file, pull());
+    let first = agreed();
+    assert_eq!(Status::from_note(&file).ok(), first);
+
+    let mut writer = Writer::open(&file).unwrap();
+    writer.save(vec![Record::Issue(issue())]).unwrap();
+    let during = agreed();
+    assert_ne!(during, first);
+    drop(writer);
+    assert_eq!(Status::from_note(&file).ok(), during);
+
+    fs::write(file.path(), "Something else entirely").unwrap();
+    assert!(matches!(
+        Reader::peek(&file),
+        Err(StoreError::Damaged { .. })
+    ));
+    fs::remove_file(file.path()).unwrap();
+    assert_eq!(agreed(), None);
 }
 
 #[test]

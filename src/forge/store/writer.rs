@@ -10,6 +10,7 @@ use super::coverage::Coverage;
 use super::error::StoreError;
 use super::file::StoreFile;
 use super::rows;
+use super::status::Status;
 use crate::forge::records::{Issue, List, Pull, Record};
 use crate::model::ObjectId;
 use crate::text;
@@ -131,7 +132,7 @@ impl Writer {
 }
 
 impl Drop for Writer {
-    /// Empties the log, which every later start would otherwise read. It gives way to any reader.
+    /// Empties the log and notes the status, which both make later starts quicker. It waits for nobody.
     fn drop(&mut self) {
         let impatient = self.connection.busy_timeout(Duration::ZERO);
         let fold = |()| {
@@ -140,6 +141,12 @@ impl Drop for Writer {
         };
         if let Err(error) = impatient.and_then(fold) {
             log::warn!("the store's log stays until the next sync: {error}");
+        }
+        let file = self.file.clone();
+        match self.write(|connection| Ok(Status::from_store(connection)?.leave_note(&file))) {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => log::warn!("cannot note the store's status: {error}"),
+            Err(error) => log::debug!("the store's status was not noted: {error}"),
         }
     }
 }

@@ -224,7 +224,7 @@ fn a_missing_page_is_not_the_end_of_the_list() {
     forge.fail(|asked| (asked.query["page"] == "2").then(|| Response::new(404, "")));
     let user = User::new(&forge, Platform::Gitea);
     assert!(user.failure().contains("vanished half way"));
-    assert_eq!(user.reader().last_sync(), None);
+    assert_eq!(user.reader().status().last_sync(), None);
 }
 
 #[test]

@@ -70,12 +70,12 @@ fn a_later_sync_takes_two_requests_and_moves_the_revision_only_for_news() {
         let mut user = User::new(&forge, platform);
         user.rebased = 1;
         user.sync(NEWS).unwrap();
-        let revision = user.reader().revision();
+        let revision = user.reader().status().revision;
         forge.take_requests();
         // A new comment moves only the time.
         forge.edit(1, |_| {});
         user.sync(NEWS).unwrap();
-        assert_eq!(user.reader().revision(), revision, "{platform:?}");
+        assert_eq!(user.reader().status().revision, revision, "{platform:?}");
         forge.edit(1, |item| item.body = "Rewritten".to_owned());
         forge.edit(231, |item| item.title = "Renamed".to_owned());
         let changes = user.sync(NEWS).unwrap().changes;
@@ -83,7 +83,7 @@ fn a_later_sync_takes_two_requests_and_moves_the_revision_only_for_news() {
         assert_eq!(forge.take_requests().len(), 4, "{platform:?}");
         assert_eq!(user.pull(1).description, "Rewritten");
         assert!(user.pull(1).subjects.is_some());
-        assert_ne!(user.reader().revision(), revision);
+        assert_ne!(user.reader().status().revision, revision);
     }
 }
 
@@ -106,7 +106,7 @@ fn interrupted_syncs_carry_on_and_miss_no_edit() {
         let user = User::new(&forge, platform);
         user.sync_part(NEWS, 3);
         assert_eq!(user.pull(450).title, "Title 450");
-        assert_eq!(user.reader().last_sync(), None);
+        assert_eq!(user.reader().status().last_sync(), None);
         // More than a page jumps from the unread part to the top, and that pass is stopped too.
         (1..=110).for_each(|number| forge.edit(number, |item| item.title = "Edited".to_owned()));
         user.sync_part(NEWS, 1);
@@ -116,7 +116,7 @@ fn interrupted_syncs_carry_on_and_miss_no_edit() {
         let count = |pull: Pull| edited += usize::from(pull.title == "Edited");
         user.reader().each_pull(count).unwrap();
         assert_eq!((user.counts().0, edited), (450, 111), "{platform:?}");
-        assert!(user.reader().last_sync().is_some());
+        assert!(user.reader().status().last_sync().is_some());
     }
 }
 
