@@ -24,6 +24,7 @@ fn look(width: usize) -> Look<'static> {
         },
         width,
         code: Code::Plain,
+        sync_key: None,
     }
 }
 

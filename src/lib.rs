@@ -17,6 +17,8 @@ mod forge;
 
 mod config;
 
+mod sync;
+
 mod commits;
 
 mod history;

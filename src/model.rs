@@ -108,6 +108,8 @@ pub struct Commit {
     pub tree: ObjectId,
     pub parents: Vec<ObjectId>,
     pub author: Person,
+    /// `None` when it is the author, or GitHub.
+    pub committer: Option<Person>,
     pub authored: Time,
     pub committed: Time,
     /// GitHub wrote this commit itself, so a `(#n)` in its subject is certainly a PR.
@@ -192,6 +194,8 @@ pub enum RefKind {
 #[repr(u8)]
 pub enum Source {
     Message,
+    /// The synced title or description, or the forge's own closing link.
+    Forge,
     Commit,
     Branch,
     Inferred,

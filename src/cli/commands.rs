@@ -15,7 +15,7 @@ use crate::load::{Plan, Selection};
 use crate::notes::{self, Include};
 use crate::output::{self, json};
 use crate::query::{Highlighter, Hit, Query, Searcher, Subject};
-use crate::render::{self, DiffParts, addresses, words};
+use crate::render::{self, DiffParts, SyncOffer, addresses};
 use crate::stopwatch::timed;
 use crate::tui::{self, Keymap};
 
@@ -111,6 +111,7 @@ pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome
     let selection = Selection {
         rev: Some(range.to_owned()),
         all: false,
+        ..session.selection()
     };
     let history = session.load(&Plan::new(&session.repo, &selection)?)?;
     let items = notes::select(&session.repo.objects()?, &history, include);
@@ -119,6 +120,10 @@ pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome
             "nothing to note in {range}; a range names the older revision first"
         ));
         return Ok(Outcome::NoMatch);
+    }
+    let mut descriptions = items.iter().map(|item| &item.description);
+    if let Some(error) = descriptions.find_map(|it| it.store_error.as_ref()) {
+        session.warn(&error.to_string());
     }
     let (items, mut out) = (session.limited(items), session.stdout());
     if session.options.json {
@@ -140,6 +145,9 @@ fn print_json(session: &Session, history: &History, hits: &[Hit]) -> Result<()> 
         if description.raw.is_none() {
             session.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
         }
+        if let Some(error) = &description.store_error {
+            session.warn(&error.to_string());
+        }
         json::write(&mut *out, entry, hit.why, &description)?;
     }
     Ok(out.flush()?)
@@ -147,7 +155,11 @@ fn print_json(session: &Session, history: &History, hits: &[Hit]) -> Result<()> 
 
 fn no_match(history: &History, query: Option<&Query>) -> Outcome {
     let mut sentences = vec!["No match.".to_owned()];
-    sentences.extend(query.and_then(words::no_match_hint).map(str::to_owned));
+    let offer = SyncOffer {
+        key: None,
+        now: jiff::Timestamp::now(),
+    };
+    sentences.extend(query.and_then(|query| offer.for_query(history, query)));
     let page = query.and_then(|query| addresses::queried_page(history, query));
     sentences.extend(page.map(|url| format!("See {url}")));
     tell(&sentences.join(" "));

@@ -119,9 +119,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             };
             commands::notes(session, range, include)
         }
-        Some(Command::Sync(sync)) => {
-            sync::run(&session.repo, sync, &session.options).map(|()| Outcome::Found)
-        }
+        Some(Command::Sync(sync)) => sync::run(session, sync).map(|()| Outcome::Found),
         None | Some(Command::Completions { .. } | Command::Man) => commands::list(session, &search),
     })
 }

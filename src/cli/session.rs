@@ -13,7 +13,7 @@ use super::outcome::{Outcome, tell};
 use super::stdout::Stdout;
 use crate::config::{self, Settings};
 use crate::git::Repo;
-use crate::history::History;
+use crate::history::{History, SyncState};
 use crate::load::{self, CacheUse, Plan, Selection};
 use crate::render::words;
 use crate::storage::catch_damage;
@@ -61,6 +61,7 @@ impl Session {
         Selection {
             rev: self.options.rev.clone(),
             all: self.options.all,
+            data_folder: config::data_folder().filter(|_| !self.options.demo),
         }
     }
 
@@ -84,6 +85,9 @@ impl Session {
         loaded.save(load::When::RefsRepeat);
         if let Some(gap) = loaded.history.gap() {
             self.warn(&words::gap_warning(gap));
+        }
+        if let SyncState::Unusable(problem) = loaded.history.sync_state() {
+            self.warn(problem);
         }
         // The process is about to end, and freeing the history piece by piece would only delay that.
         std::mem::forget(Arc::clone(&loaded.history));

@@ -128,6 +128,7 @@ impl Stdout {
             dates: self.dates,
             width: self.width,
             code: Code::Highlighted,
+            sync_key: None,
         };
         print(&mut Printer {
             out: &mut self.writer,

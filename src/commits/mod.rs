@@ -12,14 +12,18 @@ mod records;
 mod saved;
 mod segment;
 mod stack;
+mod synced;
+mod synced_builder;
 mod walk;
 
 pub use ids::NodeId;
-pub use people::PersonId;
+pub use people::{PersonId, PersonRef};
 pub use record::{Flag, Flags};
 pub use records::{Row, RowId};
 pub use saved::{open_latest, open_segments, save};
 pub use stack::Commits;
+pub use synced::{NameId, Synced, SyncedPull, SyncedRows};
+pub use synced_builder::{SyncedBuilder, parse_pull};
 pub use walk::read_new;
 #[cfg(any(test, fuzzing))]
 pub use {

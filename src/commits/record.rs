@@ -38,6 +38,10 @@ impl Flags {
         Self(facts.iter().map(bit).sum())
     }
 
+    pub fn with(self, flag: Flag, is_set: bool) -> Self {
+        Self(self.0 & !(1 << flag as u8) | u16::from(is_set) << flag as u8)
+    }
+
     #[inline]
     pub fn has(self, flag: Flag) -> bool {
         self.0 >> flag as u8 & 1 == 1
@@ -75,4 +79,12 @@ pub(super) struct StoredReference {
     pub form: Form,
     pub place: Place,
     pub padding: u8,
+}
+
+/// Who committed a record's commit, as a place among the people of the same segment.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Committer {
+    pub row: u32,
+    pub person: u32,
 }

@@ -7,9 +7,9 @@ use memchr::memmem::Finder;
 
 use super::index::{By, Indexes};
 use super::people::{PeopleSeen, PersonId, PersonRef};
-use super::record::{Flag, Flags, Record, StoredReference};
+use super::record::{Committer, Flag, Flags, Record, StoredReference};
 use crate::message::title::{self, Layers};
-use crate::message::{Cited, Claim, Form, FormatId, Place, Pull, Reference};
+use crate::message::{Cited, Claim, Form, FormatId, Place, Pull, Reference, Role};
 use crate::model::{Commit, Time};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Miss, Texts, numbering};
 use crate::text;
@@ -33,6 +33,8 @@ pub struct Records {
     search: Texts,
     indexes: Indexes,
     people: Texts,
+    /// Few records need one, so these are not part of `Record`. They are sorted by row.
+    committers: Column<Committer>,
 }
 
 impl Records {
@@ -106,6 +108,7 @@ impl Records {
         self.batches.write(file, "batches");
         self.search.write(file, "search text");
         self.indexes.write(file);
+        file.column("committers", &self.committers);
     }
 
     pub fn read(file: &mut FileReader) -> Result<Self, Miss> {
@@ -123,6 +126,9 @@ impl Records {
             batches: Lists::read(file, "batches")?,
             search: Texts::read(file, "search text")?,
             indexes: Indexes::read(file, rows)?,
+            committers: file
+                .column("committers")?
+                .requiring(move |found: &Committer| (found.person as usize) < people_count),
         };
         if records.search.len() != rows {
             return Err(Miss::Malformed("search text"));
@@ -178,6 +184,13 @@ impl RecordsBuilder {
             "" => git_author,
             login => place(login, ""),
         };
+        if let Some(committer) = &commit.committer
+            && commit.parents.len() == 1
+            && pull.format.role() != Role::Commit
+        {
+            let (row, person) = (row as u32, place(&committer.name, &committer.email));
+            built.committers.to_mut().push(Committer { row, person });
+        }
         let title_key = layers.key();
         let mut twin = rustc_hash::FxHasher::default();
         (&commit.author.email, commit.authored.seconds, title_key).hash(&mut twin);
@@ -262,6 +275,11 @@ impl RecordsBuilder {
             ..*record
         });
         built.records.to_mut().extend(records);
+        let committers = other.committers.all().iter().map(|found| Committer {
+            row: rows_before + found.row,
+            person: people[found.person as usize],
+        });
+        built.committers.to_mut().extend(committers);
         built.headings.append(&other.headings);
         built.references.append(&other.references);
         built.reference_names.append(&other.reference_names);
@@ -320,6 +338,13 @@ impl<'a> Row<'a> {
 
     pub fn git_author(self) -> PersonId {
         self.person(self.record.git_author)
+    }
+
+    /// Who committed a PR that landed as one commit, unless that is its author or GitHub.
+    pub fn other_committer(self) -> Option<PersonId> {
+        let committers = &self.records.committers;
+        let at = committers.position(self.at, |found| found.row)?;
+        Some(self.person(committers.get(at).person))
     }
 
     /// The author as the message names them.

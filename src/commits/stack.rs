@@ -7,10 +7,12 @@ use memchr::memmem::Finder;
 
 use super::ids::NodeId;
 use super::index::By;
+use super::nodes::Nodes;
 use super::people::{PersonId, PersonRef};
 use super::record::Flag;
 use super::records::{Row, RowId};
 use super::segment::{Counts, Segment};
+use super::synced::{Synced, SyncedPull, SyncedRows};
 use crate::model::ObjectId;
 use crate::storage::{self, SegmentId};
 
@@ -19,6 +21,8 @@ use crate::storage::{self, SegmentId};
 pub struct Commits {
     /// Oldest first. The first is by far the largest, so searching from it is quick.
     segments: Vec<Arc<Segment>>,
+    /// With this, the top segment has no commits, and a row for each synced PR.
+    synced: Option<Arc<Synced>>,
 }
 
 impl Commits {
@@ -39,8 +43,41 @@ impl Commits {
         self.counts().people
     }
 
+    /// Those that hold commits.
     pub fn segments(&self) -> impl Iterator<Item = &Segment> {
-        self.segments.iter().map(|segment| &**segment)
+        let count = self.segments.len() - usize::from(self.synced.is_some());
+        self.segments[..count].iter().map(|segment| &**segment)
+    }
+
+    /// Puts the synced PRs on top, after which nothing more can be added.
+    pub fn with_synced(mut self, rows: Option<SyncedRows>) -> Self {
+        if let Some(SyncedRows { records, synced }) = rows {
+            let no_commits = Nodes::new(ObjectId::default().as_bytes().len());
+            self.push(Segment::new(self.counts(), no_commits, records));
+            self.synced = Some(synced);
+        }
+        self
+    }
+
+    #[inline]
+    pub fn synced(&self) -> Option<&Synced> {
+        self.synced.as_deref()
+    }
+
+    #[inline]
+    fn first_synced_row(&self) -> usize {
+        self.segments.last().map_or(0, |top| top.start.rows)
+    }
+
+    /// `None` for a commit's row.
+    #[inline]
+    pub fn synced_pull(&self, row: RowId) -> Option<SyncedPull<'_>> {
+        let synced = self.synced()?;
+        Some(synced.pull_at(row.index().checked_sub(self.first_synced_row())?))
+    }
+
+    pub fn row_of(&self, pull: SyncedPull<'_>) -> RowId {
+        RowId::at(self.first_synced_row() + pull.at)
     }
 
     pub fn segment_ids(&self) -> Vec<SegmentId> {
@@ -48,6 +85,7 @@ impl Commits {
     }
 
     pub fn push(&mut self, segment: Segment) {
+        assert!(self.synced.is_none(), "the synced PRs stay on top");
         self.segments.push(Arc::new(segment));
     }
 
@@ -126,7 +164,7 @@ impl Commits {
 
     /// Maps and checks what deriving reads all of, so that an idle thread can do that beforehand.
     pub fn check_records(&self) {
-        self.segments().for_each(|segment| segment.records.check());
+        for segment in &self.segments { segment.records.check(); }
     }
 
     pub fn node_of(&self, row: RowId) -> NodeId {
@@ -167,7 +205,7 @@ impl Commits {
         mut found: impl FnMut(RowId),
     ) {
         let needle = Finder::new(needle);
-        for segment in self.segments() {
+        for segment in &self.segments {
             let found = |at| found(RowId::at(segment.start.rows + at));
             segment.records.scan(&needle, &accept, found);
         }

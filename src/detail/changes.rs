@@ -12,7 +12,7 @@ pub fn diff(
     before_fetching: impl FnOnce(),
 ) -> Diff {
     let commit = entry.commit();
-    let parent = commit.first_parent();
+    let parent = entry.first_commit().first_parent();
     // No tree has the null id, so a parent that can't be read is reported as a missing tree.
     let old_tree =
         (!commit.is_root()).then(|| parent.map_or(ObjectId::default(), |parent| parent.tree()));

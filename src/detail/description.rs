@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::synced;
+use crate::commits::SyncedPull;
+use crate::forge::store::StoreError;
 use crate::git::Objects;
 use crate::history::{Citation, EntryKey, EntryRef};
 use crate::message::{self, Markup, Pull, Role};
@@ -12,6 +15,10 @@ pub struct Description {
     pub markup: Markup,
     /// The commit's message as git holds it, or `None` if the commit can no longer be read.
     pub raw: Option<String>,
+    /// Whether the text is that of its commits, for want of its own.
+    pub is_borrowed: bool,
+    /// Why git's text stands where the forge's should.
+    pub store_error: Option<StoreError>,
 }
 
 fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> {
@@ -23,13 +30,22 @@ fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> 
 impl Description {
     pub fn read(objects: &Objects<'_>, entry: EntryRef<'_>) -> Self {
         let (pull, raw) = read_message(objects, entry.key()).unzip();
-        let pull = pull.unwrap_or_default();
+        let (mut pull, mut store_error) = (pull.unwrap_or_default(), None);
+        if entry.synced_pull().is_some_and(SyncedPull::has_description) {
+            match synced::read(entry) {
+                Ok(Some(forge)) => pull = synced::joined(forge, pull),
+                Ok(None) => {}
+                Err(error) => store_error = Some(error),
+            }
+        }
         let mut description = Self {
             markup: pull.markup(),
+            is_borrowed: pull.body.is_empty(),
             pull,
             raw,
+            store_error,
         };
-        if description.pull.body.is_empty() {
+        if description.is_borrowed {
             description.borrow_messages(objects, entry);
         }
         description
@@ -37,7 +53,10 @@ impl Description {
 
     /// An entry with no description shows its commits' messages.
     fn borrow_messages(&mut self, objects: &Objects<'_>, entry: EntryRef<'_>) {
-        let written: Vec<_> = entry.merged().filter(|commit| !commit.is_merge()).collect();
+        let mut written: Vec<_> = entry.merged().filter(|commit| !commit.is_merge()).collect();
+        if entry.is_rebased() {
+            written.push(entry.commit());
+        }
         let shown = written.iter().take(limits::BORROWED_MESSAGES);
         let keys = shown.map(|commit| EntryKey {
             commit: commit.id(),
@@ -52,10 +71,13 @@ impl Description {
             self.pull.reviewers.clone_from(&change.reviewers);
             self.pull.trailers.clone_from(&change.trailers);
         }
+        // A sync that brings no description changes none, whatever it does to the title.
+        let title = match &*self.pull.title {
+            "" => entry.title(),
+            in_git => in_git,
+        };
         (self.markup, self.pull.body) = match &mut commits[..] {
-            [only] if only.title == entry.title() => {
-                (only.markup(), std::mem::take(&mut only.body))
-            }
+            [only] if only.title == title => (only.markup(), std::mem::take(&mut only.body)),
             _ => (Markup::Plain, as_list(&commits, written.len())),
         };
     }
@@ -89,7 +111,8 @@ fn as_list(commits: &[Pull], count: usize) -> String {
 /// Reads each message once, however many citations it holds.
 pub struct Quotes<'a> {
     objects: &'a Objects<'a>,
-    messages: FxHashMap<EntryKey, Option<Pull>>,
+    /// The flag is set for the forge's text.
+    messages: FxHashMap<(EntryKey, bool), Option<Pull>>,
 }
 
 impl<'a> Quotes<'a> {
@@ -102,8 +125,16 @@ impl<'a> Quotes<'a> {
 
     pub fn of(&mut self, entry: EntryRef<'_>, citation: &Citation) -> Option<String> {
         let key = entry.message_of(citation);
-        let read = || Some(read_message(self.objects, key)?.0);
-        let pull = self.messages.entry(key).or_insert_with(read).as_ref()?;
-        Some(pull.quote(pull.refs.get(citation.nth())?))
+        let is_from_forge = entry.is_from_forge(citation);
+        let read = || match is_from_forge {
+            true => synced::read(entry).ok()?,
+            false => Some(read_message(self.objects, key)?.0),
+        };
+        let pull = self.messages.entry((key, is_from_forge));
+        let pull = pull.or_insert_with(read).as_ref()?;
+        // A sync may have changed the text since the citation was found.
+        let reference = pull.refs.get(citation.nth());
+        let reference = reference.filter(|it| it.number == entry.spelling(citation).number)?;
+        Some(pull.quote(reference)).filter(|quote| !quote.is_empty())
     }
 }

@@ -1,7 +1,8 @@
-//! What a `History` doesn't keep about an entry, read from git when the entry is shown.
+//! What a `History` doesn't keep about an entry, read from git and the store when it is shown.
 
 mod changes;
 mod description;
+mod synced;
 
 pub use changes::diff;
 pub use description::{Description, Quotes};

@@ -13,8 +13,11 @@ mod sync;
 mod tests;
 mod watcher;
 
+pub use clients::can_be_synced;
 pub use error::SyncError;
-pub use records::Number;
+#[cfg(test)]
+pub use records::{Account, IssueState};
+pub use records::{Issue, Number, Pull};
 pub use site::{Site, is_web_address};
 pub use sync::{Job, Mode, Summary};
 pub use watcher::{Progress, Stage, Wait, Watcher};

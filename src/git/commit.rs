@@ -53,6 +53,10 @@ pub fn decode(object: &[u8]) -> Commit {
     };
     (commit.authored, commit.committed) = (author.time, committer.time);
     commit.by_github = committer.email == "noreply@github.com";
+    commit.committer = (!commit.by_github && committer.email != author.email).then(|| Person {
+        name: field(committer.name),
+        email: field(committer.email),
+    });
     commit.message = text::normalize(&to_text(
         &rest[..rest.len().min(limits::MESSAGE_BYTES)],
         encoding,

@@ -239,6 +239,9 @@ impl Resolver<'_> {
             lists.push_with(|found| {
                 let entry = self.entries.get(id);
                 self.collect(id, entry.commit, entry.row, found);
+                if let Some(row) = self.entries.synced_row(entry) {
+                    self.collect(id, entry.commit, row, found);
+                }
                 for &commit in self.entries.merged(id) {
                     for row in self.graph.rows(commit) {
                         self.collect(id, commit, row, found);
@@ -249,7 +252,7 @@ impl Resolver<'_> {
         lists
     }
 
-    /// Adds the citations of one message, which is the entry's own or a merged commit's.
+    /// Adds the citations of one message, which is the entry's own, the forge's or a merged commit's.
     #[inline]
     fn collect(&self, id: EntryId, commit: Position, row: RowId, found: &mut Vec<Citation>) {
         for (nth, (cited, claim, place)) in self.graph.row(row).references().enumerate() {
@@ -259,6 +262,7 @@ impl Resolver<'_> {
                 (true, Place::Branch) => continue,
                 (true, _) => Source::Commit,
                 (false, Place::Branch) => Source::Branch,
+                (false, _) if row != self.entries.get(id).row => Source::Forge,
                 (false, _) => Source::Message,
             };
             let is_abroad =

@@ -7,6 +7,7 @@ use std::ops::Range;
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 use super::graph::{Graph, Position};
+use super::synced::Joins;
 use crate::commits::{Flag, Flags, RowId};
 use crate::message::{FormatId, Role};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Maybe, Miss, Span, numbering};
@@ -35,15 +36,17 @@ pub struct Entry {
     /// The entry on the first-parent line that brought it in.
     nested_in: Maybe<EntryId>,
     pub row: RowId,
-    /// The row with its title: its own, or its second parent's.
+    /// The row with its title: the synced PR's, its own, or its second parent's.
     pub title_row: RowId,
-    /// The row with its number and address: its own, or that of the change under a Gerrit merge.
+    /// The row with its number and address: its own, the synced PR's, or that of the change under
+    /// a Gerrit merge.
     pub number_row: RowId,
     /// The graph positions of the commits that came in with it.
     brought_in: Span,
     /// Its place among the PRs of a batch commit.
     pub place: u16,
-    /// These two repeat its row's, so that a pass over the entries needn't visit the rows.
+    /// These two repeat its row's, as amended by a sync, so that a pass over the entries needn't
+    /// visit the rows.
     pub flags: Flags,
     pub format: FormatId,
     pub kind: Kind,
@@ -84,12 +87,15 @@ pub struct Entries {
     row_owners: Column<Maybe<EntryId>>,
     merged: Lists<Position>,
     by_number: Column<Numbered>,
+    joins: Joins,
 }
 
 impl Entries {
     pub fn derive(graph: &Graph, is_loading: bool) -> Self {
+        let joins = Joins::derive(graph);
         let mut builder = Builder {
             graph,
+            joins: &joins,
             is_loading,
             list: Vec::with_capacity(graph.len()),
             owners: vec![Maybe::new(None); graph.len()],
@@ -117,6 +123,7 @@ impl Entries {
             owners: owners.into(),
             row_owners: row_owners.into(),
             by_number: by_number.into(),
+            joins,
         }
     }
 
@@ -127,6 +134,7 @@ impl Entries {
         file.column("row owners", &self.row_owners);
         self.merged.write(file, "merged commits");
         file.column("entries by number", &self.by_number);
+        self.joins.write(file);
     }
 
     pub fn read(file: &mut FileReader, graph: &Graph) -> Result<Self, Miss> {
@@ -154,6 +162,7 @@ impl Entries {
             by_number: file
                 .column("entries by number")?
                 .requiring(move |numbered: &Numbered| numbered.id.index() < count),
+            joins: Joins::read(file, graph)?,
         })
     }
 
@@ -192,6 +201,12 @@ impl Entries {
         self.row_owners.get(row.index()).get()
     }
 
+    /// The row of the synced PR that an entry is.
+    #[inline]
+    pub fn synced_row(&self, entry: &Entry) -> Option<RowId> {
+        self.joins.pull_of(entry.row)
+    }
+
     /// The commits that an entry landed itself, oldest first, without those of its nested entries.
     #[inline]
     pub fn merged(&self, id: EntryId) -> &[Position] {
@@ -211,7 +226,12 @@ impl Entries {
 
     pub fn have_same_title(&self, graph: &Graph, one: EntryId, other: EntryId) -> bool {
         let key = |id| graph.row(self.get(id).title_row).title_key();
-        key(one) == key(other)
+        // A copy keeps git's title, where the original may have the forge's.
+        let in_git = |id| {
+            let row = graph.row(self.get(id).row);
+            (!row.is_untitled()).then(|| row.title_key())
+        };
+        key(one) == key(other) || in_git(one).is_some_and(|key| Some(key) == in_git(other))
     }
 }
 
@@ -243,6 +263,7 @@ fn share_title(graph: &Graph, list: &mut [Entry], same_number: &[Numbered]) {
 
 struct Builder<'a> {
     graph: &'a Graph,
+    joins: &'a Joins,
     is_loading: bool,
     list: Vec<Entry>,
     owners: Vec<Maybe<EntryId>>,
@@ -270,6 +291,9 @@ impl Builder<'_> {
                     let landing =
                         |outer: EntryId| self.list[outer.index()].nested_in().unwrap_or(outer);
                     self.add(commit, outer.map(landing));
+                    if self.graph.commits().synced().is_some() {
+                        (first..self.list.len()).for_each(|at| self.join(EntryId::at(at), outer));
+                    }
                     let added = (first..self.list.len()).map(EntryId::at);
                     open.extend(added.filter(|id| !self.list[id.index()].brought_in.is_empty()));
                 }
@@ -288,6 +312,16 @@ impl Builder<'_> {
             return false;
         }
         let outer = &self.list[outer.index()];
+        if self.graph.commits().synced().is_some() {
+            let is_pull = |row| self.joins.stands_alone(row);
+            if self.graph.rows(commit).any(is_pull) {
+                return true;
+            }
+            // Only a rebased PR brings in commits without being a merge, and they are all its own.
+            if !self.graph.is_merge(outer.commit) {
+                return false;
+            }
+        }
         let is_in_plain_merge = outer.kind == Kind::Merge;
         match row.format().role() {
             Role::Pull | Role::ChangeMerge => true,
@@ -297,6 +331,38 @@ impl Builder<'_> {
                 row.number().is_some() && (is_in_plain_merge || !is_what_outer_stands_for)
             }
             Role::Commit => false,
+        }
+    }
+
+    /// Makes a new entry the synced PR that its commit is, if there is one.
+    fn join(&mut self, id: EntryId, outer: Option<EntryId>) {
+        let graph = self.graph;
+        let floor = outer.map_or(0, |outer| self.list[outer.index()].brought_in.range().start);
+        let entry = &mut self.list[id.index()];
+        let Some(synced) = self.joins.pull_of(entry.row) else {
+            return;
+        };
+        let (row, pull) = (graph.row(synced), graph.commits().synced_pull(synced));
+        self.row_owners[synced.index()] = Maybe::new(Some(id));
+        entry.kind = Kind::Pull;
+        if !row.is_untitled() {
+            entry.title_row = synced;
+        }
+        if entry.number() != row.number() {
+            entry.number = row.number().and_then(NonZeroU32::new);
+            entry.number_row = synced;
+        }
+        if entry.format.platform() != row.format().platform() {
+            entry.format = row.format();
+        }
+        if row.has(Flag::AnnouncesBackport) {
+            entry.flags = entry.flags.with(Flag::AnnouncesBackport, true);
+        }
+        if pull.is_some_and(|pull| pull.has_description()) {
+            entry.flags = entry.flags.with(Flag::HasNote, row.has(Flag::HasNote));
+        }
+        if let Some(first) = self.joins.first_of_rebase(graph, entry.commit) {
+            entry.brought_in = Span::new(first.index().max(floor)..entry.commit.index());
         }
     }
 

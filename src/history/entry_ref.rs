@@ -9,7 +9,7 @@ use super::identity::Home;
 use super::relations::{Evidence, Link};
 use super::releases::Tag;
 use super::tables::Tables;
-use crate::commits::{PersonId, Row};
+use crate::commits::{Flag, PersonId, Row};
 use crate::message::{Cited, FormatId};
 use crate::model::{ObjectId, Platform, RefKind, Status, Time};
 
@@ -72,8 +72,14 @@ impl<'a> EntryRef<'a> {
         self.stored().number()
     }
 
+    /// The format of its commit's message.
     pub fn format(self) -> FormatId {
-        self.stored().format
+        self.row().format()
+    }
+
+    #[inline]
+    pub fn has(self, flag: Flag) -> bool {
+        self.stored().flags.has(flag)
     }
 
     /// The forge that its message was written on.
@@ -97,6 +103,12 @@ impl<'a> EntryRef<'a> {
     #[inline]
     pub fn author_id(self) -> PersonId {
         self.tables.facts.identity.author(self.id)
+    }
+
+    /// The author as git alone tells, where the forge's login has taken their place.
+    #[inline]
+    pub fn replaced_author_id(self) -> Option<PersonId> {
+        self.tables.facts.identity.replaced_author(self.id)
     }
 
     /// Whether it is another repository's PR.
@@ -138,6 +150,17 @@ impl<'a> EntryRef<'a> {
 
     pub fn commit(self) -> CommitRef<'a> {
         CommitRef::new(&self.tables.facts, self.stored().commit)
+    }
+
+    /// The commit whose first parent it changed: its own, or the oldest of a rebased PR.
+    pub fn first_commit(self) -> CommitRef<'a> {
+        let oldest = self.is_rebased().then(|| self.merged().next());
+        oldest.flatten().unwrap_or(self.commit())
+    }
+
+    /// Whether it landed as several commits and no merge. Its own commit is the last of them.
+    pub fn is_rebased(self) -> bool {
+        self.tables.facts.is_rebased(self.id)
     }
 
     /// The commits that it landed itself, oldest first, without those of its nested entries.

@@ -34,6 +34,11 @@ impl Facts {
         self.graph.row(self.entries.get(id).title_row)
     }
 
+    /// Whether it landed as several commits and no merge. Its own commit is then only the last part.
+    pub fn is_rebased(&self, id: EntryId) -> bool {
+        !self.graph.is_merge(self.commit(id)) && !self.entries.merged(id).is_empty()
+    }
+
     pub fn platform(&self, id: EntryId) -> Platform {
         let named = self.entries.get(id).format.platform();
         named.unwrap_or_else(|| self.identity.home().platform())
@@ -79,11 +84,13 @@ impl Facts {
         self.original_among(self.entries.numbered(number).filter(is_meant))
     }
 
-    /// Of entries with one number: that of the forge in use, a real merge, and the earliest.
+    /// Of entries with one number: the synced PR, that of the forge in use, a real merge, and the
+    /// earliest.
     pub fn original_among(&self, same_number: impl Iterator<Item = EntryId>) -> Option<EntryId> {
         same_number.min_by_key(|&id| {
             let entry = self.entries.get(id);
             (
+                self.entries.synced_row(entry).is_none(),
                 entry.format.platform() != Some(self.identity.home().platform()),
                 !self.graph.is_merge(entry.commit),
                 entry.seconds,

@@ -22,6 +22,7 @@ mod releases;
 #[cfg(any(test, fuzzing))]
 pub mod sample;
 mod story;
+mod synced;
 mod tables;
 
 pub use citations::{Citation, CitationTarget};
@@ -34,4 +35,5 @@ pub use references::{Reference, Target, references};
 pub use relations::{Evidence, Extent};
 pub use releases::{Tag, TagId};
 pub use story::{Backport, Event, Finding, Story, When};
+pub use synced::{Merger, SyncState};
 pub use tables::{Completeness, Inputs, Tables};

@@ -110,7 +110,12 @@ impl Sample {
     }
 
     pub fn history(&self) -> History {
-        let (commits, scope) = (self.commits(), self.scope());
+        self.history_of(self.commits())
+    }
+
+    /// `commits` are its own, perhaps with synced PRs on top.
+    pub fn history_of(&self, commits: Commits) -> History {
+        let scope = self.scope();
         let names: Vec<_> = commits
             .people()
             .map(|person| person.name.to_owned())

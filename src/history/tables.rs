@@ -7,6 +7,7 @@ use super::graph::Graph;
 use super::identity::Identity;
 use super::relations::Relations;
 use super::releases::Tags;
+use super::synced::{FixedIssues, SyncState};
 use crate::commits::Commits;
 use crate::config::Project;
 use crate::model::{ObjectId, Tip};
@@ -37,7 +38,10 @@ pub struct Inputs<'a> {
 pub struct Tables {
     pub(super) facts: Facts,
     pub(super) relations: Relations,
+    pub(super) fixed_issues: FixedIssues,
     pub(super) completeness: Completeness,
+    /// It changes with each sync, even one without news, so it is not stored.
+    pub(super) sync_state: SyncState,
 }
 
 impl Tables {
@@ -85,8 +89,10 @@ impl Tables {
         };
         Self {
             relations: timed("relations", || Relations::derive(&facts)),
+            fixed_issues: FixedIssues::derive(&facts),
             facts,
             completeness,
+            sync_state: SyncState::default(),
         }
     }
 
@@ -97,6 +103,7 @@ impl Tables {
         self.facts.identity.write(file);
         self.facts.citations.write(file);
         self.relations.write(file);
+        self.fixed_issues.write(file);
     }
 
     /// The caller has made sure that the file was derived from these commits and the same inputs.
@@ -111,17 +118,24 @@ impl Tables {
         let entries = Entries::read(file, &graph)?;
         let identity = Identity::read(file, &graph, project)?;
         let citations = Citations::read(file, &graph, &entries)?;
+        let facts = Facts {
+            graph,
+            tags,
+            entries,
+            identity,
+            citations,
+        };
         Ok(Self {
-            relations: Relations::read(file, &entries)?,
-            facts: Facts {
-                graph,
-                tags,
-                entries,
-                identity,
-                citations,
-            },
+            relations: Relations::read(file, &facts.entries)?,
+            fixed_issues: FixedIssues::read(file, &facts)?,
+            facts,
             completeness,
+            sync_state: SyncState::default(),
         })
+    }
+
+    pub fn with_sync_state(self, sync_state: SyncState) -> Self {
+        Self { sync_state, ..self }
     }
 
     pub fn commits(&self) -> &Commits {

@@ -6,16 +6,19 @@ use std::path::PathBuf;
 
 use twox_hash::XxHash3_64;
 
-use crate::commits::{self, Commits};
+use super::plan::Plan;
+use crate::commits::{self, Commits, Synced, SyncedRows};
 use crate::config::Project;
+use crate::forge::store::StoreFile;
 use crate::git::{Mailmap, Objects, Peeled, Repo};
 use crate::history::{Completeness, Tables};
 use crate::model::{ObjectId, Tip};
-use crate::storage::{FileWriter, Folder, LockedFolder, Miss};
+use crate::storage::{FileWriter, Folder, LockedFolder, Miss, SegmentId};
 
 const EXTENSION: &str = "history";
 /// Holds only a digest of the refs that a view had at the last start.
 const SEEN_EXTENSION: &str = "seen";
+const SYNCED: &str = "the synced data";
 /// Each branch or revision that is viewed has a file of tables. This many cover a few worktrees and
 /// release branches, and take about as much room as the commits twice.
 const MOST_VIEWS: usize = 12;
@@ -67,6 +70,12 @@ fn digest(value: &impl Hash) -> u64 {
     hasher.finish()
 }
 
+/// Tables hold the logins of a store, so their names tell which to delete with it.
+pub fn tables_ending(store: Option<&StoreFile>) -> String {
+    let path = store.map_or(&[][..], |store| store.path().as_os_str().as_encoded_bytes());
+    format!("-{:016x}.{EXTENSION}", XxHash3_64::oneshot(path))
+}
+
 pub struct Cache {
     folder: Folder,
     /// The name of this view's tables. Views have files of their own, so worktrees don't evict each other.
@@ -77,7 +86,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(usage: &CacheUse, repo: &Repo, view: &str, refs: &Refs<'_>) -> Option<Self> {
+    pub fn new(usage: &CacheUse, repo: &Repo, plan: &Plan, refs: &Refs<'_>) -> Option<Self> {
         let (CacheUse::On(root) | CacheUse::Rebuild(root)) = usage else {
             return None;
         };
@@ -87,7 +96,11 @@ impl Cache {
         let rewrites = digest(&(repo.rewrites_digest(), probe));
         Some(Self {
             folder: Folder::new(root, &repo.common_dir()),
-            name: format!("{:016x}.{EXTENSION}", digest(&view)),
+            name: format!(
+                "{:016x}{}",
+                digest(&plan.view),
+                tables_ending(plan.store.as_ref())
+            ),
             rewrites,
             digests: [
                 ("a graft, a replace ref or the shallow boundary", rewrites),
@@ -108,8 +121,9 @@ impl Cache {
         refs: &Refs<'_>,
         wanted: &[ObjectId],
         objects: &Objects<'_>,
+        synced: Option<SyncedRows>,
     ) -> Option<Tables> {
-        match self.open_tables(refs, wanted, objects) {
+        match self.open_tables(refs, wanted, objects, synced) {
             Ok(tables) => {
                 log::info!("cache hit: the tables in {}", self.name);
                 self.folder.note_use(&self.name);
@@ -127,13 +141,19 @@ impl Cache {
         refs: &Refs<'_>,
         wanted: &[ObjectId],
         objects: &Objects<'_>,
+        synced: Option<SyncedRows>,
     ) -> Result<Tables, Miss> {
         let mut file = self.folder.open(&self.name)?;
         for (what, digest) in self.digests {
             file.expect(what, digest)?;
         }
+        if file.values::<SegmentId>(SYNCED)? != Vec::from_iter(synced.as_ref().map(SyncedRows::id))
+        {
+            return Err(Miss::Outdated(SYNCED));
+        }
         let unreadable_tips: Vec<usize> = file.values("unreadable tips")?;
         let commits = commits::open_segments(&self.folder, &file.values("segments")?)?;
+        let commits = commits.with_synced(synced);
         let tables = Tables::read(&mut file, commits, refs.project, refs.completeness)?;
         let mut tips = unreadable_tips.iter().filter_map(|&at| refs.tips.get(at));
         if tips.any(|tip| objects.peel(tip.target) != Peeled::Unreadable)
@@ -181,6 +201,8 @@ impl Cache {
         for (what, digest) in self.digests {
             file.value(what, digest);
         }
+        let synced = tables.commits().synced().map(Synced::id);
+        file.values(SYNCED, synced.as_slice());
         file.values("unreadable tips", unreadable_tips);
         file.values("segments", &tables.commits().segment_ids());
         tables.write(&mut file);

@@ -4,7 +4,9 @@
 mod cache;
 mod plan;
 mod run;
+mod synced;
 
 pub use cache::{CacheUse, When};
 pub use plan::{Plan, Selection};
 pub use run::{Progress, run};
+pub use synced::{cache_synced, forget_synced};

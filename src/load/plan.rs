@@ -1,8 +1,11 @@
 //! Settles what to load before anything slow starts, so that a mistake is reported at once.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use crate::config::Project;
+use crate::forge::store::StoreFile;
 use crate::git::{RangeError, Repo};
 use crate::history::Scope;
 use crate::model::ObjectId;
@@ -13,6 +16,8 @@ pub struct Selection {
     /// A revision, or a range such as `A..B`.
     pub rev: Option<String>,
     pub all: bool,
+    /// Where synced data is kept. Without it, only git is read.
+    pub data_folder: Option<PathBuf>,
 }
 
 pub struct Plan {
@@ -22,6 +27,8 @@ pub struct Plan {
     pub extra: Option<ObjectId>,
     /// What the viewed commit was called. The cache keeps one set of tables for each such name.
     pub(super) view: String,
+    /// Where the site's synced data is, or would be.
+    pub(super) store: Option<StoreFile>,
 }
 
 impl Plan {
@@ -53,7 +60,10 @@ impl Plan {
             "" | "HEAD" => branch.unwrap_or_else(|| head.short()),
             named => named.to_owned(),
         };
+        let site = project.site.as_ref().filter(|site| site.has_pull_pages());
+        let store = site.zip(selection.data_folder.as_deref());
         Ok(Self {
+            store: store.map(|(site, folder)| StoreFile::of(site, folder)),
             scope,
             project,
             extra: None,

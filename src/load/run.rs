@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use super::cache::{Cache, CacheUse, Refs, When};
 use super::plan::Plan;
+use super::synced;
 use crate::commits::{self, Commits};
 use crate::git::{Objects, Peeled, Repo};
-use crate::history::{Completeness, History, Inputs, Tables};
+use crate::history::{Completeness, History, Inputs, SyncState, Tables};
 use crate::model::Tip;
 use crate::stopwatch::timed;
 
@@ -52,12 +53,15 @@ pub fn run(
 ) -> Result<Loaded> {
     let refs = timed("refs", || read_refs(repo, plan))?;
     let (objects, strays) = (repo.objects()?, plan.strays());
-    let cache = Cache::new(usage, repo, &plan.view, &refs);
+    let cache = Cache::new(usage, repo, plan, &refs);
     let readable = cache.as_ref().filter(|_| matches!(usage, CacheUse::On(_)));
+    let synced = timed("opening the synced data", || synced::at_hand(plan, usage));
     let open = |cache: &Cache| {
-        timed("opening the cache", || {
-            cache.tables(&refs, &strays, &objects)
-        })
+        let synced = synced.as_ref()?;
+        let tables = timed("opening the cache", || {
+            cache.tables(&refs, &strays, &objects, synced.rows.clone())
+        });
+        Some(tables?.with_sync_state(synced.state.clone()))
     };
     if let Some(tables) = readable.and_then(open) {
         return Ok(Loaded {
@@ -71,7 +75,7 @@ pub fn run(
     let known = readable.map(Cache::commits).unwrap_or_default();
     let was_cold = known.len() == 0;
     let (tips, unreadable_tips) = peel(&refs.tips, &known, &objects);
-    let derive = |commits: Commits, completeness| {
+    let derive = |commits: Commits, completeness, sync_state| {
         let people = commits.people().map(|person| (person.name, person.email));
         let inputs = Inputs {
             head: refs.head,
@@ -81,8 +85,10 @@ pub fn run(
             names: &timed("names", || refs.mailmap.names(people)),
             completeness,
         };
-        History::new(Tables::derive(commits, &inputs), plan.scope.clone())
+        let tables = Tables::derive(commits, &inputs).with_sync_state(sync_state);
+        History::new(tables, plan.scope.clone())
     };
+    let so_far = |commits| derive(commits, Completeness::Loading, SyncState::default());
     let other_tips = tips
         .iter()
         .map(|tip| tip.target)
@@ -91,11 +97,20 @@ pub fn run(
         commits::read_new(repo, known, refs.head, other_tips, &mut |progress| {
             watch(Progress {
                 commits_read: progress.commits_read,
-                so_far: &|| derive((progress.so_far)(), Completeness::Loading),
+                so_far: &|| so_far((progress.so_far)()),
             });
         })
     })?;
-    let history = derive(commits, refs.completeness);
+    let synced = synced.unwrap_or_else(|| {
+        // Parsing a large store takes a second, in which git's answers can already be shown.
+        watch(Progress {
+            commits_read: commits.len(),
+            so_far: &|| so_far(commits.clone()),
+        });
+        synced::parse(repo, &objects, plan, usage)
+    });
+    let commits = commits.with_synced(synced.rows);
+    let history = derive(commits, refs.completeness, synced.state);
     Ok(Loaded {
         unreadable_tips,
         was_cold,

@@ -8,6 +8,7 @@ mod markup;
 mod pull;
 mod refs;
 mod release_note;
+mod synced;
 #[cfg(test)]
 mod tests;
 pub mod title;
@@ -19,6 +20,7 @@ pub use markup::{Markup, after_bullet};
 pub use pull::Pull;
 pub use refs::{Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key};
 pub use release_note::Note;
+pub use synced::{SyncedText, parse_synced};
 
 use crate::model::Commit;
 use crate::{limits, text};

@@ -20,12 +20,15 @@ struct Entry<'a> {
     title: &'a str,
     body: &'a str,
     author: &'a str,
+    merged_by: Option<&'a str>,
+    labels: Vec<&'a str>,
+    milestone: Option<&'a str>,
     format: &'static str,
     nested_in: Option<String>,
     foreign: bool,
     batch: &'a [u32],
     release_note: Option<&'a str>,
-    refs: Vec<Reference>,
+    refs: Vec<Reference<'a>>,
     backlinks: Vec<Backlink>,
     status: Status,
     first_tag: Option<&'a str>,
@@ -37,7 +40,7 @@ struct Entry<'a> {
 }
 
 #[derive(Serialize)]
-struct Reference {
+struct Reference<'a> {
     kind: RefKind,
     repo: Option<String>,
     number: Option<u32>,
@@ -45,6 +48,7 @@ struct Reference {
     commit: Option<String>,
     url: Option<String>,
     source: Source,
+    title: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -61,8 +65,8 @@ struct Backport<'a> {
     first_release: Option<&'a str>,
 }
 
-impl Reference {
-    fn new(from: EntryRef<'_>, reference: &history::Reference<'_>) -> Self {
+impl<'a> Reference<'a> {
+    fn new(from: EntryRef<'a>, reference: &history::Reference<'a>) -> Self {
         let blank = Self {
             kind: reference.kind,
             repo: None,
@@ -71,6 +75,7 @@ impl Reference {
             commit: None,
             url: addresses::reference_page(from, reference),
             source: reference.source,
+            title: from.title_of(reference),
         };
         let (repo, number) = match reference.target.clone() {
             Target::Own { number, .. } => (None, number),
@@ -131,6 +136,9 @@ pub fn write(
         title: entry.title(),
         body: &description.pull.body,
         author: entry.author(),
+        merged_by: entry.merged_by(),
+        labels: entry.labels().collect(),
+        milestone: entry.milestone(),
         format: entry.format().name(),
         nested_in: entry.nested_in().map(hash),
         foreign: entry.is_foreign(),

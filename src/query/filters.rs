@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use memchr::memmem;
 
 use super::parse::{Filter, Property};
+use super::synced;
 use crate::commits::{Flag, PersonId};
 use crate::history::{EntryId, EntryRef, History, Kind, Story, Tag, TagId};
 use crate::message::title::Layers;
@@ -32,6 +33,9 @@ pub fn compile<'a>(
                 all.any(|tag| tags.binary_search(&tag.id()).is_ok())
             })
         }
+        Filter::Label(name) => Box::new(synced::labelled(history, name)?),
+        Filter::Milestone(name) => Box::new(synced::in_milestone(history, name)?),
+        Filter::MergedBy(name) => Box::new(synced::merged_by(history, name)),
         Filter::Is(property) => Box::new(|entry| has_property(entry, *property)),
     })
 }
@@ -44,6 +48,7 @@ fn written_by<'a>(history: &History, name: &'a str) -> Passes<'a> {
         // People know a colleague by full name as often as by login, and only the commits have that.
         let last_commit = || entry.merged().next_back()?.row();
         is_named[entry.author_id().index()]
+            || (entry.replaced_author_id()).is_some_and(|author| is_named[author.index()])
             || (name.contains(' ')
                 && last_commit().is_some_and(|row| is_named[row.git_author().index()]))
     })
@@ -69,7 +74,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
         Property::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
         Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
         Property::Unreleased => entry.first_release().is_none(),
-        Property::HasNote => entry.row().has(Flag::HasNote),
+        Property::HasNote => entry.has(Flag::HasNote),
     }
 }
 

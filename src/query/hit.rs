@@ -21,6 +21,8 @@ pub enum Match {
     Batch,
     Prefix,
     Title,
+    /// The title of an issue that it fixes.
+    Issue,
     Body,
 }
 

@@ -11,6 +11,7 @@ mod paths;
 mod search;
 mod searcher;
 mod subject;
+mod synced;
 mod words;
 
 pub use highlight::Highlighter;

@@ -55,6 +55,10 @@ pub enum Filter {
     Until(dates::Bound),
     Release(String),
     Path(String),
+    /// These three are folded.
+    Label(String),
+    Milestone(String),
+    MergedBy(String),
     Is(Property),
 }
 
@@ -159,6 +163,10 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
             {
                 return Ok(None);
             }
+            "label" | "milestone" | "merged-by" if value.is_empty() => return Ok(None),
+            "label" => Some(Filter::Label(text::fold(value))),
+            "milestone" => Some(Filter::Milestone(text::fold(value))),
+            "merged-by" => Some(Filter::MergedBy(text::fold(value.trim_start_matches('@')))),
             "author" => Some(Filter::Author(text::fold(value.trim_start_matches('@')))),
             "since" => Some(Filter::Since(dates::period(&name, value, now)?.start)),
             "until" => Some(Filter::Until(dates::period(&name, value, now)?.end)),

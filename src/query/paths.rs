@@ -80,8 +80,9 @@ impl PathHistory {
 
 /// `None` when the parent is missing, so that what the entry changed is unknown.
 fn sight(watcher: &mut PathWatcher<'_>, history: &History, id: EntryId) -> Option<Sighting> {
-    let commit = history.entry(id).commit();
-    match commit.first_parent() {
+    let entry = history.entry(id);
+    let commit = entry.commit();
+    match entry.first_commit().first_parent() {
         None if !commit.is_root() => None,
         parent => Some(watcher.compare(parent.map(|parent| parent.tree()), commit.tree())),
     }

@@ -22,6 +22,8 @@ mod cost {
     pub const TITLE_INSIDE: u32 = 2;
     /// The branch `load-fix` names the subject too, but it isn't on the screen to be recognised.
     pub const AUTHOR_OR_BRANCH: u32 = 3;
+    /// The issue "Load hangs" is about what its fix does, though only the references show it.
+    pub const FIXED_ISSUE: u32 = 10;
     /// A description mentions many things. One word there costs more than a dozen anywhere above.
     pub const BODY: u32 = 40;
     /// "Lead the way" comes after every exact hit, even of two dozen words that are all in a body.
@@ -45,6 +47,8 @@ pub struct Word<'a> {
     loose: Option<Loose>,
     /// Indexed by `EntryId`. `None` when so few entries are left that each is read by itself.
     holding: Option<Vec<bool>>,
+    /// The same for the titles of the issues that they fix. It is empty when nothing is synced.
+    fixing: Option<Vec<bool>>,
     /// Indexed by `PersonId`, and filled as authors are met.
     author_costs: Vec<OnceCell<Option<u32>>>,
 }
@@ -78,6 +82,18 @@ fn entries_holding(history: &History, needle: &str) -> Vec<bool> {
     holding
 }
 
+/// Which entries fix an issue with `needle` in its title.
+fn entries_fixing(history: &History, needle: &str) -> Vec<bool> {
+    if history.messages().synced().is_none() {
+        return Vec::new();
+    }
+    let (mut fixing, needle) = (vec![false; history.all().len()], Finder::new(needle));
+    for (entry, title) in history.folded_issue_titles() {
+        fixing[entry.index()] |= needle.find(title).is_some();
+    }
+    fixing
+}
+
 impl<'a> Word<'a> {
     pub fn new(history: &'a History, test: &Test, forgiving: bool, candidates: usize) -> Self {
         let text = text_of(test).unwrap_or_default();
@@ -87,6 +103,7 @@ impl<'a> Word<'a> {
             finder: Finder::new(&text).into_owned(),
             loose: Loose::new(&text).filter(|_| forgiving && matches!(test, Test::Word(_))),
             holding: scans.then(|| entries_holding(history, &text)),
+            fixing: scans.then(|| entries_fixing(history, &text)),
             author_costs: vec![OnceCell::new(); history.messages().people_count()],
         }
     }
@@ -96,8 +113,17 @@ impl<'a> Word<'a> {
         match &self.holding {
             Some(holding) => holding[entry.id().index()],
             None => {
-                holds(entry.row()) || entry.merged().filter_map(|commit| commit.row()).any(holds)
+                holds(entry.row())
+                    || entry.synced_row().is_some_and(holds)
+                    || entry.merged().filter_map(|commit| commit.row()).any(holds)
             }
+        }
+    }
+
+    fn is_in_issue_of(&self, entry: EntryRef<'_>) -> bool {
+        match &self.fixing {
+            Some(fixing) => fixing.get(entry.id().index()) == Some(&true),
+            None => (entry.folded_issue_titles()).any(|title| self.finder.find(title).is_some()),
         }
     }
 
@@ -116,20 +142,23 @@ impl<'a> Word<'a> {
             cost,
             why: Match::Title,
         };
-        let author = self.author_cost(entry.author_id());
+        let authors = [Some(entry.author_id()), entry.replaced_author_id()];
+        let authors = authors.into_iter().flatten();
+        let author = authors.filter_map(|it| self.author_cost(it)).min();
         let exact_author = author.filter(|&cost| cost < cost::BODY);
         let (title, branch) = (
             || entry.title_row().folded_title(),
             || entry.row().folded_branch(),
         );
-        if self.is_held_by(entry) {
+        let is_in_issue = self.is_in_issue_of(entry);
+        if is_in_issue || self.is_held_by(entry) {
             let in_branch = || self.finder.find(branch()).map(|_| cost::AUTHOR_OR_BRANCH);
             let head = self.in_title(title()).or(exact_author).or_else(in_branch);
-            let in_body = Sighting {
-                cost: cost::BODY,
-                why: Match::Body,
+            let (cost, why) = match is_in_issue {
+                true => (cost::FIXED_ISSUE, Match::Issue),
+                false => (cost::BODY, Match::Body),
             };
-            return Some(head.map_or(in_body, in_head));
+            return Some(head.map_or(Sighting { cost, why }, in_head));
         }
         let loosely = |text, base| Some(base + self.loose.as_ref()?.find(text)?.cost);
         exact_author

@@ -5,6 +5,7 @@ use ratatui::style::Style;
 use super::line::Line;
 use super::look::Look;
 use super::page::Page;
+use super::sync_hint::SyncOffer;
 use super::verdict::{self, DOT};
 use super::{addresses, markdown, plain, words};
 use crate::detail::Description;
@@ -25,7 +26,11 @@ fn header(page: &mut Page<'_>, entry: EntryRef<'_>, reviewers: &[String]) {
     let Look { theme, dates, .. } = page.look;
     page.put_prose(Line::styled(words::title(entry), Style::new().bold()));
     let mut facts = vec![dates.show(entry.time()), entry.commit().id().short()];
+    facts.extend(entry.forge_says_bot().then(|| "by a bot".to_owned()));
     facts.extend((!reviewers.is_empty()).then(|| format!("reviewed by {}", reviewers.join(", "))));
+    let merger = entry.synced_pull().and_then(|pull| pull.merger());
+    let merger = merger.and(entry.merged_by());
+    facts.extend(merger.map(|login| format!("merged by {login}")));
     facts.extend(
         entry
             .is_foreign()
@@ -34,7 +39,38 @@ fn header(page: &mut Page<'_>, entry: EntryRef<'_>, reviewers: &[String]) {
     facts.extend((!entry.is_viewed()).then(|| "on another branch".to_owned()));
     let author = Line::styled(entry.author(), theme.author).with(DOT, theme.quiet);
     page.put(author.with(facts.join(DOT), theme.quiet));
+    labels(page, entry);
     page.put(verdict::line(&Story::of(entry), theme));
+    page.gap();
+}
+
+fn labels(page: &mut Page<'_>, entry: EntryRef<'_>) {
+    let theme = page.look.theme;
+    let labels = entry.labels().map(|label| format!("[{label}]"));
+    let mut line = Line::styled(labels.collect::<Vec<_>>().join(" "), theme.accent);
+    if let Some(milestone) = entry.milestone() {
+        let joint = if line.width() > 0 { DOT } else { "" };
+        line.push(format!("{joint}milestone {milestone}"), theme.quiet);
+    }
+    if line.width() > 0 {
+        page.put(line);
+    }
+}
+
+/// Says why there is no description, and whether a sync would bring one.
+fn absence(page: &mut Page<'_>, entry: EntryRef<'_>, description: &Description) {
+    let offer = SyncOffer {
+        key: page.look.sync_key,
+        now: page.look.dates.now,
+    };
+    let is_empty_on_forge = entry.synced_pull().is_some_and(|it| !it.has_description());
+    let words = match offer.for_entry(entry) {
+        Some(offer) => format!("Git holds no description. {offer}"),
+        None if !description.pull.body.is_empty() => return,
+        None if is_empty_on_forge => "It has no description.".to_owned(),
+        None => "Git holds no description.".to_owned(),
+    };
+    page.put(Line::styled(words, page.look.theme.quiet.italic()));
     page.gap();
 }
 
@@ -44,11 +80,13 @@ pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_
         header(page, entry, &pull.reviewers);
         if description.raw.is_none() {
             page.put(Line::styled(UNREADABLE, theme.warning));
-        } else if pull.body.is_empty() {
+        } else if let Some(error) = &description.store_error {
             page.put(Line::styled(
-                "Git holds no description.",
-                theme.quiet.italic(),
+                text::clean_line(&format!("[{error}]")),
+                theme.warning,
             ));
+        } else if description.is_borrowed {
+            absence(page, entry, description);
         }
         body(page, &pull.body, description.markup);
         page.gap();
@@ -105,19 +143,17 @@ pub fn raw(entry: EntryRef<'_>, description: &Description, look: Look<'_>) -> Ve
 
 pub fn commits(entry: EntryRef<'_>, look: Look<'_>) -> Vec<Line> {
     with_page(entry, look, |page| {
-        let (theme, count) = (look.theme, entry.brought_in().len());
-        page.put(Line::styled(
-            text::counted(count.max(1), "commit"),
-            theme.heading,
-        ));
+        let is_one_of_them = entry.is_rebased() || entry.brought_in().len() == 0;
+        let own = is_one_of_them.then(|| entry.commit());
+        let (theme, count) = (look.theme, entry.brought_in().len() + own.iter().len());
+        page.put(Line::styled(text::counted(count, "commit"), theme.heading));
         page.gap();
-        let commits = entry
-            .brought_in()
-            .chain((count == 0).then(|| entry.commit()));
+        let commits = own.into_iter().chain(entry.brought_in());
         for commit in commits.take(limits::LISTED_COMMITS) {
             let Some(row) = commit.row() else { continue };
             let title = commit
                 .own_entry()
+                .filter(|&id| !entry.other(id).is_rebased())
                 .map_or(row.title(), |id| words::title(entry.other(id)));
             page.hang(Line::styled(commit.id().short() + " ", theme.number));
             let line = Line::styled(title, Style::new())

@@ -17,4 +17,6 @@ pub struct Look<'a> {
     pub dates: Dates,
     pub width: usize,
     pub code: Code,
+    /// The key that starts a sync, when browsing.
+    pub sync_key: Option<&'a str>,
 }

@@ -14,6 +14,7 @@ mod markdown;
 mod page;
 mod plain;
 mod related;
+mod sync_hint;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -29,5 +30,6 @@ pub use entry::{commits, description, raw};
 pub use line::{Line, UNLIMITED};
 pub use look::{Code, Look};
 pub use related::{Destination, Related, related, related_widths};
+pub use sync_hint::SyncOffer;
 pub use theme::{Background, Depth, Theme};
 pub use verdict::status_mark;

@@ -146,10 +146,12 @@ impl Related {
         let origin = match reference.source {
             Source::Branch => "branch ",
             Source::Commit => "commit ",
-            Source::Message | Source::Inferred => "",
+            Source::Message | Source::Forge | Source::Inferred => "",
         };
+        let title = from.title_of(reference);
         let quote = reference
             .citation
+            .filter(|_| title.is_none())
             .and_then(|citation| quotes.of(from, citation));
         let quote = quote.map(|quote| quote.replace("**", "").replace('\t', " "));
         let name = words::target_name(from, &reference.target);
@@ -157,6 +159,7 @@ impl Related {
             relation: cites,
             text: quote
                 .map(|quote| format!("{origin}“{quote}”"))
+                .or(title.map(str::to_owned))
                 .unwrap_or_default(),
             release: None,
             evidence: Evidence::Stated,

@@ -17,6 +17,7 @@ fn lines(body: &str, markup: Markup, width: usize, theme: &Theme) -> Vec<Line> {
             dates,
             width,
             code: Code::Highlighted,
+            sync_key: None,
         },
     )
 }

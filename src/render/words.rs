@@ -2,7 +2,7 @@
 
 use crate::history::{EntryRef, Gap, Target};
 use crate::model::Space;
-use crate::query::{Match, Query};
+use crate::query::Match;
 use crate::text;
 
 /// Stands for the repository of a foreign entry's bare numbers.
@@ -70,6 +70,7 @@ pub fn match_word(why: Match) -> &'static str {
         Match::Batch => "batch",
         Match::Prefix => "prefix",
         Match::Title => "title",
+        Match::Issue => "issue",
         Match::Body => "body",
     }
 }
@@ -85,10 +86,4 @@ pub fn gap_warning(gap: Gap) -> String {
             "shallow clone: history is cut and releases may be incomplete; run git fetch --unshallow".to_owned()
         }
     }
-}
-
-/// What to add to "No match" when the query is a number.
-pub fn no_match_hint(query: &Query) -> Option<&'static str> {
-    let hint = "Git may hold no record of the fix: a forge's default merge message leaves out the description.";
-    query.number().map(|_| hint)
 }

@@ -149,6 +149,12 @@ impl<T: Item> Column<T> {
         &bracket[..bracket.partition_point(is_within)]
     }
 
+    /// Of items that are sorted by `key`, the place of the first with that key.
+    pub fn position<K: Ord>(&self, wanted: K, key: impl Fn(&T) -> K) -> Option<usize> {
+        let at = self.partition_point(|item| key(item) < wanted);
+        (at < self.len() && key(self.get(at)) == wanted).then_some(at)
+    }
+
     /// As for a slice, but it reads only the blocks that it probes.
     fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> usize {
         if let Items::Owned(items) = &self.0 {

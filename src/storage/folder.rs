@@ -64,6 +64,24 @@ impl Folder {
         }
     }
 
+    /// Deletes it, and in every other folder of its root the files whose names end so.
+    pub fn remove_with(&self, ending: &str) -> io::Result<()> {
+        let unless_gone = |outcome: io::Result<()>| match outcome {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            outcome => outcome,
+        };
+        let clear = |folder: &PathBuf| {
+            let mut files = prune::children(folder)?;
+            files.retain(|file| file.to_string_lossy().ends_with(ending));
+            (files.iter()).try_for_each(|file| unless_gone(fs::remove_file(file)))
+        };
+        unless_gone(fs::remove_dir_all(&self.path))?;
+        unless_gone(prune::children(&self.root).and_then(|mut folders| {
+            folders.retain(|folder| folder.is_dir());
+            (folders.iter()).try_for_each(|folder| unless_gone(clear(folder)))
+        }))
+    }
+
     /// Fails at once if another process is writing, since that one leaves a usable cache too.
     pub fn lock(&self) -> io::Result<LockedFolder<'_>> {
         let mut builder = fs::DirBuilder::new();

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
+use crate::forge::{Progress, Wait};
 use crate::git::Fetch;
 use crate::history::{EntryId, EntryKey, History};
 use crate::query::{Hit, Query};
@@ -26,11 +28,21 @@ pub enum Event {
         lines: Vec<(usize, Line)>,
     },
     Notice(Notice),
+    Sync(SyncNews),
     /// The process was stopped and goes on, so the screen may hold anything.
     Continued,
     /// A signal's number; a closed terminal counts as a hang-up.
     Terminated(u8),
     Crashed,
+}
+
+pub enum SyncNews {
+    /// With the time that is left, if it can be told.
+    Read(Progress, Option<Duration>),
+    Waiting(Wait, Duration),
+    /// It is time to show what has arrived.
+    Stored,
+    Ended(Notice),
 }
 
 /// The way to the event loop, from any thread.
@@ -61,6 +73,11 @@ pub enum Effect {
     Copy(String),
     Reload,
     RebuildCache,
+    /// `first` is a PR to read before the rest.
+    Sync {
+        first: Option<u32>,
+    },
+    StopSync,
     Suspend,
     Quit,
 }
@@ -110,6 +127,7 @@ pub struct PageRequest {
     pub entry: EntryId,
     pub theme: Arc<Theme>,
     pub query: Arc<Query>,
+    pub sync_key: Option<String>,
 }
 
 /// Asks for the syntax colours of some rows of a diff.

@@ -146,6 +146,8 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
                     Effect::Colour(request) => workers.colour(request),
                     Effect::Reload => workers.load(Load::Again),
                     Effect::RebuildCache => workers.load(Load::AfterDamage),
+                    Effect::Sync { first } => workers.syncer.start(&sender, first),
+                    Effect::StopSync => workers.syncer.stop(),
                     Effect::Open(url) => workers.open(url),
                     Effect::Copy(text) => {
                         session.copy(&text)?;

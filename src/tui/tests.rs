@@ -107,6 +107,8 @@ impl Driver {
         while let Some(event) = next() {
             for effect in self.app.update(event) {
                 match effect {
+                    Effect::Sync { first } => self.handed_over.push(format!("sync {first:?}")),
+                    Effect::StopSync => self.handed_over.push("stop".to_owned()),
                     Effect::Search(request) => {
                         Searches::new(Vec::new(), None).serve(
                             &self.repo,

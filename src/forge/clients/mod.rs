@@ -15,6 +15,13 @@ use super::site::Site;
 use super::watcher::Watcher;
 use crate::model::Platform;
 
+pub fn can_be_synced(platform: Platform) -> bool {
+    matches!(
+        platform,
+        Platform::GitHub | Platform::GitLab | Platform::Gitea
+    )
+}
+
 /// Finds the site's token and prepares its client. It makes no request yet.
 pub fn connect<'a>(
     site: &Site,

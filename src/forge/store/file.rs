@@ -55,12 +55,6 @@ impl StoreFile {
         &self.path
     }
 
-    /// Whether a file is some repository's store, or one that SQLite keeps beside it.
-    pub fn is_part_of_one(path: &Path) -> bool {
-        let ending = path.extension().and_then(|ending| ending.to_str());
-        ending.is_some_and(|ending| ending.starts_with("sqlite"))
-    }
-
     /// Deletes the store, even a damaged one, and says whether there was one.
     pub fn forget(&self) -> Result<bool, StoreError> {
         let existed = self.exists()?;

@@ -5,6 +5,7 @@
 mod coverage;
 mod error;
 mod file;
+mod lookup;
 mod reader;
 mod rows;
 mod schema;
@@ -16,5 +17,7 @@ mod writer;
 pub(super) use coverage::{Coverage, Gap};
 pub use error::StoreError;
 pub use file::StoreFile;
+pub use lookup::Lookup;
 pub use reader::Reader;
+pub use status::{Revision, Status};
 pub(super) use writer::{Changes, Writer};

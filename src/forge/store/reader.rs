@@ -17,10 +17,6 @@ pub struct Reader {
     status: Status,
 }
 
-#[cfg_attr(
-    not(test),
-    allow(dead_code, reason = "entries don't use the synced data yet")
-)]
 impl Reader {
     /// The status alone, cheaply enough for every start. `None` when there is no store.
     pub fn peek(file: &StoreFile) -> Result<Option<Status>, StoreError> {
@@ -61,10 +57,12 @@ impl Reader {
         self.status
     }
 
+    #[cfg(test)]
     pub fn pull(&self, number: u32) -> Result<Option<Pull>, StoreError> {
         rows::find_pull(&self.connection, number).map_err(|error| self.file.failed(&error))
     }
 
+    #[cfg(test)]
     pub fn issue(&self, number: u32) -> Result<Option<Issue>, StoreError> {
         rows::find_issue(&self.connection, number).map_err(|error| self.file.failed(&error))
     }

@@ -40,10 +40,6 @@ struct Look {
 
 impl Status {
     /// When a sync last read both lists to their end. `None` means that the store has only a part.
-    #[cfg_attr(
-        not(test),
-        allow(dead_code, reason = "entries don't use the synced data yet")
-    )]
     pub fn last_sync(&self) -> Option<Timestamp> {
         Timestamp::from_second(self.synced_at?).ok()
     }

@@ -32,7 +32,7 @@ pub struct Origin {
 /// What a nested PR shows of its origin, from the most to the least at home.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
-    /// It names this repository, or copies a PR on a first-parent line.
+    /// It is a synced PR, names this repository, or copies a PR on a first-parent line.
     Own,
     None,
     /// Its number belongs to another PR here, or is far too low: a PR in somebody's fork.
@@ -93,7 +93,9 @@ impl Judge<'_> {
             let entry = entries.get(landing);
             let repo = || self.graph.row(entry.row).repo();
             origins.push(Origin {
-                is_foreign: entry.flags.has(Flag::NamesRepo) && !self.home.is_own(repo()),
+                is_foreign: entry.flags.has(Flag::NamesRepo)
+                    && !self.home.is_own(repo())
+                    && entries.synced_row(entry).is_none(),
                 imports,
             });
             origins.extend(signs.iter().map(|&sign| Origin {
@@ -116,6 +118,9 @@ impl Judge<'_> {
     fn sign(&self, id: EntryId, trusts_roots: bool) -> Sign {
         let (graph, entries) = (self.graph, self.entries);
         let entry = entries.get(id);
+        if entries.synced_row(entry).is_some() {
+            return Sign::Own;
+        }
         match graph.row(entry.row).repo() {
             "" => {}
             repo if self.home.is_own(repo) => return Sign::Own,

@@ -20,6 +20,8 @@ pub struct Identity {
     /// Both are indexed by `EntryId`.
     origins: Column<Origin>,
     authors: Column<PersonId>,
+    /// What `authors` would be without the synced logins. It is empty when nothing is synced.
+    git_authors: Column<PersonId>,
     /// Both are indexed by `PersonId`, and have the mailmap applied.
     names: Texts,
     folded_names: Texts,
@@ -59,13 +61,24 @@ impl Identity {
         for name in names {
             folded_names.push_with(|all| text::fold_into(name, all));
         }
-        let (origins, authors) = rayon::join(
+        let (origins, mut authors): (_, Vec<_>) = rayon::join(
             || judge.origins(),
             || entries.iter().map(|(_, entry)| author(entry)).collect(),
         );
+        let mut git_authors = Vec::new();
+        if graph.commits().synced().is_some() {
+            git_authors.clone_from(&authors);
+            for (id, entry) in entries.iter() {
+                let synced = entries.synced_row(entry);
+                if let Some(login) = synced.and_then(|row| graph.row(row).login()) {
+                    authors[id.index()] = login;
+                }
+            }
+        }
         Self {
             origins: origins.into(),
-            authors,
+            authors: authors.into(),
+            git_authors: git_authors.into(),
             names: names.iter().collect(),
             folded_names,
             home,
@@ -77,6 +90,7 @@ impl Identity {
         file.values("home", &learned);
         file.column("origins", &self.origins);
         file.column("authors", &self.authors);
+        file.column("git authors", &self.git_authors);
         self.names.write(file, "names");
         self.folded_names.write(file, "folded names");
     }
@@ -92,6 +106,9 @@ impl Identity {
             origins: file.column("origins")?,
             authors: file
                 .column("authors")?
+                .requiring(move |author: &PersonId| author.index() < people),
+            git_authors: file
+                .column("git authors")?
                 .requiring(move |author: &PersonId| author.index() < people),
             names: Texts::read(file, "names")?,
             folded_names: Texts::read(file, "folded names")?,
@@ -115,6 +132,11 @@ impl Identity {
     #[inline]
     pub fn author(&self, id: EntryId) -> PersonId {
         *self.authors.get(id.index())
+    }
+
+    #[inline]
+    pub fn replaced_author(&self, id: EntryId) -> Option<PersonId> {
+        (self.git_authors.len() > 0).then(|| *self.git_authors.get(id.index()))
     }
 
     pub fn name(&self, person: PersonId) -> &str {

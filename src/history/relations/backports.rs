@@ -131,7 +131,7 @@ fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<EntryId> {
     let (ours, theirs) = (facts.title_row(copy), facts.title_row(original));
     let repeats_title = theirs.folded_title().len() >= TELLING_TITLE_BYTES
         && memmem::find(ours.folded_title(), theirs.folded_title()).is_some();
-    let says_so = is_announced && citation.source() == Source::Message;
+    let says_so = is_announced && matches!(citation.source(), Source::Message | Source::Forge);
     ((says_so || repeats_title) && ours.undoes_key() == theirs.undoes_key()).then_some(original)
 }
 

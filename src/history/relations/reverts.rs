@@ -107,7 +107,7 @@ impl Finder<'_> {
     }
 
     fn taken_with(&self, target: EntryId, commit: Position) -> Taken {
-        if self.facts.commit(target) == commit {
+        if self.facts.commit(target) == commit && !self.facts.is_rebased(target) {
             Taken::Everything
         } else {
             Taken::Commit(commit)
@@ -150,21 +150,25 @@ impl Finder<'_> {
     /// `Revert "title"`, where exactly one earlier entry, or else one commit, has that title.
     fn by_title(&mut self) {
         let facts = self.facts;
-        let landed = |row: RowId| {
-            facts
-                .entries
-                .owner_of_row(row)
-                .zip(facts.graph.commit_of(row))
-        };
         let commits = facts.graph.commits();
+        // A title from the forge has no commit, because it stands for the whole entry.
+        let landed = |row: RowId| {
+            let commit = match commits.synced_pull(row) {
+                Some(_) => None,
+                None => Some(facts.graph.commit_of(row)?),
+            };
+            Some((facts.entries.owner_of_row(row)?, commit))
+        };
         for row in commits.flagged(Flag::Undoes) {
-            let Some((revert, message)) =
-                landed(row).filter(|(_, commit)| !self.settled.contains(commit))
-            else {
+            let Some((revert, message)) = landed(row) else {
                 continue;
             };
-            let came_before = |&(other, commit): &(EntryId, Position)| {
-                commit != message
+            let message = message.unwrap_or(facts.commit(revert));
+            if self.settled.contains(&message) {
+                continue;
+            }
+            let came_before = |&(other, commit): &(EntryId, Option<Position>)| {
+                commit.unwrap_or(facts.commit(other)) != message
                     && facts.identity.is_foreign(other) == facts.identity.is_foreign(revert)
                     && facts.precedes(other, revert)
             };
@@ -173,12 +177,12 @@ impl Finder<'_> {
             if let Some((target, _)) = found.clone().next()
                 && found.clone().all(|(other, _)| other == target)
                 // An entry's own title wins over those of its commits.
-                && let Some((_, commit)) = found.min_by_key(|&(_, commit)| (commit != facts.commit(target), commit))
+                && let Some((_, commit)) = found.min_by_key(|&(_, commit)| (commit.is_some_and(|commit| commit != facts.commit(target)), commit))
             {
                 self.add(Clue {
                     revert,
                     target,
-                    taken: self.taken_with(target, commit),
+                    taken: commit.map_or(Taken::Everything, |commit| self.taken_with(target, commit)),
                     evidence: Evidence::Inferred,
                 });
             }
@@ -220,8 +224,10 @@ fn weigh(facts: &Facts, mut clues: Vec<Clue>) -> Vec<Link> {
 
 /// Whether the reverts up to `revert` have taken out each commit of the target of these clues.
 fn is_every_commit_out(facts: &Facts, of_target: &[Clue], revert: EntryId) -> bool {
-    let merged = facts.entries.merged(of_target[0].target).iter();
-    let mut written = merged
+    let target = of_target[0].target;
+    let last_of_rebase = facts.is_rebased(target).then(|| facts.commit(target));
+    let mut written = (facts.entries.merged(target).iter())
+        .chain(&last_of_rebase)
         .filter(|&&commit| !facts.graph.is_merge(commit))
         .peekable();
     let is_out = |&commit: &Position| {

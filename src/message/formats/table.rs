@@ -107,6 +107,13 @@ impl FormatId {
         (0..FORMATS.len() as u8).map(Self)
     }
 
+    /// The format whose rules suit what people write in a forge's own forms.
+    pub fn of_forge(platform: Platform) -> Self {
+        let suits = |format: &Format| format.platform == Some(platform);
+        let place = FORMATS.iter().position(suits);
+        Self(place.expect("every forge has a format") as u8)
+    }
+
     pub fn name(self) -> &'static str {
         self.format().name
     }

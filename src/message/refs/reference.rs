@@ -99,6 +99,11 @@ pub struct Reference {
 }
 
 impl Reference {
+    /// One that the forge recorded. No words stand for it, so its passage is empty.
+    pub fn closing_link(cited: Cited<'_>) -> Self {
+        Self::new(cited, Claim::Fixes, Passage::Body(0..0), 0..0)
+    }
+
     pub(super) fn new(
         cited: Cited<'_>,
         claim: Claim,

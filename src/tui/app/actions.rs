@@ -1,6 +1,6 @@
 //! What each action does.
 
-use super::{App, Load, Overlay, Place, SearchBox};
+use super::{App, Load, Overlay, Place, SearchBox, sync};
 use crate::git::Fetch;
 use crate::history::EntryRef;
 use crate::render::{Destination, Related, addresses};
@@ -64,6 +64,15 @@ impl App {
                 self.list.pin();
                 self.load = Load::Again;
                 self.effects.push(Effect::Reload);
+            }
+            Action::Sync => {
+                let results = self.list.results.as_ref();
+                let first = results.and_then(|it| sync::most_wanted(it, self.list.selected));
+                // With a query, a better answer may arrive, and the selection should move to it.
+                if self.search.text().is_empty() {
+                    self.list.pin();
+                }
+                self.effects.push(self.sync.toggle(first));
             }
             Action::Reload => self.explain("Still loading"),
         }

@@ -5,6 +5,7 @@ mod body;
 mod input;
 mod list;
 mod search_box;
+mod sync;
 
 use std::sync::Arc;
 
@@ -15,11 +16,11 @@ pub use list::{List, ListRow};
 pub use search_box::SearchBox;
 
 use super::events::{Effect, Event, Notice, Page, PageKey, PageRequest, SearchRequest, View};
-use super::keys::{Keymap, Mode};
+use super::keys::{Action, Keymap, Mode};
 use super::layout::{Areas, Needs, Pane};
 use crate::config::{LayoutChoice, Settings};
 use crate::git::Fetch;
-use crate::history::{EntryKey, History};
+use crate::history::{EntryKey, History, SyncState};
 use crate::query::Query;
 use crate::render::{Dates, Theme, words};
 use crate::storage::Damage;
@@ -54,6 +55,7 @@ pub struct App {
     pub focus: Pane,
     pub overlay: Overlay,
     pub load: Load,
+    pub sync: sync::Syncing,
     pub notice: Option<Notice>,
     pub zoomed: bool,
     layout: LayoutChoice,
@@ -90,6 +92,7 @@ impl App {
             focus: Pane::Search,
             overlay: Overlay::None,
             load: Load::First { commits_read: 0 },
+            sync: sync::Syncing::default(),
             notice: None,
             zoomed: false,
             layout: settings.layout,
@@ -130,6 +133,10 @@ impl App {
         }
     }
 
+    pub fn sync_key(&self) -> Option<String> {
+        self.keymap.keys(Action::Sync, Mode::Browsing).next()
+    }
+
     /// Whether the list answers what the search box says, over all of history.
     pub fn is_settled(&self) -> bool {
         self.list.results.as_ref().is_some_and(|results| {
@@ -167,6 +174,11 @@ impl App {
             Event::Rendered(page) => self.on_page(page),
             Event::Coloured { key, lines } => self.body.recolour(key, lines),
             Event::Notice(notice) => self.notice = Some(notice),
+            Event::Sync(news) => {
+                let (effect, notice) = self.sync.hear(news);
+                self.effects.extend(effect);
+                self.notice = notice.or(self.notice.take());
+            }
             Event::Progress { .. } | Event::Continued | Event::Terminated(_) | Event::Crashed => {}
         }
         self.request_search();
@@ -186,9 +198,14 @@ impl App {
     fn on_history(&mut self, history: Arc<History>) {
         if !history.is_loading() {
             let reloaded = (self.load == Load::Again).then(|| Notice::Done("Reloaded".to_owned()));
-            self.notice = history
-                .gap()
-                .map(words::gap_warning)
+            let unusable = match history.sync_state() {
+                SyncState::Unusable(problem) => Some(crate::text::clean_line(problem)),
+                _ => None,
+            };
+            // The reloads of a sync must not hide how it ended.
+            let gap = history.gap().filter(|_| self.load != Load::Done);
+            self.notice = unusable
+                .or(gap.map(words::gap_warning))
                 .map(Notice::Problem)
                 .or(reloaded)
                 .or(self.notice.take());
@@ -276,6 +293,7 @@ impl App {
                 entry,
                 theme: Arc::clone(&self.theme),
                 query,
+                sync_key: self.sync_key(),
             }));
         }
     }

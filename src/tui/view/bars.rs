@@ -41,6 +41,9 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
         Load::Again => Line::styled(" reloading… ", theme.warning),
         Load::Done => Line::default(),
     };
+    if let Some(activity) = &app.sync.activity {
+        summary.push(format!(" {activity} "), theme.warning);
+    }
     if let Some(results) = &app.list.results {
         summary.push(
             format!(

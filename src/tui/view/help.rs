@@ -13,16 +13,20 @@ use crate::tui::keys::{Mode, TABLE};
 
 const KEYS_WIDTH: usize = 16;
 const COLUMN_WIDTH: usize = 38;
-const LEGEND: [(&str, &str); 4] = [
+const LEGEND: [(&str, &str); 5] = [
     (
         "Search",
         "123  #123  a link  a hash  words  \"a phrase\"  -word",
     ),
     (
         "Filter",
-        "author: since: until: release: path: has:note is:pr is:direct",
+        "author: merged-by: since: until: release: path: label: milestone:",
     ),
-    ("", "is:fix is:revert is:reverted is:backport is:unreleased"),
+    (
+        "",
+        "is:pr is:direct is:fix is:revert is:reverted is:backport",
+    ),
+    ("", "is:unreleased has:note"),
     (
         "Marks",
         "✗ reverted  ± partly reverted  ↻ re-landed  ↳ nested",

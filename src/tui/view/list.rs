@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::paint::{caption, mark_selected, paint};
 use crate::history::{History, Kind};
 use crate::query::{Hit, Match};
-use crate::render::{self, Line, addresses, words};
+use crate::render::{self, Line, SyncOffer, addresses, words};
 use crate::text;
 use crate::tui::app::{App, ListRow, Load};
 use crate::tui::layout::{Areas, Pane};
@@ -191,9 +191,14 @@ fn empty_message(app: &App) -> Vec<Line> {
         )];
     };
     let mut lines = vec![Line::styled("No match", Style::new().bold())];
+    let key = app.sync_key();
+    let offer = SyncOffer {
+        key: key.as_deref(),
+        now: jiff::Timestamp::now(),
+    };
     if let Some(problem) = &results.problem {
         lines.push(Line::styled(problem, theme.warning));
-    } else if let Some(hint) = words::no_match_hint(&results.query) {
+    } else if let Some(hint) = offer.for_query(&results.history, &results.query) {
         let url = addresses::queried_page(&results.history, &results.query);
         lines.push(Line::styled(hint, theme.quiet));
         lines.extend(url.map(|url| Line::styled(text::clean_line(&url), theme.link)));

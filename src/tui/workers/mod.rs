@@ -6,6 +6,7 @@ mod latest;
 mod loader;
 mod pages;
 mod searches;
+mod syncer;
 
 use anyhow::Result;
 
@@ -18,9 +19,11 @@ use super::events::{ColourRequest, Events, PageRequest, SearchRequest};
 use crate::git::Repo;
 use crate::render::Dates;
 use latest::Latest;
+use syncer::Syncer;
 
 pub struct Workers {
     events: Events,
+    pub syncer: Syncer,
     loads: Latest<Load>,
     searches: Latest<SearchRequest>,
     pages: Latest<PageRequest>,
@@ -38,12 +41,15 @@ impl Workers {
         dates: Dates,
     ) -> Result<Self> {
         let (search_repo, mut pages) = (repo.reopen()?, Pages::new(repo.reopen()?, dates));
+        let data_folder = loader.selection.data_folder.clone();
+        let syncer = Syncer::new(repo.location().clone(), data_folder);
         let loads = Latest::start(events, move |load, running| {
             loader.run(&repo, load, running.events)
         });
         loads.queue(Load::First);
         Ok(Self {
             events: events.clone(),
+            syncer,
             loads,
             searches: Latest::start(events, move |request, running| {
                 let abandoned = || running.is_abandoned();

@@ -57,6 +57,7 @@ impl Pages {
             dates: self.dates,
             width: key.width.into(),
             code: Code::Plain,
+            sync_key: request.sync_key.as_deref(),
         };
         let related = Arc::new(render::related(&objects, history, entry));
         let page_of = |lines: Vec<Line>| Page {
@@ -114,6 +115,7 @@ pub fn colour(request: &ColourRequest, dates: Dates) -> Event {
         dates,
         width: request.key.width.into(),
         code: Code::Highlighted,
+        sync_key: None,
     };
     Event::Coloured {
         key: request.key,

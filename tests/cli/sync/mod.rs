@@ -5,43 +5,16 @@ mod forge;
 #[allow(dead_code, reason = "the tests in src/forge use the rest")]
 mod server;
 
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+mod answers;
+mod user;
 
-use crate::support::{Repo, Run, contents};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use crate::support::{Run, contents};
 use forge::{Forge, TOKEN};
 use server::Response;
-
-fn clone_of(forge: &Forge, kind: &str) -> Repo {
-    let repo = Repo::new();
-    let remote = format!("{}/acme/kite.git", forge.origin);
-    repo.git(&["remote", "set-url", "origin", &remote]);
-    repo.git(&["config", "mergelog.forge", kind]);
-    repo
-}
-
-/// Without the tokens and proxies of whoever runs the tests.
-fn command(repo: &Repo, arguments: &[&str]) -> Command {
-    let mut command = repo.mergelog(&[&["sync"], arguments].concat());
-    for (name, _) in std::env::vars_os() {
-        let upper = name.to_string_lossy().to_uppercase();
-        if upper.ends_with("_TOKEN") || upper.ends_with("_PROXY") || upper.starts_with("GH_") {
-            command.env_remove(name);
-        }
-    }
-    command
-}
-
-fn sync(repo: &Repo, arguments: &[&str]) -> Run {
-    Run::of(command(repo, arguments).env("MERGELOG_TOKEN", TOKEN))
-}
-
-/// The files under the user's home that hold the text.
-fn holding(repo: &Repo, text: &str) -> Vec<PathBuf> {
-    let mut files = contents(&repo.home(""));
-    files.retain(|_, bytes| String::from_utf8_lossy(bytes).contains(text));
-    files.into_keys().collect()
-}
+use user::{clone_of, command, holding, sync};
 
 #[test]
 fn only_sync_asks_and_it_says_what_it_read() {
@@ -235,28 +208,38 @@ fn syncs_at_once_leave_a_whole_store() {
 }
 
 #[test]
-fn forgetting_deletes_this_store_and_the_cache_without_a_request() {
+fn forgetting_deletes_this_store_and_what_every_clone_cached_of_it() {
     let (forge, other) = (Forge::new(1, 0), Forge::new(1, 0));
-    forge.edit(1, |item| item.body = "A secret knot".to_owned());
-    other.edit(1, |item| item.body = "A neighbour's knot".to_owned());
-    let repo = clone_of(&other, "github");
+    for (forge, words) in [(&forge, "A secret knot"), (&other, "A neighbour's knot")] {
+        forge.edit(1, |item| item.body = words.to_owned());
+    }
+    let repo = clone_of(&forge, "github");
+    repo.pull(1, "Title 1");
+    let clone = |name: &str, forge: &Forge| {
+        let (place, remote) = (format!("../{name}"), format!("{}/acme/kite", forge.origin));
+        repo.git(&["clone", "-q", "-c", "mergelog.forge=github", ".", &place]);
+        let clone = repo.at(&place);
+        clone.git(&["remote", "set-url", "origin", &remote]);
+        clone
+    };
+    let (sibling, neighbour) = (clone("sibling", &forge), clone("neighbour", &other));
+    sync(&neighbour, &[]);
+    assert_eq!(neighbour.show("1")["body"], "A neighbour's knot");
+    let neighbours = contents(&repo.home("cache"));
+    let login = "project_7_bot_a1";
+    let holding_login = holding(&repo, login);
     sync(&repo, &[]);
-    repo.git(&[
-        "remote",
-        "set-url",
-        "origin",
-        &format!("{}/acme/kite", forge.origin),
-    ]);
-    sync(&repo, &[]);
-    std::fs::create_dir_all(repo.home("cache/mergelog/kite")).unwrap();
-    std::fs::write(repo.home("cache/mergelog/kite/text"), "A secret knot").unwrap();
+    assert_eq!(repo.show("1")["body"], "A secret knot");
+    assert_eq!(sibling.show("1")["body"], "A secret knot");
     assert_eq!(holding(&repo, "secret knot").len(), 2);
     forge.take_requests();
 
     let forget = || Run::of(&mut command(&repo, &["--forget"])).out;
     assert_eq!(forget(), "Deleted what was synced from acme/kite.\n");
     assert_eq!(holding(&repo, "secret knot").len(), 0);
-    assert_eq!(holding(&repo, "neighbour's knot").len(), 1);
+    assert_eq!(holding(&repo, login), holding_login);
+    assert!(neighbours.keys().all(|file| file.exists()));
+    assert_eq!(sibling.show("1")["labels"], serde_json::json!([]));
     assert_eq!(forget(), "Nothing was synced from acme/kite.\n");
     assert!(forge.take_requests().is_empty());
 }

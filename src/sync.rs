@@ -1,0 +1,100 @@
+//! Prepares a sync of one repository, for the command and the screen alike.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use crate::config::Project;
+use crate::forge::store::StoreFile;
+use crate::forge::{Job, Mode, Site, Summary, Watcher};
+use crate::git::{Objects, Repo};
+use crate::message;
+use crate::model::{ObjectId, Platform};
+
+/// Enough recent commits to show which forge writes a project's merges.
+const SURVEYED_COMMITS: usize = 200;
+
+/// The site that a repository syncs with, and where its data is kept.
+pub struct Target {
+    pub site: Site,
+    pub store: StoreFile,
+    project: Project,
+}
+
+impl Target {
+    pub fn of(repo: &Repo, data_folder: Option<&Path>) -> Result<Self> {
+        let project = Project::from_git_config(&repo.config_entries("mergelog"), &repo.remotes())?;
+        let site = project.site.clone().context(
+            "no remote leads to a forge; give the repository's web address with `git config mergelog.url URL`",
+        )?;
+        let folder = data_folder
+            .context("there is no home folder to keep the synced data in; set XDG_DATA_HOME")?;
+        Ok(Self {
+            store: StoreFile::of(&site, folder),
+            site,
+            project,
+        })
+    }
+
+    /// Blocks until it is done. A failure of the sync itself is a `SyncError`.
+    pub fn sync(&self, repo: &Repo, mode: &Mode, watcher: &dyn Watcher) -> Result<Summary> {
+        let host = self.site.host();
+        if self.site.is_alias() {
+            bail!(
+                "the remote's host, {host}, looks like an SSH alias; give the repository's web address with `git config mergelog.url URL`"
+            );
+        }
+        if !self.site.has_pull_pages() {
+            bail!(
+                "{host} has no pull requests to sync; if they are on another site, give its address with `git config mergelog.url URL`"
+            );
+        }
+        let objects = repo.objects()?;
+        let platform = platform(repo, &objects, &self.project).with_context(|| {
+            format!(
+                "cannot tell which forge {host} is; say so with `git config mergelog.forge github`, or gitlab, gitea or forgejo"
+            )
+        })?;
+        let job = Job {
+            site: &self.site,
+            platform,
+            store: &self.store,
+            watcher,
+            may_be_rebased: &|number, commit| may_be_rebased(&objects, number, commit),
+        };
+        Ok(job.run(mode)?)
+    }
+}
+
+/// The kind of forge, as far as the settings or the address tell it.
+pub fn stated_platform(project: &Project) -> Option<Platform> {
+    project.platform.or(project.site.as_ref()?.platform)
+}
+
+/// The kind of forge, guessed from recent merges if need be.
+pub fn platform(repo: &Repo, objects: &Objects, project: &Project) -> Option<Platform> {
+    stated_platform(project).or_else(|| platform_in_messages(repo, objects))
+}
+
+/// The forge that wrote most of the recent merges.
+fn platform_in_messages(repo: &Repo, objects: &Objects) -> Option<Platform> {
+    let head = repo.resolve("HEAD");
+    let head = head.inspect_err(|error| log::warn!("cannot read HEAD: {error:#}"));
+    let first_parents = std::iter::successors(objects.commit(head.ok()??), |commit| {
+        objects.commit(*commit.parents.first()?)
+    });
+    let seen: Vec<_> = first_parents
+        .take(SURVEYED_COMMITS)
+        .filter_map(|commit| message::parse(&commit).first()?.format.platform())
+        .collect();
+    let times_seen = |platform: &Platform| seen.iter().filter(|&other| other == platform).count();
+    seen.iter().copied().max_by_key(times_seen)
+}
+
+/// A merge has two parents and a squash names its PR. A commit that isn't fetched yet can wait.
+fn may_be_rebased(objects: &Objects, number: u32, landed: ObjectId) -> bool {
+    objects.commit(landed).is_some_and(|commit| {
+        let names_it = |pull: &message::Pull| pull.number == Some(number);
+        commit.parents.len() == 1 && !message::parse(&commit).iter().any(names_it)
+    })
+}
