@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Bench;
 
-fn init(bench: &Bench, object_format: &str) -> Result<()> {
+pub fn init(bench: &Bench, object_format: &str) -> Result<()> {
     fs::remove_dir_all(&bench.repository).ok();
     fs::create_dir_all(&bench.repository)?;
     bench
@@ -76,6 +76,22 @@ pub fn catch_up(source: &Bench, copy: &Bench) -> Result<()> {
     .map(drop)
 }
 
+/// Random words from a vocabulary of 20,000. `state` is the generator's.
+pub fn words(state: &mut u64, count: u64) -> String {
+    let word = |_| {
+        *state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        let nth = 1000 + (*state >> 33) % 20_000;
+        (nth * nth)
+            .to_string()
+            .bytes()
+            .map(|digit| char::from(b"etaoinshrd"[usize::from(digit - b'0')]))
+            .collect::<String>()
+    };
+    (0..count).map(word).collect::<Vec<_>>().join(" ")
+}
+
 /// One-commit PRs of random words, with a tag every 100.
 pub fn generate(bench: &Bench, merges: u64) -> Result<()> {
     init(bench, "sha1")?;
@@ -85,20 +101,7 @@ pub fn generate(bench: &Bench, merges: u64) -> Result<()> {
         .spawn()?;
     let mut stream = BufWriter::new(import.stdin.take().context("no pipe")?);
     let mut state = merges;
-    let mut words = |count| {
-        let mut word = |_| {
-            state = state
-                .wrapping_mul(6_364_136_223_846_793_005)
-                .wrapping_add(1);
-            let nth = 1000 + (state >> 33) % 20_000;
-            (nth * nth)
-                .to_string()
-                .bytes()
-                .map(|digit| char::from(b"etaoinshrd"[usize::from(digit - b'0')]))
-                .collect::<String>()
-        };
-        (0..count).map(&mut word).collect::<Vec<_>>().join(" ")
-    };
+    let mut words = |count| words(&mut state, count);
     for mark in 1..=2 * merges + 1 {
         let (message, links) = match (mark, mark % 2) {
             (1, _) => ("Start".to_owned(), String::new()),

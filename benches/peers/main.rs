@@ -4,6 +4,7 @@ mod histories;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/cli/support/pty.rs"]
 mod pty;
+mod synced;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -35,6 +36,9 @@ struct Arguments {
     /// Also compare generated histories of 25,000 and 250,000 merges
     #[arg(long)]
     scale: bool,
+    /// Also measure a generated history with 60,000 synced PRs
+    #[arg(long)]
+    synced: bool,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -72,6 +76,7 @@ impl Bench {
         command.args(&words[1..]).current_dir(&self.repository);
         command
             .env("XDG_CACHE_HOME", self.scratch.join("cache"))
+            .env("XDG_DATA_HOME", self.scratch.join("data"))
             .env("XDG_CONFIG_HOME", self.scratch.join("config"));
         command
     }
@@ -338,6 +343,9 @@ fn main() -> Result<()> {
         first_start,
     );
 
+    if arguments.synced {
+        synced::compare(b)?;
+    }
     if arguments.scale {
         let [small, large] = ["small", "large"].map(|name| Bench {
             runs: 3,
