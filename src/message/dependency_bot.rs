@@ -1,8 +1,8 @@
-//! What Dependabot and Renovate add to a description.
+//! What Dependabot, Renovate and Mergify add to a description.
 
 use std::borrow::Cow;
 
-/// A dependency bot's settings and help: how each block starts, and how it ends.
+/// A bot's settings and help: how each block starts, and how it ends.
 const BOT_BLOCKS: &[(&str, &str)] = &[
     ("---\nupdated-dependencies:\n", "\n..."),
     (
@@ -11,6 +11,10 @@ const BOT_BLOCKS: &[(&str, &str)] = &[
     ),
     (
         "<details>\n<summary>Dependabot commands and options",
+        "</details>",
+    ),
+    (
+        "<details>\n<summary>Mergify commands and options",
         "</details>",
     ),
     ("### Configuration\n\n📅", "check this box"),
@@ -28,7 +32,7 @@ const BOT_BLOCKS: &[(&str, &str)] = &[
 /// Removes each block through the end of its last line.
 pub fn without_bot_blocks(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
-    if !["updated-dep", "Dependabot ", "📅"]
+    if !["updated-dep", "Dependabot ", "Mergify ", "📅"]
         .iter()
         .any(|hint| text.contains(hint))
     {

@@ -4,6 +4,8 @@ mod boilerplate;
 mod dependency_bot;
 mod fence;
 mod formats;
+#[allow(dead_code, unused_imports)]
+pub mod fragment;
 mod markup;
 mod pull;
 mod refs;

@@ -4,7 +4,7 @@ use super::formats::FormatId;
 use super::markup::Markup;
 use super::refs::{self, Reference};
 use super::release_note::Note;
-use super::{boilerplate, trailers};
+use super::{boilerplate, title, trailers};
 use crate::text;
 
 /// One PR, or one ordinary commit, without its forge's decoration.
@@ -32,6 +32,12 @@ pub struct Pull {
 impl Pull {
     pub fn markup(&self) -> Markup {
         self.format.markup_of(&self.body)
+    }
+
+    /// The two sides of a plain `Merge branch 'A' into B`.
+    #[allow(dead_code)]
+    pub fn merged_branches(&self) -> Option<title::MergedBranches<'_>> {
+        title::merged_branches(&self.title)
     }
 
     /// The words around one of its references.

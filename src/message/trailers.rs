@@ -7,7 +7,7 @@ const OTHER_KEYS: &[&str] = &[
     "change-id", "auto-submit", "cc", "link", "commit-queue", "run-trybot", "trybot-result", "luci-trybot-result", "trust",
     "trybot-bypass", "approved", "reviewed by", "reviewed-on", "depends-on", "closes-bug", "partial-bug", "related-bug",
     "sem-ver", "kubernetes-commit", "tree-sha512", "git-svn-id", "message-id", "piperorigin-revid", "former-commit-id",
-    "github-last-rev", "github-pull-request", "maniphest tasks",
+    "github-last-rev", "github-pull-request", "maniphest tasks", "backport-of",
 ];
 
 pub fn is_trailer(line: &str) -> bool {
@@ -53,6 +53,7 @@ pub fn reviewers<'a>(trailers: &[&'a str]) -> impl Iterator<Item = &'a str> {
 pub fn may_cite(line: &str) -> bool {
     [
         "(cherry",
+        "backport-of:",
         "closes-",
         "partial-",
         "related-",

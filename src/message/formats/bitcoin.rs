@@ -1,6 +1,7 @@
 //! Bitcoin Core's merge script.
 
 use super::draft::{Draft, Message};
+use super::git;
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
@@ -9,6 +10,10 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         .strip_prefix("Merge pull request #")
         .and_then(text::whole_number)
     {
+        if git::opens_merge_log(message.rest.trim_start()) {
+            let (first_commit, body) = git::without_merge_log(message.rest);
+            return Some(Draft::numbered(number, first_commit, body));
+        }
         let lists_commits = message
             .rest
             .split_whitespace()

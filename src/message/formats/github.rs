@@ -1,8 +1,8 @@
 //! GitHub's own messages, and those of the Kubernetes bots that build on them.
 
-use super::draft::{Draft, Message};
+use super::draft::{Draft, Message, first_line};
 use super::git;
-use crate::message::title::split_number;
+use crate::message::title::{bare_closing_verb, split_number};
 use crate::{limits, text};
 
 /// `Merge pull request [owner/repo]#n from owner/branch`, with `text` as title and description.
@@ -27,7 +27,37 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
             ..merge_with(message.subject, "")?
         });
     }
-    merge_with(message.subject, message.rest)
+    let draft = merge_with(message.subject, message.rest)?;
+    let closing_verb = bare_closing_verb(&draft.title);
+    // GitHub itself always writes `owner/branch`.
+    let is_by_hand = draft.author.is_empty();
+    let is_untitled = closing_verb == Some("closes")
+        || (is_by_hand && closing_verb.is_some())
+        || git::opens_merge_log(message.rest.trim_start());
+    if !is_untitled {
+        return Some(draft);
+    }
+    let (first_commit, body) = git::without_merge_log(message.rest);
+    let (title, body) = match git::title_line(first_line(message.rest).1) {
+        Some((line, after)) if first_commit.is_empty() && closing_verb.is_some() => {
+            (line, format!("{}\n{after}", draft.title))
+        }
+        // Only a merge has a second parent to take a title from.
+        _ if first_commit.is_empty() && message.commit.parents.len() < 2 => return Some(draft),
+        _ => (first_commit, body),
+    };
+    // Spring's maintainers write `from login` or `from Full Name`.
+    let (author, branch) = match message.subject.split_once(" from ") {
+        Some((_, person)) if is_by_hand && !person.contains('/') => (person, ""),
+        _ => (draft.author, draft.branch),
+    };
+    Some(Draft {
+        title: title.into(),
+        author,
+        branch,
+        body: body.into(),
+        ..draft
+    })
 }
 
 pub fn submit_queue<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

@@ -1,5 +1,6 @@
 //! A reader for each way in which forges and bots word a merge. `table` puts them in order.
 
+mod advisory;
 mod apache;
 mod azure;
 mod bitbucket;
@@ -12,6 +13,7 @@ mod gitea;
 mod github;
 mod gitlab;
 mod homu;
+mod node;
 mod phabricator;
 mod table;
 

@@ -4,8 +4,8 @@ use bytemuck::{CheckedBitPattern, NoUninit};
 
 use super::draft::{Draft, Message};
 use super::{
-    apache, azure, bitbucket, bitcoin, bors_ng, gerrit, git, gitea, github, gitlab, homu,
-    phabricator,
+    advisory, apache, azure, bitbucket, bitcoin, bors_ng, gerrit, git, gitea, github, gitlab, homu,
+    node, phabricator,
 };
 use crate::message::markup::Markup;
 use crate::model::Platform;
@@ -63,6 +63,7 @@ static FORMATS: &[Format] = {
         row("submit-queue",     Some(GitHub),          Role::Pull,        Markdown, One(github::submit_queue)),
         row("queue-bot",        Some(GitHub),          Role::Pull,        Markdown, One(github::queue_bot)),
         row("github-merge",     Some(GitHub),          Role::Pull,        Markdown, One(github::merge)),
+        row("github-advisory",  Some(GitHub),          Role::Pull,        Markdown, One(advisory::merge)),
         row("bitcoin",          Some(GitHub),          Role::Pull,        Markdown, One(bitcoin::merge)),
         row("homu",             Some(GitHub),          Role::Pull,        Markdown, One(homu::merge)),
         row("rollup-member",    Some(GitHub),          Role::Pull,        Markdown, One(homu::rollup_member)),
@@ -76,6 +77,7 @@ static FORMATS: &[Format] = {
         row("github-title",     Some(GitHub),          Role::Pull,        Markdown, One(github::title_merge)),
         row("github-squash",    Some(GitHub),          Role::Squash,      Markdown, One(github::squash)),
         row("phabricator",      Some(Phabricator),     Role::Change,      Markdown, One(phabricator::revision)),
+        row("pr-url",           Some(GitHub),          Role::Squash,      Plain,    One(node::landed)),
         row("gerrit-merge",     Some(Gerrit),          Role::ChangeMerge, Plain,    One(gerrit::merge)),
         row("gerrit",           Some(Gerrit),          Role::Change,      Plain,    One(gerrit::change)),
         row("git-merge",        None,                  Role::Commit,      Plain,    One(git::merge)),

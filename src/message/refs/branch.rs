@@ -22,7 +22,7 @@ pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
     // The rest of such a name is the reverted branch, whose claims are not this one's.
     let reverted = [&*lower, leaf]
         .into_iter()
-        .find_map(|name| number_at(name.strip_prefix("revert-")?));
+        .find_map(|name| number_at(name.strip_prefix("revert-")?.trim_start_matches("pr-")));
     if let Some(number) = reverted {
         return vec![(Cited::numbered(Form::Pull, number), Claim::Reverts)];
     }
@@ -55,8 +55,8 @@ fn number_at(text: &str) -> Option<u32> {
 }
 
 fn picked(branch: &str) -> Option<Vec<u32>> {
-    if let Some(rest) = branch.strip_prefix("mergify/bp/") {
-        return Some(vec![number_at(rest.rsplit_once("/pr-")?.1)?]);
+    if branch.starts_with("mergify/bp/") || branch.starts_with("patchback/backports/") {
+        return Some(vec![number_at(branch.rsplit_once("/pr-")?.1)?]);
     }
     let (_, list) = ["cherry-pick", "cherrypick", "cherry_pick", "backport"]
         .iter()

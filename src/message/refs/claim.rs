@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::cited::Form;
 use super::reference::{Claim, Place};
+use super::rollback;
 use super::sentence::Grammar;
 use super::words::{self, BACKPORT, COPIED, DEGREES, DOUBTS, FIX, REPORTS, has};
 use crate::message::markup::{after_bullet, after_label, split_heading};
-use crate::message::title::Layers;
 use crate::model::Platform;
 use crate::text;
 
@@ -62,6 +62,14 @@ impl<'a> ClaimReader<'a> {
         let claim = self
             .carried(span.start)
             .unwrap_or_else(|| self.stated(span.start, form));
+        let claim = match claim {
+            Claim::Reverts | Claim::PartlyReverts | Claim::Relands
+                if self.is_contingent(span.start) =>
+            {
+                Claim::Mentions
+            }
+            claim => claim,
+        };
         let of_item = match self.previous {
             _ if after_bullet(line.trim_start()).is_some() && is_only_marker(line) => Some(claim),
             Some(last)
@@ -85,6 +93,17 @@ impl<'a> ClaimReader<'a> {
             Claim::Reverts if self.is_qualified(span.end) => Claim::PartlyReverts,
             claim => claim,
         }
+    }
+
+    /// Whether a revert is only what to do if this change goes wrong.
+    fn is_contingent(&self, start: usize) -> bool {
+        let line = line_before(self.text, start);
+        let above = text::suffix(&self.text[..start - line.len()], LINE_REACH).trim_end();
+        let header = line_before(above, above.len());
+        let is_heading = header.ends_with(':') || split_heading(header).is_some();
+        rollback::is_planned_in(sentence_before(self.text, start))
+            || rollback::is_labelled_plan(line)
+            || (is_heading && rollback::names_plan(header))
     }
 
     /// "Fixes #1 (partly)", but not "Fixes #1, partly fixes #2".
@@ -133,7 +152,7 @@ impl<'a> ClaimReader<'a> {
         (joined && !gap.contains(['.', '(', ':']) && (!new_line || wrapped())).then_some(claim)
     }
 
-    fn stated(&self, start: usize, form: Form) -> Claim {
+    pub fn stated(&self, start: usize, form: Form) -> Claim {
         let line = line_before(self.text, start);
         if is_only_marker(line) {
             return self.of_list(start - line.len());
@@ -295,37 +314,6 @@ fn announces_picks(header: &str) -> bool {
     copied
         || words.len() <= PICK_HEADING_WORDS
             && verb.is_some_and(|at| !has(words::tail(&words[..at], 1), &["the"]))
-}
-
-/// A revert's title quotes another title, whose claims are not the revert's own.
-pub fn in_quoted_title(title: &str, quote: usize, span: &Range<usize>) -> Claim {
-    let (before, after) = (&title[quote + 1..span.start], &title[span.end..]);
-    let own_number = before.ends_with('(') && after.starts_with(")\"") && !after[2..].contains('"');
-    let quoted_merge = [
-        "Merge pull request ",
-        "Auto merge of ",
-        "Rollup merge of ",
-        "Merge ",
-    ]
-    .contains(&before);
-    let whole_quotation = before.is_empty() && after.starts_with('"');
-    let is_revert = Layers::of(title).depth > 0 && text::strip_prefix_ci(title, "revert").is_some();
-    match title
-        .rfind('"')
-        .filter(|&end| end > quote && end < span.start)
-    {
-        Some(end) if !before[..end - quote - 1].contains('"') || after.trim().len() <= 1 => {
-            ClaimReader::new(&title[end..], None, Place::Title).stated(span.start - end, Form::Hash)
-        }
-        _ if own_number || quoted_merge || whole_quotation => {
-            if is_revert {
-                Claim::Reverts
-            } else {
-                Claim::Relands
-            }
-        }
-        _ => Claim::Mentions,
-    }
 }
 
 fn line_before(text: &str, at: usize) -> &str {

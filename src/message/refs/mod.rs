@@ -4,10 +4,13 @@ mod branch;
 mod cited;
 mod claim;
 mod quote;
+mod quoted;
 mod reference;
+mod rollback;
 mod scan;
 mod sentence;
 mod target;
+mod titled;
 mod url;
 mod words;
 

@@ -23,6 +23,10 @@ pub enum Claim {
 }
 
 impl Claim {
+    pub(super) fn is_fix(self) -> bool {
+        matches!(self, Self::Fixes | Self::MayFix)
+    }
+
     pub fn kind(self) -> RefKind {
         match self {
             Self::Reverts | Self::PartlyReverts => RefKind::Reverts,

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::cited::Cited;
-use super::claim::{self, ClaimReader};
-use super::reference::{Passage, Place, Reference, Texts};
-use super::{branch, target};
+use super::cited::{Cited, Form};
+use super::claim::ClaimReader;
+use super::reference::{Claim, Passage, Reference, Texts};
+use super::{branch, quoted, target, titled, url};
 use crate::message::dependency_bot::upstream_changelog_start;
 use crate::message::markup::{Markup, prose};
-use crate::message::{title, trailers};
+use crate::message::trailers;
 use crate::model::Platform;
 use crate::{limits, text};
 
@@ -43,6 +43,7 @@ pub fn collect(texts: &Texts<'_>) -> (Vec<Reference>, bool) {
             0..texts.branch.len(),
         ));
     }
+    titled::settle(texts, &mut refs);
     (refs, cut)
 }
 
@@ -53,17 +54,27 @@ fn scan(texts: &Texts<'_>, passage: Passage, refs: &mut Vec<Reference>) {
     if targets.is_empty() {
         return;
     }
-    let quoted_from = match place {
-        Place::Title => title::quotation_start(text),
-        _ => None,
-    };
     let mut reader = ClaimReader::new(text, texts.platform, place);
     let room = (limits::REFERENCES + 1).saturating_sub(refs.len());
+    // Where the subject that is quoted after the last hash ends.
+    let mut quoted_until = 0;
     for (span, cited) in targets.into_iter().take(room) {
-        let claim = match quoted_from {
-            Some(start) if span.start > start => claim::in_quoted_title(text, start, &span),
-            _ => reader.claim(&span, cited.form),
-        };
+        let mut claim = reader.claim(&span, cited.form);
+        if span.start < quoted_until
+            || (claim.is_fix() && quoted::is_in_listed_revert(&text[..span.start]))
+        {
+            claim = Claim::Mentions;
+        } else if cited.form == Form::Commit {
+            quoted_until = span.end + quoted::subject_after_hash(&text[span.end..]).unwrap_or(0);
+        }
+        // The claim is about that one commit. Its PR is still worth a link.
+        if cited.form == Form::Pull
+            && let Some(hash) = url::commit_in_pull(&text[span.clone()])
+        {
+            let commit = Cited::named(Form::Commit, hash);
+            refs.push(Reference::new(commit, claim, passage.clone(), span.clone()));
+            claim = Claim::Mentions;
+        }
         refs.push(Reference::new(cited, claim, passage.clone(), span));
     }
 }

@@ -125,7 +125,8 @@ impl Grammar {
                 _ => Claim::Mentions,
             };
         }
-        let planned = [PLANS, HEDGES, DOUBTS].iter().any(|list| has(before, list));
+        let planned = [PLANS, HEDGES, DOUBTS].iter().any(|list| has(before, list))
+            || has(tail(before, 2), ALTERNATIVES);
         let gives_reason = has(
             object,
             &[
@@ -180,7 +181,7 @@ fn next_to_verb(verb: Claim, before: &[Word<'_>], between: &[Word<'_>]) -> Claim
         }
         Claim::Fixes if in_part || unsure => Claim::MayFix,
         Claim::Fixes | Claim::MayFix => verb,
-        _ if unsure || has(near, PLANS) => Claim::Mentions,
+        _ if unsure || has(near, PLANS) || has(tail(near, 2), ALTERNATIVES) => Claim::Mentions,
         Claim::Reverts if undoes_revert && names_itself => Claim::Reverts,
         Claim::Reverts if undoes_revert => Claim::Relands,
         _ if names_itself => Claim::Mentions,

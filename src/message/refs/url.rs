@@ -72,3 +72,14 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
     }
     None
 }
+
+/// The hash in a link to one commit of a PR, as GitHub or GitLab writes it.
+pub fn commit_in_pull(link: &str) -> Option<&str> {
+    let (_, rest) = ["/commits/", "/changes/", "commit_id="]
+        .iter()
+        .filter(|marker| link.contains(**marker))
+        .find_map(|marker| link.split_once(marker))?;
+    rest.split(['#', '?', '&', '/'])
+        .next()
+        .filter(|hash| text::is_commit_hash(hash))
+}

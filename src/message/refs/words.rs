@@ -16,7 +16,7 @@ mod lists {
     pub const REVERT: &[&str] = &["revert", "reverts", "reverting", "rollback", "undo", "undoes", "backout"];
     pub const BACKPORT: &[&str] = &[
         "cherry-pick", "cherry-picks", "cherry-picking", "cherrypick", "cherrypicks", "cherrypicking", "backport",
-        "backports", "backporting", "back-port",
+        "backports", "backporting", "back-port", "backport-of",
     ];
     pub const COPIED: &[&str] = &["cherry-picked", "cherrypicked", "backported"];
     pub const RELAND: &[&str] = &[
@@ -55,6 +55,9 @@ mod lists {
     pub const PLANS: &[&str] = &[
         "will", "can", "need", "needs", "if", "once", "until", "after", "before", "when", "instead", "than", "we'll", "let's",
     ];
+    /// Right before a revert or a pick, these name it as the road not taken.
+    pub const ALTERNATIVES: &[&str] =
+        &["alternative", "alternatives", "alternatively", "avoid", "avoids", "avoiding", "consider", "considered"];
     /// With these, the target is where the fault came from, or a reason, rather than what the verb acts on.
     pub const CAUSES: &[&str] = &[
         "introduced", "caused", "broken", "broke", "added", "regression", "regressed", "missed", "made", "changed", "merged",

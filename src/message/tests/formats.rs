@@ -144,6 +144,16 @@ pub const SAMPLES: &[(usize, &str, &str)] = &[
         "Dry the clay\nbefore firing\n\nSlowly.",
         "commit |  | Dry the clay before firing |  |  | Slowly.",
     ),
+    (
+        2,
+        "Merge commit from fork\n\nLatch the door",
+        "github-advisory |  | Latch the door |  |  | ",
+    ),
+    (
+        1,
+        "kiln: dry the clay\n\nSlowly.\n\nPR-URL: https://github.com/pot/kiln/pull/7\nReviewed-By: Wren <wren@example.org>",
+        "pr-url | 7 | kiln: dry the clay |  | Wren | Slowly.",
+    ),
     (0, "", "commit |  |  |  |  | "),
 ];
 

@@ -19,6 +19,8 @@ const PIECES: &[&str] = &[
     "not ", "part of ", "which ", "https://", "github.com/", "a/b", "/pull/", "/issues/", "1f0c9ab", "KILN-3", "D3", "none",
     "release-note", "**Release note**:", "changelog:", "**Which issue this PR fixes**", "*(optional", ")*", "Bumps [",
     "<details>", "---\nupdated-dependencies:\n", "\n...", "Signed-off-by: ", "Successful merges:", "7: ", " r=", " a=",
+    "revert: ", "revert(a): ", "fix: ", "(partially)", "[1.0] ", "(backport #3)", "Backport #3: ", "(GH-4)", "Refs: ",
+    ", 2024-01-05)", "/commits/", "PR-URL: ", "Closes gh-7", "* a:\n  ", "Rollback plan: ",
 ];
 
 fn soup() -> impl Strategy<Value = String> {
@@ -46,6 +48,23 @@ proptest! {
         prop_assert_eq!(pull.number, Some(7));
         prop_assert!(Layers::of(&pull.title).depth > 0);
         pull.searchable_body();
+    }
+
+    #[test]
+    fn any_title_is_taken_apart(title in soup(), parents in 1..3usize) {
+        let pull = parse_at(&title, parents, RECENT).remove(0);
+        prop_assert!(pull.title.contains(Layers::of(&pull.title).core));
+        prop_assert!(title.contains(crate::message::title::without_backport_marks(&title)));
+        prop_assert!(pull.refs.iter().all(|cited| !pull.quote(cited).is_empty()));
+    }
+
+    #[test]
+    fn any_fragment_is_clean_text(content in soup(), path in select(&[
+        "news/1.fix.rst", ".changeset/a.md", "changelog.d/a.md", "changelog.d/a.rst", ".changelog/1.txt",
+        "releasenotes/notes/a.yaml",
+    ][..])) {
+        let note = crate::message::fragment::read(path, &content).unwrap_or_default().note;
+        prop_assert_eq!(crate::text::clean(&note), note.trim());
     }
 
     #[test]

@@ -1,10 +1,14 @@
 //! Tests of `parse` as a whole. Every name and sentence in them is invented.
 
+mod backports;
 mod formats;
+mod fragments;
 mod hostile;
 mod references;
+mod reverts;
 mod text;
 mod thresholds;
+mod titles;
 
 use super::{Form, Note, Place, Pull, parse};
 use crate::model::{Commit, ObjectId, Time};
@@ -26,6 +30,11 @@ fn parse_at(message: &str, parents: usize, seconds: i64) -> Vec<Pull> {
 
 fn merge(message: &str) -> Pull {
     parse_at(message, 2, RECENT).remove(0)
+}
+
+/// A commit with one parent.
+fn direct(message: &str) -> Pull {
+    parse_at(message, 1, RECENT).remove(0)
 }
 
 /// A GitHub PR with this description.

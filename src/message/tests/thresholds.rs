@@ -125,6 +125,20 @@ fn addresses_and_link_labels_have_their_lengths() {
 }
 
 #[test]
+fn a_quoted_subject_is_only_so_long() {
+    let quoting = |bytes: usize| {
+        format!(
+            "See 1f0c9ab{}",
+            padded(" (Fix #1", bytes - 13, ", 2024-01-05)")
+        )
+    };
+    check_bodies(&[
+        (&quoting(300), "Mentions 1f0c9ab, Mentions #1"),
+        (&quoting(301), "Mentions 1f0c9ab, Fixes #1"),
+    ]);
+}
+
+#[test]
 fn a_quote_is_cut_beyond_its_reach() {
     let is_cut = |bytes| {
         let pull = described(&padded("See", bytes, "#1"));

@@ -1,0 +1,89 @@
+//! The fragments that are written in Markdown or reStructuredText.
+
+use super::contents::Fragment;
+use crate::message::boilerplate;
+use crate::message::fence::{Fences, Line};
+use crate::text::{lines, push_line};
+
+/// Turns Sphinx's ``:func:`name` `` into `` `name` ``, which reads as code in Markdown too.
+pub fn without_roles(mut text: &str) -> String {
+    let mut out = String::new();
+    while let Some((before, after)) = text.split_once(":`") {
+        let prose = before.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == ':');
+        if before[prose.len()..].starts_with(':') {
+            out.extend([prose, "`"]);
+        } else {
+            out.extend([before, ":`"]);
+        }
+        text = after;
+    }
+    out + text
+}
+
+/// Front matter with a line such as `"kiln": patch` for each package, and then the note.
+pub fn changeset(content: &str, fragment: &mut Fragment) -> Option<()> {
+    let (bumps, note) = content
+        .trim_start()
+        .strip_prefix("---")?
+        .split_once("\n---")?;
+    let is_asked = |bump: &&str| {
+        lines(bumps)
+            .filter_map(|line| line.split_once(':'))
+            .any(|(_, value)| {
+                value
+                    .trim()
+                    .trim_start_matches(['"', '\''])
+                    .starts_with(*bump)
+            })
+    };
+    fragment.add_category(["major", "minor", "patch"].into_iter().find(is_asked)?);
+    fragment.add_note(note);
+    Some(())
+}
+
+/// Notes under a heading for each category. The categories that went unused stay as comments.
+pub fn scriv(content: &str, is_rst: bool, fragment: &mut Fragment) {
+    let content = if is_rst {
+        without_roles(content)
+    } else {
+        boilerplate::strip(content)
+    };
+    let is_underline = |line: &str| {
+        !line.is_empty() && line.bytes().all(|byte| b"-=~^.".contains(&byte)) && line != ".."
+    };
+    let mut note = String::new();
+    let mut rest = lines(&content)
+        .filter(|line| !(is_rst && line.starts_with(".. ")))
+        .peekable();
+    while let Some(line) = rest.next() {
+        if line.starts_with('#') && line.trim_start_matches('#').starts_with(' ') {
+            fragment.add_category(line.trim_start_matches('#'));
+        } else if !line.is_empty() && rest.next_if(|next| is_underline(next)).is_some() {
+            fragment.add_category(line);
+        } else if !line.is_empty() && line != ".." {
+            push_line(&mut note, line);
+        }
+    }
+    fragment.add_note(&note);
+}
+
+/// A fence tagged `release-note:category` for each note.
+pub fn fenced(content: &str, fragment: &mut Fragment) {
+    let mut fences = Fences::default();
+    let mut note = None;
+    for line in lines(content) {
+        match (fences.step(line), &mut note) {
+            (Line::Opens { info }, _) => {
+                let category = info
+                    .strip_prefix("release-note:")
+                    .filter(|&name| name != "none");
+                note = category.map(|_| String::new());
+                fragment.add_category(category.unwrap_or(""));
+            }
+            (Line::Code, Some(text)) => push_line(text, line),
+            (Line::Closes, _) => fragment.add_note(&note.take().unwrap_or_default()),
+            _ => {}
+        }
+    }
+    fragment.add_note(&note.unwrap_or_default());
+}

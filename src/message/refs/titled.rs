@@ -1,0 +1,123 @@
+//! What the shape of a title, as a revert or a backport, says about the message's references.
+
+use std::ops::Range;
+
+use super::cited::Form;
+use super::quoted;
+use super::reference::{Claim, Place, Reference, Texts};
+use crate::message::title::{self, Wrapping};
+use crate::model::RefKind;
+use crate::text::{self, strip_prefix_ci};
+
+/// Corrects claims that were read from the neighbouring words alone.
+pub fn settle(texts: &Texts<'_>, refs: &mut [Reference]) {
+    if refs.is_empty() {
+        return;
+    }
+    let unmarked = title::unmarked(texts.title);
+    if let Some(wrapping) = Wrapping::of(&texts.title[unmarked.clone()]) {
+        settle_revert(texts, wrapping, unmarked.end, refs);
+    }
+    let is_marked = unmarked.len() < texts.title.len();
+    let is_copy = || is_marked || has_pick_remark(texts);
+    for reference in refs
+        .iter_mut()
+        .filter(|reference| is_number_in_title(reference))
+    {
+        // A copy's title ends in the number of its original, once its own is taken off.
+        let is_original = closes(&texts.title[..unmarked.end], &reference.span) && is_copy();
+        if is_original || !unmarked.contains(&reference.span.start) {
+            reference.claim = Claim::Backports;
+        }
+    }
+}
+
+fn has_pick_remark(texts: &Texts<'_>) -> bool {
+    texts
+        .trailers
+        .iter()
+        .any(|line| line.starts_with("(cherry"))
+}
+
+fn is_number_in_title(reference: &Reference) -> bool {
+    reference.place == Place::Title
+        && matches!(reference.form, Form::Hash | Form::Pull | Form::Bang)
+}
+
+/// Whether the target is all of a closing `(#12)`.
+fn closes(title: &str, span: &Range<usize>) -> bool {
+    title.get(span.end..) == Some(")") && title[..span.start].ends_with('(')
+}
+
+/// `end` is where the title stops, before any closing backport mark.
+fn settle_revert(texts: &Texts<'_>, wrapping: Wrapping<'_>, end: usize, refs: &mut [Reference]) {
+    let (title, object) = (&texts.title[..end], wrapping.object);
+    let start = end - object.len();
+    let own_claim = match (wrapping.reverts(), wrapping.is_partial) {
+        (true, true) => Claim::PartlyReverts,
+        (true, false) => Claim::Reverts,
+        (false, _) => Claim::Relands,
+    };
+    // "Revert to the old timer (#12)" names what it returns to, and its number may be an issue.
+    let names_change = !["to ", "back "]
+        .iter()
+        .any(|word| strip_prefix_ci(object, word).is_some());
+    let in_object = |reference: &&mut Reference| {
+        reference.place == Place::Title
+            && start <= reference.span.start
+            && reference.span.end <= end
+    };
+    for reference in refs.iter_mut().filter(in_object) {
+        let is_number = is_number_in_title(reference);
+        if object.starts_with('"') {
+            if reference.span.start > start {
+                reference.claim = quoted::in_title(title, start, &reference.span, own_claim);
+            }
+        } else if is_number && reference.span.start == start {
+            if reference.claim == Claim::Mentions {
+                reference.claim = own_claim;
+            }
+        } else if is_number
+            && names_change
+            && closes(title, &reference.span)
+            && !object.starts_with('#')
+        {
+            reference.claim = own_claim;
+        } else if title::is_conventional(object) {
+            // "revert: fix: stop the leak, fixes #4" repeats a whole title without quotes.
+            reference.claim = Claim::Mentions;
+        }
+    }
+    if !wrapping.reverts() {
+        return;
+    }
+    let names_target = refs
+        .iter()
+        .any(|reference| reference.claim.kind() == RefKind::Reverts);
+    for reference in refs
+        .iter_mut()
+        .filter(|reference| reference.place != Place::Title)
+    {
+        if reference.claim == Claim::Reverts
+            || (!names_target && is_hash_in_footer(texts, reference))
+        {
+            reference.claim = own_claim;
+        }
+    }
+}
+
+/// Conventional Commits has a revert list its targets as `Refs: 1f0c9ab, 2e4d6c8`.
+/// A number there is more often the issue that led to the revert.
+fn is_hash_in_footer(texts: &Texts<'_>, reference: &Reference) -> bool {
+    // An address may lead to another repository, whose change was the reason for the revert.
+    let is_bare_hash =
+        reference.form == Form::Commit && reference.span.len() == reference.name.len();
+    if !is_bare_hash || reference.place != Place::Body {
+        return false;
+    }
+    let before = &texts.of(&reference.passage)[..reference.span.start];
+    let (_, line) = text::split_last_line(before);
+    ["refs:", "ref:"]
+        .iter()
+        .any(|key| strip_prefix_ci(line, key).is_some())
+}
