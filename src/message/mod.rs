@@ -3,6 +3,7 @@
 mod boilerplate;
 mod dependency_bot;
 mod fence;
+mod footers;
 mod formats;
 #[allow(dead_code, unused_imports)]
 pub mod fragment;
@@ -87,6 +88,8 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         branch: name(draft.branch),
         reviewers,
         batch: draft.batch,
+        breaking: footers::breaking(&body),
+        category: footers::category(&body, &trailers),
         body,
         trailers: trailers.into_iter().map(str::to_owned).collect(),
         release_note,

@@ -4,7 +4,8 @@ use super::formats::FormatId;
 use super::markup::Markup;
 use super::refs::{self, Reference};
 use super::release_note::Note;
-use super::{boilerplate, title, trailers};
+use super::{boilerplate, footers, title, trailers};
+use crate::model::Person;
 use crate::text;
 
 /// One PR, or one ordinary commit, without its forge's decoration.
@@ -24,6 +25,12 @@ pub struct Pull {
     pub body: String,
     pub trailers: Vec<String>,
     pub release_note: Note,
+    /// The text of each `BREAKING CHANGE:` footer, also of the commits that a squash lists.
+    #[allow(dead_code)]
+    pub breaking: Vec<String>,
+    /// The word of GitLab's `Changelog:` trailer, in lower case, such as `fixed`.
+    #[allow(dead_code)]
+    pub category: String,
     pub refs: Vec<Reference>,
     /// The message cites more than `limits::REFERENCES` targets.
     pub refs_cut: bool,
@@ -32,6 +39,31 @@ pub struct Pull {
 impl Pull {
     pub fn markup(&self) -> Markup {
         self.format.markup_of(&self.body)
+    }
+
+    /// Everyone credited by `Co-authored-by:`, once each. A squash may have these under each commit.
+    #[allow(dead_code)]
+    pub fn co_authors(&self) -> Vec<Person> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let is_new = |person: &Person| {
+            let identity = if person.email.is_empty() {
+                &person.name
+            } else {
+                &person.email
+            };
+            seen.insert(identity.to_lowercase())
+        };
+        text::lines(&self.body)
+            .chain(self.trailers.iter().map(String::as_str))
+            .filter_map(trailers::co_author)
+            .filter(is_new)
+            .collect()
+    }
+
+    /// The conventional changes that the description lists, such as a squash's `* feat: add tails`.
+    #[allow(dead_code)]
+    pub fn listed_changes(&self) -> Vec<&str> {
+        footers::listed_changes(&self.body)
     }
 
     /// The two sides of a plain `Merge branch 'A' into B`.

@@ -4,6 +4,7 @@ use super::boilerplate::is_instruction;
 use super::dependency_bot::upstream_changelog_start;
 use super::fence::{Fences, RELEASE_NOTE_TAG};
 use super::markup::split_heading;
+use super::trailers;
 use crate::text::{self, push_line, strip_prefix_ci};
 
 /// Leaves room for "No release note is necessary" with its markup. Longer text is a note.
@@ -121,6 +122,9 @@ fn container_at(lines: &[&str], at: usize) -> Option<Container> {
         let tagged =
             after_tag(info.trim_start_matches('`').trim()).is_some() || has_tag_below(lines, at);
         return tagged.then(|| fenced(lines, at));
+    }
+    if trailers::changelog_category(line).is_some() {
+        return None;
     }
     // "Changelog: https://…" in a version bump points at the dependency's.
     let is_link = |text: &str| {
@@ -294,7 +298,7 @@ fn paragraph(lines: &[&str], at: usize, first: &str) -> Container {
     }
 }
 
-fn says_none(text: &str) -> bool {
+pub fn says_none(text: &str) -> bool {
     if text.is_empty() || text.len() > LONGEST_NONE {
         return false;
     }
@@ -312,6 +316,6 @@ fn says_none(text: &str) -> bool {
     matches!(answer, Some("no" | "not" | "none"))
         || matches!(
             &*letters,
-            "" | "none" | "nonenone" | "non" | "no" | "na" | "nil" | "null"
+            "" | "none" | "nonenone" | "non" | "no" | "na" | "nil" | "null" | "skip"
         )
 }

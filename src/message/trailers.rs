@@ -1,6 +1,14 @@
 //! The `Key: value` lines that close a message.
 
-use crate::text;
+use crate::model::Person;
+use crate::{limits, text};
+
+/// The categories that GitLab documents for its `Changelog:` trailer, and two that projects add.
+#[rustfmt::skip]
+const CATEGORIES: &[&str] = &[
+    "added", "fixed", "changed", "deprecated", "removed", "security", "performance", "other",
+    "maintenance", "documentation",
+];
 
 #[rustfmt::skip]
 const OTHER_KEYS: &[&str] = &[
@@ -19,6 +27,7 @@ pub fn is_trailer(line: &str) -> bool {
         || OTHER_KEYS
             .iter()
             .any(|known| key.eq_ignore_ascii_case(known) && (key != "cc" || line.contains('<')))
+        || changelog_category(line).is_some()
         || line.starts_with("(cherry picked from commit ")
 }
 
@@ -64,4 +73,27 @@ pub fn may_cite(line: &str) -> bool {
     ]
     .iter()
     .any(|key| text::strip_prefix_ci(line, key).is_some())
+}
+
+/// The `fixed` of GitLab's `Changelog: fixed`. Any other text after that key is a release note.
+pub fn changelog_category(line: &str) -> Option<&str> {
+    let value = text::strip_prefix_ci(line, "changelog:")?.trim();
+    CATEGORIES
+        .iter()
+        .any(|known| value.eq_ignore_ascii_case(known))
+        .then_some(value)
+}
+
+/// The person on a line `Co-authored-by: Name <address>`.
+pub fn co_author(line: &str) -> Option<Person> {
+    let person = text::strip_prefix_ci(line.trim_start(), "co-authored-by:")?;
+    let (name, address) = person.split_once('<').unwrap_or((person, ""));
+    let field = |field: &str| text::clean_line(text::prefix(field.trim(), limits::NAME_BYTES));
+    let email = field(address.split('>').next().unwrap_or(""));
+    let name = if name.trim().is_empty() {
+        email.clone()
+    } else {
+        field(name)
+    };
+    (!name.is_empty()).then_some(Person { name, email })
 }

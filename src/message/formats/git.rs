@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::draft::{Draft, Message, first_line};
 use crate::message::title::bare_closing_verb;
-use crate::message::trailers;
+use crate::message::{footers, trailers};
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
@@ -42,7 +42,9 @@ pub fn commit<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     loop {
         let (line, after) = text::split_line(rest);
         let words = line.trim();
-        if words.is_empty() || words.starts_with(['-', '*', '(']) || trailers::is_trailer(words) {
+        let is_footer =
+            || trailers::is_trailer(words) || footers::after_breaking_token(words).is_some();
+        if words.is_empty() || words.starts_with(['-', '*', '(']) || is_footer() {
             break;
         }
         title.to_mut().extend([" ", words]);

@@ -21,6 +21,7 @@ const PIECES: &[&str] = &[
     "<details>", "---\nupdated-dependencies:\n", "\n...", "Signed-off-by: ", "Successful merges:", "7: ", " r=", " a=",
     "revert: ", "revert(a): ", "fix: ", "(partially)", "[1.0] ", "(backport #3)", "Backport #3: ", "(GH-4)", "Refs: ",
     ", 2024-01-05)", "/commits/", "PR-URL: ", "Closes gh-7", "* a:\n  ", "Rollback plan: ",
+    "BREAKING CHANGE: ", "Changelog: fixed", "Co-authored-by: ",
 ];
 
 fn soup() -> impl Strategy<Value = String> {
@@ -97,6 +98,7 @@ fn long_text_without_references_keeps_its_last_words() {
         "---\nupdated-dependencies:\n",
         "**Which issue**\n",
         "changelog: a\n",
+        "BREAKING CHANGE: a:\n\nb\n",
     ];
     for piece in pieces {
         let pull = described(&format!("{}\n\nFixes #7", megabyte(piece)));

@@ -1,0 +1,95 @@
+//! What a description says for the changelog: breaking changes, a category, and a squash's changes.
+
+use super::dependency_bot::upstream_changelog_start;
+use super::fence::{Fences, Line};
+use super::markup::{after_bullet, split_heading};
+use super::release_note::says_none;
+use super::{title, trailers};
+use crate::text;
+
+/// The lines outside code blocks, and before any changelog that a bot quotes. Code reads as blank.
+fn own_lines(body: &str) -> impl Iterator<Item = &str> {
+    let own = &body[..upstream_changelog_start(body).unwrap_or(body.len())];
+    let mut fences = Fences::default();
+    text::lines(own).map(move |line| {
+        if fences.step(line) == Line::Prose {
+            line
+        } else {
+            ""
+        }
+    })
+}
+
+/// What follows `BREAKING CHANGE:` on its line. The specification wants it in capitals.
+pub fn after_breaking_token(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let line = after_bullet(line).unwrap_or(line).trim_start_matches('*');
+    let rest = line
+        .strip_prefix("BREAKING")?
+        .strip_prefix([' ', '-'])?
+        .strip_prefix("CHANGE")?;
+    let rest = rest.trim_start_matches(['S', '*']).strip_prefix(':')?;
+    Some(rest.strip_prefix("**").unwrap_or(rest).trim())
+}
+
+/// The text of each `BREAKING CHANGE:` footer: its paragraph, and the next one after a colon.
+pub fn breaking(body: &str) -> Vec<String> {
+    if !body.contains("BREAKING") {
+        return Vec::new();
+    }
+    let mut footers: Vec<String> = Vec::new();
+    let mut is_open = false;
+    for line in own_lines(body) {
+        if let Some(start) = after_breaking_token(line) {
+            footers.push(start.to_owned());
+            is_open = true;
+        } else if is_open && let Some(footer) = footers.last_mut() {
+            if line.trim().is_empty() {
+                is_open = footer.is_empty() || footer.ends_with(':');
+            } else if ends_footer(line) {
+                is_open = false;
+            } else {
+                footer.extend([if footer.is_empty() { "" } else { "\n" }, line.trim()]);
+            }
+        }
+    }
+    footers.retain(|footer| !footer.is_empty() && !says_none(footer));
+    footers
+}
+
+fn ends_footer(line: &str) -> bool {
+    trailers::is_trailer(line)
+        || title::bare_closing_verb(line).is_some()
+        || listed_change(line).is_some()
+        || split_heading(line).is_some()
+        || text::strip_prefix_ci(line, "refs:").is_some()
+}
+
+/// The category of a `Changelog: fixed` trailer, which other lines may follow.
+pub fn category(body: &str, trailers: &[&str]) -> String {
+    let in_body = || {
+        let lines = body.contains("hangelog:").then(|| own_lines(body));
+        lines?.find_map(trailers::changelog_category)
+    };
+    let category = trailers
+        .iter()
+        .copied()
+        .find_map(trailers::changelog_category)
+        .or_else(in_body);
+    category.unwrap_or("").to_ascii_lowercase()
+}
+
+/// The conventional titles in a squash's list of commits, without repeats.
+pub fn listed_changes(body: &str) -> Vec<&str> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    own_lines(body)
+        .filter_map(listed_change)
+        .filter(|&change| seen.insert(change))
+        .collect()
+}
+
+fn listed_change(line: &str) -> Option<&str> {
+    after_bullet(line)
+        .map(str::trim)
+        .filter(|item| title::is_conventional(item))
+}
