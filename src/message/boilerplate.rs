@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::fence::{Fences, Line, RELEASE_NOTE_TAG};
-use super::markup::{after_bullet, split_heading};
+use super::markup::{CodeBlocks, after_bullet, split_heading};
 use crate::text::{self, push_line, strip_prefix_ci};
 
 /// How the headings of widespread PR templates begin.
@@ -78,7 +78,7 @@ pub fn is_template_heading(line: &str) -> Option<&str> {
 
 pub fn strip(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    let mut fences = Fences::default();
+    let mut blocks = CodeBlocks::default();
     // A comment that never closes is text. Without the place of the last `-->`, every `<!--`
     // after it would search to the end of the message.
     let last_closer = memchr::memrchr_iter(b'>', text.as_bytes())
@@ -87,7 +87,7 @@ pub fn strip(text: &str) -> String {
     let mut rest = text;
     while !rest.is_empty() {
         let (line, after) = text::split_line(rest);
-        if fences.step(line) != Line::Prose {
+        if blocks.step(line) != Some(Line::Prose) {
             push_line(&mut out, line);
             rest = after;
             continue;

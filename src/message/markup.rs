@@ -43,39 +43,57 @@ pub fn after_label(text: &str) -> Option<&str> {
         .map(|at| &text[at + 1..])
 }
 
+/// Follows fenced and indented code through a text, line by line.
+#[derive(Default)]
+pub struct CodeBlocks {
+    fences: Fences,
+    in_list: bool,
+    in_indented: bool,
+    after_text: bool,
+}
+
+impl CodeBlocks {
+    /// The line's place among the fences, or `None` for a line of indented code.
+    pub fn step<'a>(&mut self, line: &'a str) -> Option<Line<'a>> {
+        let words = line.trim_start();
+        let after_blank = !std::mem::replace(&mut self.after_text, !words.is_empty());
+        let is_indented_code = (line.starts_with("    ") || line.starts_with('\t'))
+            && !self.in_list
+            && (after_blank || self.in_indented)
+            && !self.fences.is_open();
+        // A fence that is itself quoted in indented code opens nothing.
+        let kind = if is_indented_code {
+            Line::Prose
+        } else {
+            self.fences.step(line)
+        };
+        if kind != Line::Prose || words.is_empty() {
+            return Some(kind);
+        }
+        let continues_list = self.in_list && (!after_blank || line.starts_with([' ', '\t']));
+        self.in_indented = is_indented_code;
+        self.in_list =
+            !is_indented_code && (continues_list || after_bullet(words.trim_end()).is_some());
+        (!is_indented_code).then_some(kind)
+    }
+}
+
 /// The stretches of Markdown outside code blocks. A release-note block is prose.
 pub fn prose(text: &str) -> Vec<Range<usize>> {
     let mut ranges: Vec<Range<usize>> = Vec::new();
-    let mut fences = Fences::default();
-    let (mut in_note, mut in_list, mut in_indented, mut after_blank) = (false, false, false, true);
-    let mut offset = 0;
+    let mut blocks = CodeBlocks::default();
+    let (mut in_note, mut offset) = (false, 0);
     for line in text::lines(text) {
         let end = text.len().min(offset + line.len() + 1);
-        let words = line.trim();
-        let indented = line.starts_with("    ") || line.starts_with('\t');
-        let is_indented_code =
-            indented && !in_list && (after_blank || in_indented) && !fences.is_open();
-        // A fence that is itself quoted in indented code opens nothing.
-        let is_prose = match if is_indented_code {
-            Line::Prose
-        } else {
-            fences.step(line)
-        } {
-            Line::Opens { info } => {
+        let is_prose = match blocks.step(line) {
+            Some(Line::Opens { info }) => {
                 in_note = info == RELEASE_NOTE_TAG;
                 false
             }
-            Line::Closes => false,
-            Line::Code => in_note,
-            Line::Prose if words.is_empty() => true,
-            Line::Prose => {
-                in_indented = is_indented_code;
-                let continues_list = in_list && (!after_blank || line.starts_with([' ', '\t']));
-                in_list = !in_indented && (after_bullet(words).is_some() || continues_list);
-                !in_indented
-            }
+            Some(Line::Closes) | None => false,
+            Some(Line::Code) => in_note,
+            Some(Line::Prose) => true,
         };
-        after_blank = words.is_empty();
         match ranges.last_mut() {
             Some(last) if is_prose && last.end == offset => last.end = end,
             _ if is_prose => ranges.push(offset..end),

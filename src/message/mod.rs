@@ -88,6 +88,7 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         branch: name(draft.branch),
         reviewers,
         batch: draft.batch,
+        batch_cut: draft.batch_cut,
         breaking: footers::breaking(&body),
         category: footers::category(&body, &trailers),
         body,

@@ -28,7 +28,13 @@ pub fn is_trailer(line: &str) -> bool {
             .iter()
             .any(|known| key.eq_ignore_ascii_case(known) && (key != "cc" || line.contains('<')))
         || changelog_category(line).is_some()
-        || line.starts_with("(cherry picked from commit ")
+        || is_pick_remark(line)
+}
+
+/// What `git cherry-pick -x` adds, and GitLab with a hyphen.
+pub fn is_pick_remark(text: &str) -> bool {
+    text.starts_with("(cherry picked from commit ")
+        || text.starts_with("(cherry-picked from commit ")
 }
 
 /// The text without its closing trailers, and those trailers.

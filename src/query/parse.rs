@@ -192,7 +192,7 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
             };
             Some(Test::Number(Number {
                 number: cited.number,
-                repo: cited.name.to_owned(),
+                repo: cited.plain_name().into_owned(),
                 spelling: Spelling::Exact(space),
             }))
         }

@@ -1,5 +1,7 @@
 //! bors-ng, which merges a batch of PRs in one commit.
 
+use rustc_hash::FxHashSet;
+
 use super::draft::{Draft, Message, logins};
 use crate::{limits, text};
 
@@ -10,17 +12,17 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {
     let list = message.subject.strip_prefix("Merge #")?;
     let numbers = list
         .split(" #")
-        .take(limits::BATCH)
         .map(text::whole_number)
         .collect::<Option<Vec<_>>>()?;
     // Only the subject's numbers open a section: a description may hold other `12: ` lines.
+    // Those past the limit do too, or their text would join the last section that is kept.
+    let mut without_section: FxHashSet<u32> = numbers.iter().copied().collect();
     let mut starts: Vec<(u32, usize)> = Vec::new();
     let mut offset = 0;
     for line in message.rest.split_inclusive('\n') {
         if let Some((number, _)) =
             text::leading_number(line).filter(|(_, rest)| rest.starts_with(": "))
-            && numbers.contains(&number)
-            && starts.iter().all(|&(seen, _)| seen != number)
+            && without_section.remove(&number)
         {
             starts.push((number, offset));
         }
@@ -34,22 +36,20 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Vec<Draft<'a>>> {
     let mut drafts: Vec<_> = starts
         .iter()
         .zip(ends)
+        .take(limits::BATCH)
         .map(|(&(number, start), end)| section(number, &message.rest[start..end]))
         .collect();
-    for &number in numbers
+    let untold = numbers
         .iter()
-        .filter(|&&number| starts.iter().all(|&(seen, _)| seen != number))
-    {
-        drafts.push(Draft::numbered(
-            number,
-            "",
-            if drafts.is_empty() { message.rest } else { "" },
-        ));
+        .filter(|number| without_section.contains(number));
+    for &number in untold.take(limits::BATCH - drafts.len()) {
+        let body = if drafts.is_empty() { message.rest } else { "" };
+        drafts.push(Draft::numbered(number, "", body));
     }
     if numbers.len() > 1 {
         drafts
             .iter_mut()
-            .for_each(|draft| draft.batch.clone_from(&numbers));
+            .for_each(|draft| draft.set_batch(&numbers));
     }
     Some(drafts)
 }

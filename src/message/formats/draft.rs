@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::Commit;
-use crate::text;
+use crate::{limits, text};
 
 pub struct Message<'a> {
     /// The first line.
@@ -50,6 +50,7 @@ pub struct Draft<'a> {
     pub branch: &'a str,
     pub reviewers: Vec<&'a str>,
     pub batch: Vec<u32>,
+    pub batch_cut: bool,
     pub body: Cow<'a, str>,
 }
 
@@ -61,6 +62,11 @@ impl<'a> Draft<'a> {
             body: body.into(),
             ..Self::default()
         }
+    }
+
+    pub fn set_batch(&mut self, numbers: &[u32]) {
+        self.batch = numbers[..numbers.len().min(limits::BATCH)].to_vec();
+        self.batch_cut = numbers.len() > limits::BATCH;
     }
 
     /// For text whose first line is the title.

@@ -34,15 +34,11 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
 pub fn squash<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let (title, id) = message.subject.strip_suffix(')')?.rsplit_once(" (")?;
     let number = text::whole_number(id.strip_prefix(['#', '!'])?)?;
-    match reviewed_on(message) {
-        Some((url, body)) => Some(Draft {
-            url,
-            ..Draft::numbered(number, title, body)
-        }),
-        None => id
-            .starts_with('!')
-            .then(|| Draft::numbered(number, title, message.rest)),
-    }
+    let (url, body) = reviewed_on(message)?;
+    Some(Draft {
+        url,
+        ..Draft::numbered(number, title, body)
+    })
 }
 
 /// Gerrit uses the same trailer; only Gitea's address holds `/pulls/`.

@@ -3,7 +3,8 @@
 use super::draft::{Draft, Message, first_line};
 use super::git;
 use crate::message::title::{bare_closing_verb, split_number};
-use crate::{limits, text};
+use crate::message::trailers;
+use crate::text;
 
 /// `Merge pull request [owner/repo]#n from owner/branch`, with `text` as title and description.
 fn merge_with<'a>(subject: &'a str, text: &'a str) -> Option<Draft<'a>> {
@@ -21,7 +22,7 @@ fn merge_with<'a>(subject: &'a str, text: &'a str) -> Option<Draft<'a>> {
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     // A picked copy of an untitled merge has git's remark where the title would be.
-    if message.rest.trim_start().starts_with("(cherry picked from") {
+    if trailers::is_pick_remark(message.rest.trim_start()) {
         return Some(Draft {
             body: message.rest.into(),
             ..merge_with(message.subject, "")?
@@ -73,10 +74,9 @@ pub fn submit_queue<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         .unwrap_or("")
         .split(',')
         .filter_map(|number| text::whole_number(number.trim()));
-    Some(Draft {
-        batch: numbers.take(limits::BATCH).collect(),
-        ..merge_with(message.subject, text)?
-    })
+    let mut draft = merge_with(message.subject, text)?;
+    draft.set_batch(&numbers.collect::<Vec<_>>());
+    Some(draft)
 }
 
 pub fn queue_bot<'a>(message: &Message<'a>) -> Option<Draft<'a>> {

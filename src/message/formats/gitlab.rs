@@ -2,6 +2,8 @@
 
 use super::draft::{Draft, Message, first_line};
 use crate::message::refs::cited_in_url;
+use crate::message::title::bare_closing_verb;
+use crate::message::trailers;
 use crate::text;
 
 pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
@@ -23,9 +25,7 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     });
     let (title, body) = match first_line(&text) {
         _ if merged.is_none() => (message.subject, &*text),
-        (line, _) if line.starts_with("Closes #") || line.starts_with("(cherry picked") => {
-            ("", &*text)
-        }
+        (line, _) if is_closing_line(line) => ("", &*text),
         split => split,
     };
     // A copy with one parent has no merged commit to take a title from.
@@ -43,4 +43,22 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         branch: merged.map_or("", |(source, _)| source),
         ..Draft::default()
     })
+}
+
+/// Whether a line is one that follows the title, so that the title was left out.
+fn is_closing_line(line: &str) -> bool {
+    line.starts_with("Closes #")
+        || bare_closing_verb(line) == Some("closes")
+        || trailers::is_trailer(line)
+}
+
+/// `Title (!12)`. Gitea writes it too, when its issues are in another tracker.
+pub fn bang_title<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
+    let (title, id) = message.subject.strip_suffix(')')?.rsplit_once('(')?;
+    let number = text::whole_number(id.strip_prefix('!')?)?;
+    Some(Draft::numbered(
+        number,
+        title.strip_suffix(' ')?,
+        message.rest,
+    ))
 }

@@ -72,6 +72,7 @@ static FORMATS: &[Format] = {
         row("azure",            Some(Azure),           Role::Pull,        Markdown, One(azure::merge)),
         row("gitlab",           Some(GitLab),          Role::Pull,        Markdown, One(gitlab::merge)),
         row("gitea-squash",     Some(Gitea),           Role::Pull,        Markdown, One(gitea::squash)),
+        row("bang-title",       None,                  Role::Pull,        Markdown, One(gitlab::bang_title)),
         row("apache",           Some(GitHub),          Role::Pull,        Markdown, One(apache::squash)),
         row("meta-export",      Some(GitHub),          Role::Squash,      Markdown, One(phabricator::export)),
         row("github-title",     Some(GitHub),          Role::Pull,        Markdown, One(github::title_merge)),
@@ -122,6 +123,16 @@ impl FormatId {
 
     pub fn platform(self) -> Option<Platform> {
         self.format().platform
+    }
+
+    /// Whether the number came from a bare `(#12)`, on a host where that can only be an issue.
+    #[allow(dead_code)]
+    pub fn number_is_issue_on(self, host: Platform) -> bool {
+        matches!(self.name(), "github-squash" | "github-title")
+            && matches!(
+                host,
+                Platform::GitLab | Platform::Azure | Platform::BitbucketCloud
+            )
     }
 
     pub fn role(self) -> Role {

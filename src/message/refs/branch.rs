@@ -19,11 +19,11 @@ pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
     }
     let lower = branch.to_ascii_lowercase();
     let leaf = lower.rsplit('/').next().unwrap_or("");
+    if let Some(of_commit) = of_commit(&branch[branch.len() - leaf.len()..]) {
+        return vec![of_commit];
+    }
     // The rest of such a name is the reverted branch, whose claims are not this one's.
-    let reverted = [&*lower, leaf]
-        .into_iter()
-        .find_map(|name| number_at(name.strip_prefix("revert-")?.trim_start_matches("pr-")));
-    if let Some(number) = reverted {
+    if let Some(number) = [&*lower, leaf].into_iter().find_map(reverted) {
         return vec![(Cited::numbered(Form::Pull, number), Claim::Reverts)];
     }
     if let Some(picked) = picked(&lower).filter(|picked| !picked.is_empty()) {
@@ -43,6 +43,45 @@ pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
         issue(&lower, leaf).map(|(number, claim)| (Cited::numbered(Form::Hash, number), claim)),
     );
     found
+}
+
+/// GitLab's `revert-1f0c9ab2` and `cherry-pick-1f0c9ab2`, whose hash may be all digits.
+fn of_commit(name: &str) -> Option<(Cited<'_>, Claim)> {
+    let verbs = [
+        ("revert-", Claim::Reverts),
+        ("cherry-pick-", Claim::Backports),
+        ("backport-", Claim::Backports),
+    ];
+    let (rest, claim) = verbs
+        .into_iter()
+        .find_map(|(verb, claim)| Some((name.strip_prefix(verb)?, claim)))?;
+    let hash = rest
+        .split('-')
+        .next()
+        .filter(|hash| text::is_commit_hash(hash))?;
+    (!text::whole_number(hash).is_some_and(is_compact_date))
+        .then_some((Cited::named(Form::Commit, hash), claim))
+}
+
+fn is_compact_date(number: u32) -> bool {
+    COMPACT_DATES.contains(&number)
+}
+
+/// GitHub's `revert-12-old-branch`, where the old name may start with a number, or Bitbucket's `revert-pr-12`.
+fn reverted(name: &str) -> Option<u32> {
+    let (number, rest) =
+        text::leading_number(name.strip_prefix("revert-")?.trim_start_matches("pr-"))?;
+    let is_month_or_day =
+        |part: &str| part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_digit());
+    let has_month_and_day = rest
+        .split('-')
+        .skip(1)
+        .take(2)
+        .filter(|part| is_month_or_day(part))
+        .count()
+        == 2;
+    let is_date = is_compact_date(number) || (number < FIRST_NON_YEAR && has_month_and_day);
+    (!is_date && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.')).then_some(number)
 }
 
 /// A number that is not the start of a version, a date or a hash.
@@ -69,7 +108,7 @@ fn picked(branch: &str) -> Option<Vec<u32>> {
         parts
             .map_while(|part| {
                 text::whole_number(part.trim_start_matches('#'))
-                    .filter(|&number| number >= SMALLEST_NUMBER)
+                    .filter(|&number| number >= SMALLEST_NUMBER && !is_compact_date(number))
             })
             .collect(),
     )
@@ -96,6 +135,6 @@ fn issue(branch: &str, leaf: &str) -> Option<(u32, Claim)> {
         }
     }
     number_at(leaf.trim_start_matches('#'))
-        .filter(|&number| number >= SMALLEST_NUMBER && !COMPACT_DATES.contains(&number))
+        .filter(|&number| number >= SMALLEST_NUMBER && !is_compact_date(number))
         .map(|number| (number, Claim::Mentions))
 }

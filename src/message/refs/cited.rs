@@ -1,9 +1,11 @@
 //! What a text can cite, and how that is spelled.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
+use crate::model::Platform;
 use crate::text;
 
 /// Jira wants two characters in a project's key, and ten is its default limit, which sites raise.
@@ -32,7 +34,7 @@ pub struct Cited<'a> {
     pub number: u32,
     /// The repository as spelled (empty for none), or else the key or hash.
     pub name: &'a str,
-    /// The address that the text gave, if any.
+    /// The address that the text gave, if any. For a commit it can also be `owner/repo@hash`.
     pub url: &'a str,
 }
 
@@ -44,6 +46,47 @@ impl<'a> Cited<'a> {
             name: "",
             url: "",
         }
+    }
+
+    /// What it means on a forge. `GL-40` and `AB#40` are issues on their own forge, and elsewhere
+    /// keys of some other tracker.
+    pub fn on(self, platform: Platform) -> Self {
+        let prefix = match (self.form, platform) {
+            (Form::Key, Platform::GitLab) => "GL-",
+            (Form::Key, Platform::Azure) => "AB#",
+            _ => return self,
+        };
+        text::strip_prefix_ci(self.name, prefix)
+            .and_then(text::whole_number)
+            .map_or(self, |number| Self::numbered(Form::Issue, number))
+    }
+
+    /// The name, with Bitbucket Server's `projects/KEY/repos/name` shortened to `KEY/name`.
+    pub fn plain_name(self) -> Cow<'a, str> {
+        if !self.url.contains("/pull-requests/") {
+            return Cow::Borrowed(self.name);
+        }
+        match self.name.rsplit('/').collect::<Vec<_>>()[..] {
+            [repo, "repos", key, "projects", ..] => format!("{key}/{repo}").into(),
+            [repo, "repos", user, "users", ..] => format!("~{user}/{repo}").into(),
+            _ => Cow::Borrowed(self.name),
+        }
+    }
+
+    /// The repository that the text names for a commit. It is empty for a bare hash.
+    #[allow(dead_code)]
+    pub fn commit_repo(self) -> &'a str {
+        let place = self
+            .url
+            .split_once("://")
+            .map_or(self.url, |(_, place)| place);
+        let repo = match place.rsplit_once("/commit") {
+            Some((path, _)) => path
+                .split_once('/')
+                .map(|(_, repo)| repo.trim_end_matches("/-")),
+            None => place.split_once('@').map(|(repo, _)| repo),
+        };
+        repo.unwrap_or("")
     }
 
     pub fn named(form: Form, name: &'a str) -> Self {

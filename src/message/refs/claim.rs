@@ -90,6 +90,7 @@ impl<'a> ClaimReader<'a> {
         });
         match claim {
             Claim::Fixes if self.is_qualified(span.end) => Claim::MayFix,
+            Claim::Implements if self.is_qualified(span.end) => Claim::Mentions,
             Claim::Reverts if self.is_qualified(span.end) => Claim::PartlyReverts,
             claim => claim,
         }

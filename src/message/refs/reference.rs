@@ -19,12 +19,24 @@ pub enum Claim {
     MayFix,
     Includes,
     Relands,
+    /// It closes an issue on GitLab only. See `on`.
+    Implements,
     Mentions,
 }
 
 impl Claim {
+    /// What the claim means on a forge. A commit's message does not always tell its forge.
+    #[allow(dead_code)]
+    pub fn on(self, platform: Platform) -> Self {
+        match self {
+            Self::Implements if platform == Platform::GitLab => Self::Fixes,
+            Self::Implements => Self::Mentions,
+            _ => self,
+        }
+    }
+
     pub(super) fn is_fix(self) -> bool {
-        matches!(self, Self::Fixes | Self::MayFix)
+        matches!(self, Self::Fixes | Self::MayFix | Self::Implements)
     }
 
     pub fn kind(self) -> RefKind {
@@ -34,7 +46,7 @@ impl Claim {
             Self::Fixes => RefKind::Fixes,
             Self::MayFix => RefKind::MayFix,
             Self::Includes => RefKind::Includes,
-            Self::Relands | Self::Mentions => RefKind::Mentions,
+            Self::Relands | Self::Implements | Self::Mentions => RefKind::Mentions,
         }
     }
 }
@@ -119,7 +131,7 @@ impl Reference {
             place: passage.place(),
             form: cited.form,
             number: cited.number,
-            name: cited.name.to_owned(),
+            name: cited.plain_name().into_owned(),
             url: cited.url.to_owned(),
             passage,
             span,

@@ -59,6 +59,11 @@ impl Grammar {
         };
         match verb {
             Some(verb) => next_to_verb(verb, before, between),
+            None if IMPLEMENT.contains(&&**last)
+                && next_to_verb(Claim::Fixes, before, between) == Claim::Fixes =>
+            {
+                Claim::Implements
+            }
             None => self.after_object(&words, sentence.trim_end().ends_with(['(', ':'])),
         }
     }

@@ -121,6 +121,9 @@ fn find_in_word<'a>(
             let url = text[at..at + length].trim_end_matches(['.', ';', ':', '*', '!', '?']);
             add_address(text, at..at + url.len(), found);
             at += length.max(1);
+        } else if let Some((span, cited)) = forge_spelling(&text[..word.end], at..name_end) {
+            at = span.end;
+            found.push((span, platform.map_or(cited, |platform| cited.on(platform))));
         } else if let Some((span, cited)) = sigil_number(text, at..name_end) {
             at = span.end;
             if !repeats_anchor(text, &span, cited, found) {
@@ -133,7 +136,10 @@ fn find_in_word<'a>(
                 .then(|| bare_name(text, at, name, platform))
                 .flatten()
             {
-                found.push((at..at + length, cited));
+                found.push((
+                    at..at + length,
+                    platform.map_or(cited, |platform| cited.on(platform)),
+                ));
             }
             at = name_end.max(at + 1);
         }
@@ -172,6 +178,51 @@ fn repeats_anchor(text: &str, span: &Range<usize>, cited: Cited<'_>, found: &Tar
             .is_some_and(|(_, address)| address.number == cited.number)
 }
 
+/// `owner/repo@1f0c9ab`, Azure Boards' `AB#40`, or GitLab's `[issue:40]` and `[work_item:group/project/40]`.
+fn forge_spelling(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'_>)> {
+    let (word, rest) = (&text[name.clone()], &text[name.end..]);
+    let after_sigil = rest.strip_prefix(['@', '#', ':'])?;
+    let length = after_sigil
+        .bytes()
+        .take(limits::NAME_BYTES)
+        .take_while(|&byte| is_name_byte(byte))
+        .count();
+    let value = after_sigil[..length].trim_end_matches('.');
+    let span = name.start..name.end + 1 + value.len();
+    match (word, rest.as_bytes()[0]) {
+        ("AB", b'#') => {
+            text::whole_number(value)?;
+            Some((span.clone(), Cited::named(Form::Key, &text[span])))
+        }
+        ("issue" | "work_item", b':')
+            if text[..span.start].ends_with('[') && text[span.end..].starts_with(']') =>
+        {
+            let (repo, number) = value.rsplit_once('/').unwrap_or(("", value));
+            let cited = Cited {
+                name: repo,
+                ..Cited::numbered(Form::Issue, text::whole_number(number)?)
+            };
+            Some((span.start - 1..span.end + 1, cited))
+        }
+        // Without a slash or a letter in it, `name@20240105` is more likely a version.
+        (_, b'@')
+            if text::is_commit_hash(value)
+                && word.len() <= limits::NAME_BYTES
+                && (word.contains('/')
+                    || (!word.is_empty() && value.contains(char::is_alphabetic))) =>
+        {
+            Some((
+                span.clone(),
+                Cited {
+                    url: &text[span],
+                    ..Cited::named(Form::Commit, value)
+                },
+            ))
+        }
+        _ => None,
+    }
+}
+
 /// `#12`, `!12`, or either after a repository's name.
 fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'_>)> {
     let rest = &text[name.end..];
@@ -189,7 +240,10 @@ fn sigil_number(text: &str, name: Range<usize>) -> Option<(Range<usize>, Cited<'
     // `README.md#2` and `D12#3` point inside a file and a revision.
     let is_anchor =
         prefix.ends_with(".md") || prefix.ends_with(".html") || phabricator_id(prefix).is_some();
+    // GitLab numbers its alerts apart, as `^alert#12`.
+    let is_alert = prefix == "alert" && before.ends_with('^');
     if continues
+        || is_alert
         || is_cut
         || is_anchor
         || (name.is_empty() && before.ends_with(|c: char| c == '&' || c.is_ascii_alphanumeric()))

@@ -6,6 +6,7 @@ use super::cited::Form;
 use super::quoted;
 use super::reference::{Claim, Place, Reference, Texts};
 use crate::message::title::{self, Wrapping};
+use crate::message::trailers;
 use crate::model::RefKind;
 use crate::text::{self, strip_prefix_ci};
 
@@ -36,7 +37,7 @@ fn has_pick_remark(texts: &Texts<'_>) -> bool {
     texts
         .trailers
         .iter()
-        .any(|line| line.starts_with("(cherry"))
+        .any(|line| trailers::is_pick_remark(line))
 }
 
 fn is_number_in_title(reference: &Reference) -> bool {

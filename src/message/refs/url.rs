@@ -32,17 +32,20 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         let repo = path[..owner_end].trim_end_matches("/-");
         let number = text::leading_number(segment)
             .filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric));
+        // Credentials and overlong addresses are not worth keeping as links.
+        let kept = |end: usize| {
+            let is_link =
+                address.contains("://") && !host.contains('@') && end <= limits::NAME_BYTES;
+            if is_link { &address[..end] } else { "" }
+        };
         let numbered = |form, name| {
             let (number, rest) = number?;
-            let url = &address[..path_start + offset + segment.len() - rest.len()];
-            // Credentials and overlong addresses are not worth keeping as links.
-            let keep =
-                url.contains("://") && !host.contains('@') && url.len() <= limits::NAME_BYTES;
+            let url = kept(path_start + offset + segment.len() - rest.len());
             Some(Cited {
                 form,
                 number,
                 name,
-                url: if keep { url } else { "" },
+                url,
             })
         };
         let in_repo = repo.contains('/') && repo.len() <= limits::NAME_BYTES;
@@ -58,7 +61,11 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
             "+bug" => numbered(Form::Issue, ""),
             "+" | "cl" => numbered(Form::Pull, ""),
             "commit" | "commits" if text::is_commit_hash(segment) => {
-                Some(Cited::named(Form::Commit, segment))
+                let url = kept(path_start + offset + segment.len());
+                Some(Cited {
+                    url,
+                    ..Cited::named(Form::Commit, segment)
+                })
             }
             "browse" => tracker_key(segment).map(|key| Cited::named(Form::Key, key)),
             "" if host.contains("phab") || host.starts_with("reviews.") => phabricator_id(segment),

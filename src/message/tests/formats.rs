@@ -154,6 +154,16 @@ pub const SAMPLES: &[(usize, &str, &str)] = &[
         "kiln: dry the clay\n\nSlowly.\n\nPR-URL: https://github.com/pot/kiln/pull/7\nReviewed-By: Wren <wren@example.org>",
         "pr-url | 7 | kiln: dry the clay |  | Wren | Slowly.",
     ),
+    (
+        2,
+        "Merge pull request 7 from dry into main\n\nDry the clay",
+        "azure | 7 | Dry the clay |  |  | ",
+    ),
+    (
+        1,
+        "Dry the clay (!7)",
+        "bang-title | 7 | Dry the clay |  |  | ",
+    ),
     (0, "", "commit |  |  |  |  | "),
 ];
 

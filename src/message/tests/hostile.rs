@@ -21,7 +21,7 @@ const PIECES: &[&str] = &[
     "<details>", "---\nupdated-dependencies:\n", "\n...", "Signed-off-by: ", "Successful merges:", "7: ", " r=", " a=",
     "revert: ", "revert(a): ", "fix: ", "(partially)", "[1.0] ", "(backport #3)", "Backport #3: ", "(GH-4)", "Refs: ",
     ", 2024-01-05)", "/commits/", "PR-URL: ", "Closes gh-7", "* a:\n  ", "Rollback plan: ",
-    "BREAKING CHANGE: ", "Changelog: fixed", "Co-authored-by: ",
+    "BREAKING CHANGE: ", "Changelog: fixed", "Co-authored-by: ", "AB#", "GL-", "[issue:", "]", "a/b@",
 ];
 
 fn soup() -> impl Strategy<Value = String> {
@@ -86,6 +86,7 @@ fn long_text_without_references_keeps_its_last_words() {
         "é",
         "1 ",
         "a/1",
+        "a@1",
         "[1](",
         "<!--",
         "<!---->",

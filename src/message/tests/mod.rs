@@ -2,6 +2,7 @@
 
 mod backports;
 mod footers;
+mod forges;
 mod formats;
 mod fragments;
 mod hostile;

@@ -302,7 +302,7 @@ fn forges_have_their_own_spellings() {
             "Dry\n\nImplements #1, after !2\n\nSee merge request !7",
             "Fixes #1, Mentions !2",
         ),
-        ("Dry\n\nImplements #1", "Mentions #1"),
+        ("Dry\n\nImplements #1", "Implements #1"),
         (
             "Dry\n\nFixes T1, see D2#3\n\nManiphest Tasks: T4\n\nDifferential Revision: D7",
             "Fixes #1, Mentions #2, Mentions #4",
