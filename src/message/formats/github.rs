@@ -43,8 +43,6 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
         Some((line, after)) if first_commit.is_empty() && closing_verb.is_some() => {
             (line, format!("{}\n{after}", draft.title))
         }
-        // Only a merge has a second parent to take a title from.
-        _ if first_commit.is_empty() && message.commit.parents.len() < 2 => return Some(draft),
         _ => (first_commit, body),
     };
     // Spring's maintainers write `from login` or `from Full Name`.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::cited::{Cited, Form, tracker_key};
 use super::reference::Claim;
+use crate::model::Platform;
 use crate::text;
 
 /// `fix-2` is more often a second attempt than issue 2.
@@ -13,7 +14,7 @@ const FIRST_NON_YEAR: u32 = 2100;
 /// Dates written without separators, as in `20240105-tidy`.
 const COMPACT_DATES: RangeInclusive<u32> = 19_700_101..=21_000_101;
 
-pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
+pub fn find(branch: &str, platform: Option<Platform>) -> Vec<(Cited<'_>, Claim)> {
     if text::position(branch.as_bytes(), |byte| byte.is_ascii_digit()).is_none() {
         return Vec::new();
     }
@@ -23,7 +24,10 @@ pub fn find(branch: &str) -> Vec<(Cited<'_>, Claim)> {
         return vec![of_commit];
     }
     // The rest of such a name is the reverted branch, whose claims are not this one's.
-    if let Some(number) = [&*lower, leaf].into_iter().find_map(reverted) {
+    if let Some(number) = [&*lower, leaf]
+        .into_iter()
+        .find_map(|name| reverted(name, platform))
+    {
         return vec![(Cited::numbered(Form::Pull, number), Claim::Reverts)];
     }
     if let Some(picked) = picked(&lower).filter(|picked| !picked.is_empty()) {
@@ -67,10 +71,22 @@ fn is_compact_date(number: u32) -> bool {
     COMPACT_DATES.contains(&number)
 }
 
-/// GitHub's `revert-12-old-branch`, where the old name may start with a number, or Bitbucket's `revert-pr-12`.
-fn reverted(name: &str) -> Option<u32> {
-    let (number, rest) =
-        text::leading_number(name.strip_prefix("revert-")?.trim_start_matches("pr-"))?;
+/// GitHub's `revert-12-old-branch` or Bitbucket's `revert-pr-12`.
+fn reverted(name: &str, platform: Option<Platform>) -> Option<u32> {
+    let target = name.strip_prefix("revert-")?.trim_start_matches("pr-");
+    // Only GitHub's button puts the old name, which may start with a number, after the PR's.
+    // Elsewhere `revert-16-11-merge` was typed, and names a version.
+    if platform != Some(Platform::GitHub) {
+        return number_at(target).filter(|&number| !is_compact_date(number));
+    }
+    let (number, rest) = text::leading_number(target)?;
+    if rest.strip_suffix("-stable").is_some_and(|minor| {
+        minor
+            .strip_prefix('-')
+            .is_some_and(|minor| minor.parse::<u32>().is_ok())
+    }) {
+        return None;
+    }
     let is_month_or_day =
         |part: &str| part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_digit());
     let has_month_and_day = rest

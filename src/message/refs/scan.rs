@@ -35,7 +35,7 @@ pub fn collect(texts: &Texts<'_>) -> (Vec<Reference>, bool) {
     }
     let cut = refs.len() > limits::REFERENCES;
     refs.truncate(limits::REFERENCES);
-    for (cited, claim) in branch::find(texts.branch) {
+    for (cited, claim) in branch::find(texts.branch, texts.platform) {
         refs.push(Reference::new(
             cited,
             claim,

@@ -97,6 +97,7 @@ fn branches_hold_hashes_numbers_or_dates() {
         ("revert-2024-12-login", "Reverts #2024"),
         ("revert-2024-01-05", ""),
         ("revert-20240105", ""),
+        ("revert-7-2-stable", ""),
         ("backport-20240105", ""),
     ];
     check(&rows, |branch| {
@@ -104,6 +105,13 @@ fn branches_hold_hashes_numbers_or_dates() {
             "Merge pull request #7 from quill/{branch}\n\nDry"
         )))
     });
+}
+
+#[test]
+fn a_typed_revert_branch_may_name_a_version() {
+    let pull =
+        merge("Merge branch 'revert-16-11-merge' into 'main'\n\nDry\n\nSee merge request !7");
+    assert_eq!(cited(&pull), "");
 }
 
 #[test]

@@ -39,10 +39,7 @@ impl<'a> Wrapping<'a> {
         let Some((prefix, subject)) = Prefix::split(title) else {
             return Self::opening_with_verb(title);
         };
-        let verb = VERBS
-            .iter()
-            .find(|(verb, _)| prefix.word.eq_ignore_ascii_case(verb));
-        let Some(&(_, turns)) = verb else {
+        let Some(turns) = turns_of(prefix.word) else {
             let wrapping =
                 Self::opening_with_verb(title).or_else(|| Self::opening_with_verb(subject))?;
             return Some(Self {
@@ -61,22 +58,20 @@ impl<'a> Wrapping<'a> {
     }
 
     fn opening_with_verb(title: &'a str) -> Option<Self> {
-        let after_partly = after_any(title, PARTLY);
-        let title = after_partly
-            .or_else(|| after_any(title, &["temporarily"]))
-            .unwrap_or(title);
-        let (turns, object) = VERBS
-            .iter()
-            .find_map(|&(verb, turns)| Some((turns, after_any(title, &[verb])?)))?;
+        let (first, rest) = split_word(title)?;
+        let is_partial = PARTLY.iter().any(|word| first.eq_ignore_ascii_case(word));
+        let is_adverb = is_partial || first.eq_ignore_ascii_case("temporarily");
+        let (verb, object) = if is_adverb {
+            split_word(rest)?
+        } else {
+            (first, rest)
+        };
+        let turns = turns_of(verb)?;
         let after_part = after_any(object, &["part of", "parts of", "some of", "most of"]);
         let object = after_part
             .or_else(|| after_any(object, &["of"]))
             .unwrap_or(object);
-        Some(Self::new(
-            turns,
-            object,
-            after_partly.or(after_part).is_some(),
-        ))
+        Some(Self::new(turns, object, is_partial || after_part.is_some()))
     }
 
     fn new(turns: u32, object: &'a str, is_partial: bool) -> Self {
@@ -103,6 +98,21 @@ impl<'a> Wrapping<'a> {
     pub fn reverts(self) -> bool {
         self.turns % 2 == 1
     }
+}
+
+fn turns_of(verb: &str) -> Option<u32> {
+    let (_, turns) = VERBS
+        .iter()
+        .find(|(known, _)| verb.eq_ignore_ascii_case(known))?;
+    Some(*turns)
+}
+
+/// The first word, and what follows it.
+fn split_word(text: &str) -> Option<(&str, &str)> {
+    let end = text
+        .bytes()
+        .position(|byte| matches!(byte, b' ' | b':' | b','))?;
+    Some((&text[..end], text[end + 1..].trim_start()))
 }
 
 /// What follows one of these words at the start of `text`.
