@@ -276,7 +276,7 @@ impl RecordsBuilder {
         });
         built.records.to_mut().extend(records);
         let committers = other.committers.all().iter().map(|found| Committer {
-            row: rows_before + found.row,
+            row: rows_before as u32 + found.row,
             person: people[found.person as usize],
         });
         built.committers.to_mut().extend(committers);

@@ -162,9 +162,21 @@ impl Commits {
         segment.records.row(at, segment.start.people)
     }
 
+    /// Every commit's rows, in the order of storage. That is much quicker than going by the graph.
+    pub fn all_rows(&self) -> impl Iterator<Item = (RowId, Row<'_>)> {
+        self.segments().flat_map(|segment| {
+            (0..segment.records.len()).map(|at| {
+                let row = segment.records.row(at, segment.start.people);
+                (RowId::at(segment.start.rows + at), row)
+            })
+        })
+    }
+
     /// Maps and checks what deriving reads all of, so that an idle thread can do that beforehand.
     pub fn check_records(&self) {
-        for segment in &self.segments { segment.records.check(); }
+        for segment in &self.segments {
+            segment.records.check();
+        }
     }
 
     pub fn node_of(&self, row: RowId) -> NodeId {

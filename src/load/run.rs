@@ -139,10 +139,11 @@ fn peel(tips: &[Tip], known: &Commits, objects: &Objects<'_>) -> (Vec<Tip>, Vec<
         let is_known = known
             .find(&tip.target)
             .is_some_and(|node| !known.rows(node).is_empty());
-        match is_known
-            .then_some(Peeled::Commit(tip.target))
-            .unwrap_or_else(|| objects.peel(tip.target))
-        {
+        let target = match is_known {
+            true => Peeled::Commit(tip.target),
+            false => objects.peel(tip.target),
+        };
+        match target {
             Peeled::Commit(target) => peeled.push(Tip {
                 target,
                 ..tip.clone()

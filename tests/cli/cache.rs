@@ -38,9 +38,10 @@ fn assert_logs(repo: &Repo, wanted: &[&str]) {
 fn assert_warm_equals_cold(repo: &Repo) {
     let cold = repo.json(&["list", "--all", "--no-cache"]);
     assert!(!cold.is_empty());
-    // The first run updates the cache, and the second reads all of it.
-    assert_eq!(repo.json(&["list", "--all"]), cold);
-    assert_eq!(repo.json(&["list", "--all"]), cold);
+    // The first run saves the new commits, the second the tables, and the third reads all of it.
+    for _ in 0..3 {
+        assert_eq!(repo.json(&["list", "--all"]), cold);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -172,6 +173,7 @@ fn damage_anywhere_in_any_file_is_found_and_mended() {
             let run = Run::of(repo.mergelog(&["list", "--json"]).env("MERGELOG_LOG", &log));
             assert_eq!((&run.out, &*run.err), (&cold, ""), "byte {at} of {ending}");
             restarts += usize::from(fs::read_to_string(log).unwrap().contains("starts over"));
+            repo.run(&["list", "--json"]);
             assert!(log_of(&repo, &["list", "--json"]).contains("cache hit: the tables"));
         }
     }
@@ -246,21 +248,21 @@ fn worktrees_and_revisions_do_not_evict_each_other() {
         (&side, &["list"]),
         (&repo, &["list", "--rev", "HEAD^2"]),
     ];
-    for is_warm in [false, true] {
-        for (repo, arguments) in views {
-            assert_eq!(
-                log_of(repo, arguments).contains("cache hit: the tables"),
-                is_warm
-            );
-        }
-    }
+    let are_warm =
+        || views.map(|(repo, arguments)| log_of(repo, arguments).contains("cache hit: the tables"));
+    assert_eq!(are_warm(), [false; 3]);
+    // Only the cold start saved its tables at once.
+    assert_eq!(are_warm(), [true, false, false]);
+    assert_eq!(are_warm(), [true; 3]);
 }
 
 #[test]
 fn only_the_twelve_views_last_used_are_kept() {
     let repo = Repo::new();
     for count in 1..=13 {
-        repo.run(&["list", "--rev", &format!("HEAD{}", "^0".repeat(count))]);
+        for _ in 0..2 {
+            repo.run(&["list", "--rev", &format!("HEAD{}", "^0".repeat(count))]);
+        }
         assert_eq!(files_ending(&repo, ".history").len(), count.min(12));
     }
 }

@@ -182,7 +182,8 @@ impl Finder<'_> {
                 self.add(Clue {
                     revert,
                     target,
-                    taken: commit.map_or(Taken::Everything, |commit| self.taken_with(target, commit)),
+                    taken: commit
+                        .map_or(Taken::Everything, |commit| self.taken_with(target, commit)),
                     evidence: Evidence::Inferred,
                 });
             }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::limits;
-use crate::message::{Cited, cited_spans};
+use crate::message::{Cited, Claim, cited_spans};
 use crate::model::Platform;
 
 fn on_gitlab(body: &str) -> Pull {

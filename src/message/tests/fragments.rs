@@ -1,6 +1,7 @@
 //! News fragments of each tool, and the other files in their folders.
 
 use super::*;
+use crate::message::Claim;
 use crate::message::fragment::{self, MAX_BYTES};
 
 /// For a path, a newline and the file's content.
