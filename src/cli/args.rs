@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use crate::output::Template;
+
 const EXAMPLES: &str = "\
 Examples:
   mergelog                           browse this checkout
@@ -62,6 +64,10 @@ pub struct Options {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
+    /// Print a line for each entry, with the JSON's fields: '{number}\t{title}'
+    #[arg(long, global = true, value_name = "TEMPLATE", conflicts_with = "json")]
+    #[arg(value_parser = Template::with_escapes, allow_hyphen_values = true)]
+    pub format: Option<Template>,
     /// When to use colour
     #[arg(
         long,
@@ -80,6 +86,13 @@ pub struct Options {
     /// Use a built-in sample history
     #[arg(long, global = true)]
     pub demo: bool,
+}
+
+impl Options {
+    /// Whether the output is for a program, not for a person.
+    pub fn wants_records(&self) -> bool {
+        self.json || self.format.is_some()
+    }
 }
 
 #[derive(Args)]

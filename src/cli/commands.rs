@@ -1,5 +1,6 @@
 //! The commands that read a repository.
 
+use std::cell::LazyCell;
 use std::io::Write;
 
 use anyhow::{Result, bail};
@@ -13,7 +14,7 @@ use crate::git::Fetch;
 use crate::history::History;
 use crate::load::{Plan, Selection};
 use crate::notes::{self, Include};
-use crate::output::{self, json};
+use crate::output::{self, json::Record};
 use crate::query::{Highlighter, Hit, Query, Searcher, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses};
 use crate::stopwatch::timed;
@@ -51,8 +52,8 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         return Ok(no_match(&history, Some(&query)));
     }
     let hits = session.limited(answer.hits);
-    if session.options.json {
-        print_json(session, &history, &hits)?;
+    if session.options.wants_records() {
+        print_records(session, &history, &hits)?;
     } else {
         let highlighter = Highlighter::new(&query);
         session
@@ -74,8 +75,8 @@ pub fn show(session: &Session, typed: &str, diff_parts: Option<DiffParts>) -> Re
         return Ok(no_match(&history, subject.query()));
     }
     let hits = session.limited(hits);
-    if session.options.json {
-        print_json(session, &history, &hits)?;
+    if session.options.wants_records() {
+        print_records(session, &history, &hits)?;
         return Ok(Outcome::Found);
     }
     let objects = repo.objects()?;
@@ -126,9 +127,14 @@ pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome
         session.warn(&error.to_string());
     }
     let (items, mut out) = (session.limited(items), session.stdout());
-    if session.options.json {
+    if session.options.wants_records() {
         for item in &items {
-            json::write(&mut *out, item.entry, None, &item.description)?;
+            let record = Record {
+                entry: item.entry,
+                why: None,
+                description: &|| &item.description,
+            };
+            session.write_record(&mut *out, &record)?;
         }
     } else {
         output::notes::write(&mut *out, &history.scope().name, &items)?;
@@ -137,18 +143,26 @@ pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome
     Ok(Outcome::Found)
 }
 
-fn print_json(session: &Session, history: &History, hits: &[Hit]) -> Result<()> {
+fn print_records(session: &Session, history: &History, hits: &[Hit]) -> Result<()> {
     let (objects, mut out) = (session.repo.objects()?, session.stdout());
     for hit in hits {
         let entry = history.entry(hit.entry);
-        let description = Description::read(&objects, entry);
-        if description.raw.is_none() {
-            session.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
-        }
-        if let Some(error) = &description.store_error {
-            session.warn(&error.to_string());
-        }
-        json::write(&mut *out, entry, hit.why, &description)?;
+        let description = LazyCell::new(|| {
+            let description = Description::read(&objects, entry);
+            if description.raw.is_none() {
+                session.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
+            }
+            if let Some(error) = &description.store_error {
+                session.warn(&error.to_string());
+            }
+            description
+        });
+        let record = Record {
+            entry,
+            why: hit.why,
+            description: &|| &description,
+        };
+        session.write_record(&mut *out, &record)?;
     }
     Ok(out.flush()?)
 }

@@ -94,7 +94,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Location::Exactly(demo.path().to_owned())
     }))?;
     let session = Session::new(repo, options, settings);
-    if command.is_none() && !session.options.json && tui::can_run() {
+    if command.is_none() && !session.options.wants_records() && tui::can_run() {
         return commands::browse(session, search, keymap);
     }
     session.run(|session| match &command {

@@ -1,7 +1,7 @@
 //! What the commands that read a repository share: loading, printing, and recovery from a damaged cache.
 
 use std::cell::{OnceCell, RefCell, RefMut};
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,7 @@ use crate::config::{self, Settings};
 use crate::git::Repo;
 use crate::history::{History, SyncState};
 use crate::load::{self, CacheUse, Plan, Selection};
+use crate::output::json::{self, Record};
 use crate::render::words;
 use crate::storage::catch_damage;
 use crate::text;
@@ -73,7 +74,7 @@ impl Session {
         let started = Instant::now();
         let mut spinner = None;
         let loaded = load::run(&self.repo, plan, &self.cache, &mut |progress| {
-            if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
+            if started.elapsed() > PATIENCE && io::stderr().is_terminal() {
                 let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
                 let count = text::counted(progress.commits_read, "commit");
                 spinner.set_message(format!("Reading history: {count}"));
@@ -110,6 +111,14 @@ impl Session {
     pub fn limited<T>(&self, mut items: Vec<T>) -> Vec<T> {
         items.truncate(self.options.limit.unwrap_or(usize::MAX));
         items
+    }
+
+    /// Writes an entry as `--format` says, or else as JSON.
+    pub fn write_record(&self, out: &mut dyn Write, record: &Record<'_>) -> io::Result<()> {
+        match &self.options.format {
+            Some(template) => writeln!(out, "{}", template.fill(record)?),
+            None => json::write(out, record),
+        }
     }
 
     pub fn stdout(&self) -> RefMut<'_, Stdout> {

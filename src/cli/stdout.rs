@@ -77,7 +77,7 @@ impl Stdout {
         let may_ask = on_terminal
             && settings.theme == ThemeChoice::Auto
             && matches!(depth, Depth::Ansi256 | Depth::True)
-            && !options.json;
+            && !options.wants_records();
         let background = may_ask
             .then(ask_background)
             .flatten()

@@ -1,4 +1,5 @@
-//! One JSON object for each entry. These structs are the public format: fields are only ever added.
+//! The fields of an entry, for `--json` and `--format` alike. They are the public format, so
+//! fields are only ever added.
 
 use std::io::{self, Write};
 
@@ -6,37 +7,52 @@ use serde::Serialize;
 
 use crate::detail::Description;
 use crate::history::{self, EntryRef, Story, Tag, Target};
-use crate::model::{RefKind, Source, Status};
+use crate::model::{RefKind, Source};
 use crate::query::Match;
 use crate::render::{addresses, words};
 
-#[derive(Serialize)]
-struct Entry<'a> {
-    commit: String,
-    merged_at: String,
-    number: Option<u32>,
-    label: Option<String>,
-    url: Option<String>,
-    title: &'a str,
-    body: &'a str,
-    author: &'a str,
-    merged_by: Option<&'a str>,
-    labels: Vec<&'a str>,
-    milestone: Option<&'a str>,
-    format: &'static str,
-    nested_in: Option<String>,
-    foreign: bool,
-    batch: &'a [u32],
-    release_note: Option<&'a str>,
-    refs: Vec<Reference<'a>>,
-    backlinks: Vec<Backlink>,
-    status: Status,
-    first_tag: Option<&'a str>,
-    first_release: Option<&'a str>,
-    backports: Vec<Backport<'a>>,
-    shipped_in: Vec<&'a str>,
-    #[serde(rename = "match")]
-    why: Option<Match>,
+/// What the fields are taken from.
+pub struct Record<'a> {
+    pub entry: EntryRef<'a>,
+    pub why: Option<Match>,
+    /// It is called only for the fields that need it, since it may read from git.
+    pub description: &'a dyn Fn() -> &'a Description,
+}
+
+/// Appends one field's value as JSON.
+pub type Field = fn(&Record<'_>, &mut Vec<u8>) -> serde_json::Result<()>;
+
+/// Each value is worked out only when it is written, so a template pays only for what it names.
+#[rustfmt::skip]
+pub const FIELDS: &[(&str, Field)] = &[
+    ("commit",        |it, out| put(out, hash(it.entry))),
+    ("merged_at",     |it, out| put(out, merged_at(it.entry))),
+    ("number",        |it, out| put(out, it.entry.number())),
+    ("label",         |it, out| put(out, words::label(it.entry))),
+    ("url",           |it, out| put(out, addresses::pull_page(it.entry))),
+    ("title",         |it, out| put(out, it.entry.title())),
+    ("body",          |it, out| put(out, &(it.description)().pull.body)),
+    ("author",        |it, out| put(out, it.entry.author())),
+    ("merged_by",     |it, out| put(out, it.entry.merged_by())),
+    ("labels",        |it, out| put(out, Vec::from_iter(it.entry.labels()))),
+    ("milestone",     |it, out| put(out, it.entry.milestone())),
+    ("format",        |it, out| put(out, it.entry.format().name())),
+    ("nested_in",     |it, out| put(out, it.entry.nested_in().map(hash))),
+    ("foreign",       |it, out| put(out, it.entry.is_foreign())),
+    ("batch",         |it, out| put(out, it.entry.row().batch())),
+    ("release_note",  |it, out| put(out, (it.description)().pull.release_note.text())),
+    ("refs",          |it, out| put(out, references(it.entry))),
+    ("backlinks",     |it, out| put(out, backlinks(it.entry))),
+    ("status",        |it, out| put(out, it.entry.status())),
+    ("first_tag",     |it, out| put(out, it.entry.first_tag().map(Tag::name))),
+    ("first_release", |it, out| put(out, it.entry.first_release().map(Tag::name))),
+    ("backports",     |it, out| put(out, backports(it.entry))),
+    ("shipped_in",    |it, out| put(out, shipped_in(it.entry))),
+    ("match",         |it, out| put(out, it.why)),
+];
+
+fn put(out: &mut Vec<u8>, value: impl Serialize) -> serde_json::Result<()> {
+    serde_json::to_writer(out, &value)
 }
 
 #[derive(Serialize)]
@@ -106,61 +122,48 @@ fn hash(entry: EntryRef<'_>) -> String {
     entry.commit().id().to_string()
 }
 
-pub fn write(
-    out: &mut dyn Write,
-    entry: EntryRef<'_>,
-    why: Option<Match>,
-    description: &Description,
-) -> io::Result<()> {
+fn merged_at(entry: EntryRef<'_>) -> String {
+    let time = entry.time().zoned();
+    time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+}
+
+fn references(entry: EntryRef<'_>) -> Vec<Reference<'_>> {
+    let cited = history::references(entry);
+    cited.iter().map(|it| Reference::new(entry, it)).collect()
+}
+
+fn backlinks(entry: EntryRef<'_>) -> Vec<Backlink> {
     let backlinks = entry.backlinks().into_iter().map(|link| Backlink {
         kind: link.kind,
         number: entry.other(link.from).number(),
         commit: hash(entry.other(link.from)),
     });
+    backlinks.collect()
+}
+
+fn backports(entry: EntryRef<'_>) -> Vec<Backport<'_>> {
     let backports = entry.backports().into_iter().map(|copy| Backport {
         number: copy.number(),
         commit: hash(copy),
         first_release: copy.first_release().map(Tag::name),
     });
-    let references = history::references(entry);
-    let object = Entry {
-        commit: hash(entry),
-        merged_at: entry
-            .time()
-            .zoned()
-            .strftime("%Y-%m-%dT%H:%M:%S%:z")
-            .to_string(),
-        number: entry.number(),
-        label: words::label(entry),
-        url: addresses::pull_page(entry),
-        title: entry.title(),
-        body: &description.pull.body,
-        author: entry.author(),
-        merged_by: entry.merged_by(),
-        labels: entry.labels().collect(),
-        milestone: entry.milestone(),
-        format: entry.format().name(),
-        nested_in: entry.nested_in().map(hash),
-        foreign: entry.is_foreign(),
-        batch: entry.row().batch(),
-        release_note: description.pull.release_note.text(),
-        refs: references
-            .iter()
-            .map(|cited| Reference::new(entry, cited))
-            .collect(),
-        backlinks: backlinks.collect(),
-        status: entry.status(),
-        first_tag: entry.first_tag().map(Tag::name),
-        first_release: entry.first_release().map(Tag::name),
-        backports: backports.collect(),
-        shipped_in: Story::of(entry)
-            .shipped_in()
-            .into_iter()
-            .map(Tag::name)
-            .collect(),
-        why,
-    };
-    let mut line = serde_json::to_vec(&object)?;
-    line.push(b'\n');
+    backports.collect()
+}
+
+fn shipped_in(entry: EntryRef<'_>) -> Vec<&str> {
+    let tags = Story::of(entry).shipped_in();
+    tags.into_iter().map(Tag::name).collect()
+}
+
+/// Writes every field, as one object on one line.
+pub fn write(out: &mut dyn Write, record: &Record<'_>) -> io::Result<()> {
+    let mut line = Vec::new();
+    for (name, field) in FIELDS {
+        line.push(if line.is_empty() { b'{' } else { b',' });
+        put(&mut line, name)?;
+        line.push(b':');
+        field(record, &mut line)?;
+    }
+    line.extend(b"}\n");
     out.write_all(&line)
 }

@@ -3,6 +3,8 @@
 mod ansi;
 pub mod json;
 pub mod notes;
+mod template;
 pub mod text;
 
 pub use ansi::Ink;
+pub use template::Template;
