@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ids::NodeId;
 use super::nodes::Nodes;
-use super::records::RecordsBuilder;
+use super::records_builder::RecordsBuilder;
 use super::segment::{Counts, Segment};
 use super::stack::Commits;
 use crate::message;

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::nodes::Nodes;
-use super::records::{Records, RecordsBuilder};
+use super::records::Records;
+use super::records_builder::RecordsBuilder;
 use crate::storage::{Column, FileReader, FileWriter, Miss, SegmentId};
 
 /// How much the older segments hold, which is where this one's positions start.

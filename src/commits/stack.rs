@@ -10,7 +10,7 @@ use super::index::By;
 use super::nodes::Nodes;
 use super::people::{PersonId, PersonRef};
 use super::record::Flag;
-use super::records::{Row, RowId};
+use super::row::{Row, RowId};
 use super::segment::{Counts, Segment};
 use super::synced::{Synced, SyncedPull, SyncedRows};
 use crate::model::ObjectId;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::records::RecordsBuilder;
+use super::records_builder::RecordsBuilder;
 use super::synced::{Columns, NameId, PullFacts, Synced, SyncedRows};
 use crate::forge::store::{Lookup, StoreFile};
 use crate::forge::{self, Issue};

@@ -1,0 +1,182 @@
+//! A handle for asking about one parsed message.
+
+use std::num::NonZeroU32;
+
+use super::people::PersonId;
+use super::record::{Flag, Flags, Record};
+use super::records::Records;
+use crate::message::{Cited, Claim, FormatId, Place};
+use crate::model::Time;
+use crate::storage::numbering;
+use crate::text;
+
+numbering! {
+    /// One parsed message. A commit has one, or several when it merged a batch of PRs.
+    RowId
+}
+
+/// One parsed message, read from its columns as each part is asked for.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    records: &'a Records,
+    record: &'a Record,
+    at: u32,
+    first_person: u32,
+}
+
+impl Records {
+    /// `first_person` is the number of people in older segments.
+    #[inline(always)]
+    pub fn row(&self, at: usize, first_person: usize) -> Row<'_> {
+        Row {
+            records: self,
+            record: self.records.get(at),
+            at: at as u32,
+            first_person: first_person as u32,
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub fn has(self, flag: Flag) -> bool {
+        self.record.flags.has(flag)
+    }
+
+    pub fn flags(self) -> Flags {
+        self.record.flags
+    }
+
+    #[inline]
+    pub fn format(self) -> FormatId {
+        self.record.format
+    }
+
+    #[inline]
+    pub fn number(self) -> Option<u32> {
+        self.record.number.map(NonZeroU32::get)
+    }
+
+    /// The committer's date.
+    #[inline]
+    pub fn time(self) -> Time {
+        Time {
+            seconds: self.record.seconds,
+            offset_minutes: self.record.offset_minutes,
+        }
+    }
+
+    fn person(self, place: u32) -> PersonId {
+        PersonId::at((self.first_person + place) as usize)
+    }
+
+    pub fn git_author(self) -> PersonId {
+        self.person(self.record.git_author)
+    }
+
+    /// Who committed a PR that landed as one commit, unless that is its author or GitHub.
+    pub fn other_committer(self) -> Option<PersonId> {
+        let committers = &self.records.committers;
+        let at = committers.position(self.at, |found| found.row)?;
+        Some(self.person(committers.get(at).person))
+    }
+
+    /// The author as the message names them.
+    pub fn login(self) -> Option<PersonId> {
+        self.has(Flag::HasLogin)
+            .then(|| self.person(self.record.login))
+    }
+
+    /// Equal for titles that name the same change. See `Layers::key`.
+    pub fn title_key(self) -> u64 {
+        self.record.title_key
+    }
+
+    /// The key of the title that this one undoes.
+    pub fn undoes_key(self) -> Option<u64> {
+        Some(self.record.undoes_key).filter(|&key| key != 0)
+    }
+
+    /// Equal for commits with one author, author's date and title, all of which a cherry-pick keeps.
+    pub fn twin_key(self) -> u64 {
+        self.record.twin_key
+    }
+
+    fn heading(self, line: usize) -> &'a str {
+        let mut lines = self.records.headings.text(self.at as usize).split('\n');
+        lines.nth(line).unwrap_or("")
+    }
+
+    pub fn title(self) -> &'a str {
+        self.heading(0)
+    }
+
+    /// The repository that the message names for its own number.
+    pub fn repo(self) -> &'a str {
+        if self.has(Flag::NamesRepo) {
+            self.heading(1)
+        } else {
+            ""
+        }
+    }
+
+    /// The address that the message gives for itself.
+    pub fn url(self) -> &'a str {
+        self.heading(2)
+    }
+
+    /// The PRs that it was tested with.
+    pub fn batch(self) -> &'a [u32] {
+        self.records.batches.get(self.at as usize)
+    }
+
+    pub fn is_untitled(self) -> bool {
+        self.record.title_end == 0
+    }
+
+    /// Title, branch and body, a line each.
+    #[inline]
+    pub fn folded_text(self) -> &'a [u8] {
+        self.records.search.get(self.at as usize)
+    }
+
+    #[inline]
+    pub fn folded_title(self) -> &'a [u8] {
+        let title = ..usize::from(self.record.title_end);
+        self.folded_text().get(title).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn folded_branch(self) -> &'a [u8] {
+        let branch = usize::from(self.record.title_end) + 1..self.record.branch_end.into();
+        self.folded_text().get(branch).unwrap_or_default()
+    }
+
+    /// What the message cites, in order.
+    #[inline]
+    pub fn references(self) -> impl Iterator<Item = (Cited<'a>, Claim, Place)> {
+        let range = self.records.references.range(self.at as usize);
+        range.map(move |at| self.reference_at(at))
+    }
+
+    pub fn reference(self, nth: usize) -> (Cited<'a>, Claim, Place) {
+        self.reference_at(self.records.references.range(self.at as usize).start + nth)
+    }
+
+    #[inline]
+    fn reference_at(self, at: usize) -> (Cited<'a>, Claim, Place) {
+        let stored = self.records.references.items().get(at);
+        // Most references are bare numbers, whose text is only the line break.
+        let (name, url) = match self.records.reference_names.range(at).len() {
+            ..=1 => ("", ""),
+            _ => text::split_line(self.records.reference_names.text(at)),
+        };
+        let cited = Cited {
+            form: stored.form,
+            number: stored.number,
+            name,
+            url,
+        };
+        (cited, stored.claim, stored.place)
+    }
+}
