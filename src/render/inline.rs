@@ -13,6 +13,14 @@ use crate::{limits, text};
 const ADDRESS_BYTES: usize = 2000;
 /// How far the closing colon of a shortcode is looked for, so that many colons stay cheap.
 const SHORTCODE_BYTES: usize = 40;
+/// Anyone can put a page such as `/a/b/issues/12` on a host of their own, but not on these.
+const PUBLIC_FORGES: [&str; 5] = [
+    "https://github.com/",
+    "https://redirect.github.com/",
+    "https://gitlab.com/",
+    "https://codeberg.org/",
+    "https://bitbucket.org/",
+];
 
 #[derive(Default)]
 pub struct Inline {
@@ -57,13 +65,10 @@ impl Inline {
     }
 
     pub fn open_link(&mut self, address: &str, theme: &Theme) {
-        if self
-            .link
-            .replace((address.to_owned(), String::new()))
-            .is_none()
-        {
-            self.open(theme.link);
-        }
+        // As in a browser, a link ends where the next begins.
+        self.close_link(theme);
+        self.link = Some((address.to_owned(), String::new()));
+        self.open(theme.link);
     }
 
     /// The address follows its text, so that a link cannot pose as another.
@@ -72,22 +77,42 @@ impl Inline {
             return;
         };
         self.close();
-        let says_it = address.ends_with(&label) && !label.is_empty() && label.contains(['.', '@'])
-            || cited_in_url(&address).is_some_and(|cited| {
-                label.contains(&format!("#{}", cited.number))
-                    || address.contains(&label) && cited.number == 0
-            });
-        if !address.is_empty() && !address.starts_with('#') && !says_it {
-            self.write(
-                &format!(" ({})", text::cut(&address, limits::NAME_BYTES)),
-                theme.quiet,
-            );
+        if !address.is_empty() && !address.starts_with('#') && !tells_where(&label, &address) {
+            // A long user name or subdomain must not push the real host out of sight.
+            let host_end = address
+                .match_indices('/')
+                .nth(2)
+                .map_or(address.len(), |(at, _)| at);
+            let shown = text::cut(&address, host_end.min(ADDRESS_BYTES) + limits::NAME_BYTES);
+            self.write(&format!(" ({shown})"), theme.quiet);
         }
     }
 
     pub fn take(&mut self) -> Line {
         std::mem::take(&mut self.line)
     }
+}
+
+/// Whether a link's text is its address, or the short form that a public forge shows for it.
+fn tells_where(label: &str, address: &str) -> bool {
+    let schemes = ["", "https://", "http://", "mailto:"];
+    let rest_after = |scheme| address.strip_prefix(scheme)?.strip_prefix(label);
+    if !label.is_empty()
+        && schemes
+            .into_iter()
+            .any(|it| matches!(rest_after(it), Some("" | "/")))
+    {
+        return true;
+    }
+    let is_on_a_forge = PUBLIC_FORGES.iter().any(|forge| address.starts_with(forge));
+    let cited = cited_in_url(address).filter(|_| is_on_a_forge);
+    cited.is_some_and(|cited| match label.rsplit_once(['#', '!']) {
+        Some((repo, number)) => {
+            let is_plain = !repo.contains(['.', '/']) || repo == cited.name;
+            is_plain && text::whole_number(number) == Some(cited.number)
+        }
+        None => text::is_commit_hash(label) && cited.name.starts_with(label),
+    })
 }
 
 /// Replaces shortcodes such as `:tada:`, but not the middle of `a::b::c` or `10:100:1`.

@@ -166,3 +166,37 @@ fn listed_subjects_keep_their_lines_as_far_as_the_opener_is_looked_for() {
     assert_eq!(rows(64), 65);
     assert!(rows(66) < 67);
 }
+
+#[test]
+fn a_link_shows_its_address_unless_its_text_tells_it() {
+    let show = |body: &str| shown(body, Markup::Markdown, UNLIMITED);
+    let issue = "https://github.com/acme/kite/issues/12";
+    for (label, address) in [
+        ("example.org/docs", "https://example.org/docs/"),
+        ("ada@example.org", "mailto:ada@example.org"),
+        ("#12", issue),
+        ("acme/kite#12", issue),
+        ("1f0c9ab", "https://github.com/acme/kite/commit/1f0c9ab2"),
+    ] {
+        assert_eq!(show(&format!("[{label}]({address})")), label);
+    }
+    let padded = format!("https://good.example:{}@bad.example/", "a".repeat(300));
+    for (label, address) in [
+        (
+            "https://good.example",
+            "https://bad.example/?https://good.example",
+        ),
+        ("good.example", "https://notgood.example"),
+        ("#12", "https://bad.example/acme/kite/issues/12"),
+        ("#1", issue),
+        ("good.example/#12", issue),
+        ("docs", &padded),
+    ] {
+        let wanted = format!("{label} ({address})");
+        assert_eq!(show(&format!("[{label}]({address})")), wanted);
+    }
+    assert_eq!(
+        show("See <a href='https://bad.example'>good.example<a href='#'></a>"),
+        "See good.example (https://bad.example)"
+    );
+}
