@@ -46,6 +46,9 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(arguments: Arguments) -> Result<Outcome> {
+    // Past `ulimit -f`, a write would kill the process. With a handler, it fails as on a full disk.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
     log_file::start()?;
     let Arguments {
         command,

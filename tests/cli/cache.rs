@@ -358,23 +358,19 @@ fn a_cache_that_cannot_be_written_is_no_error() {
     assert_logs(&repo, &["cannot save it"]);
 }
 
-/// A size limit of zero fails each write as a full disk does, or kills the writer if the signal is left on.
+/// A size limit fails a write as a full disk does: at once, or half way through a file.
 #[cfg(unix)]
 #[test]
-fn a_full_disk_or_a_kill_in_mid_write_loses_nothing() {
-    for (signal, code) in [("trap '' XFSZ;", Some(0)), ("", None)] {
+fn a_full_disk_or_a_limit_on_file_sizes_loses_nothing() {
+    for blocks in [0, 1] {
         let repo = Repo::new();
         repo.run(&["list"]);
         repo.pull(1, "Retry");
-        let script = format!("{signal} ulimit -c 0; ulimit -f 0; exec \"$0\" list");
-        assert_eq!(
-            Run::of(
-                repo.program("sh")
-                    .args(["-c", &script, env!("CARGO_BIN_EXE_mergelog")])
-            )
-            .code,
-            code
-        );
+        let script = format!("ulimit -c 0; ulimit -f {blocks}; exec \"$0\" list");
+        let arguments = ["-c", &script, env!("CARGO_BIN_EXE_mergelog")];
+        let run = Run::of(repo.program("sh").args(arguments));
+        assert_eq!((run.code, &*run.err), (Some(0), ""));
+        assert!(run.out.contains("Retry"));
         assert_warm_equals_cold(&repo);
     }
 }
