@@ -22,8 +22,9 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn of(repo: &Repo, data_folder: Option<&Path>) -> Result<Self> {
-        let project = Project::from_git_config(&repo.config_entries("mergelog"), &repo.remotes())?;
+    /// `rev` is the revision on view, which may be another remote's.
+    pub fn of(repo: &Repo, rev: Option<&str>, data_folder: Option<&Path>) -> Result<Self> {
+        let project = Project::read(repo, rev)?;
         let site = project.site.clone().context(
             "no remote leads to a forge; give the repository's web address with `git config mergelog.url URL`",
         )?;
@@ -66,14 +67,11 @@ impl Target {
     }
 }
 
-/// The kind of forge, as far as the settings or the address tell it.
-pub fn stated_platform(project: &Project) -> Option<Platform> {
-    project.platform.or(project.site.as_ref()?.platform)
-}
-
 /// The kind of forge, guessed from recent merges if need be.
 pub fn platform(repo: &Repo, objects: &Objects, project: &Project) -> Option<Platform> {
-    stated_platform(project).or_else(|| platform_in_messages(repo, objects))
+    project
+        .stated_platform()
+        .or_else(|| platform_in_messages(repo, objects))
 }
 
 /// The forge that wrote most of the recent merges.
@@ -87,8 +85,7 @@ fn platform_in_messages(repo: &Repo, objects: &Objects) -> Option<Platform> {
         .take(SURVEYED_COMMITS)
         .filter_map(|commit| message::parse(&commit).first()?.format.platform())
         .collect();
-    let times_seen = |platform: &Platform| seen.iter().filter(|&other| other == platform).count();
-    seen.iter().copied().max_by_key(times_seen)
+    Platform::most_common(&seen)
 }
 
 /// A merge has two parents and a squash names its PR. A commit that isn't fetched yet can wait.

@@ -25,7 +25,8 @@ pub fn run(session: &Session, sync: &SyncOptions) -> Result<()> {
         bail!("the sample history has no forge to sync; leave out --demo");
     }
     let mode = mode_of(sync)?;
-    let target = Target::of(&session.repo, config::data_folder().as_deref())?;
+    let rev = session.options.rev.as_deref();
+    let target = Target::of(&session.repo, rev, config::data_folder().as_deref())?;
     if sync.forget {
         return forget(&target.site, &target.store);
     }

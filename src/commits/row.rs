@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use super::people::PersonId;
 use super::record::{Flag, Flags, Record};
 use super::records::Records;
-use crate::message::{Cited, Claim, FormatId, Place};
-use crate::model::Time;
+use crate::message::{Cited, Claim, Form, FormatId, Place};
+use crate::model::{Platform, Time};
 use crate::storage::numbering;
 use crate::text;
 
@@ -38,6 +38,9 @@ impl Records {
 }
 
 impl<'a> Row<'a> {
+    /// The place that `reference` takes for the number in its title. No message has this many references.
+    pub const TITLE_NUMBER: usize = u16::MAX as usize;
+
     #[inline]
     pub fn has(self, flag: Flag) -> bool {
         self.record.flags.has(flag)
@@ -55,6 +58,28 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn number(self) -> Option<u32> {
         self.record.number.map(NonZeroU32::get)
+    }
+
+    /// Whether it ends its title in `(#12)` on a host where that is an issue. What GitHub itself
+    /// committed stays a PR, since the project has then moved, or this is a mirror.
+    #[inline]
+    pub fn titles_an_issue_on(self, host: Option<Platform>) -> bool {
+        host.is_some_and(|host| self.format().number_is_issue_on(host)) && !self.has(Flag::ByGitHub)
+    }
+
+    #[inline]
+    pub fn format_on(self, host: Option<Platform>) -> FormatId {
+        match self.titles_an_issue_on(host) {
+            true => FormatId::plain(),
+            false => self.format(),
+        }
+    }
+
+    #[inline]
+    pub fn pull_number_on(self, host: Option<Platform>) -> Option<NonZeroU32> {
+        self.record
+            .number
+            .filter(|_| !self.titles_an_issue_on(host))
     }
 
     /// The committer's date.
@@ -160,6 +185,10 @@ impl<'a> Row<'a> {
     }
 
     pub fn reference(self, nth: usize) -> (Cited<'a>, Claim, Place) {
+        if nth == Self::TITLE_NUMBER {
+            let issue = Cited::numbered(Form::Issue, self.number().unwrap_or(0));
+            return (issue, Claim::Mentions, Place::Title);
+        }
         self.reference_at(self.records.references.range(self.at as usize).start + nth)
     }
 

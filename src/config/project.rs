@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 
 use super::choose;
 use crate::forge::{Site, is_web_address};
+use crate::git::Repo;
 use crate::model::Platform;
 use crate::text;
 
@@ -50,10 +51,21 @@ pub struct Project {
 }
 
 impl Project {
+    /// `rev` is the revision or range that the user chose to view.
+    pub fn read(repo: &Repo, rev: Option<&str>) -> Result<Self> {
+        let viewed = rev.and_then(|rev| repo.remote_of(rev));
+        Self::from_git_config(
+            &repo.config_entries("mergelog"),
+            &repo.remotes(),
+            viewed.as_deref(),
+        )
+    }
+
     /// `remotes` holds each remote's name with its spellings of the URL.
-    pub fn from_git_config(
+    fn from_git_config(
         entries: &[(String, String)],
         remotes: &[(String, [String; 2])],
+        viewed_remote: Option<&str>,
     ) -> Result<Self> {
         let mut project = Self::default();
         let mut remote = None;
@@ -100,11 +112,31 @@ impl Project {
                 .and_then(&mut apply)
                 .with_context(|| format!("git config {key}"))?;
         }
-        project.site = project.site.or_else(|| site_of_remotes(remotes, remote));
+        project.site = project
+            .site
+            .or_else(|| site_of_remotes(remotes, remote, viewed_remote));
         if let Some(platform) = project.platform {
             project.site = project.site.map(|site| site.known_as(platform));
         }
         Ok(project)
+    }
+
+    /// The kind of forge, as far as the settings or the address tell it.
+    pub fn stated_platform(&self) -> Option<Platform> {
+        self.platform.or_else(|| self.site.as_ref()?.platform)
+    }
+
+    /// The names by which a text can mean this repository. An address has the server's sub-path too.
+    pub fn names(&self, host: Option<Platform>) -> Vec<String> {
+        let mut names = Vec::new();
+        if let Some(site) = self.site.clone() {
+            let in_address = site.full_path()[1..].to_owned();
+            let site = host.into_iter().fold(site, Site::known_as);
+            names = vec![site.path, in_address];
+            names.dedup();
+        }
+        names.extend_from_slice(&self.former_names);
+        names
     }
 
     pub fn tracker_address(&self, id: &str) -> Option<String> {
@@ -128,9 +160,15 @@ fn site_at(address: &str) -> Result<Site> {
     )
 }
 
-/// The site of the chosen remote, else of `upstream`, else of `origin`, else of any.
-fn site_of_remotes(remotes: &[(String, [String; 2])], chosen: Option<&str>) -> Option<Site> {
-    let liked = [chosen, Some("upstream"), Some("origin")]
+/// The site of the chosen remote, else of the viewed one, of `upstream`, of `origin`, or of any.
+fn site_of_remotes(
+    remotes: &[(String, [String; 2])],
+    chosen: Option<&str>,
+    viewed: Option<&str>,
+) -> Option<Site> {
+    // Beside an `upstream`, `origin` is the user's fork, which has none of the PRs.
+    let viewed = viewed.filter(|&name| name != "origin");
+    let liked = [chosen, viewed, Some("upstream"), Some("origin")]
         .into_iter()
         .flatten();
     let mut names = liked.chain(remotes.iter().map(|(name, _)| name.as_str()));
@@ -158,7 +196,7 @@ mod tests {
         let remotes = urls
             .iter()
             .map(|url| ("origin".to_owned(), url.map(str::to_owned)));
-        Project::from_git_config(&Vec::from_iter(entries), &Vec::from_iter(remotes))
+        Project::from_git_config(&Vec::from_iter(entries), &Vec::from_iter(remotes), None)
     }
 
     fn link(config: &[(&str, &str)], urls: &[[&str; 2]]) -> Option<String> {

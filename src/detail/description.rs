@@ -134,7 +134,8 @@ impl<'a> Quotes<'a> {
         let pull = pull.or_insert_with(read).as_ref()?;
         // A sync may have changed the text since the citation was found.
         let reference = pull.refs.get(citation.nth());
-        let reference = reference.filter(|it| it.number == entry.spelling(citation).number)?;
+        let reference = reference
+            .filter(|it| !is_from_forge || it.number == entry.spelling(citation).number)?;
         Some(pull.quote(reference)).filter(|quote| !quote.is_empty())
     }
 }

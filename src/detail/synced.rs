@@ -26,5 +26,6 @@ pub fn joined(mut forge: Pull, git: Pull) -> Pull {
     add(&mut forge.reviewers, git.reviewers);
     add(&mut forge.trailers, git.trailers);
     forge.refs_cut |= git.refs_cut;
+    forge.batch_cut = git.batch_cut;
     forge
 }

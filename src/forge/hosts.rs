@@ -98,7 +98,10 @@ pub fn platform_named_in(host: &str) -> Option<Platform> {
 
 /// The forge that a usual port or the shape of a path gives away.
 pub fn platform_hinted_by(port: &str, path: &str) -> Option<Platform> {
+    let steps: Vec<_> = path.split('/').collect();
+    let is_bitbucket_page = |steps: &[&str]| matches!(steps, ["projects" | "users", _, "repos", _]);
     Some(match () {
+        () if steps.windows(4).any(is_bitbucket_page) => Platform::BitbucketServer,
         () if path.contains("/_git/") => Platform::Azure,
         () if port == "7999" || path.starts_with("scm/") => Platform::BitbucketServer,
         () if port == "29418" => Platform::Gerrit,

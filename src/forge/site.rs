@@ -103,6 +103,23 @@ impl Site {
                 self.move_to_sub_path(before.len());
                 self.path = format!("{project}/{repo}");
             }
+            // These two are the addresses that a browser shows.
+            (
+                Platform::BitbucketServer,
+                [before @ .., "projects", project, "repos", repo]
+                | [before @ .., "projects", project, "repos", repo, "browse"],
+            ) => {
+                self.move_to_sub_path(before.len());
+                self.path = format!("{project}/{repo}");
+            }
+            (
+                Platform::BitbucketServer,
+                [before @ .., "users", user, "repos", repo]
+                | [before @ .., "users", user, "repos", repo, "browse"],
+            ) => {
+                self.move_to_sub_path(before.len());
+                self.path = format!("~{user}/{repo}");
+            }
             _ => {}
         }
     }
@@ -146,15 +163,7 @@ impl Site {
         // The kind of forge may be known only now, from the messages.
         let site = self.clone().known_as(platform);
         let origin = format!("{}{}", site.origin, site.sub_path);
-        let path = match repo {
-            Some(name) if name.contains('/') => name.to_owned(),
-            // GitLab reads a lone name as a project of the same group.
-            Some(name) if platform == Platform::GitLab => {
-                format!("{}/{name}", site.path.rsplit_once('/')?.0)
-            }
-            Some(_) => return None,
-            None => site.path,
-        };
+        let path = site.path_of(platform, repo)?;
         let pull = space == Space::Pull;
         let page = match platform {
             Platform::GitHub if pull => format!("{path}/pull"),
@@ -183,9 +192,28 @@ impl Site {
         Some(format!("{origin}/{page}/{number}"))
     }
 
-    pub fn commit_address(&self, platform: Platform, hash: &str) -> Option<String> {
+    /// The whole name of a repository that a text cites, or of this one.
+    fn path_of(&self, platform: Platform, repo: Option<&str>) -> Option<String> {
+        match repo {
+            None => Some(self.path.clone()),
+            Some(name) if name.contains('/') => Some(name.to_owned()),
+            // GitLab reads a lone name as a project of the same group.
+            Some(name) if platform == Platform::GitLab => {
+                Some(format!("{}/{name}", self.path.rsplit_once('/')?.0))
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The address of a commit of `repo`, or of this repository.
+    pub fn commit_address(
+        &self,
+        platform: Platform,
+        repo: Option<&str>,
+        hash: &str,
+    ) -> Option<String> {
         let site = self.clone().known_as(platform);
-        let path = &site.path;
+        let path = &site.path_of(platform, repo)?;
         let page = match (self.pages, platform) {
             (Pages::None | Pages::BehindAlias, _) => return None,
             (Pages::Commits, _) | (_, Platform::GitHub | Platform::Gitea | Platform::Azure) => {
@@ -278,6 +306,14 @@ mod tests {
                 "https://code.example.org/projects/AB/repos/kite/pull-requests/7",
             ),
             (
+                "https://code.example.org/projects/AB/repos/kite/browse",
+                "https://code.example.org/projects/AB/repos/kite/pull-requests/7",
+            ),
+            (
+                "https://example.org/git/users/ada/repos/kite",
+                "https://example.org/git/users/ada/repos/kite/pull-requests/7",
+            ),
+            (
                 "git@ssh.dev.azure.com:v3/acme/sky/kite",
                 "https://dev.azure.com/acme/sky/_git/kite/pullrequest/7",
             ),
@@ -322,12 +358,14 @@ mod tests {
         ] {
             let site = Site::from_remote(remote).unwrap();
             assert_eq!(pull_address(remote), None, "{remote}");
-            assert_eq!(site.commit_address(Platform::GitHub, "abc"), None);
+            assert_eq!(site.commit_address(Platform::GitHub, None, "abc"), None);
         }
         let sourcehut = Site::from_remote("git@git.sr.ht:~ada/kite").unwrap();
         assert!(!sourcehut.has_pull_pages());
         assert_eq!(
-            sourcehut.commit_address(Platform::GitLab, "abc").unwrap(),
+            sourcehut
+                .commit_address(Platform::GitLab, None, "abc")
+                .unwrap(),
             "https://git.sr.ht/~ada/kite/commit/abc"
         );
         for remote in [

@@ -67,6 +67,23 @@ impl Repo {
         })
     }
 
+    /// The remote whose branch a revision or a range ends at: `fork` for `v1..fork/topic~2`.
+    pub fn remote_of(&self, typed: &str) -> Option<String> {
+        let end = typed.rsplit("..").next()?.trim();
+        let name = end.split(['~', '^']).next()?.split("@{").next()?;
+        let short = name.strip_prefix("refs/").unwrap_or(name);
+        let short = short.strip_prefix("remotes/").unwrap_or(short);
+        let holds_it = |remote: &String| {
+            let rest = short.strip_prefix(remote);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let remotes = self.remotes().into_iter().map(|(remote, _)| remote);
+        let remote = remotes.filter(holds_it).max_by_key(String::len)?;
+        // Git takes a tag or a local branch of the same name first.
+        let exists = |kind| matches!(self.resolve(&format!("refs/{kind}/{name}")), Ok(Some(_)));
+        (!exists("tags") && !exists("heads")).then_some(remote)
+    }
+
     fn commit_named(&self, revision: &str) -> Result<ObjectId, RangeError> {
         match revision.trim() {
             "" | "HEAD" => self.resolve("HEAD")?.ok_or(RangeError::Unborn),

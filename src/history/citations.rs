@@ -7,7 +7,7 @@ use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use super::entries::{Entries, EntryId};
 use super::graph::{Graph, Position};
 use super::identity::Identity;
-use crate::commits::RowId;
+use crate::commits::{Row, RowId};
 use crate::message::{Cited, Claim, Form, Place};
 use crate::model::{Platform, RefKind, Source, Space};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Miss};
@@ -27,6 +27,8 @@ pub enum CitationTarget {
     Commit(Position),
     /// A commit that this repository doesn't have.
     AbsentCommit,
+    /// A commit that the text places in another repository.
+    OtherCommit,
 }
 
 /// Which `CitationTarget` a stored citation has.
@@ -38,6 +40,7 @@ enum Variant {
     Key,
     Commit,
     AbsentCommit,
+    OtherCommit,
 }
 
 /// One reference in one of an entry's messages.
@@ -80,6 +83,7 @@ impl Citation {
             Variant::Key => CitationTarget::Key,
             Variant::Commit => CitationTarget::Commit(Position::at(self.value as usize)),
             Variant::AbsentCommit => CitationTarget::AbsentCommit,
+            Variant::OtherCommit => CitationTarget::OtherCommit,
         }
     }
 
@@ -255,7 +259,11 @@ impl Resolver<'_> {
     /// Adds the citations of one message, which is the entry's own, the forge's or a merged commit's.
     #[inline]
     fn collect(&self, id: EntryId, commit: Position, row: RowId, found: &mut Vec<Citation>) {
-        for (nth, (cited, claim, place)) in self.graph.row(row).references().enumerate() {
+        let message = self.graph.row(row);
+        let in_title = message.titles_an_issue_on(self.identity.home().host());
+        let in_title = in_title.then(|| (Row::TITLE_NUMBER, message.reference(Row::TITLE_NUMBER)));
+        for (nth, (cited, claim, place)) in message.references().enumerate().chain(in_title) {
+            let (cited, claim) = (cited.on(self.platform(id)), claim.on(self.platform(id)));
             let is_merged = commit != self.entries.get(id).commit;
             let source = match (is_merged, place) {
                 // A PR that merged some branch into itself says nothing about that branch's issue.
@@ -277,6 +285,7 @@ impl Resolver<'_> {
                     (Variant::Commit, at.index() as u32, Space::Either)
                 }
                 Some(CitationTarget::AbsentCommit) => (Variant::AbsentCommit, 0, Space::Either),
+                Some(CitationTarget::OtherCommit) => (Variant::OtherCommit, 0, Space::Either),
                 None => continue,
             };
             found.push(Citation {
@@ -294,6 +303,11 @@ impl Resolver<'_> {
         }
     }
 
+    fn platform(&self, id: EntryId) -> Platform {
+        let named = self.entries.get(id).format.platform();
+        named.unwrap_or_else(|| self.identity.home().platform())
+    }
+
     /// `None` when it is no reference here. A message `is_abroad` when it was written in another repository.
     fn resolve(
         &self,
@@ -303,13 +317,13 @@ impl Resolver<'_> {
         is_abroad: bool,
     ) -> Option<CitationTarget> {
         let (entry, home) = (self.entries.get(id), self.identity.home());
-        let platform = entry.format.platform().unwrap_or_else(|| home.platform());
+        let platform = self.platform(id);
         let space = match cited.form {
             Form::Key => {
                 return (home.is_tracker_key(cited.name) && !is_abroad)
                     .then_some(CitationTarget::Key);
             }
-            Form::Commit => return self.resolve_hash(id, cited.name, claim),
+            Form::Commit => return self.resolve_hash(id, cited, claim),
             Form::Bang if !platform.reads_bang() && !home.site_platform().reads_bang() => {
                 return None;
             }
@@ -330,19 +344,27 @@ impl Resolver<'_> {
         })
     }
 
-    fn resolve_hash(&self, id: EntryId, hex: &str, claim: Claim) -> Option<CitationTarget> {
+    fn resolve_hash(&self, id: EntryId, cited: Cited<'_>, claim: Claim) -> Option<CitationTarget> {
+        let acts_on_it = matches!(claim.kind(), RefKind::Reverts | RefKind::Backports);
+        let repo = cited.commit_repo();
+        if self.identity.home().is_another(&repo) {
+            // Packages are pinned in the same way: `reel@1f0c9ab`, `example.org/reel@1f0c9ab`.
+            let has_owner = repo
+                .split_once('/')
+                .is_some_and(|(owner, _)| !owner.contains('.'));
+            return (has_owner || acts_on_it).then_some(CitationTarget::OtherCommit);
+        }
         let owner = |commit| self.entries.owner(commit);
         let mut found = self
             .graph
-            .starting_with(hex)
+            .starting_with(cited.name)
             .filter(|&commit| owner(commit).is_some());
         match (found.next(), found.next()) {
             (Some(commit), None) => {
                 (owner(commit) != Some(id)).then_some(CitationTarget::Commit(commit))
             }
             // Any other hex string is as likely a checksum or another project's commit.
-            _ => matches!(claim.kind(), RefKind::Reverts | RefKind::Backports)
-                .then_some(CitationTarget::AbsentCommit),
+            _ => acts_on_it.then_some(CitationTarget::AbsentCommit),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::graph::{Graph, Position};
 use super::synced::Joins;
 use crate::commits::{Flag, Flags, RowId};
 use crate::message::{FormatId, Role};
+use crate::model::Platform;
 use crate::storage::{Column, FileReader, FileWriter, Lists, Maybe, Miss, Span, numbering};
 
 numbering! {
@@ -91,11 +92,12 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub fn derive(graph: &Graph, is_loading: bool) -> Self {
+    pub fn derive(graph: &Graph, host: Option<Platform>, is_loading: bool) -> Self {
         let joins = Joins::derive(graph);
         let mut builder = Builder {
             graph,
             joins: &joins,
+            host,
             is_loading,
             list: Vec::with_capacity(graph.len()),
             owners: vec![Maybe::new(None); graph.len()],
@@ -264,6 +266,7 @@ fn share_title(graph: &Graph, list: &mut [Entry], same_number: &[Numbered]) {
 struct Builder<'a> {
     graph: &'a Graph,
     joins: &'a Joins,
+    host: Option<Platform>,
     is_loading: bool,
     list: Vec<Entry>,
     owners: Vec<Maybe<EntryId>>,
@@ -323,7 +326,7 @@ impl Builder<'_> {
             }
         }
         let is_in_plain_merge = outer.kind == Kind::Merge;
-        match row.format().role() {
+        match row.format_on(self.host).role() {
             Role::Pull | Role::ChangeMerge => true,
             Role::Squash => is_in_plain_merge || row.has(Flag::ByGitHub),
             Role::Change => {
@@ -389,7 +392,7 @@ impl Builder<'_> {
                 _ => all.end,
             };
             let head_row = || head.and_then(|head| graph.rows(head).next()).unwrap_or(id);
-            let (kind, number_row) = match row.format().role() {
+            let (kind, number_row) = match row.format_on(self.host).role() {
                 Role::Commit if graph.is_merge(commit) => (Kind::Merge, id),
                 Role::Commit => (Kind::Direct, id),
                 Role::ChangeMerge => (Kind::Pull, head_row()),
@@ -399,7 +402,7 @@ impl Builder<'_> {
             self.list.push(Entry {
                 seconds: row.time().seconds,
                 commit,
-                number: graph.row(number_row).number().and_then(NonZeroU32::new),
+                number: graph.row(number_row).pull_number_on(self.host),
                 nested_in: Maybe::new(nested_in),
                 row: id,
                 title_row: if row.is_untitled() { head_row() } else { id },
@@ -407,7 +410,7 @@ impl Builder<'_> {
                 brought_in: Span::new(start..end),
                 place: place as u16,
                 kind,
-                format: row.format(),
+                format: row.format_on(self.host),
                 flags: row.flags(),
                 padding: Default::default(),
             });

@@ -74,7 +74,7 @@ impl<'a> EntryRef<'a> {
 
     /// The format of its commit's message.
     pub fn format(self) -> FormatId {
-        self.row().format()
+        self.row().format_on(self.home().host())
     }
 
     #[inline]
@@ -191,7 +191,7 @@ impl<'a> EntryRef<'a> {
     /// One of its citations, as the message spells it.
     pub fn spelling(self, citation: &Citation) -> Cited<'a> {
         let row = self.tables.facts.graph.row(citation.row());
-        row.reference(citation.nth()).0
+        row.reference(citation.nth()).0.on(self.platform())
     }
 
     /// The message that holds one of its citations.

@@ -62,7 +62,8 @@ impl Facts {
             CitationTarget::Commit(commit) => self.entries.owner(commit),
             CitationTarget::OtherRepo { .. }
             | CitationTarget::Key
-            | CitationTarget::AbsentCommit => None,
+            | CitationTarget::AbsentCommit
+            | CitationTarget::OtherCommit => None,
         }
     }
 

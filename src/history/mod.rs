@@ -14,6 +14,7 @@ mod facts;
 mod graph;
 #[expect(clippy::module_inception, reason = "the type is named for the folder")]
 mod history;
+mod host;
 mod identity;
 mod listing;
 mod references;

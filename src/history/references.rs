@@ -24,6 +24,10 @@ pub enum Target {
     },
     Key(String),
     Commit(String),
+    OtherCommit {
+        repo: String,
+        hash: String,
+    },
 }
 
 #[derive(Clone)]
@@ -92,6 +96,10 @@ impl<'a> Reference<'a> {
             CitationTarget::Key => Target::Key(name.to_owned()),
             CitationTarget::Commit(commit) => Target::Commit(facts.graph.id(commit).to_string()),
             CitationTarget::AbsentCommit => Target::Commit(name.to_lowercase()),
+            CitationTarget::OtherCommit => Target::OtherCommit {
+                repo: from.spelling(citation).commit_repo().into_owned(),
+                hash: name.to_lowercase(),
+            },
         };
         Self {
             kind: citation.claim().kind(),

@@ -17,6 +17,7 @@ pub struct Sample {
     pub author: &'static str,
     /// The author's date of the next commits, if it isn't when they are made.
     pub authored: Option<i64>,
+    pub project: Project,
     commits: Vec<(ObjectId, Commit)>,
     head: Option<ObjectId>,
     tips: Vec<Tip>,
@@ -27,6 +28,7 @@ impl Default for Sample {
         Self {
             author: "Ada Quill",
             authored: None,
+            project: Self::project(),
             commits: Vec::new(),
             head: None,
             tips: Vec::new(),
@@ -124,7 +126,7 @@ impl Sample {
             head: scope.head,
             tips: &self.tips,
             strays: &[],
-            project: &Self::project(),
+            project: &self.project,
             names: &names,
             completeness: Completeness::Whole,
         };

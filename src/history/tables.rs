@@ -4,6 +4,7 @@ use super::citations::Citations;
 use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
+use super::host::host_of;
 use super::identity::Identity;
 use super::relations::Relations;
 use super::releases::Tags;
@@ -70,12 +71,13 @@ impl Tables {
         );
         let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
+        let host = host_of(&graph, project);
         let (entries, tags) = rayon::join(
-            || timed("entries", || Entries::derive(&graph, is_loading)),
+            || timed("entries", || Entries::derive(&graph, host, is_loading)),
             || timed("releases", || Tags::derive(&graph, tips, project)),
         );
         let identity = timed("identity", || {
-            Identity::derive(&graph, &entries, project, names, is_whole)
+            Identity::derive(&graph, &entries, project, host, names, is_whole)
         });
         let citations = timed("citations", || {
             Citations::derive(&graph, &entries, &identity)

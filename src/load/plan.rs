@@ -54,7 +54,7 @@ impl Plan {
             all: selection.all,
             chosen: rev.is_some(),
         };
-        let project = Project::from_git_config(&repo.config_entries("mergelog"), &repo.remotes())?;
+        let project = Project::read(repo, rev)?;
         let viewed = rev.and_then(|rev| rev.rsplit("..").next());
         let view = match viewed.unwrap_or("").trim() {
             "" | "HEAD" => branch.unwrap_or_else(|| head.short()),

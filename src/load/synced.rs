@@ -130,7 +130,7 @@ fn read_store(
 }
 
 fn source_digest(plan: &Plan, revision: Revision) -> u64 {
-    let source = format!("{revision:?} {:?}", sync::stated_platform(&plan.project));
+    let source = format!("{revision:?} {:?}", plan.project.stated_platform());
     XxHash3_64::oneshot(source.as_bytes())
 }
 

@@ -23,7 +23,6 @@ pub struct Pull {
     pub reviewers: Vec<String>,
     pub batch: Vec<u32>,
     /// The batch holds more than `limits::BATCH` PRs, and the rest are left out.
-    #[allow(dead_code)]
     pub batch_cut: bool,
     pub body: String,
     pub trailers: Vec<String>,

@@ -103,6 +103,13 @@ impl<'a> Reference<'a> {
                     ..blank
                 };
             }
+            Target::OtherCommit { repo, hash } => {
+                return Self {
+                    repo: Some(repo),
+                    commit: Some(hash),
+                    ..blank
+                };
+            }
             Target::Commit(hash) => {
                 return Self {
                     commit: Some(hash),

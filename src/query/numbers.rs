@@ -9,6 +9,7 @@ use super::hit::Match;
 use super::parse::{Number, Spelling, Test};
 use crate::commits::RowId;
 use crate::history::{CitationTarget, EntryId, History};
+use crate::message::{Cited, Form};
 use crate::model::{Platform, Space};
 use crate::text;
 
@@ -24,7 +25,8 @@ pub fn matches(history: &History, test: &Test) -> Option<Matches> {
     };
     let is_known_commit =
         |word| text::is_commit_hash(word) && history.commits_starting_with(word).next().is_some();
-    match test {
+    let in_forges_words = issue_in_forges_words(test, home.platform());
+    match in_forges_words.as_ref().unwrap_or(test) {
         Test::Number(Number {
             spelling: Spelling::Lettered(_),
             ..
@@ -37,6 +39,21 @@ pub fn matches(history: &History, test: &Test) -> Option<Matches> {
     }
     finder.pass_to_backports();
     Some(finder.found)
+}
+
+/// `GL-40` on GitLab, and `AB#40` on Azure DevOps.
+fn issue_in_forges_words(test: &Test, platform: Platform) -> Option<Test> {
+    let typed = match test {
+        Test::Word(word) => word.clone(),
+        Test::Number(number) => format!("{}#{}", number.repo, number.number),
+        _ => return None,
+    };
+    let cited = Cited::named(Form::Key, &typed).on(platform);
+    (cited.form == Form::Issue).then_some(Test::Number(Number {
+        number: cited.number,
+        repo: String::new(),
+        spelling: Spelling::Exact(Space::Issue),
+    }))
 }
 
 fn is_key(history: &History, word: &str) -> bool {

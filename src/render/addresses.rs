@@ -1,9 +1,9 @@
 //! The web addresses of entries and of what they cite.
 
 use crate::forge::is_web_address;
-use crate::history::{CitationTarget, EntryRef, History, Home, Reference, Target};
+use crate::history::{Citation, CitationTarget, EntryRef, History, Home, Reference, Target};
 use crate::limits;
-use crate::message::{Cited, Form};
+use crate::message::Cited;
 use crate::model::{Platform, Space};
 use crate::query::{self, Query};
 
@@ -27,14 +27,14 @@ pub fn pull_page(entry: EntryRef<'_>) -> Option<String> {
 
 /// The PR's page, or else the commit's.
 pub fn entry_page(entry: EntryRef<'_>) -> Option<String> {
-    pull_page(entry).or_else(|| commit_page(entry.home(), &entry.commit().id().to_string()))
+    pull_page(entry).or_else(|| commit_page(entry.home(), None, &entry.commit().id().to_string()))
 }
 
-fn commit_page(home: &Home, hash: &str) -> Option<String> {
+fn commit_page(home: &Home, repo: Option<&str>, hash: &str) -> Option<String> {
     home.project()
         .site
         .as_ref()?
-        .commit_address(home.site_platform(), hash)
+        .commit_address(home.site_platform(), repo, hash)
 }
 
 /// The page of a number that a message from `written_on` cites in `repo`, or in this repository.
@@ -92,18 +92,27 @@ pub fn reference_page(from: EntryRef<'_>, reference: &Reference<'_>) -> Option<S
         Target::OtherRepo { repo, .. } => written.or_else(|| built(Some(repo))),
         Target::UnknownRepo { .. } => written,
         Target::Key(key) => home.project().tracker_address(key),
-        Target::Commit(hash) => commit_page(home, hash),
+        Target::Commit(hash) => commit_page(home, None, hash),
+        Target::OtherCommit { repo, hash } => {
+            written.or_else(|| commit_page(home, Some(repo), hash))
+        }
     }
 }
 
 /// The page for something in an entry's rendered text. The outer `None` means that it is no reference there.
 pub fn cited_page(from: EntryRef<'_>, cited: Cited<'_>) -> Option<Option<String>> {
-    let mut citations = from.citations().iter().take(limits::REFERENCES);
-    let citation = citations.find(|citation| {
+    let citations = || from.citations().iter().take(limits::REFERENCES);
+    let is_spelled_so = |citation: &&Citation| {
         let spelled = from.spelling(citation);
-        let is_bare = cited.name.is_empty() && cited.form != Form::Key;
-        spelled.number == cited.number && (spelled.name == cited.name || is_bare)
-    })?;
+        (spelled.form, spelled.number, spelled.name)
+            == (cited.form, cited.number, &cited.plain_name())
+    };
+    // The `#12` of `[#12](address)` is cited only through that address, which must then be ours.
+    let is_ours = |citation: &&Citation| {
+        cited.name.is_empty()
+            && matches!(citation.target(), CitationTarget::Own { number, .. } if number == cited.number)
+    };
+    let citation = (citations().find(is_spelled_so)).or_else(|| citations().find(is_ours))?;
     Some(reference_page(from, &Reference::cited(from, citation)))
 }
 

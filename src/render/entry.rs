@@ -93,6 +93,13 @@ pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_
         for trailer in &pull.trailers {
             page.put_prose(Line::styled(text::clean_line(trailer), theme.quiet));
         }
+        if pull.batch_cut {
+            let limit = text::counted(limits::BATCH, "PR");
+            page.put(Line::styled(
+                format!("[Only the first {limit} of its batch are indexed.]"),
+                theme.warning,
+            ));
+        }
         if pull.refs_cut {
             let limit = text::counted(limits::REFERENCES, "reference");
             page.put(Line::styled(

@@ -195,7 +195,7 @@ pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) ->
     references.sort_by_key(|cited| {
         (
             cited.kind,
-            matches!(cited.target, Target::Commit(_)),
+            matches!(cited.target, Target::Commit(_) | Target::OtherCommit { .. }),
             cited.source,
         )
     });

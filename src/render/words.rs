@@ -53,6 +53,9 @@ pub fn target_name(from: EntryRef<'_>, target: &Target) -> String {
         Target::UnknownRepo { number } => format!("{UNKNOWN_REPO}#{number}"),
         Target::Key(key) => key.clone(),
         Target::Commit(hash) => text::prefix(hash, CITED_HASH_DIGITS).to_owned(),
+        Target::OtherCommit { repo, hash } => {
+            format!("{repo}@{}", text::prefix(hash, CITED_HASH_DIGITS))
+        }
     }
 }
 

@@ -8,6 +8,8 @@ use crate::model::Platform;
 /// What the history itself tells.
 #[derive(Serialize, Deserialize)]
 pub struct Learned {
+    /// See `host_of`.
+    pub host: Option<Platform>,
     /// The forge that most recent messages come from.
     pub written_on: Option<Platform>,
     pub names: Vec<String>,
@@ -33,6 +35,11 @@ impl Home {
         &self.project
     }
 
+    /// The forge that decides what a title's `(#12)` counts.
+    pub(in crate::history) fn host(&self) -> Option<Platform> {
+        self.learned.host
+    }
+
     /// The forge of messages whose format names none.
     pub fn platform(&self) -> Platform {
         let written_on = self.learned.written_on;
@@ -41,9 +48,7 @@ impl Home {
 
     /// The forge that the remote's addresses are built for.
     pub fn site_platform(&self) -> Platform {
-        let guessed = self.project.site.as_ref().and_then(|site| site.platform);
-        let known = self.project.platform.or(guessed);
-        known
+        (self.project.stated_platform())
             .or(self.learned.written_on)
             .unwrap_or(Platform::GitHub)
     }
@@ -57,6 +62,11 @@ impl Home {
             spellings.iter().any(|part| part.eq_ignore_ascii_case(repo))
         };
         repo.is_empty() || self.learned.names.iter().any(is_named)
+    }
+
+    /// Whether a spelled-out repository is surely not this one. Without a name of its own, none is.
+    pub(in crate::history) fn is_another(&self, repo: &str) -> bool {
+        !self.learned.names.is_empty() && !self.is_own(repo)
     }
 
     pub(super) fn is_owner(&self, login: &str) -> bool {

@@ -8,6 +8,7 @@ use crate::commits::PersonId;
 use crate::config::Project;
 use crate::history::entries::{Entries, Entry, EntryId};
 use crate::history::graph::Graph;
+use crate::model::Platform;
 use crate::storage::{Column, FileReader, FileWriter, Miss, Texts};
 use crate::text;
 
@@ -33,13 +34,14 @@ impl Identity {
         graph: &Graph,
         entries: &Entries,
         project: &Project,
+        host: Option<Platform>,
         names: &[String],
         roots_are_real: bool,
     ) -> Self {
         let trend = NumberTrend::new(entries);
         let home = Home::new(
             project.clone(),
-            survey::learn(graph, entries, &trend, project),
+            survey::learn(graph, entries, &trend, project, host),
         );
         let judge = Judge {
             graph,

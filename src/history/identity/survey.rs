@@ -65,13 +65,15 @@ struct Survey<'a> {
     key_weights: FxHashMap<&'a str, u32>,
 }
 
-pub fn learn(graph: &Graph, entries: &Entries, trend: &NumberTrend, project: &Project) -> Learned {
+pub fn learn(
+    graph: &Graph,
+    entries: &Entries,
+    trend: &NumberTrend,
+    project: &Project,
+    host: Option<Platform>,
+) -> Learned {
     let path = project.site.as_ref().map(|site| &site.path);
-    let mut names: Vec<_> = path
-        .into_iter()
-        .chain(&project.former_names)
-        .cloned()
-        .collect();
+    let mut names = project.names(host);
     let known_names = names.clone();
     let mut survey = Survey {
         graph,
@@ -108,7 +110,8 @@ pub fn learn(graph: &Graph, entries: &Entries, trend: &NumberTrend, project: &Pr
     );
     let platforms = on_line().filter_map(|(_, entry)| entry.format.platform());
     Learned {
-        written_on: most_common(platforms.take(RECENT_PULLS).collect()),
+        host,
+        written_on: Platform::most_common(&Vec::from_iter(platforms.take(RECENT_PULLS))),
         trackers: survey.trackers(),
         names,
         owners,
@@ -202,17 +205,6 @@ impl<'a> Survey<'a> {
             .retain(|prefix, weight| *weight >= TRACKER_WEIGHT && !NOT_TRACKERS.contains(prefix));
         weights.into_keys().map(str::to_owned).collect()
     }
-}
-
-/// Of equally common ones, the most recent wins.
-fn most_common(newest_first: Vec<Platform>) -> Option<Platform> {
-    let count = |platform: &Platform| {
-        newest_first
-            .iter()
-            .filter(|&other| other == platform)
-            .count()
-    };
-    newest_first.iter().rev().copied().max_by_key(count)
 }
 
 #[cfg(test)]

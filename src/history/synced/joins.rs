@@ -137,7 +137,8 @@ fn names_a_pull(synced: &Synced, row: Row<'_>) -> bool {
         row.format().role() == Role::Squash
             && (!synced.platform().shares_numbers() || synced.issue(number).is_some())
     };
-    row.number().is_some_and(|number| !is_an_issues(number))
+    let number = row.pull_number_on(Some(synced.platform()));
+    number.is_some_and(|number| !is_an_issues(number.get()))
 }
 
 /// For each of these PRs, the message with its number that resembles it most.

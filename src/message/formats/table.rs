@@ -117,6 +117,11 @@ impl FormatId {
         Self(place.expect("every forge has a format") as u8)
     }
 
+    /// That of a message which names no PR.
+    pub fn plain() -> Self {
+        Self(FORMATS.len() as u8 - 1)
+    }
+
     pub fn name(self) -> &'static str {
         self.format().name
     }
@@ -126,13 +131,12 @@ impl FormatId {
     }
 
     /// Whether the number came from a bare `(#12)`, on a host where that can only be an issue.
-    #[allow(dead_code)]
+    #[inline]
     pub fn number_is_issue_on(self, host: Platform) -> bool {
-        matches!(self.name(), "github-squash" | "github-title")
-            && matches!(
-                host,
-                Platform::GitLab | Platform::Azure | Platform::BitbucketCloud
-            )
+        matches!(
+            host,
+            Platform::GitLab | Platform::Azure | Platform::BitbucketCloud
+        ) && matches!(self.name(), "github-squash" | "github-title")
     }
 
     pub fn role(self) -> Role {

@@ -63,30 +63,21 @@ impl<'a> Cited<'a> {
 
     /// The name, with Bitbucket Server's `projects/KEY/repos/name` shortened to `KEY/name`.
     pub fn plain_name(self) -> Cow<'a, str> {
-        if !self.url.contains("/pull-requests/") {
-            return Cow::Borrowed(self.name);
-        }
-        match self.name.rsplit('/').collect::<Vec<_>>()[..] {
-            [repo, "repos", key, "projects", ..] => format!("{key}/{repo}").into(),
-            [repo, "repos", user, "users", ..] => format!("~{user}/{repo}").into(),
-            _ => Cow::Borrowed(self.name),
+        match self.url.contains("/pull-requests/") {
+            true => without_bitbucket_words(self.name),
+            false => Cow::Borrowed(self.name),
         }
     }
 
     /// The repository that the text names for a commit. It is empty for a bare hash.
-    #[allow(dead_code)]
-    pub fn commit_repo(self) -> &'a str {
-        let place = self
-            .url
-            .split_once("://")
-            .map_or(self.url, |(_, place)| place);
-        let repo = match place.rsplit_once("/commit") {
-            Some((path, _)) => path
-                .split_once('/')
-                .map(|(_, repo)| repo.trim_end_matches("/-")),
-            None => place.split_once('@').map(|(repo, _)| repo),
+    pub fn commit_repo(self) -> Cow<'a, str> {
+        let Some((_, place)) = self.url.split_once("://") else {
+            return self.url.split_once('@').map_or("", |(repo, _)| repo).into();
         };
-        repo.unwrap_or("")
+        // The address ends in `/commit/HASH`, or in `/pull/12` for one commit of a PR.
+        let before_page = place.rsplitn(3, '/').nth(2).unwrap_or("");
+        let path = before_page.split_once('/').map_or("", |(_, path)| path);
+        without_bitbucket_words(path.trim_end_matches("/-"))
     }
 
     pub fn named(form: Form, name: &'a str) -> Self {
@@ -96,6 +87,14 @@ impl<'a> Cited<'a> {
             name,
             url: "",
         }
+    }
+}
+
+fn without_bitbucket_words(path: &str) -> Cow<'_, str> {
+    match path.rsplit('/').collect::<Vec<_>>()[..] {
+        [repo, "repos", key, "projects", ..] => format!("{key}/{repo}").into(),
+        [repo, "repos", user, "users", ..] => format!("~{user}/{repo}").into(),
+        _ => Cow::Borrowed(path),
     }
 }
 

@@ -26,7 +26,6 @@ pub enum Claim {
 
 impl Claim {
     /// What the claim means on a forge. A commit's message does not always tell its forge.
-    #[allow(dead_code)]
     pub fn on(self, platform: Platform) -> Self {
         match self {
             Self::Implements if platform == Platform::GitLab => Self::Fixes,

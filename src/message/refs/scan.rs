@@ -71,7 +71,10 @@ fn scan(texts: &Texts<'_>, passage: Passage, refs: &mut Vec<Reference>) {
         if cited.form == Form::Pull
             && let Some(hash) = url::commit_in_pull(&text[span.clone()])
         {
-            let commit = Cited::named(Form::Commit, hash);
+            let commit = Cited {
+                url: cited.url,
+                ..Cited::named(Form::Commit, hash)
+            };
             refs.push(Reference::new(commit, claim, passage.clone(), span.clone()));
             claim = Claim::Mentions;
         }

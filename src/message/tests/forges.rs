@@ -60,13 +60,21 @@ fn a_commit_can_name_its_repository() {
             "https://lab.example/pot/oven/-/commit/1f0c9ab?w=1",
             "pot/oven",
         ),
+        (
+            "https://code.example/pot/commits/commit/1f0c9ab",
+            "pot/commits",
+        ),
+        (
+            "https://code.example/projects/POT/repos/oven/commits/1f0c9ab",
+            "POT/oven",
+        ),
         ("1f0c9ab", ""),
     ];
     check(&rows, |text| {
         cited_spans(text, Platform::GitHub)[0]
             .1
             .commit_repo()
-            .to_owned()
+            .into_owned()
     });
 }
 

@@ -41,8 +41,7 @@ impl Workers {
         dates: Dates,
     ) -> Result<Self> {
         let (search_repo, mut pages) = (repo.reopen()?, Pages::new(repo.reopen()?, dates));
-        let data_folder = loader.selection.data_folder.clone();
-        let syncer = Syncer::new(repo.location().clone(), data_folder);
+        let syncer = Syncer::new(repo.location().clone(), loader.selection.clone());
         let loads = Latest::start(events, move |load, running| {
             loader.run(&repo, load, running.events)
         });

@@ -1,7 +1,6 @@
 //! Runs a sync while browsing goes on, and says when there is something new to show.
 
 use std::cell::Cell;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -11,6 +10,7 @@ use anyhow::{Result, ensure};
 use super::latest::spawn;
 use crate::forge::{Mode, Progress, Stage, Summary, SyncError, Wait, Watcher};
 use crate::git::{Location, Repo};
+use crate::load::Selection;
 use crate::sync::Target;
 use crate::text;
 use crate::tui::events::{Event, Events, Notice, SyncNews};
@@ -23,15 +23,15 @@ const PAUSE_DIVISOR: u32 = 4;
 
 pub struct Syncer {
     location: Location,
-    data_folder: Option<PathBuf>,
+    selection: Selection,
     should_stop: Arc<AtomicBool>,
 }
 
 impl Syncer {
-    pub fn new(location: Location, data_folder: Option<PathBuf>) -> Self {
+    pub fn new(location: Location, selection: Selection) -> Self {
         Self {
             location,
-            data_folder,
+            selection,
             should_stop: Arc::default(),
         }
     }
@@ -39,11 +39,11 @@ impl Syncer {
     /// `first` is a PR to read before the rest. The last sync must have ended.
     pub fn start(&self, events: &Events, first: Option<u32>) {
         self.should_stop.store(false, Ordering::Relaxed);
-        let (location, folder) = (self.location.clone(), self.data_folder.clone());
+        let (location, selection) = (self.location.clone(), self.selection.clone());
         let should_stop = Arc::clone(&self.should_stop);
         spawn(events, move |events| {
             let reporter = Reporter::new(events, &should_stop);
-            let outcome = sync(location, folder, first, &reporter);
+            let outcome = sync(location, &selection, first, &reporter);
             events.send(Event::Sync(SyncNews::Ended(notice_of(outcome))));
         });
     }
@@ -55,16 +55,17 @@ impl Syncer {
 
 fn sync(
     location: Location,
-    data_folder: Option<PathBuf>,
+    selection: &Selection,
     first: Option<u32>,
     reporter: &Reporter<'_>,
 ) -> Result<Summary> {
+    let data_folder = selection.data_folder.as_deref();
     ensure!(
         data_folder.is_some(),
         "this history can't be synced: it is the sample, or there is no home folder"
     );
     let repo = Repo::open(location)?;
-    let target = Target::of(&repo, data_folder.as_deref())?;
+    let target = Target::of(&repo, selection.rev.as_deref(), data_folder)?;
     target.sync(&repo, &Mode::News { first }, reporter)
 }
 
