@@ -1,5 +1,6 @@
 //! The sites that host pull requests: their addresses, their APIs, and the store of what was read.
 
+mod addresses;
 mod clients;
 mod error;
 mod hosts;

@@ -8,4 +8,5 @@ mod reading;
 #[allow(dead_code, reason = "the command's tests use the rest")]
 #[path = "../../../tests/cli/sync/server.rs"]
 mod server;
+mod sites;
 mod user;
