@@ -24,6 +24,17 @@ pub fn init(bench: &Bench, object_format: &str) -> Result<()> {
         .map(drop)
 }
 
+/// A repository that reads the source's objects, and has its branches, tags and site.
+pub fn borrow_whole(source: &Bench, copy: &Bench) -> Result<()> {
+    let from = source.git(&["rev-parse", "--absolute-git-dir"])?;
+    let to = copy.repository.to_string_lossy();
+    source.git(&["clone", "--quiet", "--bare", "--shared", &from, &to])?;
+    if let Ok(url) = source.git(&["remote", "get-url", "origin"]) {
+        copy.git(&["remote", "set-url", "origin", &url])?;
+    }
+    Ok(())
+}
+
 /// A repository that reads the source's objects, and stands 100 entries behind it.
 pub fn borrow_rewound(source: &Bench, copy: &Bench) -> Result<()> {
     let git = |words: &[&str]| {

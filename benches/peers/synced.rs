@@ -45,7 +45,7 @@ pub fn compare(bench: &Bench) -> Result<()> {
         || without.time(&lookup),
     );
     write_text_for_fzf(&with)?;
-    let words = super::mistyped(&title(ISSUE + 1));
+    let words = super::wanted::mistyped(&title(ISSUE + 1));
     for (kind, query) in [("words", &words), ("number", &issue)] {
         with.compare(
             &format!("Slowest keypress, {kind}, synced / `fzf --filter`"),
