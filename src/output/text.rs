@@ -21,6 +21,10 @@ const WIDEST_AUTHOR_WHEN_NARROW: usize = 12;
 const NARROW_BELOW: usize = 100;
 /// A title keeps this much even if the line then wraps.
 const NARROWEST_TITLE: usize = 20;
+/// One space would not tell a column's end from the space in a name.
+const COLUMN_GAP: usize = 2;
+/// A diff is coloured this many lines at a time, so that the pager has its first page at once.
+const COLOURED_AT_ONCE: usize = 1_000;
 
 pub struct Printer<'a> {
     pub out: &'a mut dyn Write,
@@ -56,10 +60,7 @@ impl Printer<'_> {
             .map(|entry| text::width(entry.author()))
             .max()
             .unwrap_or(0);
-        let author_width = author_width.min(match width {
-            ..NARROW_BELOW => WIDEST_AUTHOR_WHEN_NARROW,
-            _ => WIDEST_AUTHOR,
-        });
+        let author_width = author_width.min(widest_author(width));
         for (hit, entry) in hits.iter().zip(entries()) {
             let mut line = Line::default();
             let page = (self.ink == Ink::Linked)
@@ -71,9 +72,9 @@ impl Printer<'_> {
                 theme.quiet
             };
             line.push_link(words::name(entry), style, page.map(Arc::from));
-            line.pad_to(name_width + 2);
+            line.pad_to(name_width + COLUMN_GAP);
             line.push(
-                text::pad(&dates.show(entry.time()), dates.width() + 2),
+                text::pad(&dates.show(entry.time()), dates.width() + COLUMN_GAP),
                 theme.quiet,
             );
             // A pipe gets whole names, for grep.
@@ -83,7 +84,7 @@ impl Printer<'_> {
                 author_width
             };
             line.push(text::cut(entry.author(), room), theme.author);
-            line.pad_to(name_width + dates.width() + author_width + 4);
+            line.pad_to(name_width + dates.width() + author_width + 2 * COLUMN_GAP);
             line.push(
                 if entry.nested_in().is_some() {
                     "  ↳ "
@@ -93,11 +94,8 @@ impl Printer<'_> {
                 theme.quiet,
             );
             let remarks = remarks(entry, hit.why, self.look);
-            let room = width.saturating_sub(line.width() + remarks.width());
-            line.append(
-                self.title(entry, highlighter)
-                    .cut(room.max(NARROWEST_TITLE)),
-            );
+            let room = room_for_title(width, line.width() + remarks.width());
+            line.append(self.title(entry, highlighter).cut(room));
             line.append(remarks);
             self.ink.write(self.out, &line)?;
         }
@@ -142,16 +140,14 @@ impl Printer<'_> {
     }
 
     pub fn diff(&mut self, diff: Diff, parts: DiffParts) -> io::Result<()> {
-        const STRETCH: usize = 1_000;
         let look = Look {
             width: UNLIMITED,
             ..self.look
         };
         let (document, lines) = DiffDocument::new(diff, parts, look);
         self.lines([Line::default()])?;
-        // Coloured in stretches, so that the pager has its first page at once.
-        for (nth, stretch) in lines.chunks(STRETCH).enumerate() {
-            let (start, mut stretch) = (nth * STRETCH, stretch.to_vec());
+        for (nth, stretch) in lines.chunks(COLOURED_AT_ONCE).enumerate() {
+            let (start, mut stretch) = (nth * COLOURED_AT_ONCE, stretch.to_vec());
             document
                 .coloured(start..start + stretch.len(), look)
                 .into_iter()
@@ -160,6 +156,17 @@ impl Printer<'_> {
         }
         Ok(())
     }
+}
+
+fn widest_author(width: usize) -> usize {
+    match width {
+        ..NARROW_BELOW => WIDEST_AUTHOR_WHEN_NARROW,
+        _ => WIDEST_AUTHOR,
+    }
+}
+
+fn room_for_title(width: usize, taken: usize) -> usize {
+    width.saturating_sub(taken).max(NARROWEST_TITLE)
 }
 
 fn remarks(entry: EntryRef<'_>, why: Option<Match>, look: Look<'_>) -> Line {
@@ -182,4 +189,20 @@ fn remarks(entry: EntryRef<'_>, why: Option<Match>, look: Look<'_>) -> Line {
         add(words::whereabouts(entry), theme.good);
     }
     line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_get_more_room_from_100_columns() {
+        assert_eq!([99, 100].map(widest_author), [12, 18]);
+    }
+
+    #[test]
+    fn a_title_gets_what_is_left_but_never_under_20_cells() {
+        let rooms = [59, 60, 61, 90].map(|taken| room_for_title(80, taken));
+        assert_eq!(rooms, [21, 20, 20, 20]);
+    }
 }

@@ -8,19 +8,37 @@ use std::ops::Range;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
+/// With one of two letters wrong, nothing is left to go by.
 const SHORTEST: usize = 3;
-/// From this length a mistyped word may be the start of a longer one, and from the next, its middle.
+/// From this length a mistyped word may be the start of a longer one. Three right letters start too many.
 const PREFIX_FROM: usize = 5;
+/// From this length a letter may be one too many. Below it, `then` would find every `the`.
+const EXTRA_LETTER_FROM: usize = 5;
+/// From this length a mistyped word may lie inside another, as `uplaods` does in `preuploads`.
 const INSIDE_FROM: usize = 7;
-/// An abbreviation costs from here to about twice as much, by its Skim score.
-const ABBREVIATION_COST: u32 = 10;
+/// An abbreviation keeps at least one letter in this many, as `kbctl` does. Sparser ones fit by chance.
+const ABBREVIATION_SPREAD: usize = 2;
+/// The first pass has a bit for each of this many letters. It lets the rest of a word through unseen.
+const SCREENED_LETTERS: usize = u64::BITS as usize;
+
+/// Each of these outweighs all those above it together.
+mod cost {
+    /// A swap or a dropped letter keeps every typed letter, so `form` means `from` rather than `fork`.
+    pub const UNUSED_LETTER: u32 = 1;
+    /// `uplaod` means `upload` rather than `uploader`.
+    pub const ENDS_INSIDE: u32 = 2;
+    /// People remember how a word starts, so `uplaods` means `uploadset` rather than `preuploads`.
+    pub const STARTS_INSIDE: u32 = 4;
+    /// The least for an abbreviation. A poor Skim score adds up to as much again.
+    pub const ABBREVIATION: u32 = 10;
+}
 
 pub struct Loose {
     word: String,
     skim: SkimMatcherV2,
     /// Skim's score for the word itself.
     perfect: i64,
-    /// For each byte, a bit for every place where the word's first 64 bytes have it.
+    /// For each byte, a bit for every place where the word's `SCREENED_LETTERS` have it.
     places: Box<[u64; 256]>,
 }
 
@@ -47,7 +65,7 @@ impl Loose {
         let skim = SkimMatcherV2::default().respect_case();
         let mut places = Box::new([0; 256]);
         word.bytes()
-            .take(64)
+            .take(SCREENED_LETTERS)
             .enumerate()
             .for_each(|(at, byte)| places[usize::from(byte)] |= 1 << at);
         Some(Self {
@@ -100,7 +118,7 @@ impl Loose {
                 let all = all | (all << 1 | 1) & places;
                 (all, all_but_one | (all_but_one << 1) & places | all << 1)
             });
-        (all | all_but_one) >> (self.word.len().min(64) - 1) & 1 == 1
+        (all | all_but_one) >> (self.word.len().min(SCREENED_LETTERS) - 1) & 1 == 1
     }
 
     #[inline]
@@ -136,7 +154,9 @@ impl Loose {
             }
             let end = start + same + meant + rest.len();
             let (opens, closes) = (is_word_start(text, start), is_word_end(text, end));
-            let cost = u32::from(typed == 1) + 2 * u32::from(!closes) + 4 * u32::from(!opens);
+            let cost = cost::UNUSED_LETTER * u32::from(typed == 1)
+                + cost::ENDS_INSIDE * u32::from(!closes)
+                + cost::STARTS_INSIDE * u32::from(!opens);
             (closes || self.word.len() >= PREFIX_FROM).then_some(LooseMatch {
                 cost,
                 range: start..end,
@@ -151,7 +171,7 @@ impl Loose {
         } else {
             (None, None)
         };
-        let extra = if self.word.len() >= PREFIX_FROM {
+        let extra = if self.word.len() >= EXTRA_LETTER_FROM {
             edit(1, 0)
         } else {
             None
@@ -162,11 +182,11 @@ impl Loose {
             .min_by_key(|found| found.cost)
     }
 
-    /// The word's letters in order within twice its length, or as the initials of words in a row.
+    /// The word's letters in order and close together, or as the initials of words in a row.
     fn abbreviated_at(&self, text: &[u8], start: usize) -> Option<LooseMatch> {
         let word = self.word.as_bytes();
 
-        let mut near = (start..text.len()).take(2 * word.len());
+        let mut near = (start..text.len()).take(ABBREVIATION_SPREAD * word.len());
         let tight = word
             .iter()
             .try_fold(start, |_, letter| near.find(|&at| text[at] == *letter));
@@ -184,7 +204,7 @@ impl Loose {
         let shortfall =
             (self.perfect - self.skim.fuzzy_match(stretch, &self.word)?).clamp(0, self.perfect);
         let cost =
-            ABBREVIATION_COST + (shortfall * i64::from(ABBREVIATION_COST) / self.perfect) as u32;
+            cost::ABBREVIATION + (shortfall * i64::from(cost::ABBREVIATION) / self.perfect) as u32;
         Some(LooseMatch {
             cost,
             range: start..start + stretch.len(),
@@ -195,7 +215,7 @@ impl Loose {
     fn find_in_unicode(&self, text: &str) -> Option<LooseMatch> {
         let words = text
             .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_ascii() && word.len() <= 2 * self.word.len());
+            .filter(|word| !word.is_ascii() && word.len() <= ABBREVIATION_SPREAD * self.word.len());
         let found = words.filter_map(|word| {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             let mistyped = strsim::osa_distance(word, &self.word) <= 1;
@@ -216,7 +236,7 @@ impl Loose {
         };
         let letters = text
             .get(found.range.clone())
-            .filter(|_| found.cost >= ABBREVIATION_COST)
+            .filter(|_| found.cost >= cost::ABBREVIATION)
             .and_then(|stretch| {
                 let (_, matched) = self.skim.fuzzy_indices(stretch, &self.word)?;
                 let letters = stretch
@@ -264,5 +284,50 @@ mod tests {
         );
         assert_eq!(found("rsmt", "retry uploads after a timeout"), None);
         assert_eq!(found("v1.5", "v1.6"), None);
+    }
+
+    #[test]
+    fn a_longer_word_is_forgiven_more() {
+        for (too_short, long_enough, text) in [
+            ("pu", "pul", "up upl"),
+            ("ulpo", "ulpoa", "uploads"),
+            ("sewn", "sailz", "sew sail"),
+            ("uplaod", "uplaods", "preuploads"),
+        ] {
+            assert_eq!(found(too_short, text), None, "{too_short}");
+            assert!(found(long_enough, text).is_some(), "{long_enough}");
+        }
+    }
+
+    #[test]
+    fn an_abbreviation_keeps_half_of_the_letters() {
+        assert!(found("kbl", "kxbxxl").is_some() && found("kbl", "kxbxxxl").is_none());
+        assert!(found("жбл", "жабаал").is_some() && found("жбл", "жабааал").is_none());
+    }
+
+    #[test]
+    fn a_word_is_judged_past_the_letters_that_are_screened() {
+        for length in [SCREENED_LETTERS, SCREENED_LETTERS + 1] {
+            let [text, one_wrong, two_wrong] =
+                ["sail", "saix", "saxx"].map(|end| format!("{end:k>length$}"));
+            assert_eq!(found(&one_wrong, &text), Some(&*text));
+            assert_eq!(found(&two_wrong, &text), None);
+        }
+    }
+
+    #[test]
+    fn each_fault_costs_more_than_the_lesser_ones_together() {
+        let loose = Loose::new("uplaods").unwrap();
+        let texts = [
+            "uploads",
+            "uplaids",
+            "uploadset",
+            "uplaidset",
+            "preuploads",
+            "preuplaidset",
+            "upxlaxods",
+        ];
+        let costs = texts.map(|text| loose.find(text.as_bytes()).unwrap().cost);
+        assert!(costs.is_sorted_by(|a, b| a < b), "{costs:?}");
     }
 }

@@ -116,3 +116,17 @@ fn a_diff_past_the_limit_is_cut_with_a_notice() {
     assert!(patch.contains("Diff cut") && patch.contains("+250100 -0"));
     assert_eq!(patch.matches("+line\n").count(), 250_000);
 }
+
+#[test]
+fn a_diff_is_coloured_alike_on_either_side_of_its_thousandth_line() {
+    let repo = Repo::new();
+    repo.write("sail.rs", "let knot = 1;\n".repeat(1_100));
+    repo.commit("Tie knots (#1)");
+    let shown = repo.run(&["show", "1", "-p", "--color=always"]).out;
+    let lines = shown.lines().skip_while(|line| !line.contains("@@"));
+    let code: Vec<_> = lines
+        .filter_map(|line| Some(line.split_once("let")?.1))
+        .collect();
+    assert_eq!(code.len(), 1_100);
+    assert!(code[0].starts_with('\x1b') && code.iter().all(|line| *line == code[0]));
+}
