@@ -117,7 +117,7 @@ fn reopen_and_ask(file: Bytes, scope: &Scope) -> Result<(), Miss> {
 fn ask_everything(history: &History) {
     let context = Context {
         among: Among::Listed,
-        touched: &|_, _| true,
+        selected: &|_| None,
         abandoned: &|| false,
     };
     for typed in [

@@ -12,6 +12,7 @@ Examples:
   mergelog 31134                     browse, starting at the fix of issue 31134
   mergelog list retry uplaod         list by half-remembered words
   mergelog list is:reverted -- src   reverted changes that touched src
+  mergelog list diff:retry_limit     changes that added or removed that text
   mergelog show src/main.rs:12       the PR that last changed a line
   mergelog notes v1.2.0..v1.3.0      release notes as Markdown
   mergelog --demo                    browse a built-in sample history
@@ -19,6 +20,7 @@ Examples:
 Query terms, all of which must match:
   31134  #31134  !6481  owner/repo#5  ABC-12  a link  a commit hash  a word  \"a phrase\"  -word
   author:NAME  since:2016-08  until:3w  release:v1.6.0  path:src
+  diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12
   is:pr  is:direct  is:fix  is:revert  is:reverted  is:backport  is:unreleased  has:note
 
 Exit status: 0 found, 1 nothing matched, 2 error.";
@@ -61,6 +63,9 @@ pub struct Options {
     /// Show at most N entries
     #[arg(short = 'n', global = true, value_name = "N")]
     pub limit: Option<usize>,
+    /// Follow the one PATH across renames
+    #[arg(long, global = true)]
+    pub follow: bool,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,

@@ -15,21 +15,21 @@ use crate::history::History;
 use crate::load::{Plan, Selection};
 use crate::notes::{self, Include};
 use crate::output::{self, json::Record};
-use crate::query::{Highlighter, Hit, Query, Searcher, Subject};
+use crate::query::{Highlighter, Hit, Query, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses};
-use crate::stopwatch::timed;
 use crate::tui::{self, Keymap};
 
 const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
 pub fn browse(session: Session, search: Search, keymap: Keymap) -> Result<Outcome> {
+    let within = session.within(&search)?;
     let start = tui::Start {
         plan: session.plan()?,
         selection: session.selection(),
         cache: session.cache,
         depth: stdout::depth(session.options.color, true, &session.repo),
         query: search.query.join(" "),
-        paths: search.paths,
+        within,
         limit: session.options.limit,
         settings: session.settings,
         repo: session.repo,
@@ -40,11 +40,9 @@ pub fn browse(session: Session, search: Search, keymap: Keymap) -> Result<Outcom
 
 pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
+    let within = session.within(search)?;
     let history = session.load(&session.plan()?)?;
-    let mut searcher = Searcher::new(search.paths.clone());
-    let answer = timed("search", || {
-        searcher.find(&session.repo, &history, &query, &|| false)
-    })?;
+    let (query, answer) = session.search(&history, query, within)?;
     if let Some(warning) = &answer.warning {
         session.warn(warning);
     }

@@ -59,6 +59,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     if let Some(word) = search.query.first().filter(|_| command.is_some()) {
         bail!("'{word}' stands before the command; put the query after it");
     }
+    if options.follow && !matches!(command, None | Some(Command::List(_))) {
+        bail!("--follow is for browsing and for list; leave it out here");
+    }
     let mut generated = Vec::new();
     match command {
         _ if default_config => write!(

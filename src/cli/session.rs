@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 
-use super::args::Options;
+use super::args::{Options, Search};
 use super::outcome::{Outcome, tell};
 use super::stdout::Stdout;
 use crate::config::{self, Settings};
@@ -16,7 +16,9 @@ use crate::git::Repo;
 use crate::history::{History, SyncState};
 use crate::load::{self, CacheUse, Plan, Selection};
 use crate::output::json::{self, Record};
+use crate::query::{Answer, Control, Query, Searcher, Within};
 use crate::render::words;
+use crate::stopwatch::timed;
 use crate::storage::catch_damage;
 use crate::text;
 
@@ -93,6 +95,44 @@ impl Session {
         // The process is about to end, and freeing the history piece by piece would only delay that.
         std::mem::forget(Arc::clone(&loaded.history));
         Ok(loaded.history)
+    }
+
+    pub fn within(&self, search: &Search) -> Result<Within> {
+        match &search.paths[..] {
+            paths if !self.options.follow => Ok(Within::Paths(paths.to_vec())),
+            [path] => Ok(Within::Followed(path.clone())),
+            _ => bail!("--follow takes exactly one file; write --follow -- FILE"),
+        }
+    }
+
+    /// Returns the query as the repository completed it, and its answer.
+    pub fn search(
+        &self,
+        history: &Arc<History>,
+        query: Query,
+        within: Within,
+    ) -> Result<(Query, Answer)> {
+        let (started, spinner) = (Instant::now(), OnceCell::new());
+        let control = Control {
+            // With no hits at all, the command would report that nothing matches.
+            limit: self.options.limit.map(|limit| limit.max(1)),
+            abandoned: &|| false,
+            report: &|_, progress| {
+                if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
+                    let spinner = spinner.get_or_init(ProgressBar::new_spinner);
+                    spinner.set_message(words::scanning(progress));
+                    spinner.tick();
+                }
+            },
+        };
+        let found = timed("search", || {
+            let mut searcher = Searcher::new(within);
+            let query = searcher.prepare(&self.repo, history, query, control.abandoned)?;
+            let answer = searcher.find(&self.repo, history, &query, control)?;
+            Ok((query, answer))
+        });
+        spinner.get().inspect(|spinner| spinner.finish_and_clear());
+        found
     }
 
     /// Says something on stderr, but not again when the command starts over.

@@ -7,12 +7,34 @@ use super::repo::Repo;
 use crate::model::ObjectId;
 
 impl Repo {
+    /// Whether `blame` would find a file at that path.
+    pub fn has_file(&self, typed_path: &str, revision: Option<ObjectId>) -> bool {
+        let look = || {
+            let path = self.path_from_root(typed_path)?;
+            let worktree = self.worktree().filter(|_| revision.is_none());
+            if worktree.is_some_and(|root| root.join(&path).is_file()) {
+                return Ok(true);
+            }
+            let (objects, revision) = (self.objects()?, revision.or(self.resolve("HEAD")?));
+            let Some(commit) = revision.and_then(|id| objects.commit(id)) else {
+                return Ok(false);
+            };
+            let item = self.contents()?.reader().entry_at(commit.tree, &path)?;
+            anyhow::Ok(item.is_some_and(|item| !item.is_folder()))
+        };
+        look().unwrap_or_else(|error| {
+            log::debug!("taking {typed_path:?} for no file: {error:#}");
+            false
+        })
+    }
+
     /// With no `revision`, the line is counted in the working file, as an editor shows it.
     pub fn blame(
         &self,
         typed_path: &str,
         line: u32,
         revision: Option<ObjectId>,
+        fetch: Fetch,
     ) -> Result<ObjectId> {
         let from_root = self.path_from_root(typed_path)?;
         let in_worktree = self.worktree().map(|root| root.join(&from_root));
@@ -31,13 +53,12 @@ impl Repo {
         ];
         arguments.extend(revision.as_deref());
         arguments.extend(["--", &path]);
-        let output =
-            program::run_with(&self.location, Fetch::Allowed, &arguments).map_err(|error| {
-                anyhow!(
-                    "cannot blame {typed_path}:{line}: {error}{}",
-                    remedy(&error)
-                )
-            })?;
+        let output = program::run_with(&self.location, fetch, &arguments).map_err(|error| {
+            anyhow!(
+                "cannot blame {typed_path}:{line}: {error}{}",
+                remedy(&error)
+            )
+        })?;
         let id = output
             .split(|&byte| byte == b' ')
             .next()
@@ -57,7 +78,14 @@ fn remedy(error: &ProgramError) -> &'static str {
         ProgramError::NotInstalled | ProgramError::CannotStart(_) => "",
         // git exits with the same code for every cause, so only its words tell them apart.
         ProgramError::Failed(words)
-            if words.contains("Cannot read blob") || words.contains("bad file") =>
+            if [
+                "Cannot read blob",
+                "bad file",
+                "promisor remote",
+                "unable to read",
+            ]
+            .iter()
+            .any(|sign| words.contains(sign)) =>
         {
             "; this repository lacks the file's contents"
         }

@@ -32,13 +32,14 @@ mod watcher;
 pub use commit::decode as decode_commit;
 #[allow(unused_imports)]
 pub use contents::{
-    ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, TreeItem,
+    ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, Pickaxe, TreeItem,
 };
 pub use location::Location;
 pub use mailmap::Mailmap;
 pub use objects::{Objects, Peeled};
+pub use pathspec::Pathspecs;
 pub use program::Fetch;
-pub use range::RangeError;
+pub use range::{Range, RangeError};
 pub use repo::Repo;
 pub use scratch::ScratchRepo;
 pub use watcher::{PathWatcher, Sighting};

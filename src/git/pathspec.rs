@@ -44,6 +44,18 @@ impl Pathspecs {
         self.included.len()
     }
 
+    /// Whether a file is one of these.
+    pub(super) fn name(&self, file: &str, item: TreeItem) -> bool {
+        let matches = |pathspec: &Pathspec| pathspec.matches(file, item);
+        self.included.iter().any(matches) && !self.excluded.iter().any(matches)
+    }
+
+    /// Whether the folder could hold one of these files.
+    pub(super) fn reach_into(&self, folder: &str) -> bool {
+        self.included.iter().any(|it| it.reaches_into(folder))
+            && !self.excluded.iter().any(|it| it.covers(folder))
+    }
+
     pub(super) fn parse(
         typed: &[impl AsRef<str>],
         defaults: Defaults,

@@ -4,9 +4,10 @@ use anyhow::{Result, bail};
 use memchr::memmem;
 
 use super::parse::{Filter, Property};
+use super::selected::Selected;
 use super::synced;
 use crate::commits::{Flag, PersonId};
-use crate::history::{EntryId, EntryRef, History, Kind, Story, Tag, TagId};
+use crate::history::{EntryRef, History, Kind, Story, Tag, TagId};
 use crate::message::title::Layers;
 use crate::model::{RefKind, Status};
 use crate::text;
@@ -16,13 +17,16 @@ type Passes<'a> = Box<dyn Fn(EntryRef<'_>) -> bool + 'a>;
 pub fn compile<'a>(
     history: &'a History,
     filter: &'a Filter,
-    touched: &'a dyn Fn(&str, EntryId) -> bool,
+    selected: Option<&'a Selected>,
 ) -> Result<Passes<'a>> {
     Ok(match filter {
         Filter::Author(name) => written_by(history, name),
         Filter::Since(bound) => Box::new(move |entry| bound.is_reached_at(entry.time())),
         Filter::Until(bound) => Box::new(move |entry| !bound.is_reached_at(entry.time())),
-        Filter::Path(path) => Box::new(move |entry| touched(path, entry.id())),
+        Filter::Path(_) | Filter::Follow(_) | Filter::Range { .. } | Filter::Line { .. } => {
+            Box::new(move |entry| selected.is_some_and(|selected| selected.has(entry.id())))
+        }
+        Filter::Slow(_) => Box::new(|_| true),
         Filter::Release(name) => {
             let tags = tags_named(history, name)?;
             Box::new(move |entry| {

@@ -16,6 +16,8 @@ struct Needle {
 #[derive(Default)]
 pub struct Highlighter {
     needles: Vec<Needle>,
+    /// Those of `diff:`, in which case matters.
+    diff_texts: Vec<String>,
 }
 
 impl Highlighter {
@@ -31,6 +33,7 @@ impl Highlighter {
         };
         Self {
             needles: query.wanted().filter_map(needle).collect(),
+            diff_texts: query.diff_texts().map(str::to_owned).collect(),
         }
     }
 
@@ -40,11 +43,20 @@ impl Highlighter {
     }
 
     pub fn in_body(&self, line: &str) -> Vec<Range<usize>> {
-        self.find(line, false)
+        let found = self
+            .diff_texts
+            .iter()
+            .flat_map(|text| line.match_indices(text));
+        let mut ranges = self.find(line, false);
+        ranges.extend(found.map(|(at, hit)| at..at + hit.len()));
+        ranges
     }
 
     /// Quicker than `in_body`, for finding the lines with hits.
     pub fn is_in(&self, line: &str) -> bool {
+        if self.diff_texts.iter().any(|text| line.contains(text)) {
+            return true;
+        }
         let folded = if self.needles.is_empty() {
             String::new()
         } else {

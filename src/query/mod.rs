@@ -2,14 +2,20 @@
 
 mod dates;
 mod filters;
+mod follow;
 mod highlight;
 mod hit;
+mod located;
 mod loose;
 mod numbers;
 mod parse;
 mod paths;
+mod place;
+mod scan;
 mod search;
 mod searcher;
+mod selected;
+mod slow;
 mod subject;
 mod synced;
 mod words;
@@ -20,7 +26,8 @@ pub use numbers::space_of;
 #[cfg(test)]
 pub use parse::PROPERTIES;
 pub use parse::Query;
+pub use scan::{Control, Progress};
 #[cfg(any(test, fuzzing))]
 pub use search::{Among, Context, search};
-pub use searcher::{Answer, Searcher};
+pub use searcher::{Answer, Searcher, Within};
 pub use subject::Subject;

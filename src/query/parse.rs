@@ -3,6 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::dates;
+use super::place::Place;
+use crate::git::Range;
 use crate::message::{Form, cited_in_url};
 use crate::model::Space;
 use crate::{limits, text};
@@ -10,12 +12,25 @@ use crate::{limits, text};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
     pub terms: Vec<Term>,
+    /// A list for each wanted path or followed file. `Searcher::prepare` fills it.
+    pub pathspecs: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
     pub test: Test,
     pub excluded: bool,
+    pub place: Option<Place>,
+}
+
+impl Term {
+    pub fn wanting(filter: Filter) -> Self {
+        Self {
+            test: Test::Filter(filter),
+            excluded: false,
+            place: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,12 +69,35 @@ pub enum Filter {
     Since(dates::Bound),
     Until(dates::Bound),
     Release(String),
-    Path(String),
+    /// Pathspecs that count as one list.
+    Path(Vec<String>),
+    Follow(String),
+    Range {
+        typed: String,
+        range: Range,
+    },
+    Line {
+        path: String,
+        line: u32,
+    },
     /// These three are folded.
     Label(String),
     Milestone(String),
     MergedBy(String),
     Is(Property),
+    Slow(Slow),
+}
+
+impl Filter {
+    pub fn is_range(&self) -> bool {
+        matches!(self, Self::Range { .. })
+    }
+}
+
+/// The filters that `slow.rs` answers.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Slow {
+    Diff(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,23 +137,23 @@ impl Query {
         let mut terms = Vec::new();
         let mut rest = typed.trim_start();
         while !rest.is_empty() {
-            let mut quoted = false;
-            let end = rest.find(|c: char| {
-                quoted ^= c == '"';
-                c.is_whitespace() && !quoted
-            });
-            let (token, after) = rest.split_at(end.unwrap_or(rest.len()));
+            let (token, after) = rest.split_at(token_bytes(rest));
             rest = after.trim_start();
             // `--flag` is something people search for.
             let excluded = token
                 .strip_prefix('-')
                 .filter(|word| !word.is_empty() && !word.starts_with('-'));
-            terms.extend(test(excluded.unwrap_or(token), now)?.map(|test| Term {
+            let token = excluded.unwrap_or(token);
+            terms.extend(test(token, now)?.map(|test| Term {
+                place: Place::of(token).filter(|_| matches!(test, Test::Word(_) | Test::Phrase(_))),
                 test,
                 excluded: excluded.is_some(),
             }));
         }
-        Ok(Self { terms })
+        Ok(Self {
+            terms,
+            pathspecs: Vec::new(),
+        })
     }
 
     pub fn wanted(&self) -> impl Iterator<Item = &Test> {
@@ -135,15 +173,62 @@ impl Query {
         })
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().filter_map(|term| {
-            if let Test::Filter(Filter::Path(path)) = &term.test {
-                Some(&**path)
-            } else {
-                None
-            }
+    /// Each filter, and whether it is negated.
+    pub fn filters(&self) -> impl Iterator<Item = (&Filter, bool)> {
+        self.terms.iter().filter_map(|term| match &term.test {
+            Test::Filter(filter) => Some((filter, term.excluded)),
+            _ => None,
         })
     }
+
+    pub fn slow_terms(&self) -> impl Iterator<Item = (&Slow, bool)> {
+        self.filters()
+            .filter_map(|(filter, excluded)| match filter {
+                Filter::Slow(slow) => Some((slow, excluded)),
+                _ => None,
+            })
+    }
+
+    /// The texts that every hit adds or removes.
+    pub fn diff_texts(&self) -> impl Iterator<Item = &str> {
+        self.wanted().filter_map(|test| match test {
+            Test::Filter(Filter::Slow(Slow::Diff(text))) => Some(&**text),
+            _ => None,
+        })
+    }
+}
+
+/// The length of the first term, which ends at a space outside quotes.
+fn token_bytes(typed: &str) -> usize {
+    let has_escapes = text::strip_prefix_ci(typed.trim_start_matches('-'), "diff:\"").is_some();
+    let (mut quoted, mut escaped) = (false, false);
+    let end = typed.find(|c: char| {
+        quoted ^= c == '"' && !escaped;
+        escaped = has_escapes && c == '\\' && !escaped;
+        c.is_whitespace() && !quoted
+    });
+    end.unwrap_or(typed.trim_end().len())
+}
+
+/// Code is full of quotes, so only those around the whole text are dropped. Between these, `\"` is
+/// a quote and `\\` a backslash.
+fn diff_text(typed: &str) -> String {
+    let Some(quoted) = typed.strip_prefix('"') else {
+        return typed.to_owned();
+    };
+    let (mut text, mut chars) = (String::new(), quoted.chars().peekable());
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => text.push(
+                chars
+                    .next_if(|next| matches!(next, '"' | '\\'))
+                    .unwrap_or(c),
+            ),
+            '"' if chars.peek().is_none() => {}
+            _ => text.push(c),
+        }
+    }
+    text
 }
 
 /// `None` for a term that asks nothing yet, such as a lone `#` or `author:`.
@@ -153,6 +238,13 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
     };
     if token.starts_with('"') {
         return Ok(phrase(token).map(Test::Phrase));
+    }
+    if let Some(typed) = text::strip_prefix_ci(token, "diff:") {
+        let text = Some(diff_text(typed)).filter(|text| !text.is_empty());
+        if text.as_ref().is_some_and(|text| text.contains('\n')) {
+            bail!("'diff:' searches one line at a time; give a text without a line break");
+        }
+        return Ok(text.map(|text| Test::Filter(Filter::Slow(Slow::Diff(text)))));
     }
     if let Some((name, value)) = token.split_once(':') {
         let (name, value) = (name.to_ascii_lowercase(), value.replace('"', ""));
@@ -171,7 +263,9 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
             "since" => Some(Filter::Since(dates::period(&name, value, now)?.start)),
             "until" => Some(Filter::Until(dates::period(&name, value, now)?.end)),
             "release" => Some(Filter::Release(value.to_owned())),
-            "path" => Some(Filter::Path(value.to_owned())),
+            "path" => Some(Filter::Path(vec![value.to_owned()])),
+            "follow" if value.is_empty() => return Ok(None),
+            "follow" => Some(Filter::Follow(value.to_owned())),
             "is" | "has" => Some(Filter::Is(property(&name, value)?)),
             _ => None,
         };
@@ -289,6 +383,22 @@ mod tests {
     }
 
     #[test]
+    fn a_diff_text_is_kept_to_the_letter() {
+        for (typed, wanted) in [
+            ("Diff:Knot::É", "Knot::É"),
+            (r#"diff:" two  words" x"#, " two  words"),
+            (r#"diff:get("name") x"#, r#"get("name")"#),
+            (r#"diff:"a = \"b c\"" x"#, r#"a = "b c""#),
+            (r#"diff:"\"\n\\" x"#, r#""\n\"#),
+            ("diff:\"still typ \r\n", "still typ"),
+        ] {
+            let query = Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).unwrap();
+            assert_eq!(Vec::from_iter(query.diff_texts()), [wanted]);
+        }
+        assert_eq!(tests("diff: diff:\"\" follow:"), []);
+    }
+
+    #[test]
     fn mistakes_are_named() {
         let error = |typed: &str| {
             Query::parse(typed, jiff::Timestamp::UNIX_EPOCH)
@@ -304,7 +414,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(512))]
 
         #[test]
-        fn stray_spaces_change_nothing(typed in r"((is|since|until|path):|[-#!/.:]|[0-9]{1,12}|\PC| ){0,12}") {
+        fn stray_spaces_change_nothing(typed in r"((is|since|until|path|diff):|[-#!/.:]|[0-9]{1,12}|\PC| ){0,12}") {
             let parse = |typed: &str| Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).ok();
             prop_assert_eq!(parse(&typed), parse(&format!("\u{feff} {typed}\r\n")));
         }

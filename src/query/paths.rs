@@ -3,79 +3,68 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::selected::Selected;
 use crate::git::{PathWatcher, Repo, Sighting};
 use crate::history::{EntryId, History};
 
 /// Each thread remembers the trees that it has seen, so more threads repeat more work.
 const MOST_THREADS: usize = 4;
 
-pub struct PathHistory {
-    /// Indexed by `EntryId`.
-    changed: Vec<bool>,
-    /// Why the answer may not be what the user meant.
-    pub warning: Option<String>,
-}
-
-impl PathHistory {
-    /// Covers the listed entries. `None` when it was abandoned.
-    pub fn read(
-        repo: &Repo,
-        history: &History,
-        typed: &[String],
-        abandoned: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Option<Self>> {
-        let (pathspecs, contents) = (repo.pathspecs(typed)?, repo.contents()?);
-        let listed: Vec<_> = history.listed().collect();
-        let threads = rayon::current_num_threads().min(MOST_THREADS);
-        let shares = listed.par_chunks(listed.len().div_ceil(threads).max(1));
-        let (sightings, unseen): (Vec<Vec<_>>, Vec<_>) = shares
-            .map(|ids| {
-                let mut watcher = PathWatcher::new(&contents, &pathspecs);
-                let ids = ids.iter().take_while(|_| !abandoned());
-                let sightings = ids.filter_map(|&id| Some((id, sight(&mut watcher, history, id)?)));
-                (sightings.collect(), watcher.unseen())
-            })
-            .unzip();
-        if abandoned() {
-            return Ok(None);
-        }
-        let sightings = sightings.concat();
-        let lacking = sightings
-            .iter()
-            .filter(|(_, seen)| *seen == Sighting::TreeMissing)
-            .count();
-        let absent = absent_everywhere(unseen);
-        let typed = typed.join(" ");
-        let mut warning = None;
-        if lacking > 0 {
-            if lacking == sightings.len() {
-                bail!(
-                    "cannot filter by '{typed}': this repository lacks its trees; use a clone that has them"
-                );
-            }
-            warning = Some(format!(
-                "some trees are missing from this repository, so changes to '{typed}' may be missed"
-            ));
-        } else if !absent.is_empty() && !history.is_loading() {
-            let (paths, scope) = (absent.join("' or '"), &history.scope().name);
-            let complaint = format!(
-                "no file or folder '{paths}' in the history of {scope}; paths are relative to the current folder"
+/// `None` when it was abandoned.
+pub fn read(
+    repo: &Repo,
+    history: &History,
+    entries: Vec<EntryId>,
+    typed: &[String],
+    abandoned: &(dyn Fn() -> bool + Sync),
+) -> Result<Option<Selected>> {
+    let (pathspecs, contents) = (repo.pathspecs(typed)?, repo.contents()?);
+    let threads = rayon::current_num_threads().min(MOST_THREADS);
+    let shares = entries.par_chunks(entries.len().div_ceil(threads).max(1));
+    let (sightings, unseen): (Vec<Vec<_>>, Vec<_>) = shares
+        .map(|ids| {
+            let mut watcher = PathWatcher::new(&contents, &pathspecs);
+            let ids = ids.iter().take_while(|_| !abandoned());
+            let sightings = ids.filter_map(|&id| Some((id, sight(&mut watcher, history, id)?)));
+            (sightings.collect(), watcher.unseen())
+        })
+        .unzip();
+    if abandoned() {
+        return Ok(None);
+    }
+    let sightings = sightings.concat();
+    let lacking = sightings
+        .iter()
+        .filter(|(_, seen)| *seen == Sighting::TreeMissing)
+        .count();
+    let absent = absent_everywhere(unseen);
+    let typed = typed.join(" ");
+    let mut warning = None;
+    if lacking > 0 {
+        if lacking == sightings.len() {
+            bail!(
+                "cannot filter by '{typed}': this repository lacks its trees; use a clone that has them"
             );
-            if absent.len() == pathspecs.included_count() {
-                bail!(complaint);
-            }
-            warning = Some(complaint);
         }
-        let mut changed = vec![false; history.all().len()];
-        for (id, seen) in sightings {
-            changed[id.index()] = seen == Sighting::Changed;
+        warning = Some(format!(
+            "some trees are missing from this repository, so changes to '{typed}' may be missed"
+        ));
+    } else if !absent.is_empty() && !history.is_loading() {
+        let (paths, scope) = (absent.join("' or '"), &history.scope().name);
+        let complaint = format!(
+            "no file or folder '{paths}' in the history of {scope}; paths are relative to the current folder"
+        );
+        if absent.len() == pathspecs.included_count() {
+            bail!(complaint);
         }
-        Ok(Some(Self { changed, warning }))
+        warning = Some(complaint);
     }
-
-    pub fn was_changed_by(&self, id: EntryId) -> bool {
-        self.changed[id.index()]
-    }
+    let changed = sightings
+        .into_iter()
+        .filter(|&(_, seen)| seen == Sighting::Changed);
+    let mut selected = Selected::new(history, changed.map(|(id, _)| id));
+    selected.warning = warning;
+    Ok(Some(selected))
 }
 
 /// `None` when the parent is missing, so that what the entry changed is unknown.

@@ -4,22 +4,24 @@ use anyhow::Result;
 
 use super::hit::{Hit, Match};
 use super::numbers::{self, Matches};
-use super::parse::{Query, Test};
+use super::parse::{Filter, Query, Test};
+use super::selected::Selected;
 use super::{filters, words};
 use crate::history::{EntryId, History};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Among {
+pub enum Among<'a> {
     Listed,
     /// Those of every branch and tag, whatever the scope.
     AllEntries,
+    These(&'a [EntryId]),
 }
 
 /// What a search needs besides the history.
 pub struct Context<'a> {
-    pub among: Among,
-    /// For each path in the query, which entries changed it.
-    pub touched: &'a dyn Fn(&str, EntryId) -> bool,
+    pub among: Among<'a>,
+    /// What git picked out for a filter on paths, a range or a line.
+    pub selected: &'a dyn Fn(&Filter) -> Option<&'a Selected>,
     /// Asked between terms. An abandoned search returns nothing.
     pub abandoned: &'a dyn Fn() -> bool,
 }
@@ -69,8 +71,10 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
                 hit.by_number = hit.by_number.max(why);
                 why.is_some()
             }),
+            // `Searcher` runs these last, on what is left.
+            (Test::Filter(Filter::Slow(_)), _) => {}
             (Test::Filter(filter), _) => {
-                let passes = filters::compile(history, filter, context.touched)?;
+                let passes = filters::compile(history, filter, (context.selected)(filter))?;
                 hits.retain(|hit| passes(history.entry(hit.entry)) != term.excluded);
             }
             (test, None) => {
@@ -105,16 +109,18 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
 
 /// The entries to choose from, in the order that breaks ties. A number narrows them without a pass
 /// over all entries, so that a lookup costs the same in a history of any size.
-fn candidates(history: &History, among: Among, number: Option<&Matches>) -> Vec<EntryId> {
+fn candidates(history: &History, among: Among<'_>, number: Option<&Matches>) -> Vec<EntryId> {
     let Some(matches) = number else {
         return match among {
             Among::Listed => history.listed().collect(),
             Among::AllEntries => history.all().collect(),
+            Among::These(entries) => entries.to_vec(),
         };
     };
     let place = |id: EntryId| match among {
         Among::Listed => history.place_in_list(id),
         Among::AllEntries => Some(id.index()),
+        Among::These(entries) => entries.iter().position(|&entry| entry == id),
     };
     let mut placed: Vec<_> = matches
         .keys()

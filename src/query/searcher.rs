@@ -3,17 +3,19 @@
 use std::sync::{Arc, Weak};
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
-use super::parse::Query;
-use super::paths::PathHistory;
+use super::parse::{Filter, Query, Term};
+use super::scan::Control;
 use super::search::{Among, Context, search};
+use super::selected::Selected;
+use super::slow::SlowFilters;
+use super::{follow, located, paths};
 use crate::git::Repo;
 use crate::history::{EntryId, History};
 
 /// Typing a path reads the history of each folder on the way. This many are kept for going back.
-const REMEMBERED_PATHS: usize = 32;
+const REMEMBERED_FILTERS: usize = 32;
 
 #[derive(Default)]
 pub struct Answer {
@@ -22,62 +24,167 @@ pub struct Answer {
     pub warning: Option<String>,
 }
 
-pub struct Searcher {
+/// What the command line adds to every query.
+#[derive(Clone, Debug)]
+pub enum Within {
     /// The paths after `--`, which count as one list, so that some can exclude from the others.
-    paths: Vec<String>,
-    path_histories: FxHashMap<Vec<String>, PathHistory>,
+    Paths(Vec<String>),
+    Followed(String),
+}
+
+impl Default for Within {
+    fn default() -> Self {
+        Self::Paths(Vec::new())
+    }
+}
+
+#[derive(Default)]
+pub struct Searcher {
+    within: Within,
+    selections: Vec<(Filter, Selected)>,
+    /// The entries of a range that reaches outside the list.
+    beyond_the_list: Option<Vec<EntryId>>,
+    slow_filters: SlowFilters,
     /// What those were read for.
     history: Weak<History>,
 }
 
 impl Searcher {
-    pub fn new(paths: Vec<String>) -> Self {
+    pub fn new(within: Within) -> Self {
         Self {
-            paths,
-            path_histories: FxHashMap::default(),
-            history: Weak::new(),
+            within,
+            ..Self::default()
         }
     }
 
-    /// An abandoned search returns no hits.
-    pub fn find(
+    /// Completes a parsed query with what only the repository can tell, ready for `find`.
+    pub fn prepare(
         &mut self,
         repo: &Repo,
         history: &Arc<History>,
-        query: &Query,
+        mut query: Query,
         abandoned: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Answer> {
-        let is_same_history = Weak::ptr_eq(&self.history, &Arc::downgrade(history));
-        if !is_same_history || self.path_histories.len() > REMEMBERED_PATHS {
-            self.path_histories.clear();
+    ) -> Result<Query> {
+        if !Weak::ptr_eq(&self.history, &Arc::downgrade(history)) {
+            self.selections.clear();
+            self.slow_filters = SlowFilters::default();
             self.history = Arc::downgrade(history);
         }
-        let mut warning = None;
-        let filters = query.paths().map(|path| vec![path.to_owned()]);
-        let lists = std::iter::once(self.paths.clone()).chain(filters);
-        for typed in lists.filter(|list| !list.is_empty()) {
-            if !self.path_histories.contains_key(&typed) {
-                let Some(read) = PathHistory::read(repo, history, &typed, abandoned)? else {
-                    return Ok(Answer::default());
-                };
-                self.path_histories.insert(typed.clone(), read);
-            }
-            warning = self.path_histories[&typed].warning.clone().or(warning);
+        let surplus = self.selections.len().saturating_sub(REMEMBERED_FILTERS);
+        self.selections.drain(..surplus);
+        located::recognise(repo, history, &mut query)?;
+        query.terms.extend(match self.within.clone() {
+            Within::Paths(paths) if paths.is_empty() => None,
+            Within::Paths(paths) => Some(Term::wanting(Filter::Path(paths))),
+            Within::Followed(path) => Some(Term::wanting(Filter::Follow(path))),
+        });
+        let filters = || query.filters().map(|(filter, _)| filter);
+        // A range decides which entries the other filters must cover.
+        for range in filters().filter(|filter| filter.is_range()) {
+            self.select(repo, history, range, abandoned)?;
         }
-        let of_filters: FxHashMap<_, _> = query
-            .paths()
-            .map(|path| (path, &self.path_histories[&vec![path.to_owned()]]))
-            .collect();
-        let touched = |path: &str, id: EntryId| of_filters[path].was_changed_by(id);
+        let beyond_the_list = self.range_beyond_the_list(history, &query);
+        if beyond_the_list != self.beyond_the_list {
+            self.selections.retain(|(filter, _)| filter.is_range());
+            self.beyond_the_list = beyond_the_list;
+        }
+        for filter in filters() {
+            self.select(repo, history, filter, abandoned)?;
+        }
+        let wanted = query.filters().filter(|&(_, excluded)| !excluded);
+        query.pathspecs = wanted.filter_map(|(it, _)| self.pathspecs(it)).collect();
+        Ok(query)
+    }
+
+    /// Asks git, unless the filter needs nothing from it or its answer is known.
+    fn select(
+        &mut self,
+        repo: &Repo,
+        history: &History,
+        filter: &Filter,
+        abandoned: &(dyn Fn() -> bool + Sync),
+    ) -> Result<()> {
+        let covered = || {
+            let beyond = self.beyond_the_list.iter().flatten().copied();
+            let unlisted = beyond.filter(|&id| history.place_in_list(id).is_none());
+            history.listed().chain(unlisted).collect()
+        };
+        let selected = match filter {
+            _ if self.selected(filter).is_some() => None,
+            Filter::Path(typed) => paths::read(repo, history, covered(), typed, abandoned)?,
+            Filter::Follow(typed) => follow::read(repo, history, covered(), typed, abandoned)?,
+            Filter::Range { typed, range } => Some(located::in_range(history, typed, range)?),
+            Filter::Line { path, line } => Some(located::at_line(repo, history, path, *line)?),
+            _ => None,
+        };
+        self.selections
+            .extend(selected.map(|selected| (filter.clone(), selected)));
+        Ok(())
+    }
+
+    fn selected(&self, filter: &Filter) -> Option<&Selected> {
+        let known = self.selections.iter().find(|(known, _)| known == filter);
+        known.map(|(_, selected)| selected)
+    }
+
+    fn pathspecs(&self, filter: &Filter) -> Option<Vec<String>> {
+        let literal = |path| format!(":(top,literal){path}");
+        match filter {
+            Filter::Path(typed) => Some(typed.clone()),
+            Filter::Follow(_) => Some(self.selected(filter)?.files.iter().map(literal).collect()),
+            _ => None,
+        }
+    }
+
+    /// Takes the query that was prepared last. The answer to an abandoned search means nothing.
+    pub fn find(
+        &mut self,
+        repo: &Repo,
+        history: &History,
+        query: &Query,
+        control: Control<'_>,
+    ) -> Result<Answer> {
+        if (control.abandoned)() {
+            return Ok(Answer::default());
+        }
+        let mut selections = query.filters().filter_map(|(it, _)| self.selected(it));
+        let mut warning = selections.find_map(|selected| selected.warning.clone());
         let context = Context {
-            among: Among::Listed,
-            touched: &touched,
-            abandoned,
+            among: self
+                .beyond_the_list
+                .as_deref()
+                .map_or(Among::Listed, Among::These),
+            selected: &|filter| self.selected(filter),
+            abandoned: control.abandoned,
         };
         let mut hits = search(history, query, &context)?;
-        if let Some(listed_paths) = self.path_histories.get(&self.paths) {
-            hits.retain(|hit| listed_paths.was_changed_by(hit.entry));
+        if query.slow_terms().next().is_some() {
+            // A scan of a history that is still growing would only delay that of the whole.
+            if history.is_loading() {
+                return Ok(Answer::default());
+            }
+            let slow = &mut self.slow_filters;
+            let doubt = slow.narrow(repo, history, query, &mut hits, control)?;
+            warning = doubt.or(warning);
         }
+        hits.truncate(control.limit.unwrap_or(usize::MAX));
         Ok(Answer { hits, warning })
+    }
+
+    /// A range may end on another branch. Its entries are shown then, unless `--rev` forbids that.
+    fn range_beyond_the_list(&self, history: &History, query: &Query) -> Option<Vec<EntryId>> {
+        let is_range = |&(filter, excluded): &(&Filter, bool)| !excluded && filter.is_range();
+        let range = self.selected(query.filters().find(is_range)?.0)?;
+        let mut entries: Vec<_> = history.all().filter(|&id| range.has(id)).collect();
+        if history.scope().chosen
+            || entries
+                .iter()
+                .all(|&id| history.place_in_list(id).is_some())
+        {
+            return None;
+        }
+        // What another branch has of its own is newer than what it shares with this one.
+        entries.sort_by_key(|&id| history.entry(id).is_viewed());
+        Some(entries)
     }
 }

@@ -4,8 +4,9 @@ use anyhow::{Context as _, Result, bail};
 
 use super::hit::{Hit, Match};
 use super::parse::Query;
+use super::place::file_and_line;
 use super::search::{Among, Context, search};
-use crate::git::Repo;
+use crate::git::{Fetch, Repo};
 use crate::history::History;
 use crate::model::ObjectId;
 use crate::{message, text};
@@ -17,17 +18,6 @@ pub enum Subject {
         query: Query,
         commit: Option<ObjectId>,
     },
-}
-
-/// `FILE:LINE`, to which compilers and grep add a column or a closing colon.
-fn file_and_line(typed: &str) -> Option<(&str, u32)> {
-    fn split(text: &str) -> Option<(&str, u32)> {
-        let (before, number) = text.rsplit_once(':')?;
-        Some((before, number.parse().ok()?))
-    }
-    let typed = Some(typed.trim_end_matches(':')).filter(|typed| !typed.contains("://"))?;
-    let (before, last) = typed.rsplit_once(':')?;
-    split(before).or_else(|| Some((before, last.parse().ok()?)))
 }
 
 impl Subject {
@@ -53,7 +43,12 @@ impl Subject {
             if repo.is_partial_clone() {
                 before_fetching();
             }
-            return Ok(Self::Commit(repo.blame(path, line, revision)?));
+            return Ok(Self::Commit(repo.blame(
+                path,
+                line,
+                revision,
+                Fetch::Allowed,
+            )?));
         }
         let revision = message::cited_in_url(typed).map_or(typed, |cited| cited.name);
         match repo.resolve(revision)? {
@@ -102,7 +97,7 @@ fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
     let top = |among| {
         let context = Context {
             among,
-            touched: &|_, _| true,
+            selected: &|_| None,
             abandoned: &|| false,
         };
         let mut hits = search(history, query, &context)?.into_iter();

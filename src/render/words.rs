@@ -2,7 +2,7 @@
 
 use crate::history::{EntryRef, Gap, Target};
 use crate::model::Space;
-use crate::query::Match;
+use crate::query::{Match, Progress};
 use crate::text;
 
 /// Stands for the repository of a foreign entry's bare numbers.
@@ -76,6 +76,13 @@ pub fn match_word(why: Match) -> &'static str {
         Match::Issue => "issue",
         Match::Body => "body",
     }
+}
+
+pub fn scanning(progress: Progress) -> String {
+    format!(
+        "searching… {}%",
+        100 * progress.done / progress.total.max(1)
+    )
 }
 
 pub fn gap_warning(gap: Gap) -> String {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::forge::{Progress, Wait};
 use crate::git::Fetch;
 use crate::history::{EntryId, EntryKey, History};
-use crate::query::{Hit, Query};
+use crate::query::{self, Hit, Query};
 use crate::render::{Background, DiffDocument, Line, Related, Theme};
 use crate::storage::Damage;
 
@@ -101,6 +101,8 @@ pub struct Results {
     pub hits: Vec<Hit>,
     /// Why the query could not be answered, or not in full.
     pub problem: Option<String>,
+    /// Set while a slow filter still runs, and more hits may follow.
+    pub progress: Option<query::Progress>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,6 +23,7 @@ pub use keys::Keymap;
 use crate::config::{Settings, ThemeChoice};
 use crate::git::Repo;
 use crate::load::{CacheUse, Plan, Selection};
+use crate::query::Within;
 use crate::render::{Background, Dates, Depth, Theme};
 use crate::storage::catch_damage;
 use app::App;
@@ -39,7 +40,7 @@ pub struct Start {
     pub selection: Selection,
     pub cache: CacheUse,
     pub query: String,
-    pub paths: Vec<String>,
+    pub within: Within,
     pub limit: Option<usize>,
     pub settings: Settings,
     pub keymap: Keymap,
@@ -78,7 +79,7 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         selection,
         cache,
         query,
-        paths,
+        within,
         limit,
         settings,
         keymap,
@@ -94,7 +95,7 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         selection,
         cache,
     };
-    let mut workers = Workers::start(&sender, repo, loader, Searches::new(paths, limit), dates)?;
+    let mut workers = Workers::start(&sender, repo, loader, Searches::new(within, limit), dates)?;
     listen::to_signals(&sender)?;
     let mut session = Session::start(settings.mouse)?;
     listen::to_input(&sender);

@@ -30,6 +30,8 @@ use crate::text;
 #[path = "../../tests/cli/support/pty.rs"]
 mod pty;
 
+mod digging;
+
 struct Demonstration {
     demo: Demo,
     loaded: Arc<History>,
@@ -110,7 +112,7 @@ impl Driver {
                     Effect::Sync { first } => self.handed_over.push(format!("sync {first:?}")),
                     Effect::StopSync => self.handed_over.push("stop".to_owned()),
                     Effect::Search(request) => {
-                        Searches::new(Vec::new(), None).serve(
+                        Searches::new(Default::default(), None).serve(
                             &self.repo,
                             &request,
                             &|| false,
@@ -420,7 +422,7 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
             selection,
             cache: CacheUse::Off,
             query,
-            paths: Vec::new(),
+            within: Default::default(),
             limit: None,
             settings,
             keymap,

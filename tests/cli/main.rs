@@ -4,6 +4,7 @@ mod cache;
 mod changes;
 mod commands;
 mod conventions;
+mod digging;
 mod forges;
 mod format;
 mod hostile;

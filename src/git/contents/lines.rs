@@ -5,6 +5,9 @@
 use rustc_hash::FxHashMap;
 use twox_hash::XxHash3_64;
 
+/// git calls a file binary when it has a zero byte this near its start.
+pub const SNIFFED_BYTES: usize = 8000;
+
 /// The hash of a line without its whitespace.
 pub type LineHash = u64;
 pub const BLANK: LineHash = 0;
@@ -81,6 +84,10 @@ impl LineChanges {
     }
 }
 
+pub fn is_binary(data: &[u8]) -> bool {
+    data[..data.len().min(SNIFFED_BYTES)].contains(&0)
+}
+
 fn hash(line: &[u8]) -> LineHash {
     let mut stripped = line.to_vec();
     stripped.retain(|byte| !byte.is_ascii_whitespace());
@@ -99,7 +106,7 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Drops the whole lines that both start with and both end with, which are most of a file.
-fn without_shared_ends<'a>(mut old: &'a [u8], mut new: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+pub fn without_shared_ends<'a>(mut old: &'a [u8], mut new: &'a [u8]) -> (&'a [u8], &'a [u8]) {
     while let Some(newline) = memchr::memchr(b'\n', old)
         && let Some(rest) = new.strip_prefix(&old[..=newline])
     {

@@ -1,14 +1,18 @@
 //! Trees and blobs, read quickly and on many threads. Nothing here fetches.
 
 mod changes;
+mod likeness;
 mod lines;
 mod patch;
+mod pickaxe;
 mod reader;
+mod renames;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use changes::ChangedFile;
 pub use patch::PatchIds;
+pub use pickaxe::Pickaxe;
 pub use reader::{ContentError, ContentReader, Contents};
 pub use tree::{ItemKind, TreeItem};

@@ -6,12 +6,10 @@ use std::sync::Arc;
 use twox_hash::XxHash3_64;
 
 use super::changes::ChangedFile;
-use super::lines::{BLANK, LineChanges};
+use super::lines::{BLANK, LineChanges, is_binary};
 use super::reader::{ContentError, ContentReader};
-use super::tree::{ItemKind, TreeItem};
+use super::tree::TreeItem;
 
-/// git calls a file binary when it has a zero byte this near its start.
-pub const SNIFFED_BYTES: usize = 8000;
 /// The lowest bit of each of `changed_lines`.
 const ADDED: u64 = 1;
 
@@ -128,19 +126,12 @@ impl ContentReader<'_> {
         item: Option<TreeItem>,
         bytes_left: &mut usize,
     ) -> Result<Option<Arc<Vec<u8>>>, ContentError> {
-        let data = match item {
-            None => return Ok(Some(Arc::default())),
-            Some(item) if item.kind == ItemKind::Submodule => {
-                Arc::new(format!("Subproject commit {}\n", item.id).into_bytes())
-            }
-            Some(item) => match self.blob(item.id) {
-                Err(ContentError::TooLarge) => return Ok(None),
-                read => read?,
-            },
+        let data = match self.version(item) {
+            Err(ContentError::TooLarge) => return Ok(None),
+            read => read?,
         };
         *bytes_left = bytes_left.saturating_sub(data.len());
-        let is_binary = data[..data.len().min(SNIFFED_BYTES)].contains(&0);
-        Ok((!is_binary).then_some(data))
+        Ok((!is_binary(&data)).then_some(data))
     }
 }
 

@@ -59,6 +59,24 @@ impl Contents {
         }
     }
 
+    /// Whether `.gitattributes` says `binary` or `-diff` of a path from the root.
+    pub(super) fn is_marked_binary(&self, path: &str) -> bool {
+        let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_marked = || {
+            // Attribute look-ups read the index, which libgit2 cannot do when it is sparse or split.
+            let mut no_index = git2::Index::new_ext(repo.git.object_format())?;
+            repo.git.set_index(&mut no_index)?;
+            let value = repo
+                .git
+                .get_attr(path.as_ref(), "diff", Default::default())?;
+            anyhow::Ok(git2::AttrValue::from_string(value) == git2::AttrValue::False)
+        };
+        is_marked().unwrap_or_else(|error| {
+            log::warn!("ignoring the attributes of {path:?}: {error}");
+            false
+        })
+    }
+
     /// `None` for an object that is too large.
     fn read_with_libgit2(&self, id: ObjectId, kind: Kind) -> anyhow::Result<Option<Vec<u8>>> {
         let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
@@ -85,6 +103,17 @@ pub struct ContentReader<'a> {
 impl ContentReader<'_> {
     pub fn blob(&mut self, id: ObjectId) -> Result<Arc<Vec<u8>>, ContentError> {
         self.read(id, Kind::Blob)
+    }
+
+    /// One side of a changed file, as a diff compares it. An absent file is an empty one.
+    pub fn version(&mut self, item: Option<TreeItem>) -> Result<Arc<Vec<u8>>, ContentError> {
+        match item {
+            None => Ok(Arc::default()),
+            Some(item) if item.kind == ItemKind::Submodule => Ok(Arc::new(
+                format!("Subproject commit {}\n", item.id).into_bytes(),
+            )),
+            Some(item) => self.blob(item.id),
+        }
     }
 
     /// The names and items of one folder, in git's order. The names are not yet safe to show.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rayon::prelude::*;
 
 use super::lines::LineChanges;
-use super::patch::SNIFFED_BYTES;
+use super::lines::SNIFFED_BYTES;
 use super::*;
 use crate::git::fixture::{Dice, Fixture, Import};
 use crate::limits;

@@ -140,7 +140,9 @@ impl App {
     /// Whether the list answers what the search box says, over all of history.
     pub fn is_settled(&self) -> bool {
         self.list.results.as_ref().is_some_and(|results| {
-            results.serial == self.search_serial && !results.history.is_loading()
+            results.serial == self.search_serial
+                && results.progress.is_none()
+                && !results.history.is_loading()
         })
     }
 
@@ -168,7 +170,7 @@ impl App {
                     .as_ref()
                     .is_none_or(|shown| !Arc::ptr_eq(&shown.history, &results.history));
                 self.epoch += u64::from(is_new_history);
-                let is_latest = results.serial == self.search_serial;
+                let is_latest = results.serial == self.search_serial && results.progress.is_none();
                 self.list.show(results, is_latest);
             }
             Event::Rendered(page) => self.on_page(page),

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::paint::{paint, paint_right};
-use crate::render::Line;
+use crate::render::{Line, words};
 use crate::text;
 use crate::tui::app::{App, Load, Overlay};
 use crate::tui::events::{Notice, View};
@@ -45,6 +45,9 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
         summary.push(format!(" {activity} "), theme.warning);
     }
     if let Some(results) = &app.list.results {
+        if let Some(progress) = results.progress {
+            summary.push(format!(" {} ", words::scanning(progress)), theme.warning);
+        }
         summary.push(
             format!(
                 " {} of {}  ",

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::git::Repo;
-use crate::query::{Answer, Query, Searcher};
+use crate::query::{Answer, Control, Query, Searcher, Within};
 use crate::text;
 use crate::tui::events::{Event, Results, SearchRequest};
 
@@ -13,9 +13,9 @@ pub struct Searches {
 }
 
 impl Searches {
-    pub fn new(paths: Vec<String>, limit: Option<usize>) -> Self {
+    pub fn new(within: Within, limit: Option<usize>) -> Self {
         Self {
-            searcher: Searcher::new(paths),
+            searcher: Searcher::new(within),
             limit,
         }
     }
@@ -29,25 +29,35 @@ impl Searches {
     ) {
         #[cfg(test)]
         assert_ne!(request.typed, crate::testing::CRASHING_QUERY);
-        let parsed = Query::parse(&request.typed, jiff::Timestamp::now());
-        let query = parsed.as_ref().cloned().unwrap_or_default();
-        let answer = parsed.and_then(|query| {
-            self.searcher
-                .find(repo, &request.history, &query, abandoned)
-        });
-        let Answer { mut hits, warning } = answer.unwrap_or_else(|error| Answer {
+        let history = &request.history;
+        let publish = |query: &Arc<Query>, hits, problem, progress| {
+            if !abandoned() {
+                send(Event::Searched(Results {
+                    serial: request.serial,
+                    history: Arc::clone(history),
+                    query: Arc::clone(query),
+                    hits,
+                    problem,
+                    progress,
+                }));
+            }
+        };
+        let mut query = Arc::default();
+        let answer = Query::parse(&request.typed, jiff::Timestamp::now())
+            .and_then(|parsed| self.searcher.prepare(repo, history, parsed, abandoned))
+            .and_then(|prepared| {
+                query = Arc::new(prepared);
+                let control = Control {
+                    limit: self.limit,
+                    abandoned,
+                    report: &|hits, progress| publish(&query, hits.to_vec(), None, Some(progress)),
+                };
+                self.searcher.find(repo, history, &query, control)
+            });
+        let Answer { hits, warning } = answer.unwrap_or_else(|error| Answer {
             hits: Vec::new(),
-            warning: Some(text::clean_line(&format!("{error:#}"))),
+            warning: Some(format!("{error:#}")),
         });
-        hits.truncate(self.limit.unwrap_or(usize::MAX));
-        if !abandoned() {
-            send(Event::Searched(Results {
-                serial: request.serial,
-                history: Arc::clone(&request.history),
-                query: Arc::new(query),
-                hits,
-                problem: warning,
-            }));
-        }
+        publish(&query, hits, warning.as_deref().map(text::clean_line), None);
     }
 }

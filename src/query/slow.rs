@@ -1,0 +1,144 @@
+//! The filters that read file contents for each entry, and what is remembered of their verdicts.
+//!
+//! A new one needs a variant of `Slow` and an arm in `judge`. `scan` then gives it threads,
+//! progress, cancelling and an early stop.
+
+use std::sync::OnceLock;
+
+use anyhow::{Result, bail};
+
+use super::hit::Hit;
+use super::parse::{Query, Slow};
+use super::scan::{Control, Judge, Verdict, scan};
+use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
+use crate::history::{EntryId, EntryRef, History};
+use crate::text;
+
+/// Each keystroke in `diff:TEXT` makes another filter, and only the last few are come back to.
+const REMEMBERED_FILTERS: usize = 8;
+
+const NOT_FETCHED: &str =
+    "this partial clone lacks their contents, and a search fetches nothing; use a full clone";
+const MISSING: &str = "this repository lacks their contents; use a clone that has them";
+const TOO_LARGE: &str = "a file or change in them is too large to read";
+
+/// What the judges of one search share.
+struct Evidence<'a> {
+    history: &'a History,
+    contents: Contents,
+    /// The paths that the search keeps to.
+    within: Vec<Pathspecs>,
+    is_partial_clone: bool,
+}
+
+impl Evidence<'_> {
+    fn judge<'a>(&'a self, filter: &'a Slow) -> Judge<'a> {
+        match filter {
+            Slow::Diff(text) => {
+                let mut pickaxe = Pickaxe::new(&self.contents, text, &self.within);
+                Box::new(move |id| self.diff_has(&mut pickaxe, self.history.entry(id)))
+            }
+        }
+    }
+
+    fn diff_has(&self, pickaxe: &mut Pickaxe<'_>, entry: EntryRef<'_>) -> Verdict {
+        let (commit, parent) = (entry.commit(), entry.first_commit().first_parent());
+        if parent.is_none() && !commit.is_root() {
+            return Verdict::Unknown(MISSING);
+        }
+        match pickaxe.finds(parent.map(|parent| parent.tree()), commit.tree()) {
+            Ok(found) => found.into(),
+            Err(ContentError::TooLarge) => Verdict::Unknown(TOO_LARGE),
+            Err(ContentError::Missing(_)) if self.is_partial_clone => Verdict::Unknown(NOT_FETCHED),
+            Err(ContentError::Missing(_)) => Verdict::Unknown(MISSING),
+        }
+    }
+}
+
+struct Remembered {
+    filter: Slow,
+    within: Vec<Vec<String>>,
+    /// Indexed by `EntryId`.
+    verdicts: Vec<OnceLock<Verdict>>,
+}
+
+/// The verdicts of recent searches in one history, so that adding a word reads nothing again.
+#[derive(Default)]
+pub struct SlowFilters(Vec<Remembered>);
+
+impl SlowFilters {
+    /// Keeps the hits that pass the query's slow filters. Returns a warning if some couldn't be judged.
+    pub fn narrow(
+        &mut self,
+        repo: &Repo,
+        history: &History,
+        query: &Query,
+        hits: &mut Vec<Hit>,
+        control: Control<'_>,
+    ) -> Result<Option<String>> {
+        let within = &query.pathspecs;
+        let pathspecs = within.iter().map(|typed| repo.pathspecs(typed));
+        let evidence = Evidence {
+            history,
+            contents: repo.contents()?,
+            within: pathspecs.collect::<Result<_>>()?,
+            is_partial_clone: repo.is_partial_clone(),
+        };
+        self.0
+            .drain(..self.0.len().saturating_sub(REMEMBERED_FILTERS));
+        let terms: Vec<_> = query
+            .slow_terms()
+            .map(|(filter, excluded)| (self.place_of(filter, within, history), excluded))
+            .collect();
+        let new_judge = || -> Judge<'_> {
+            let judge_of = |&(place, excluded): &(usize, bool)| {
+                let remembered = &self.0[place];
+                (remembered, evidence.judge(&remembered.filter), excluded)
+            };
+            let mut judges: Vec<_> = terms.iter().map(judge_of).collect();
+            Box::new(move |id| all_agree(&mut judges, id))
+        };
+        let scanned = scan(hits, &new_judge, control);
+        *hits = scanned.hits;
+        let mut reasons = scanned.verdicts.iter().filter_map(|verdict| match verdict {
+            Verdict::Unknown(reason) => Some(*reason),
+            _ => None,
+        });
+        let Some(reason) = reasons.next() else {
+            return Ok(None);
+        };
+        let (unknown, all) = (reasons.count() + 1, scanned.verdicts.len());
+        if unknown == all {
+            bail!("cannot search the entries: {reason}");
+        }
+        let (unknown, all) = (text::grouped(unknown), text::grouped(all));
+        Ok(Some(format!(
+            "{unknown} of {all} entries could not be searched: {reason}"
+        )))
+    }
+
+    fn place_of(&mut self, filter: &Slow, within: &[Vec<String>], history: &History) -> usize {
+        let is_same = |known: &Remembered| known.filter == *filter && known.within == within;
+        self.0.iter().position(is_same).unwrap_or_else(|| {
+            self.0.push(Remembered {
+                filter: filter.clone(),
+                within: within.to_vec(),
+                verdicts: vec![OnceLock::new(); history.all().len()],
+            });
+            self.0.len() - 1
+        })
+    }
+}
+
+/// An entry that fails one term fails, even if another can't tell.
+fn all_agree(judges: &mut [(&Remembered, Judge<'_>, bool)], id: EntryId) -> Verdict {
+    let mut overall = Verdict::Passes;
+    for (remembered, judge, excluded) in judges {
+        match *remembered.verdicts[id.index()].get_or_init(|| judge(id)) {
+            unknown @ Verdict::Unknown(_) => overall = unknown,
+            verdict if (verdict == Verdict::Passes) == *excluded => return Verdict::Fails,
+            _ => {}
+        }
+    }
+    overall
+}

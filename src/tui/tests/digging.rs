@@ -1,0 +1,62 @@
+//! Searching diffs, following the code, and forgiving words.
+
+use std::sync::Arc;
+
+use super::{Demonstration, Driver, Event, Input};
+use crate::query::Progress;
+use crate::render::words;
+use crate::tui::events::Results;
+
+fn searching(history: &Demonstration, typed: &str) -> Driver {
+    let mut ui = Driver::start(history, 120, 40, "");
+    ui.send(Event::Terminal(Input::Paste(typed.to_owned())));
+    ui
+}
+
+/// The names of the hits, each of which must be on the screen.
+fn listed(ui: &Driver) -> Vec<String> {
+    let Results { history, hits, .. } = ui.app.list.results.as_ref().unwrap();
+    let names = hits.iter().map(|hit| words::name(history.entry(hit.entry)));
+    let screen = ui.screen();
+    names
+        .inspect(|name| assert!(screen.contains(name), "{screen}"))
+        .collect()
+}
+
+#[test]
+fn diffs_files_ranges_and_lines_are_searched_from_the_box() {
+    let history = Demonstration::new();
+    let found = |typed| listed(&searching(&history, typed));
+    assert_eq!(found("diff:MAX_LINK_DEPTH"), ["#336"]);
+    assert_eq!(found("src/verify.rs:2"), ["#330"]);
+    assert_eq!(found("v2.3.0-rc.1..v2.3.0 is:pr"), ["#336"]);
+    let (mut since, until) = (found("path:docs/manual.md"), found("path:docs/guide.md"));
+    assert_eq!(
+        (since.pop().unwrap(), until.len() > 1),
+        ("#342".to_owned(), true)
+    );
+    assert_eq!(found("follow:docs/manual.md"), [since, until].concat());
+}
+
+#[test]
+fn a_running_scan_shows_its_progress_and_the_hits_so_far() {
+    let history = Demonstration::new();
+    let mut ui = searching(&history, "diff:pub");
+    let whole = ui.app.list.results.take().unwrap();
+    let so_far = |hits: usize, done| {
+        Event::Searched(Results {
+            history: Arc::clone(&whole.history),
+            query: Arc::clone(&whole.query),
+            hits: whole.hits[..hits].to_vec(),
+            problem: None,
+            progress: Some(Progress { done, total: 40 }),
+            ..whole
+        })
+    };
+    let screen = ui.send(so_far(0, 4)).screen();
+    assert!(screen.contains("searching… 10%") && !screen.contains("No match"));
+    let second = ui.send(so_far(2, 20)).keys("Down").selected();
+    assert!(ui.screen().contains("searching… 50%  2 of"));
+    assert_eq!(ui.send(Event::Searched(whole)).selected(), second);
+    assert!(!ui.screen().contains("searching…"));
+}
