@@ -136,6 +136,9 @@ pub enum Command {
         /// Add the changed files and the diff
         #[arg(long, short)]
         patch: bool,
+        /// Add what became of the lines that it added
+        #[arg(long)]
+        later: bool,
     },
     /// Print release notes as Markdown
     Notes {

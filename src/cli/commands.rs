@@ -3,13 +3,13 @@
 use std::cell::LazyCell;
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::args::Search;
 use super::outcome::{Outcome, tell};
 use super::session::Session;
 use super::stdout;
-use crate::detail::{self, Description};
+use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
 use crate::load::{Plan, Selection};
@@ -51,7 +51,7 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     }
     let hits = session.limited(answer.hits);
     if session.options.wants_records() {
-        print_records(session, &history, &hits)?;
+        print_records(session, &history, &hits, None)?;
     } else {
         let highlighter = Highlighter::new(&query);
         session
@@ -61,7 +61,13 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     Ok(Outcome::Found)
 }
 
-pub fn show(session: &Session, typed: &str, diff_parts: Option<DiffParts>) -> Result<Outcome> {
+/// What `show` adds to an entry.
+pub struct Extras {
+    pub diff: Option<DiffParts>,
+    pub later: bool,
+}
+
+pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     let (repo, mut plan) = (&session.repo, session.plan()?);
     let announce_fetch = || session.tell_once(MAY_FETCH);
     let revision = plan.scope.chosen.then_some(plan.scope.head);
@@ -73,13 +79,19 @@ pub fn show(session: &Session, typed: &str, diff_parts: Option<DiffParts>) -> Re
         return Ok(no_match(&history, subject.query()));
     }
     let hits = session.limited(hits);
+    // The entries of one commit share its lines and its diff.
+    let later = hits.first().filter(|_| extras.later).map(|hit| {
+        let entry = history.entry(hit.entry);
+        Later::read(repo, &history, entry, &|| false)
+            .map_err(|error| anyhow!(render::later_problem(entry, &error)))
+    });
+    let later = later.transpose()?;
     if session.options.wants_records() {
-        print_records(session, &history, &hits)?;
+        print_records(session, &history, &hits, later.as_ref())?;
         return Ok(Outcome::Found);
     }
     let objects = repo.objects()?;
-    // The entries of one commit share its diff.
-    let diff = hits.first().zip(diff_parts).map(|(hit, parts)| {
+    let diff = hits.first().zip(extras.diff).map(|(hit, parts)| {
         let entry = history.entry(hit.entry);
         (
             detail::diff(repo, entry, Fetch::Allowed, announce_fetch),
@@ -94,6 +106,9 @@ pub fn show(session: &Session, typed: &str, diff_parts: Option<DiffParts>) -> Re
             let entry = history.entry(hit.entry);
             let related = render::related(&objects, &history, entry);
             printer.show(entry, &Description::read(&objects, entry), &related)?;
+        }
+        if let Some((hit, later)) = hits.first().zip(later.as_ref()) {
+            printer.later(&history, history.entry(hit.entry), later)?;
         }
         diff.map_or(Ok(()), |(diff, parts)| printer.diff(diff, parts))
     })?;
@@ -131,6 +146,7 @@ pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome
                 entry: item.entry,
                 why: None,
                 description: &|| &item.description,
+                later: None,
             };
             session.write_record(&mut *out, &record)?;
         }
@@ -141,7 +157,12 @@ pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome
     Ok(Outcome::Found)
 }
 
-fn print_records(session: &Session, history: &History, hits: &[Hit]) -> Result<()> {
+fn print_records(
+    session: &Session,
+    history: &History,
+    hits: &[Hit],
+    later: Option<&Later>,
+) -> Result<()> {
     let (objects, mut out) = (session.repo.objects()?, session.stdout());
     for hit in hits {
         let entry = history.entry(hit.entry);
@@ -159,6 +180,7 @@ fn print_records(session: &Session, history: &History, hits: &[Hit]) -> Result<(
             entry,
             why: hit.why,
             description: &|| &description,
+            later,
         };
         session.write_record(&mut *out, &record)?;
     }

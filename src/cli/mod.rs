@@ -109,13 +109,18 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             subject,
             stat,
             patch,
+            later,
         }) => {
             let parts = if *patch {
                 DiffParts::FilesAndPatch
             } else {
                 DiffParts::Files
             };
-            commands::show(session, subject, (*stat || *patch).then_some(parts))
+            let extras = commands::Extras {
+                diff: (*stat || *patch).then_some(parts),
+                later: *later,
+            };
+            commands::show(session, subject, extras)
         }
         Some(Command::Notes { range, commits }) => {
             let include = if *commits {

@@ -2,7 +2,9 @@
 
 mod changes;
 mod description;
+mod later;
 mod synced;
 
 pub use changes::diff;
 pub use description::{Description, Quotes};
+pub use later::{Changer, Later, LaterError};

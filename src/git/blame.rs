@@ -1,12 +1,41 @@
 //! Which commit last changed a line. libgit2's blame is up to 100 times slower, and wrong in partial clones.
 
-use anyhow::{Result, anyhow, bail};
+use std::path::PathBuf;
 
+use anyhow::{Result, anyhow, bail};
+use rustc_hash::FxHashSet;
+
+use super::optional;
 use super::program::{self, Fetch, ProgramError};
 use super::repo::Repo;
 use crate::model::ObjectId;
 
 impl Repo {
+    /// Those of `blame.ignoreRevsFile` that exist. People set it for all their repositories, and git
+    /// then refuses to blame in those that lack the file.
+    fn ignore_revs_files(&self) -> impl Iterator<Item = PathBuf> {
+        let root = self.git.workdir().unwrap_or(self.git.path());
+        let files = self.config.paths("blame.ignoreRevsFile").into_iter();
+        files.map(|file| root.join(file)).filter(|file| {
+            let exists = file.is_file();
+            if !exists {
+                log::warn!("going on without blame.ignoreRevsFile {}", file.display());
+            }
+            exists
+        })
+    }
+
+    /// The commits that blame passes over.
+    pub fn ignored_revisions(&self) -> FxHashSet<ObjectId> {
+        let mut ignored = FxHashSet::default();
+        for text in self.ignore_revs_files().map(|file| optional::file(&file)) {
+            let lines = text.split(|&byte| byte == b'\n');
+            let bare = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
+            ignored.extend(bare.filter_map(|hash| ObjectId::from_hex(hash.trim_ascii())));
+        }
+        ignored
+    }
+
     /// Whether `blame` would find a file at that path.
     pub fn has_file(&self, typed_path: &str, revision: Option<ObjectId>) -> bool {
         let look = || {
@@ -51,6 +80,9 @@ impl Repo {
             "--no-ignore-revs-file",
             &range,
         ];
+        let ignore = |file: PathBuf| format!("--ignore-revs-file={}", file.display());
+        let ignored: Vec<_> = self.ignore_revs_files().map(ignore).collect();
+        arguments.extend(ignored.iter().map(String::as_str));
         arguments.extend(revision.as_deref());
         arguments.extend(["--", &path]);
         let output = program::run_with(&self.location, fetch, &arguments).map_err(|error| {
@@ -88,6 +120,9 @@ fn remedy(error: &ProgramError) -> &'static str {
             .any(|sign| words.contains(sign)) =>
         {
             "; this repository lacks the file's contents"
+        }
+        ProgramError::Failed(words) if words.contains("invalid object name") => {
+            "; each line of blame.ignoreRevsFile must be a full hash or a comment"
         }
         ProgramError::Failed(_) => {
             "; check the path, which is relative to the current folder, and the line number"

@@ -94,15 +94,17 @@ impl Config {
 
     /// With a leading `~/` or `~user/` expanded.
     pub fn path(&self, key: &str) -> Option<PathBuf> {
-        let value = self.value(key)?;
-        let home = std::env::home_dir();
-        let context = gix_config_value::path::interpolate::Context {
-            home_dir: home.as_deref(),
-            ..Default::default()
-        };
-        let path = gix_config_value::Path::from(value.as_str()).interpolate(context);
-        path.inspect_err(|error| log::warn!("ignoring {key}: {error}"))
-            .ok()
+        expanded(key, &self.value(key)?)
+    }
+
+    /// Every value of a key that may be repeated. As in git, an empty one cancels those before it.
+    pub fn paths(&self, key: &str) -> Vec<PathBuf> {
+        let settings = self.settings.iter().rev();
+        let values = settings.filter(|setting| setting.key.eq_ignore_ascii_case(key));
+        values
+            .take_while(|setting| !setting.bytes().is_empty())
+            .filter_map(|setting| expanded(key, &String::from_utf8_lossy(setting.bytes())))
+            .collect()
     }
 
     /// The keys of one section and their values, made safe to show.
@@ -118,6 +120,17 @@ impl Config {
             })
             .collect()
     }
+}
+
+fn expanded(key: &str, value: &str) -> Option<PathBuf> {
+    let home = std::env::home_dir();
+    let context = gix_config_value::path::interpolate::Context {
+        home_dir: home.as_deref(),
+        ..Default::default()
+    };
+    let path = gix_config_value::Path::from(value).interpolate(context);
+    path.inspect_err(|error| log::warn!("ignoring {key}: {error}"))
+        .ok()
 }
 
 /// git takes `yes`, `on`, `true` and their opposites in any case, any number, and the empty value.

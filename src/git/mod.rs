@@ -32,7 +32,8 @@ mod watcher;
 pub use commit::decode as decode_commit;
 #[allow(unused_imports)]
 pub use contents::{
-    ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, Pickaxe, TreeItem,
+    ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, Pickaxe, Rewrite,
+    Survivors, TreeItem,
 };
 pub use location::Location;
 pub use mailmap::Mailmap;

@@ -40,6 +40,19 @@ impl<'a> CommitRef<'a> {
         Some(Self { position, ..self })
     }
 
+    /// The commits from its child up to a descendant, along first parents wherever those lead here.
+    pub fn way_to(self, descendant: Self) -> Option<Vec<Self>> {
+        let (graph, mut position) = (&self.facts.graph, descendant.position);
+        let mut way = Vec::new();
+        while position != self.position {
+            way.push(Self { position, ..self });
+            let mut parents = graph.parents(position);
+            position = parents.find(|&parent| graph.contains(parent, self.position))?;
+        }
+        way.reverse();
+        Some(way)
+    }
+
     /// Its parsed message. `None` only during a load.
     pub fn row(self) -> Option<Row<'a>> {
         self.facts.graph.first_row(self.position)

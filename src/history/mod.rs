@@ -28,6 +28,7 @@ mod synced;
 mod tables;
 
 pub use citations::{Citation, CitationTarget};
+pub use commit_ref::CommitRef;
 pub use entries::{EntryId, Kind};
 pub use entry_ref::{EntryKey, EntryRef};
 pub use history::{Gap, History};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::detail::Description;
+use crate::detail::{self, Description};
 use crate::history::{self, EntryRef, Story, Tag, Target};
 use crate::model::{RefKind, Source};
 use crate::query::Match;
@@ -17,6 +17,7 @@ pub struct Record<'a> {
     pub why: Option<Match>,
     /// It is called only for the fields that need it, since it may read from git.
     pub description: &'a dyn Fn() -> &'a Description,
+    pub later: Option<&'a detail::Later>,
 }
 
 /// Appends one field's value as JSON.
@@ -48,6 +49,7 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("first_release", |it, out| put(out, it.entry.first_release().map(Tag::name))),
     ("backports",     |it, out| put(out, backports(it.entry))),
     ("shipped_in",    |it, out| put(out, shipped_in(it.entry))),
+    ("later",         |it, out| put(out, it.later.map(|found| later(it.entry, found)))),
     ("match",         |it, out| put(out, it.why)),
 ];
 
@@ -79,6 +81,20 @@ struct Backport<'a> {
     number: Option<u32>,
     commit: String,
     first_release: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Later {
+    added: usize,
+    kept: usize,
+    changed_by: Vec<Changer>,
+}
+
+#[derive(Serialize)]
+struct Changer {
+    number: Option<u32>,
+    commit: String,
+    lines: usize,
 }
 
 impl<'a> Reference<'a> {
@@ -160,6 +176,19 @@ fn backports(entry: EntryRef<'_>) -> Vec<Backport<'_>> {
 fn shipped_in(entry: EntryRef<'_>) -> Vec<&str> {
     let tags = Story::of(entry).shipped_in();
     tags.into_iter().map(Tag::name).collect()
+}
+
+fn later(entry: EntryRef<'_>, later: &detail::Later) -> Later {
+    let changers = later.changed_by.iter().map(|changer| Changer {
+        number: entry.other(changer.entry).number(),
+        commit: hash(entry.other(changer.entry)),
+        lines: changer.lines,
+    });
+    Later {
+        added: later.added,
+        kept: later.kept_lines(),
+        changed_by: changers.collect(),
+    }
 }
 
 /// Writes every field, as one object on one line.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ratatui::style::Style;
 
 use super::ansi::Ink;
-use crate::detail::Description;
+use crate::detail::{Description, Later};
 use crate::history::{EntryRef, History, Kind};
 use crate::model::{Diff, Status};
 use crate::query::{Highlighter, Hit, Match};
@@ -137,6 +137,16 @@ impl Printer<'_> {
             self.lines(related.iter().map(|row| row.line(widths, theme).cut(width)))?;
         }
         Ok(())
+    }
+
+    pub fn later(
+        &mut self,
+        history: &History,
+        entry: EntryRef<'_>,
+        later: &Later,
+    ) -> io::Result<()> {
+        self.lines([Line::default()])?;
+        self.lines(render::later(history, entry, later, self.look))
     }
 
     pub fn diff(&mut self, diff: Diff, parts: DiffParts) -> io::Result<()> {

@@ -8,6 +8,7 @@ mod diff;
 mod entry;
 mod html;
 mod inline;
+mod later;
 mod line;
 mod look;
 mod markdown;
@@ -27,6 +28,7 @@ pub use diff::{DiffDocument, DiffParts};
 #[cfg(any(test, fuzzing))]
 pub use entry::loose_body;
 pub use entry::{commits, description, raw};
+pub use later::{later, later_problem};
 pub use line::{Line, UNLIMITED};
 pub use look::{Code, Look};
 pub use related::{Destination, Related, related, related_widths};

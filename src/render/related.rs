@@ -30,6 +30,7 @@ enum Relation {
     RevertBackported,
     MergedIn,
     TestedWith,
+    ChangedBy,
 }
 
 impl Relation {
@@ -70,6 +71,7 @@ impl Relation {
             Self::RevertBackported => "revert backported",
             Self::MergedIn => "merged in",
             Self::TestedWith => "tested with",
+            Self::ChangedBy => "changed by",
         }
     }
 }
@@ -104,6 +106,11 @@ impl Related {
             url: addresses::entry_page(entry),
             destination: Destination::Entry(entry.id()),
         }
+    }
+
+    /// An entry that changed or removed the shown one's lines.
+    pub fn changer(entry: EntryRef<'_>) -> Self {
+        Self::to_entry(Relation::ChangedBy, entry)
     }
 
     fn of_event(event: &Event<'_>) -> Self {

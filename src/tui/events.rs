@@ -111,6 +111,7 @@ pub enum View {
     Raw,
     Commits,
     Diff(Fetch),
+    Later,
 }
 
 /// Everything that a page's lines depend on.

@@ -119,7 +119,7 @@ impl Driver {
                             &send,
                         );
                     }
-                    Effect::Render(request) => self.pages.serve(request, &send),
+                    Effect::Render(request) => self.pages.serve(request, &|| false, &send),
                     Effect::Colour(request) => send(colour(&request, self.app.dates)),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
                     Effect::Reload | Effect::RebuildCache | Effect::Suspend | Effect::Quit => {}

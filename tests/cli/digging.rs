@@ -89,6 +89,8 @@ fn a_partial_clone_says_what_it_lacks_and_fetches_nothing() {
     }
     thin.run(&["list", "src/tie.c:1"])
         .assert_refused("a search fetches nothing");
+    thin.run(&["show", "2", "--later"])
+        .assert_refused("nothing is fetched");
     let followed = thin.run(&["list", "follow:src/tie.c"]);
     assert!(
         followed

@@ -8,6 +8,7 @@ mod digging;
 mod forges;
 mod format;
 mod hostile;
+mod later;
 mod listing;
 mod lookup;
 mod notes;

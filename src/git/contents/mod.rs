@@ -7,6 +7,7 @@ mod patch;
 mod pickaxe;
 mod reader;
 mod renames;
+mod survivors;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -15,4 +16,5 @@ pub use changes::ChangedFile;
 pub use patch::PatchIds;
 pub use pickaxe::Pickaxe;
 pub use reader::{ContentError, ContentReader, Contents};
+pub use survivors::{Rewrite, Survivors};
 pub use tree::{ItemKind, TreeItem};

@@ -21,7 +21,6 @@ const REMEMBERED_VERSIONS: usize = 100_000;
 
 /// Searches many changes on one thread.
 pub struct Pickaxe<'a> {
-    contents: &'a Contents,
     reader: ContentReader<'a>,
     text: Finder<'a>,
     /// A file is searched if any of these names it, or if there are none.
@@ -34,7 +33,6 @@ pub struct Pickaxe<'a> {
 impl<'a> Pickaxe<'a> {
     pub fn new(contents: &'a Contents, text: &'a str, within: &'a [Pathspecs]) -> Self {
         Self {
-            contents,
             reader: contents.reader(),
             text: Finder::new(text),
             within,
@@ -113,7 +111,7 @@ impl<'a> Pickaxe<'a> {
         Ok(!is_binary(&old)
             && !is_binary(&new)
             && changes_a_line_with(&self.text, &old, &new)
-            && !self.contents.is_marked_binary(&file.path))
+            && !self.reader.is_marked_binary(&file.path))
     }
 
     fn either_holds(&mut self, file: &ChangedFile) -> Result<bool, ContentError> {

@@ -59,8 +59,7 @@ impl Contents {
         }
     }
 
-    /// Whether `.gitattributes` says `binary` or `-diff` of a path from the root.
-    pub(super) fn is_marked_binary(&self, path: &str) -> bool {
+    fn is_marked_binary(&self, path: &str) -> bool {
         let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
         let is_marked = || {
             // Attribute look-ups read the index, which libgit2 cannot do when it is sparse or split.
@@ -114,6 +113,11 @@ impl ContentReader<'_> {
             )),
             Some(item) => self.blob(item.id),
         }
+    }
+
+    /// Whether `.gitattributes` says `binary` or `-diff` of a path from the root.
+    pub(super) fn is_marked_binary(&self, path: &str) -> bool {
+        self.contents.is_marked_binary(path)
     }
 
     /// The names and items of one folder, in git's order. The names are not yet safe to show.

@@ -43,6 +43,7 @@ impl App {
             Action::Raw => self.toggle(View::Raw),
             Action::Commits => self.toggle(View::Commits),
             Action::Diff => self.toggle(View::Diff(Fetch::Allowed)),
+            Action::Later => self.toggle(View::Later),
             Action::NextHit | Action::PreviousHit => {
                 self.jump("hit", |page| &page.hit_rows, action == Action::NextHit)
             }

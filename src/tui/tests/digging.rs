@@ -60,3 +60,17 @@ fn a_running_scan_shows_its_progress_and_the_hits_so_far() {
     assert_eq!(ui.send(Event::Searched(whole)).selected(), second);
     assert!(!ui.screen().contains("searching…"));
 }
+
+#[test]
+fn what_became_of_a_change_leads_to_the_entry_that_undid_it() {
+    let history = Demonstration::new();
+    let mut ui = Driver::start(&history, 80, 24, "");
+    insta::assert_snapshot!("later_80x24", ui.keys("3 1 8 Enter l").screen());
+    assert_eq!(ui.keys("Tab Enter").selected(), "#321");
+    let mut ui = Driver::start(&history, 120, 40, "");
+    let screen = ui.keys("3 9 8 Down Enter l").screen();
+    assert!(
+        screen.contains("cannot tell what became of #420"),
+        "{screen}"
+    );
+}

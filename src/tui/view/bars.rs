@@ -139,6 +139,7 @@ fn hints(app: &App, width: usize) -> Line {
             (&[NextPane], "panes"),
             (&[Commits], "commits"),
             (&[Diff], "diff"),
+            (&[Later], "later"),
             (&[Raw], "raw"),
             (&[Open], "open"),
             (&[Zoom], "zoom"),

@@ -18,6 +18,8 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
         View::Description => "",
         View::Raw => " · raw",
         View::Commits => " · commits",
+        View::Later if body.view == page.key.view => " · later",
+        View::Later => " · following its lines…",
         View::Diff(_) if body.view == page.key.view => " · diff",
         View::Diff(_) => " · reading the diff…",
     };

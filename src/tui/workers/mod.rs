@@ -57,7 +57,9 @@ impl Workers {
                 });
             }),
             pages: Latest::start(events, move |request, running| {
-                pages.serve(request, &|event| running.events.send(event));
+                pages.serve(request, &|| running.is_abandoned(), &|event| {
+                    running.events.send(event)
+                });
             }),
             colours: Latest::start(events, move |request, running| {
                 running.events.send(colour(&request, dates));

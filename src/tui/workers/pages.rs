@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::detail::{self, Description};
+use crate::detail::{self, Description, Later, LaterError};
 use crate::git::{Fetch, Repo};
 use crate::query::{Highlighter, Query};
-use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look};
+use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Related};
 use crate::text;
 use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
 
@@ -27,15 +27,23 @@ impl Pages {
         }
     }
 
-    pub fn serve(&mut self, request: PageRequest, send: &dyn Fn(Event)) {
+    pub fn serve(
+        &mut self,
+        request: PageRequest,
+        abandoned: &dyn Fn() -> bool,
+        send: &dyn Fn(Event),
+    ) {
         let page = match self.last.take().filter(|last| last.key == request.key) {
             Some(last) => Ok(Page {
                 hit_rows: hit_rows(&last.lines, &request.query),
                 query: request.query,
                 ..last
             }),
-            None => self.render(&request, &|page| send(Event::Rendered(page))),
+            None => self.render(&request, abandoned, &|page| send(Event::Rendered(page))),
         };
+        if page.is_err() && abandoned() {
+            return;
+        }
         send(match page {
             Ok(page) => Event::Rendered(self.last.insert(page).clone()),
             Err(error) => Event::Notice(Notice::Problem(text::clean_line(&error.to_string()))),
@@ -43,7 +51,12 @@ impl Pages {
     }
 
     /// Calls `meanwhile` with what can be shown before a slow step.
-    fn render(&self, request: &PageRequest, meanwhile: &dyn Fn(Page)) -> Result<Page> {
+    fn render(
+        &self,
+        request: &PageRequest,
+        abandoned: &dyn Fn() -> bool,
+        meanwhile: &dyn Fn(Page),
+    ) -> Result<Page> {
         let PageRequest {
             key,
             history,
@@ -91,6 +104,20 @@ impl Pages {
                 look,
             )),
             View::Commits => page_of(render::commits(entry, look)),
+            View::Later => match Later::read(&self.repo, history, entry, abandoned) {
+                Ok(later) => {
+                    let changers = later.changed_by.iter().map(|it| history.entry(it.entry));
+                    Page {
+                        related: Arc::new(changers.map(Related::changer).collect()),
+                        ..page_of(render::later(history, entry, &later, look))
+                    }
+                }
+                Err(error @ LaterError::Abandoned) => return Err(error.into()),
+                Err(error) => {
+                    let problem = render::later_problem(entry, &error);
+                    page_of(Line::styled(problem, theme.warning).wrap(look.width))
+                }
+            },
             View::Diff(fetch) => {
                 let waiting = "This is a partial clone: git is fetching what the diff needs…";
                 let waiting = || page_of(Line::styled(waiting, theme.warning).wrap(look.width));

@@ -1,0 +1,142 @@
+//! What became of the lines that an entry added.
+
+use rustc_hash::FxHashSet;
+
+use crate::git::{ContentError, Repo, Rewrite, Survivors};
+use crate::history::{CommitRef, EntryId, EntryRef, History};
+use crate::model::ObjectId;
+use crate::text;
+
+pub struct Later {
+    pub added: usize,
+    /// Where the untouched lines are at the viewed revision.
+    pub kept: Vec<Kept>,
+    /// Oldest first.
+    pub changed_by: Vec<Changer>,
+}
+
+pub struct Kept {
+    pub path: String,
+    /// It counts from one.
+    pub first_line: usize,
+    pub lines: usize,
+}
+
+/// An entry that changed or removed some of the lines.
+pub struct Changer {
+    pub entry: EntryId,
+    pub lines: usize,
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LaterError {
+    #[error("it is not in the history of {0}; pass --rev with a branch or tag that has it")]
+    Elsewhere(String),
+    #[error(
+        "this partial clone lacks the files' contents, and nothing is fetched for this; use a full clone"
+    )]
+    NotFetched,
+    #[error("{0}; use a clone that has the files' contents")]
+    Missing(ContentError),
+    #[error("a file or change on the way is too large to compare; use git blame")]
+    TooLarge,
+    #[error("its parent cannot be read; run git fsck")]
+    NoParent,
+    #[error("nobody waits for the answer any more")]
+    Abandoned,
+    #[error(transparent)]
+    Unreadable(#[from] anyhow::Error),
+}
+
+impl Later {
+    pub fn read(
+        repo: &Repo,
+        history: &History,
+        entry: EntryRef<'_>,
+        abandoned: &dyn Fn() -> bool,
+    ) -> Result<Self, LaterError> {
+        let (commit, parent) = (entry.commit(), entry.first_commit().first_parent());
+        let head = history.commit(&history.scope().head);
+        let Some(descendants) = head.and_then(|head| commit.way_to(head)) else {
+            return Err(LaterError::Elsewhere(history.scope().name.clone()));
+        };
+        if parent.is_none() && !commit.is_root() {
+            return Err(LaterError::NoParent);
+        }
+        let explain = |error| match error {
+            ContentError::TooLarge => LaterError::TooLarge,
+            ContentError::Missing(_) if repo.is_partial_clone() => LaterError::NotFetched,
+            missing => LaterError::Missing(missing),
+        };
+        let (contents, ignored) = (repo.contents()?, repo.ignored_revisions());
+        let (old_tree, mut tree) = (parent.map(CommitRef::tree), commit.tree());
+        let mut survivors =
+            Survivors::added_by(contents.reader(), old_tree, tree).map_err(explain)?;
+        let mut later = Self {
+            added: survivors.files().map(|(_, lines)| lines.len()).sum(),
+            kept: Vec::new(),
+            changed_by: Vec::new(),
+        };
+        for next in descendants {
+            if abandoned() {
+                return Err(LaterError::Abandoned);
+            }
+            if survivors.files().next().is_none() {
+                break;
+            }
+            let rewrite = rewrite_by(history, next, &ignored);
+            let losses = survivors.step(tree, next.tree(), rewrite);
+            for (path, lines) in losses.map_err(explain)? {
+                later.charge(next.entries().next().unwrap_or(entry.id()), &path, lines);
+            }
+            tree = next.tree();
+        }
+        let kept = survivors.files().map(|(path, lines)| Kept {
+            path: text::clean_line(path),
+            first_line: lines[0] + 1,
+            lines: lines.len(),
+        });
+        later.kept = kept.collect();
+        Ok(later)
+    }
+
+    pub fn kept_lines(&self) -> usize {
+        self.kept.iter().map(|file| file.lines).sum()
+    }
+
+    fn charge(&mut self, entry: EntryId, path: &str, lines: usize) {
+        let path = text::clean_line(path);
+        match self.changed_by.iter_mut().rfind(|it| it.entry == entry) {
+            Some(changer) => {
+                changer.lines += lines;
+                if !changer.paths.contains(&path) {
+                    changer.paths.push(path);
+                }
+            }
+            None => self.changed_by.push(Changer {
+                entry,
+                lines,
+                paths: vec![path],
+            }),
+        }
+    }
+}
+
+/// A merge is passed over only if blame would ignore all that it brought in.
+fn rewrite_by(history: &History, commit: CommitRef<'_>, ignored: &FxHashSet<ObjectId>) -> Rewrite {
+    if ignored.is_empty() {
+        return Rewrite::EndsIt;
+    }
+    let is_ignored = |commit: CommitRef<'_>| ignored.contains(&commit.id());
+    let merged = commit.own_entry().filter(|_| commit.is_merge());
+    let merged = merged
+        .into_iter()
+        .flat_map(|id| history.entry(id).brought_in());
+    let mut work = merged.filter(|commit| !commit.is_merge()).peekable();
+    if is_ignored(commit) || (work.peek().is_some() && work.all(is_ignored)) {
+        Rewrite::KeepsIt
+    } else {
+        Rewrite::EndsIt
+    }
+}
