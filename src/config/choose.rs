@@ -18,6 +18,13 @@ pub fn choose<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result
         .map(|&(_, choice)| choice)
         .ok_or_else(|| {
             let names = choices.iter().map(|&(name, _)| name);
+            if typed.trim().is_empty() {
+                let names: Vec<_> = names.take(LISTED_CHOICES).collect();
+                return anyhow!(
+                    "the {what} is empty; write one such as {}",
+                    names.join(", ")
+                );
+            }
             let nearest = text::nearest(typed.trim(), names.clone()).unwrap_or("");
             let all = if choices.len() <= LISTED_CHOICES {
                 format!(" (choices: {})", names.collect::<Vec<_>>().join(", "))
@@ -39,6 +46,14 @@ mod tests {
         choose("tone", typed, &vec![("warm", ()); choices])
             .unwrap_err()
             .to_string()
+    }
+
+    #[test]
+    fn nothing_is_near_an_empty_word() {
+        assert_eq!(
+            complaint(" ", 1),
+            "the tone is empty; write one such as warm"
+        );
     }
 
     #[test]

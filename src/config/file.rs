@@ -85,6 +85,12 @@ impl Settings {
             let at = error.span().map_or(0, |span| span.start);
             match unquoted_word(&text, at) {
                 Some(word) => anyhow!("{}: {word} needs quotes; write \"{word}\"", place(at)),
+                None if is_in_fence_line(&text, at) => {
+                    anyhow!(
+                        "{}: this is a Markdown fence; delete the lines that start with ```",
+                        place(at)
+                    )
+                }
                 None => anyhow!(
                     "{}: {}; see mergelog --default-config for the syntax",
                     place(at),
@@ -162,6 +168,12 @@ fn unquoted_word(text: &str, at: usize) -> Option<&str> {
     (is_value && word.starts_with(char::is_alphabetic)).then_some(word)
 }
 
+/// Settings are often copied from a Markdown page, with the fence around them.
+fn is_in_fence_line(text: &str, at: usize) -> bool {
+    let start = text.get(..at).and_then(|before| before.rfind('\n'));
+    text[start.unwrap_or(0)..].trim_start().starts_with("```")
+}
+
 /// TOML knows only lower-case booleans, and people write `False`.
 fn with_toml_booleans(text: &str) -> String {
     let mend = |line: &str| {
@@ -214,6 +226,10 @@ mod tests {
             (
                 "date = full # long",
                 "f, line 1: full needs quotes; write \"full\"",
+            ),
+            (
+                "```toml\ndate = 'iso'\n```",
+                "f, line 1: this is a Markdown fence",
             ),
             ("date=iso\r\n", "f, line 1: iso needs quotes"),
             (
