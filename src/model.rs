@@ -150,12 +150,6 @@ impl Platform {
         matches!(self, Self::GitHub | Self::Gitea)
     }
 
-    /// Of equally common ones, the most recent wins.
-    pub fn most_common(newest_first: &[Self]) -> Option<Self> {
-        let count = |one: &Self| newest_first.iter().filter(|&other| other == one).count();
-        newest_first.iter().rev().copied().max_by_key(count)
-    }
-
     pub fn reads_bang(self) -> bool {
         matches!(self, Self::GitLab | Self::Azure | Self::Gitea)
     }

@@ -11,9 +11,6 @@ use crate::git::{Objects, Repo};
 use crate::message;
 use crate::model::{ObjectId, Platform};
 
-/// Enough recent commits to show which forge writes a project's merges.
-const SURVEYED_COMMITS: usize = 200;
-
 /// The site that a repository syncs with, and where its data is kept.
 pub struct Target {
     pub site: Site,
@@ -74,18 +71,15 @@ pub fn platform(repo: &Repo, objects: &Objects, project: &Project) -> Option<Pla
         .or_else(|| platform_in_messages(repo, objects))
 }
 
-/// The forge that wrote most of the recent merges.
 fn platform_in_messages(repo: &Repo, objects: &Objects) -> Option<Platform> {
     let head = repo.resolve("HEAD");
     let head = head.inspect_err(|error| log::warn!("cannot read HEAD: {error:#}"));
     let first_parents = std::iter::successors(objects.commit(head.ok()??), |commit| {
         objects.commit(*commit.parents.first()?)
     });
-    let seen: Vec<_> = first_parents
-        .take(SURVEYED_COMMITS)
-        .filter_map(|commit| message::parse(&commit).first()?.format.platform())
-        .collect();
-    Platform::most_common(&seen)
+    let messages = first_parents
+        .filter_map(|commit| Some((message::parse(&commit).first()?.format, commit.by_github)));
+    message::likeliest_platform(messages)
 }
 
 /// A merge has two parents and a squash names its PR. A commit that isn't fetched yet can wait.

@@ -23,7 +23,8 @@ pub enum SyncError {
     )]
     NoRepositoryName(String),
     #[error(
-        "{host} needs a token, even for public data; set MERGELOG_TOKEN, or run `gh auth login --hostname {host}`"
+        "{host} needs a token, even for public data; set MERGELOG_TOKEN, or run `gh auth login --hostname {host}`{}",
+        if .host == "github.com" { "" } else { "; if it isn't GitHub, say what it is with `git config mergelog.forge`" }
     )]
     NoToken { host: String },
     #[error("the token from {0} has characters that no token has; copy it again")]

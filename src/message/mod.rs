@@ -7,6 +7,7 @@ mod footers;
 mod formats;
 #[allow(dead_code, unused_imports)]
 pub mod fragment;
+mod likeliest;
 mod markup;
 mod pull;
 mod refs;
@@ -19,6 +20,7 @@ mod trailers;
 
 pub use fence::RELEASE_NOTE_TAG;
 pub use formats::{FormatId, Role};
+pub use likeliest::likeliest_platform;
 pub use markup::{Markup, after_bullet};
 pub use pull::Pull;
 pub use refs::{Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key};

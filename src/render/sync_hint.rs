@@ -39,10 +39,16 @@ impl SyncOffer<'_> {
             _ if entry.synced_pull().is_some() || entry.is_foreign() => false,
             // A sync that came after it would have found its PR.
             SyncState::Finished(last) => is_newer(last),
-            _ => entry.kind() == Kind::Pull,
+            _ => true,
         };
-        self.sentence(entry.home(), entry.sync_state())
+        let offer = self.sentence(entry.home(), entry.sync_state());
+        offer
             .filter(|_| could_gain)
+            .map(|offer| match entry.kind() {
+                Kind::Pull => offer,
+                // A rebase leaves no sign of its PR.
+                Kind::Merge | Kind::Direct => format!("A PR may have one. {offer}"),
+            })
     }
 
     fn sentence(self, home: &Home, state: &SyncState) -> Option<String> {

@@ -471,6 +471,8 @@ fn no_keys_and_sizes_break_the_ui() {
             let buffer = ui.send(Event::Terminal(input)).buffer();
             prop_assert!(buffer.content.iter().all(|cell| text::clean_line(cell.symbol()) == cell.symbol()));
         }
+        // A long notice would cover the lowest border.
+        ui.app.notice = None;
         let screen = ui.send(Event::Terminal(Input::Resize(80, 24))).screen();
         prop_assert!(screen.lines().skip(1).take(22).all(|line| text::width(line) == 80), "{screen}");
     });

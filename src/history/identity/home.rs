@@ -35,7 +35,7 @@ impl Home {
         &self.project
     }
 
-    /// The forge that decides what a title's `(#12)` counts.
+    /// The forge that it is on, if anything shows that.
     pub(in crate::history) fn host(&self) -> Option<Platform> {
         self.learned.host
     }
@@ -48,7 +48,7 @@ impl Home {
 
     /// The forge that the remote's addresses are built for.
     pub fn site_platform(&self) -> Platform {
-        (self.project.stated_platform())
+        (self.host())
             .or(self.learned.written_on)
             .unwrap_or(Platform::GitHub)
     }

@@ -111,7 +111,7 @@ pub fn learn(
     let platforms = on_line().filter_map(|(_, entry)| entry.format.platform());
     Learned {
         host,
-        written_on: Platform::most_common(&Vec::from_iter(platforms.take(RECENT_PULLS))),
+        written_on: most_common(platforms.take(RECENT_PULLS).collect()),
         trackers: survey.trackers(),
         names,
         owners,
@@ -205,6 +205,12 @@ impl<'a> Survey<'a> {
             .retain(|prefix, weight| *weight >= TRACKER_WEIGHT && !NOT_TRACKERS.contains(prefix));
         weights.into_keys().map(str::to_owned).collect()
     }
+}
+
+/// Of equally common ones, the most recent wins.
+fn most_common(newest_first: Vec<Platform>) -> Option<Platform> {
+    let count = |one: &Platform| newest_first.iter().filter(|&other| other == one).count();
+    newest_first.iter().rev().copied().max_by_key(count)
 }
 
 #[cfg(test)]

@@ -136,7 +136,12 @@ impl FormatId {
         matches!(
             host,
             Platform::GitLab | Platform::Azure | Platform::BitbucketCloud
-        ) && matches!(self.name(), "github-squash" | "github-title")
+        ) && self.may_be_typed()
+    }
+
+    /// Whether it is `Title (#12)`, which people write by hand too.
+    pub(in crate::message) fn may_be_typed(self) -> bool {
+        matches!(self.name(), "github-squash" | "github-title")
     }
 
     pub fn role(self) -> Role {

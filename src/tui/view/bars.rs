@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::widgets::Widget;
+use ratatui::widgets::{Clear, Widget};
 
 use super::paint::{paint, paint_right};
 use crate::render::{Line, words};
@@ -100,12 +100,32 @@ pub fn status(app: &App, area: Rect, buffer: &mut Buffer) {
         .and_then(|results| results.problem.as_ref());
     let line = match (&app.notice, problem) {
         (Some(Notice::Done(words)), _) => Line::styled(format!(" {words}"), app.theme.good),
-        (Some(Notice::Problem(words)), _) | (None, Some(words)) => {
-            Line::styled(format!(" ! {words}"), app.theme.warning)
-        }
+        (Some(Notice::Problem(words)), _) => return whole_problem(app, words, area, buffer),
+        (None, Some(words)) => Line::styled(format!(" ! {words}"), app.theme.warning),
         (None, None) => hints(app, area.width.into()),
     };
     paint(buffer, area, 0, &line.cut(area.width.into()));
+}
+
+/// A remedy comes last, so a long notice grows upward over the panes. The next key clears it.
+fn whole_problem(app: &App, words: &str, bottom: Rect, buffer: &mut Buffer) {
+    const SIGN: &str = " ! ";
+    let room = usize::from(bottom.width).saturating_sub(SIGN.len());
+    let mut lines = Line::styled(words, app.theme.warning).wrap(room);
+    // The search box keeps the top row.
+    lines.truncate(bottom.y.max(1).into());
+    let above = u16::try_from(lines.len().saturating_sub(1)).unwrap_or(0);
+    let area = Rect {
+        y: bottom.y.saturating_sub(above),
+        height: bottom.height + above,
+        ..bottom
+    };
+    Clear.render(area.intersection(buffer.area), buffer);
+    for (row, words) in lines.into_iter().enumerate() {
+        let mut line = Line::styled(if row == 0 { SIGN } else { "   " }, app.theme.warning);
+        line.append(words);
+        paint(buffer, area, row, &line);
+    }
 }
 
 /// As many hints as fit, but always help and quit.

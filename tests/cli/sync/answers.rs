@@ -139,6 +139,8 @@ fn a_missing_answer_offers_a_sync_or_tells_its_age() {
     let (number, page) = said();
     assert!(number.contains("Run `mergelog sync` to fetch it."));
     assert!(page.contains("Git holds no description. Run `mergelog sync` to fetch it."));
+    let direct = repo.run(&["show", &repo.commit("Rinse")]).out;
+    assert!(direct.contains("A PR may have one. Run `mergelog sync`"));
     sync(&repo, &["1"]);
     assert!(said().0.contains("No sync has finished."));
     sync(&repo, &[]);
@@ -156,6 +158,28 @@ fn a_missing_answer_offers_a_sync_or_tells_its_age() {
 
     repo.git(&["config", "mergelog.forge", "azure"]);
     assert!(!said().0.contains("mergelog sync"));
+}
+
+/// Tables are saved by the second start with the same refs, so a sync can come before, between or after.
+#[test]
+fn a_start_is_right_whenever_a_sync_or_a_forgetting_comes() {
+    let (forge, repo) = project("github");
+    repo.run(&["list"]);
+    for starts in 0..3 {
+        let title = format!("Renamed {starts}");
+        forge.edit(1, |item| item.title.clone_from(&title));
+        for (arguments, is_synced) in [(&["--full"], true), (&["--forget"], false)] {
+            repo.commit("Tidy");
+            (0..starts).for_each(|_| _ = repo.run(&["list"]));
+            assert_eq!(sync(&repo, arguments).code, Some(0));
+            let cold = repo.run(&["list", "--json", "--no-cache"]).out;
+            assert_eq!(cold.contains(&title), is_synced);
+            for _ in 0..3 {
+                assert_eq!(repo.run(&["list", "--json"]).out, cold);
+            }
+        }
+        assert!(super::holding(&repo, "Renamed").is_empty());
+    }
 }
 
 #[test]
@@ -255,4 +279,19 @@ fn the_screen_syncs_the_selected_pr_first_and_shows_it_while_the_rest_waits() {
     terminal.send("S");
     terminal.wait_for("The tail slips");
     terminal.wait_for("Synced: 1 PR and 1 issue");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_narrow_screen_shows_the_whole_remedy_for_a_failed_sync() {
+    use crate::support::pty::Terminal;
+
+    let (_forge, repo) = project("github");
+    repo.configure("theme = 'dark'");
+    let command = super::user::without_secrets(repo.mergelog(&[]));
+    let mut terminal = Terminal::start(&command, 80, 24);
+    terminal.wait_for("Git holds no description");
+    terminal.send("\tS");
+    terminal.wait_for("needs a token");
+    terminal.wait_for("mergelog.forge");
 }
