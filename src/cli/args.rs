@@ -21,7 +21,7 @@ Query terms, all of which must match:
   31134  #31134  !6481  owner/repo#5  ABC-12  a link  a commit hash  a word  \"a phrase\"  -word
   author:NAME  since:2016-08  until:3w  release:v1.6.0  path:src
   diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12
-  is:pr  is:direct  is:fix  is:revert  is:reverted  is:backport  is:unreleased  has:note
+  is:pr  is:direct  is:fix  is:revert  is:reverted  is:backport  is:bot  is:unreleased  has:note
 
 Exit status: 0 found, 1 nothing matched, 2 error.";
 
@@ -101,6 +101,21 @@ impl Options {
 }
 
 #[derive(Args)]
+pub struct NotesOptions {
+    /// A release, from the one before it; or what B has and A lacks
+    #[arg(value_name = "TAG|A..B")]
+    pub range: String,
+    #[command(flatten)]
+    pub search: Search,
+    /// Include every direct commit and release commit
+    #[arg(long)]
+    pub commits: bool,
+    /// End with the people who contributed, and mark first contributions
+    #[arg(long)]
+    pub contributors: bool,
+}
+
+#[derive(Args)]
 #[group(multiple = false)]
 pub struct SyncOptions {
     /// Read only these PRs or issues
@@ -141,14 +156,7 @@ pub enum Command {
         later: bool,
     },
     /// Print release notes as Markdown
-    Notes {
-        /// What B has and A lacks
-        #[arg(value_name = "A..B")]
-        range: String,
-        /// Include direct commits
-        #[arg(long)]
-        commits: bool,
-    },
+    Notes(NotesOptions),
     /// Read PR descriptions and issue titles from the forge
     Sync(SyncOptions),
     /// Print a completion script for a shell

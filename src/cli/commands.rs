@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::io::Write;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 
 use super::args::Search;
 use super::outcome::{Outcome, tell};
@@ -12,9 +12,7 @@ use super::stdout;
 use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
-use crate::load::{Plan, Selection};
-use crate::notes::{self, Include};
-use crate::output::{self, json::Record};
+use crate::output::json::Record;
 use crate::query::{Highlighter, Hit, Query, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses};
 use crate::tui::{self, Keymap};
@@ -42,7 +40,7 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
     let within = session.within(search)?;
     let history = session.load(&session.plan()?)?;
-    let (query, answer) = session.search(&history, query, within)?;
+    let (query, answer) = session.search(&history, query, within, session.options.limit)?;
     if let Some(warning) = &answer.warning {
         session.warn(warning);
     }
@@ -115,48 +113,6 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     Ok(Outcome::Found)
 }
 
-pub fn notes(session: &Session, range: &str, include: Include) -> Result<Outcome> {
-    if !["..", "^!", "^-"].iter().any(|mark| range.contains(mark)) {
-        bail!(
-            "'{range}' is no range; write A..B, such as {}..HEAD",
-            range.trim()
-        );
-    }
-    let selection = Selection {
-        rev: Some(range.to_owned()),
-        all: false,
-        ..session.selection()
-    };
-    let history = session.load(&Plan::new(&session.repo, &selection)?)?;
-    let items = notes::select(&session.repo.objects()?, &history, include);
-    if items.is_empty() {
-        tell(&format!(
-            "nothing to note in {range}; a range names the older revision first"
-        ));
-        return Ok(Outcome::NoMatch);
-    }
-    let mut descriptions = items.iter().map(|item| &item.description);
-    if let Some(error) = descriptions.find_map(|it| it.store_error.as_ref()) {
-        session.warn(&error.to_string());
-    }
-    let (items, mut out) = (session.limited(items), session.stdout());
-    if session.options.wants_records() {
-        for item in &items {
-            let record = Record {
-                entry: item.entry,
-                why: None,
-                description: &|| &item.description,
-                later: None,
-            };
-            session.write_record(&mut *out, &record)?;
-        }
-    } else {
-        output::notes::write(&mut *out, &history.scope().name, &items)?;
-    }
-    out.flush()?;
-    Ok(Outcome::Found)
-}
-
 fn print_records(
     session: &Session,
     history: &History,
@@ -168,12 +124,7 @@ fn print_records(
         let entry = history.entry(hit.entry);
         let description = LazyCell::new(|| {
             let description = Description::read(&objects, entry);
-            if description.raw.is_none() {
-                session.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
-            }
-            if let Some(error) = &description.store_error {
-                session.warn(&error.to_string());
-            }
+            session.warn_of_gaps_in(&description);
             description
         });
         let record = Record {

@@ -2,7 +2,9 @@
 
 mod args;
 mod commands;
+mod excluded_terms;
 mod log_file;
+mod notes;
 mod outcome;
 mod resumable;
 mod session;
@@ -18,7 +20,6 @@ use clap::{CommandFactory, Parser};
 use crate::config::{self, Settings};
 use crate::demo::Demo;
 use crate::git::{Location, Repo};
-use crate::notes::Include;
 use crate::render::DiffParts;
 use crate::tui::{self, Keymap};
 use args::{Arguments, Command};
@@ -26,7 +27,8 @@ use outcome::{Outcome, tell};
 use session::Session;
 
 pub fn run() -> ExitCode {
-    match dispatch(Arguments::parse()) {
+    let arguments = excluded_terms::shield(Arguments::command, std::env::args_os());
+    match dispatch(Arguments::parse_from(arguments)) {
         Ok(Outcome::Found) => ExitCode::SUCCESS,
         Ok(Outcome::NoMatch) => ExitCode::from(1),
         Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
@@ -122,14 +124,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             };
             commands::show(session, subject, extras)
         }
-        Some(Command::Notes { range, commits }) => {
-            let include = if *commits {
-                Include::CommitsToo
-            } else {
-                Include::Pulls
-            };
-            commands::notes(session, range, include)
-        }
+        Some(Command::Notes(options)) => notes::run(session, options),
         Some(Command::Sync(sync)) => sync::run(session, sync).map(|()| Outcome::Found),
         None | Some(Command::Completions { .. } | Command::Man) => commands::list(session, &search),
     })

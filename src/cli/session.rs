@@ -12,6 +12,7 @@ use super::args::{Options, Search};
 use super::outcome::{Outcome, tell};
 use super::stdout::Stdout;
 use crate::config::{self, Settings};
+use crate::detail::Description;
 use crate::git::Repo;
 use crate::history::{History, SyncState};
 use crate::load::{self, CacheUse, Plan, Selection};
@@ -111,11 +112,12 @@ impl Session {
         history: &Arc<History>,
         query: Query,
         within: Within,
+        limit: Option<usize>,
     ) -> Result<(Query, Answer)> {
         let (started, spinner) = (Instant::now(), OnceCell::new());
         let control = Control {
             // With no hits at all, the command would report that nothing matches.
-            limit: self.options.limit.map(|limit| limit.max(1)),
+            limit: limit.map(|limit| limit.max(1)),
             abandoned: &|| false,
             report: &|_, progress| {
                 if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
@@ -146,6 +148,15 @@ impl Session {
 
     pub fn warn(&self, warning: &str) {
         self.tell_once(&format!("warning: {warning}"));
+    }
+
+    pub fn warn_of_gaps_in(&self, description: &Description) {
+        if description.raw.is_none() {
+            self.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
+        }
+        if let Some(error) = &description.store_error {
+            self.warn(&error.to_string());
+        }
     }
 
     pub fn limited<T>(&self, mut items: Vec<T>) -> Vec<T> {

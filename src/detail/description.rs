@@ -8,6 +8,7 @@ use crate::forge::store::StoreError;
 use crate::git::Objects;
 use crate::history::{Citation, EntryKey, EntryRef};
 use crate::message::{self, Markup, Pull, Role};
+use crate::model::Commit;
 use crate::{limits, text};
 
 pub struct Description {
@@ -25,6 +26,20 @@ fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> 
     let commit = objects.commit(key.commit)?;
     let pull = message::parse(&commit).into_iter().nth(key.place.into())?;
     Some((pull, commit.message))
+}
+
+/// The message of an entry's own commit and of each that it merged, as git holds them.
+pub fn git_messages(
+    objects: &Objects<'_>,
+    entry: EntryRef<'_>,
+) -> impl Iterator<Item = (Commit, Pull)> {
+    let merged = entry.merged().map(|commit| (commit.id(), 0));
+    let own = (entry.key().commit, entry.key().place);
+    [own].into_iter().chain(merged).filter_map(|(id, place)| {
+        let commit = objects.commit(id)?;
+        let pull = message::parse(&commit).into_iter().nth(place.into())?;
+        Some((commit, pull))
+    })
 }
 
 impl Description {

@@ -6,5 +6,5 @@ mod later;
 mod synced;
 
 pub use changes::diff;
-pub use description::{Description, Quotes};
+pub use description::{Description, Quotes, git_messages};
 pub use later::{Changer, Later, LaterError};

@@ -13,6 +13,7 @@ mod fixture;
 mod libgit2;
 mod location;
 mod mailmap;
+mod names;
 mod objects;
 mod open;
 mod optional;
@@ -37,6 +38,7 @@ pub use contents::{
 };
 pub use location::Location;
 pub use mailmap::Mailmap;
+pub use names::Named;
 pub use objects::{Objects, Peeled};
 pub use pathspec::Pathspecs;
 pub use program::Fetch;

@@ -1,5 +1,6 @@
 //! Revisions and ranges, as gitrevisions(7) writes them.
 
+use super::names::Named;
 use super::repo::Repo;
 use crate::model::ObjectId;
 
@@ -20,6 +21,13 @@ pub enum RangeError {
         "unknown revision '{0}'; name a branch, tag or commit of this repository, or fetch it first"
     )]
     Unknown(String),
+    #[error("unknown revision '{typed}'; the nearest name is {nearest}, or fetch it first")]
+    Mistyped { typed: String, nearest: String },
+    #[error("several remotes have a branch '{typed}'; name one of {}", .branches.join(", "))]
+    Ambiguous {
+        typed: String,
+        branches: Vec<String>,
+    },
     #[error("a range takes two dots: write A..B for what B has and A lacks")]
     ThreeDots,
     #[error(transparent)]
@@ -77,19 +85,35 @@ impl Repo {
             let rest = short.strip_prefix(remote);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let remotes = self.remotes().into_iter().map(|(remote, _)| remote);
-        let remote = remotes.filter(holds_it).max_by_key(String::len)?;
+        let remotes: Vec<_> = self.remotes().into_iter().map(|(it, _)| it).collect();
+        let Some(remote) = remotes
+            .iter()
+            .filter(|it| holds_it(it))
+            .max_by_key(|it| it.len())
+            .cloned()
+        else {
+            return self.only_remote_with(name, remotes);
+        };
         // Git takes a tag or a local branch of the same name first.
         let exists = |kind| matches!(self.resolve(&format!("refs/{kind}/{name}")), Ok(Some(_)));
         (!exists("tags") && !exists("heads")).then_some(remote)
     }
 
-    fn commit_named(&self, revision: &str) -> Result<ObjectId, RangeError> {
+    /// One revision. A name left out is HEAD.
+    pub fn commit_named(&self, revision: &str) -> Result<ObjectId, RangeError> {
         match revision.trim() {
             "" | "HEAD" => self.resolve("HEAD")?.ok_or(RangeError::Unborn),
-            name => self
-                .resolve(name)?
-                .ok_or_else(|| RangeError::Unknown(name.to_owned())),
+            name => {
+                let typed = name.to_owned();
+                match self.named(name)? {
+                    Named::Commit(commit) => Ok(commit),
+                    Named::Ambiguous(branches) => Err(RangeError::Ambiguous { typed, branches }),
+                    Named::Unknown { nearest: None } => Err(RangeError::Unknown(typed)),
+                    Named::Unknown {
+                        nearest: Some(nearest),
+                    } => Err(RangeError::Mistyped { typed, nearest }),
+                }
+            }
         }
     }
 }
@@ -129,7 +153,10 @@ mod tests {
         }
         for typed in ["main^-3", "main^-0", "main~^-", "main^-x", "absent^!"] {
             assert!(
-                matches!(repo.resolve_range(typed), Err(RangeError::Unknown(_))),
+                matches!(
+                    repo.resolve_range(typed),
+                    Err(RangeError::Unknown(_) | RangeError::Mistyped { .. })
+                ),
                 "{typed}"
             );
         }

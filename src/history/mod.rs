@@ -18,6 +18,7 @@ mod history;
 mod host;
 mod identity;
 mod listing;
+mod people;
 mod references;
 mod relations;
 mod releases;

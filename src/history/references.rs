@@ -63,6 +63,14 @@ pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
     found
 }
 
+impl EntryRef<'_> {
+    /// Whether it says outright that it fixes something.
+    pub fn claims_a_fix(self) -> bool {
+        let mut kinds = self.citations().iter().map(|it| it.claim().kind());
+        kinds.any(|kind| kind == RefKind::Fixes)
+    }
+}
+
 /// Where issues and PRs share their numbers, `#12` and a link to PR 12 are one target.
 fn plain_space(entry: EntryRef<'_>, space: Space) -> Space {
     if entry.platform().shares_numbers() {

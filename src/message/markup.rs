@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::fence::{Fences, Line, RELEASE_NOTE_TAG};
 use crate::text;
 
+/// CommonMark's indent for code, which is also its tab stop.
+const CODE_INDENT: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Markup {
     Markdown,
@@ -47,7 +50,8 @@ pub fn after_label(text: &str) -> Option<&str> {
 #[derive(Default)]
 pub struct CodeBlocks {
     fences: Fences,
-    in_list: bool,
+    /// The column at which the text of the latest list item starts, while that list goes on.
+    item_column: Option<usize>,
     in_indented: bool,
     after_text: bool,
 }
@@ -55,10 +59,14 @@ pub struct CodeBlocks {
 impl CodeBlocks {
     /// The line's place among the fences, or `None` for a line of indented code.
     pub fn step<'a>(&mut self, line: &'a str) -> Option<Line<'a>> {
-        let words = line.trim_start();
-        let after_blank = !std::mem::replace(&mut self.after_text, !words.is_empty());
-        let is_indented_code = (line.starts_with("    ") || line.starts_with('\t'))
-            && !self.in_list
+        let unquoted = after_quote_marks(line);
+        let words = unquoted.trim_start();
+        let column = columns(&unquoted[..unquoted.len() - words.len()]);
+        // Indented code can't interrupt a paragraph, but it can follow a heading.
+        let is_heading = words.starts_with('#') && split_heading(words).is_some();
+        let is_text = !words.is_empty() && !is_heading;
+        let after_blank = !std::mem::replace(&mut self.after_text, is_text);
+        let is_indented_code = column >= self.item_column.unwrap_or(0) + CODE_INDENT
             && (after_blank || self.in_indented)
             && !self.fences.is_open();
         // A fence that is itself quoted in indented code opens nothing.
@@ -70,12 +78,29 @@ impl CodeBlocks {
         if kind != Line::Prose || words.is_empty() {
             return Some(kind);
         }
-        let continues_list = self.in_list && (!after_blank || line.starts_with([' ', '\t']));
         self.in_indented = is_indented_code;
-        self.in_list =
-            !is_indented_code && (continues_list || after_bullet(words.trim_end()).is_some());
+        if !is_indented_code && after_bullet(words.trim_end()).is_some() {
+            self.item_column = words.find(' ').map(|marker| column + marker + 1);
+        } else if after_blank && column == 0 {
+            self.item_column = None;
+        }
         (!is_indented_code).then_some(kind)
     }
+}
+
+fn after_quote_marks(mut line: &str) -> &str {
+    while let Some(quoted) = line.strip_prefix('>') {
+        line = quoted.strip_prefix(' ').unwrap_or(quoted);
+    }
+    line
+}
+
+fn columns(indent: &str) -> usize {
+    indent.bytes().fold(0, |column, byte| match byte {
+        b'\t' => column + CODE_INDENT - column % CODE_INDENT,
+        b' ' => column + 1,
+        _ => column,
+    })
 }
 
 /// The stretches of Markdown outside code blocks. A release-note block is prose.

@@ -1,6 +1,7 @@
 //! From one commit message to the pull requests it describes. Never looks at git or at other commits.
 
 mod boilerplate;
+mod bots;
 mod dependency_bot;
 mod fence;
 mod footers;
@@ -18,6 +19,7 @@ mod tests;
 pub mod title;
 mod trailers;
 
+pub use bots::{is_bot, is_dependency_bot};
 pub use fence::RELEASE_NOTE_TAG;
 pub use formats::{FormatId, Role};
 pub use likeliest::likeliest_platform;
@@ -26,6 +28,7 @@ pub use pull::Pull;
 pub use refs::{Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key};
 pub use release_note::Note;
 pub use synced::{SyncedText, parse_synced};
+pub use trailers::co_authors_in;
 
 use crate::model::Commit;
 use crate::{limits, text};

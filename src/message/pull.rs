@@ -28,10 +28,8 @@ pub struct Pull {
     pub trailers: Vec<String>,
     pub release_note: Note,
     /// The text of each `BREAKING CHANGE:` footer, also of the commits that a squash lists.
-    #[allow(dead_code)]
     pub breaking: Vec<String>,
     /// The word of GitLab's `Changelog:` trailer, in lower case, such as `fixed`.
-    #[allow(dead_code)]
     pub category: String,
     pub refs: Vec<Reference>,
     /// The message cites more than `limits::REFERENCES` targets.
@@ -44,7 +42,6 @@ impl Pull {
     }
 
     /// Everyone credited by `Co-authored-by:`, once each. A squash may have these under each commit.
-    #[allow(dead_code)]
     pub fn co_authors(&self) -> Vec<Person> {
         let mut seen = rustc_hash::FxHashSet::default();
         let is_new = |person: &Person| {
@@ -63,7 +60,6 @@ impl Pull {
     }
 
     /// The conventional changes that the description lists, such as a squash's `* feat: add tails`.
-    #[allow(dead_code)]
     pub fn listed_changes(&self) -> Vec<&str> {
         footers::listed_changes(&self.body)
     }

@@ -23,6 +23,16 @@ pub enum Note {
 }
 
 impl Note {
+    pub fn requires_action(&self) -> bool {
+        matches!(
+            self,
+            Self::Text {
+                action_required: true,
+                ..
+            }
+        )
+    }
+
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Text { text, .. } => Some(text),

@@ -90,6 +90,11 @@ pub fn changelog_category(line: &str) -> Option<&str> {
         .then_some(value)
 }
 
+/// Everyone whom a whole message credits, without parsing the rest of it.
+pub fn co_authors_in(message: &str) -> Vec<Person> {
+    text::lines(message).filter_map(co_author).collect()
+}
+
 /// The person on a line `Co-authored-by: Name <address>`.
 pub fn co_author(line: &str) -> Option<Person> {
     let person = text::strip_prefix_ci(line.trim_start(), "co-authored-by:")?;

@@ -2,6 +2,7 @@
 
 mod ansi;
 pub mod json;
+mod markdown;
 pub mod notes;
 mod template;
 pub mod text;

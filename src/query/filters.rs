@@ -77,6 +77,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
         }
         Property::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
         Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
+        Property::Bot => entry.is_by_bot(),
         Property::Unreleased => entry.first_release().is_none(),
         Property::HasNote => entry.has(Flag::HasNote),
     }

@@ -108,6 +108,7 @@ pub enum Property {
     Revert,
     Reverted,
     Backport,
+    Bot,
     Unreleased,
     HasNote,
 }
@@ -119,6 +120,7 @@ pub const PROPERTIES: &[(&str, Property)] = &[
     ("is:revert", Property::Revert),
     ("is:reverted", Property::Reverted),
     ("is:backport", Property::Backport),
+    ("is:bot", Property::Bot),
     ("is:unreleased", Property::Unreleased),
     ("has:note", Property::HasNote),
 ];

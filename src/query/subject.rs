@@ -6,7 +6,7 @@ use super::hit::{Hit, Match};
 use super::parse::Query;
 use super::place::file_and_line;
 use super::search::{Among, Context, search};
-use crate::git::{Fetch, Repo};
+use crate::git::{Fetch, Named, Repo};
 use crate::history::History;
 use crate::model::ObjectId;
 use crate::{message, text};
@@ -51,15 +51,20 @@ impl Subject {
             )?));
         }
         let revision = message::cited_in_url(typed).map_or(typed, |cited| cited.name);
-        match repo.resolve(revision)? {
-            Some(commit) => Ok(Self::Commit(commit)),
-            None if message::tracker_key(&revision.to_uppercase()).is_some() => Ok(Self::Cited {
+        match repo.named(revision)? {
+            Named::Commit(commit) => Ok(Self::Commit(commit)),
+            Named::Ambiguous(_) => Ok(Self::Commit(repo.commit_named(revision)?)),
+            _ if message::tracker_key(&revision.to_uppercase()).is_some() => Ok(Self::Cited {
                 query,
                 commit: None,
             }),
-            None => bail!(
-                "unknown revision '{typed}'; give a PR or issue number, a commit, or FILE:LINE"
-            ),
+            Named::Unknown { nearest } => {
+                let hint = nearest.map(|name| format!(" (the nearest name is {name})"));
+                bail!(
+                    "unknown revision '{typed}'; give a PR or issue number, a commit, or FILE:LINE{}",
+                    hint.unwrap_or_default()
+                )
+            }
         }
     }
 

@@ -12,6 +12,7 @@ mod later;
 mod line;
 mod look;
 mod markdown;
+pub mod notes;
 mod page;
 mod plain;
 mod related;

@@ -1,5 +1,6 @@
 //! The real binary, on real repositories made with git.
 
+mod branches;
 mod cache;
 mod changes;
 mod commands;

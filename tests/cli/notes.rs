@@ -4,6 +4,35 @@ use serde_json::json;
 
 use crate::support::Repo;
 
+/// The notes without their heading, the addresses of links, and blank lines.
+fn outline(repo: &Repo, arguments: &[&str]) -> Vec<String> {
+    let run = repo.run(&[&["notes"], arguments].concat());
+    assert_eq!(run.code, Some(0), "{}", run.err);
+    let without_addresses = |line: &str| {
+        let mut parts = line.split("](https://");
+        let first = parts.next().unwrap().to_owned();
+        parts.fold(first, |line, part| {
+            line + "]" + part.split_once(')').unwrap().1
+        })
+    };
+    let lines = run.out.lines().skip(1).filter(|line| !line.is_empty());
+    lines.map(without_addresses).collect()
+}
+
+fn commit_by(repo: &Repo, name: &str, message: &str) -> String {
+    let email = name.to_lowercase().replace(' ', ".");
+    let author = format!("--author={name} <{email}@example.invalid>");
+    repo.git(&["commit", "-q", "--allow-empty", &author, "-m", message]);
+    repo.head()
+}
+
+fn tagged_start() -> Repo {
+    let repo = Repo::new();
+    repo.git(&["tag", "v1.0.0"]);
+    repo.git(&["branch", "release-1.0"]);
+    repo
+}
+
 #[test]
 fn notes_are_grouped_and_leave_out_what_says_nothing() {
     let repo = Repo::new();
@@ -26,7 +55,7 @@ fn notes_are_grouped_and_leave_out_what_says_nothing() {
             link(6)
         ),
         format!(
-            "- Uploads `resume`, see the guide (https://example.org). ({})\n\n### Fixes\n",
+            "- Uploads `resume`, see the guide (<https://example.org>). ({})\n\n### Fixes\n",
             link(2)
         ),
         format!(
@@ -34,9 +63,12 @@ fn notes_are_grouped_and_leave_out_what_says_nothing() {
             link(1)
         ),
     ];
+    let run = repo.run(&["notes", "v1..HEAD"]);
+    assert_eq!(run.out, wanted.join("\n") + "\n");
     assert_eq!(
-        repo.run(&["notes", "v1..HEAD"]).out,
-        wanted.join("\n") + "\n"
+        run.err,
+        "mergelog: left out 1 direct commit, 1 whose note says \"none\", 2 reverted or reverting within the range; \
+         --commits adds the commits, and `mergelog list --rev v1..HEAD` shows everything\n"
     );
     assert_eq!(
         repo.column("number", &["notes", "v1..", "--commits"]),
@@ -73,6 +105,10 @@ fn a_backport_takes_its_originals_note() {
         notes.contains("- Uploads are retried. ([#2]") && notes.contains("backport of [#1]"),
         "{notes}"
     );
+    assert_eq!(
+        repo.column("release_note", &["notes", "old^..old"]),
+        json!(["Uploads are retried."])
+    );
 }
 
 #[test]
@@ -84,4 +120,219 @@ fn a_bad_range_is_refused() {
     repo.run(&["notes", "HEAD...HEAD"])
         .assert_refused("two dots");
     assert_eq!(repo.run(&["notes", "HEAD..HEAD"]).code, Some(1));
+}
+
+#[test]
+fn a_backport_appears_once_with_its_originals_title_and_author() {
+    let repo = tagged_start();
+    let merge = "Merge pull request #1 from lark/knots\n\nTighten knots\n\nFixes #9";
+    let original = repo.merge(merge, |repo| _ = repo.commit("Pull harder"));
+    let squash = commit_by(&repo, "Cy Wren", "Mend the sail (#2)");
+    repo.git(&["checkout", "-q", "release-1.0"]);
+    let outer = "Merge pull request #3 from helper-bot/pick\n\n[PR #1/1f0c9ab backport][1.0.x] Tighten knots";
+    repo.merge(outer, |repo| {
+        repo.commit(&format!(
+            "{merge}\n\n(cherry picked from commit {original})"
+        ));
+    });
+    repo.commit(&format!(
+        "Mend the sail (#2)\n\n(cherry picked from commit {squash})"
+    ));
+    assert_eq!(
+        outline(&repo, &["v1.0.0..", "-is:bot"]),
+        [
+            "- Mend the sail ([#2], Cy Wren)",
+            "- Tighten knots ([#3], lark; backport of [#1]; fixes [#9])"
+        ]
+    );
+
+    repo.git(&["checkout", "-q", "main"]);
+    repo.git(&["merge", "-q", "--no-edit", "release-1.0"]);
+    assert_eq!(repo.column("number", &["notes", "v1.0.0.."]), json!([2, 1]));
+}
+
+#[test]
+fn a_batch_of_picks_gives_each_its_line() {
+    let repo = tagged_start();
+    commit_by(&repo, "Bo Lark", "Tighten knots (#1)\n\nFixes #8");
+    commit_by(
+        &repo,
+        "Cy Wren",
+        "Sail (#2)\n\n```release-note\nSails hold.\n```",
+    );
+    repo.git(&["checkout", "-q", "release-1.0"]);
+    repo.pull(3, "Automated cherry pick of #1 #2");
+    assert_eq!(
+        outline(&repo, &["v1.0.0.."]),
+        [
+            "- Tighten knots ([#3], Bo Lark; backport of [#1]; fixes [#8])",
+            "- Sails hold. ([#3], Cy Wren; backport of [#2])"
+        ]
+    );
+}
+
+#[test]
+fn direct_commits_are_listed_above_a_third_of_the_work() {
+    let repo = tagged_start();
+    commit_by(&repo, "dependabot[bot]", "Bump twine from 1 to 2 (#1)");
+    repo.commit("Add tails");
+    repo.commit("Release 1.1.0");
+    let titles = || repo.column("title", &["notes", "v1.0.0.."]);
+    assert_eq!(titles(), json!(["Add tails", "Bump twine from 1 to 2"]));
+    repo.pull(2, "Add bows");
+    assert_eq!(titles()[1], "Add tails");
+    repo.pull(3, "Add reels");
+    assert_eq!(
+        titles(),
+        json!(["Add reels", "Add bows", "Bump twine from 1 to 2"])
+    );
+}
+
+#[test]
+fn a_direct_commit_that_is_news_is_always_listed() {
+    let repo = tagged_start();
+    (1..=9).for_each(|number| _ = repo.commit(&format!("Step (#{number})")));
+    repo.commit("Sweep the floor");
+    repo.commit("Untangle lines\n\nFixes #20");
+    repo.commit("Retry uploads\n\nChangelog: fixed");
+    repo.commit("Merge commit from fork\n\nRefuse paths outside the folder");
+    let titles = repo.column("title", &["notes", "v1.0.0..", "-n4"]);
+    assert_eq!(
+        titles,
+        json!([
+            "Refuse paths outside the folder",
+            "Retry uploads",
+            "Untangle lines",
+            "Step"
+        ])
+    );
+    let mut headings = outline(&repo, &["v1.0.0.."]);
+    headings.retain(|line| line.starts_with('#'));
+    assert_eq!(headings, ["### Security", "### Fixes", "### Other changes"]);
+}
+
+#[test]
+fn a_bare_merge_lists_its_commits() {
+    let repo = tagged_start();
+    repo.merge("Merge branch 'tails'", |repo| {
+        repo.commit("Cut tails");
+        commit_by(repo, "Bo Lark", "Tie tails");
+    });
+    let lines = outline(&repo, &["v1.0.0.."]);
+    assert!(lines[0].starts_with("- Tie tails (") && lines[0].ends_with("Bo Lark)"));
+    assert!(lines[1].starts_with("- Cut tails (") && lines.len() == 2);
+}
+
+#[test]
+fn breaks_come_first_and_bumps_last() {
+    let repo = tagged_start();
+    commit_by(&repo, "renovate[bot]", "fix(deps): update twine (#1)");
+    repo.commit("keys!: rotate them (#2)");
+    repo.merge(
+        "Merge pull request #3 from quill/wind\n\nfeat: gusts",
+        |repo| {
+            repo.commit("Drop wind\n\nBREAKING CHANGE: `wind` is gone");
+        },
+    );
+    repo.commit("feat: tails (#4)\n\n* feat: tails\n\n* fix: measure tails\n\n* wip");
+    repo.commit("fix: bows (#5)\n\n* fix: tie bows\n\n* wip");
+    assert_eq!(
+        outline(&repo, &["v1.0.0.."]),
+        [
+            "### Action required",
+            "- feat: gusts ([#3], quill)",
+            "  - `wind` is gone",
+            "- keys!: rotate them ([#2], Ada Quill)",
+            "### Features",
+            "- feat: tails ([#4], Ada Quill)",
+            "### Fixes",
+            "- fix: bows ([#5], Ada Quill)",
+            "- fix: measure tails ([#4], Ada Quill)",
+            "### Dependencies",
+            r"- fix(deps): update twine ([#1], renovate\[bot\])",
+        ]
+    );
+}
+
+#[test]
+fn types_group_the_notes_from_half_of_the_titles() {
+    let repo = tagged_start();
+    repo.commit("docs: knots (#1)");
+    repo.commit("Bows (#2)");
+    assert_eq!(outline(&repo, &["v1.0.0.."])[0], "### Documentation");
+    repo.commit("Reels (#3)");
+    assert_eq!(outline(&repo, &["v1.0.0.."]).len(), 3);
+}
+
+#[test]
+fn a_query_and_paths_narrow_the_notes() {
+    let repo = tagged_start();
+    repo.write("core/knot.rs", "1").commit("Tighten knots (#1)");
+    repo.write("core/lock", "2");
+    commit_by(&repo, "dependabot[bot]", "Bump twine (#2)");
+    repo.write("guide.md", "3").commit("Explain knots (#3)");
+    repo.write("core/sail.rs", "4").commit("Add sails (#4)");
+    repo.commit("Revert \"Add sails\" (#5)");
+    let numbers = |more: &[&str]| repo.column("number", &[&["notes", "v1.0.0.."], more].concat());
+    assert_eq!(numbers(&["-is:bot", "-n", "5", "--", "core"]), json!([1]));
+    assert_eq!(numbers(&["-path:core"]), json!([3]));
+    assert_eq!(numbers(&["is:bot"]), json!([2]));
+    let none = repo.run(&["notes", "v1.0.0..", "zeppelin"]);
+    assert!(none.code == Some(1) && none.err.contains("nothing in it matches"));
+    let template = repo.run(&["list", "1", "--format", "-n:{number}"]);
+    assert!(!template.out.starts_with(' '), "{}", template.out);
+}
+
+#[test]
+fn contributors_include_co_authors_and_mark_who_is_new() {
+    let repo = Repo::new();
+    repo.write(".mailmap", "Ada Quill <aq@example.invalid>\n");
+    repo.commit("Pair\n\nCo-authored-by: Cy Wren <cy@example.invalid>");
+    repo.git(&["tag", "v1.0.0"]);
+    commit_by(&repo, "dependabot[bot]", "Bump twine (#1)");
+    repo.merge("Merge pull request #2 from lark/knots\n\nKnots", |repo| {
+        commit_by(
+            repo,
+            "Bo Lark",
+            "Tie\n\nCo-authored-by: @di <di@example.invalid>",
+        );
+    });
+    commit_by(
+        &repo,
+        "Cy Wren",
+        "Sails (#3)\n\nCo-authored-by: aq <aq@example.invalid>",
+    );
+    let lines = outline(&repo, &["v1.0.0..", "--contributors"]);
+    assert_eq!(
+        lines[lines.len() - 5..],
+        [
+            "### Contributors",
+            "- `@di` (first contribution)",
+            "- Ada Quill",
+            "- Bo Lark (first contribution)",
+            "- Cy Wren"
+        ]
+    );
+}
+
+#[test]
+fn show_keeps_a_comment_in_indented_code() {
+    let repo = Repo::new();
+    for (number, before) in [
+        (1, "Write:\n\n"),
+        (2, ""),
+        (3, "- Write:\n\n  "),
+        (4, "## Use\n"),
+        (5, "> "),
+    ] {
+        repo.pull(
+            number,
+            &format!("Mark pages\n\n{before}    <!-- kite -->\n    <p>\n\n<!-- hint -->Done"),
+        );
+        let shown = repo.run(&["show", &number.to_string()]).out;
+        assert!(
+            shown.contains("<!-- kite -->") && !shown.contains("hint"),
+            "{shown}"
+        );
+    }
 }

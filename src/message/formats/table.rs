@@ -144,6 +144,11 @@ impl FormatId {
         matches!(self.name(), "github-squash" | "github-title")
     }
 
+    /// Whether it is a security fix from a private fork.
+    pub fn is_advisory(self) -> bool {
+        self.name() == "github-advisory"
+    }
+
     pub fn role(self) -> Role {
         self.format().role
     }

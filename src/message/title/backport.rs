@@ -17,7 +17,6 @@ const LINE_WORDS: &[&str] = &["release", "stable", "beta", "branch", "maint"];
 
 /// The title of the original, without the marks of a copy and without any closing `(#12)`.
 /// Apply it to both titles before comparing them.
-#[allow(dead_code)]
 pub fn without_backport_marks(title: &str) -> &str {
     let mut bare = title.trim();
     loop {

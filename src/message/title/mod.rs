@@ -10,7 +10,6 @@ use std::borrow::Cow;
 
 pub use backport::announces_backport;
 pub(super) use backport::unmarked;
-#[allow(unused_imports)]
 pub use backport::without_backport_marks;
 pub use conventional::conventional_type;
 pub(super) use conventional::is_conventional;

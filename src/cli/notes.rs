@@ -1,0 +1,86 @@
+//! The `notes` command.
+
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
+
+use super::args::NotesOptions;
+use super::outcome::{Outcome, tell};
+use super::session::Session;
+use crate::history::EntryRef;
+use crate::load::{Plan, Selection};
+use crate::notes::{self, Include};
+use crate::output::{self, json::Record};
+use crate::query::Query;
+use crate::render;
+
+pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
+    let (repo, range, search) = (&session.repo, options.range.trim(), &options.search);
+    let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
+    if !["..", "^!", "^-"].iter().any(|mark| range.contains(mark)) {
+        bail!("'{range}' is no range; write A..B, such as {range}..HEAD");
+    }
+    let selection = Selection {
+        rev: Some(range.to_owned()),
+        all: false,
+        ..session.selection()
+    };
+    let history = session.load(&Plan::new(repo, &selection)?)?;
+    let (_, answer) = session.search(&history, query, session.within(search)?, None)?;
+    if let Some(warning) = &answer.warning {
+        session.warn(warning);
+    }
+    let wanted: FxHashSet<_> = answer.hits.iter().map(|hit| hit.entry).collect();
+    let is_wanted = |entry: EntryRef<'_>| wanted.contains(&entry.id());
+    let include = match options.commits {
+        true => Include::CommitsToo,
+        false => Include::Pulls,
+    };
+    let objects = repo.objects()?;
+    let notes = notes::select(&objects, &history, is_wanted, include);
+    let (range, count) = (&history.scope().name, notes.items.len());
+    let items = session.limited(notes.items);
+    let left_out = render::notes::left_out(&notes.left_out, count - items.len(), range);
+    if count == 0 {
+        let why = left_out.as_deref().unwrap_or(match history.listed().len() {
+            0 => "a range names the older revision first",
+            _ => "nothing in it matches",
+        });
+        tell(&format!("nothing to note in {range}; {why}"));
+        return Ok(Outcome::NoMatch);
+    }
+    for item in &items {
+        session.warn_of_gaps_in(&item.description);
+    }
+    // Under a pager, a later line would land in the middle of its screen.
+    if let Some(left_out) = left_out {
+        session.tell_once(&left_out);
+    }
+
+    if session.options.wants_records() {
+        if options.contributors {
+            session.warn("--contributors adds to the Markdown, and not to --json or --format");
+        }
+        let mut out = session.stdout();
+        for item in &items {
+            let record = Record {
+                entry: item.entry,
+                why: None,
+                description: &|| &item.description,
+                later: None,
+            };
+            session.write_record(&mut *out, &record)?;
+        }
+    } else {
+        let people = match options.contributors {
+            true => notes::contributors(&objects, &repo.mailmap(), &history, &notes.work),
+            false => Vec::new(),
+        };
+        let mut out = session.stdout();
+        output::notes::write(&mut *out, range, &items)?;
+        output::notes::write_contributors(&mut *out, &people)?;
+    }
+    session.stdout().flush()?;
+    Ok(Outcome::Found)
+}

@@ -1,0 +1,44 @@
+//! What the notes don't list, so that the user can be told.
+
+use std::collections::BTreeMap;
+
+/// In the order in which they are told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// Direct commits are a small share of the work.
+    Direct,
+    /// It only sets the version of a release.
+    ReleaseCommit,
+    /// Its note says "none".
+    Declined,
+    /// A change and its revert.
+    Cancelled,
+    /// Another entry of the range is the same change.
+    Repeat,
+    /// A merge whose work is all in its nested entries.
+    EmptyMerge,
+    Foreign,
+}
+
+#[derive(Default)]
+pub struct LeftOut(BTreeMap<Reason, usize>);
+
+impl LeftOut {
+    /// Takes the items that `is_out` accepts from the list, and counts them.
+    pub(super) fn take<T>(
+        &mut self,
+        reason: Reason,
+        items: &mut Vec<T>,
+        mut is_out: impl FnMut(&T) -> bool,
+    ) {
+        let before = items.len();
+        items.retain(|item| !is_out(item));
+        if items.len() < before {
+            *self.0.entry(reason).or_default() += before - items.len();
+        }
+    }
+
+    pub fn counts(&self) -> impl Iterator<Item = (Reason, usize)> {
+        self.0.iter().map(|(&reason, &count)| (reason, count))
+    }
+}

@@ -1,0 +1,40 @@
+//! Finds the changes that came and went within a range.
+
+use rustc_hash::FxHashSet;
+
+use crate::history::{EntryId, EntryRef, Extent};
+use crate::model::{RefKind, Source};
+
+/// Changes reverted within the range, with their reverts. It goes newest first, so that a re-land
+/// cancels the revert and the change itself stays.
+pub fn cancelled(range: &[EntryRef<'_>]) -> FxHashSet<EntryId> {
+    let in_range: FxHashSet<_> = range.iter().map(|entry| entry.id()).collect();
+    let mut cancelled = FxHashSet::default();
+    for &revert in range {
+        let links = revert.reverts();
+        if links.is_empty() || cancelled.contains(&revert.id()) {
+            continue;
+        }
+        let whole = links.iter().filter(|link| link.extent == Extent::Whole);
+        let undone: Vec<_> = whole
+            .map(|link| link.to)
+            .filter(|to| in_range.contains(to))
+            .collect();
+        if undone.len() == links.len() && only_reverts(revert) {
+            cancelled.insert(revert.id());
+        }
+        cancelled.extend(undone);
+    }
+    cancelled
+}
+
+/// False for a larger PR in which one commit happens to be a revert.
+fn only_reverts(entry: EntryRef<'_>) -> bool {
+    let mut citations = entry.citations().iter();
+    let says_so = citations
+        .any(|cited| cited.claim().kind() == RefKind::Reverts && cited.source() != Source::Commit);
+    let mut rows = entry.merged().map(|commit| commit.row());
+    says_so
+        || entry.title_row().undoes_key().is_some()
+        || rows.all(|row| row.is_some_and(|row| row.undoes_key().is_some()))
+}
