@@ -144,7 +144,7 @@ fn ask_everything(history: &History) {
             history.find(entry.key()),
             entry.backlinks(),
             entry.commit().tree(),
-            render::commits(entry, look(80)),
+            render::commits::list(entry, &|_| Vec::new(), look(80)).0,
             history::Story::of(entry).verdict().len(),
         ));
     }

@@ -22,6 +22,8 @@ pub const DIFF_LINE_BYTES: usize = 10_000;
 /// Longer lines and blocks stay uncoloured: syntect's time grows faster than their length.
 pub const HIGHLIGHT_LINE_BYTES: usize = 1_000;
 pub const HIGHLIGHT_BODY_BYTES: usize = 50_000;
+/// `show --patch` colours a larger diff only as added and removed, since it must colour all of it.
+pub const HIGHLIGHT_DIFF_BYTES: usize = 500_000;
 /// One answer of a forge. A hundred of GitHub's longest descriptions take 26 MB.
 pub const REPLY_BYTES: usize = 32 << 20;
 pub const CONFIG_BYTES: u64 = 1 << 20;

@@ -222,6 +222,16 @@ pub struct FileChange {
     pub content: Content,
 }
 
+impl FileChange {
+    /// Empty unless it is text.
+    pub fn lines(&self) -> &[DiffLine] {
+        match &self.content {
+            Content::Text { lines, .. } => lines,
+            Content::Binary | Content::TooLarge | Content::Missing => &[],
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
     Added,
@@ -246,7 +256,15 @@ pub enum Content {
 #[derive(Clone, Debug)]
 pub struct DiffLine {
     pub kind: DiffLineKind,
+    /// In the old file and in the new one.
+    pub numbers: [Option<u32>; 2],
     pub text: String,
+}
+
+impl DiffLine {
+    pub fn is_change(&self) -> bool {
+        matches!(self.kind, DiffLineKind::Added | DiffLineKind::Removed)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -262,6 +280,8 @@ pub enum DiffLineKind {
 #[derive(Clone, Debug, Default)]
 pub struct Diff {
     pub files: Vec<FileChange>,
+    /// How many more files changed, outside the paths that were asked for.
+    pub hidden: usize,
     /// What the reader should know: a cut, a missing object, a download.
     pub notices: Vec<String>,
 }
@@ -275,4 +295,11 @@ impl Diff {
                 .iter()
                 .any(|file| matches!(file.content, Content::Missing))
     }
+}
+
+/// What `git notes` has attached to a commit.
+pub struct GitNote {
+    /// The name of its ref, unless that is the usual one.
+    pub topic: Option<String>,
+    pub text: String,
 }

@@ -23,7 +23,7 @@ Query terms, all of which must match:
   diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12
   is:pr  is:direct  is:fix  is:revert  is:reverted  is:backport  is:bot  is:unreleased  has:note
 
-Exit status: 0 found, 1 nothing matched, 2 error.";
+Exit status: 0 found, 1 nothing matched, 2 error, 130 nothing picked.";
 
 /// Find the pull request that fixed an issue, and see whether it was reverted, backported and released
 #[derive(Parser)]
@@ -73,6 +73,9 @@ pub struct Options {
     #[arg(long, global = true, value_name = "TEMPLATE", conflicts_with = "json")]
     #[arg(value_parser = Template::with_escapes, allow_hyphen_values = true)]
     pub format: Option<Template>,
+    /// Browse, and print the hash or --format of the entry chosen with Enter
+    #[arg(long, global = true)]
+    pub pick: bool,
     /// When to use colour
     #[arg(
         long,

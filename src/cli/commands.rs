@@ -15,25 +15,43 @@ use crate::history::History;
 use crate::output::json::Record;
 use crate::query::{Highlighter, Hit, Query, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses};
-use crate::tui::{self, Keymap};
+use crate::storage::catch_damage;
+use crate::tui::{self, Ending, Keymap};
 
 const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
-pub fn browse(session: Session, search: Search, keymap: Keymap) -> Result<Outcome> {
+pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outcome> {
     let within = session.within(&search)?;
     let start = tui::Start {
         plan: session.plan()?,
         selection: session.selection(),
-        cache: session.cache,
+        cache: session.cache.clone(),
         depth: stdout::depth(session.options.color, true, &session.repo),
         query: search.query.join(" "),
         within,
         limit: session.options.limit,
-        settings: session.settings,
-        repo: session.repo,
+        settings: session.settings.clone(),
+        repo: session.repo.reopen()?,
+        pick: session.options.pick,
         keymap,
     };
-    Ok(tui::run(start)?.map_or(Outcome::Found, Outcome::Signalled))
+    let choice = match tui::run(start)? {
+        Ending::Picked(choice) => choice,
+        Ending::Signalled(signal) => return Ok(Outcome::Signalled(signal)),
+        Ending::Quit if session.options.pick => return Ok(Outcome::NothingPicked),
+        Ending::Quit => return Ok(Outcome::Found),
+    };
+    let print = |record: &Record<'_>| {
+        let mut out = std::io::stdout();
+        match session.options.wants_records() {
+            true => session.write_record(&mut out, record)?,
+            false => writeln!(out, "{}", record.entry.commit().id())?,
+        }
+        Ok(Outcome::Found)
+    };
+    catch_damage(|| choice.with_record(&session.repo, print)).unwrap_or_else(|damage| {
+        anyhow::bail!("the cache is damaged ({damage}); run it again with --no-cache")
+    })
 }
 
 pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
@@ -105,6 +123,10 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             let related = render::related(&objects, &history, entry);
             printer.show(entry, &Description::read(&objects, entry), &related)?;
         }
+        if let Some(entry) = hits.first().map(|hit| history.entry(hit.entry)) {
+            printer.git_notes(entry, &repo.notes().of(repo, entry.commit().id()))?;
+        }
+
         if let Some((hit, later)) = hits.first().zip(later.as_ref()) {
             printer.later(&history, history.entry(hit.entry), later)?;
         }

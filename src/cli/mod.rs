@@ -11,7 +11,7 @@ mod session;
 mod stdout;
 mod sync;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
@@ -20,7 +20,7 @@ use clap::{CommandFactory, Parser};
 use crate::config::{self, Settings};
 use crate::demo::Demo;
 use crate::git::{Location, Repo};
-use crate::render::DiffParts;
+use crate::render::{DiffLayout, DiffParts};
 use crate::tui::{self, Keymap};
 use args::{Arguments, Command};
 use outcome::{Outcome, tell};
@@ -31,6 +31,7 @@ pub fn run() -> ExitCode {
     match dispatch(Arguments::parse_from(arguments)) {
         Ok(Outcome::Found) => ExitCode::SUCCESS,
         Ok(Outcome::NoMatch) => ExitCode::from(1),
+        Ok(Outcome::NothingPicked) => ExitCode::from(130),
         Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
         // Whoever was reading has seen enough.
         Err(error)
@@ -84,7 +85,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     }
 
     let settings = Settings::load()?;
-    let keymap = Keymap::with_choices(&settings.keys)?;
+    let keymap = Keymap::new(&settings)?;
     if let Some(directory) = options
         .directory
         .as_ref()
@@ -102,8 +103,21 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
         Location::Exactly(demo.path().to_owned())
     }))?;
     let session = Session::new(repo, options, settings);
-    if command.is_none() && !session.options.wants_records() && tui::can_run() {
-        return commands::browse(session, search, keymap);
+    if session.options.pick {
+        return match command {
+            _ if !matches!(command, None | Some(Command::List(_))) => {
+                bail!("--pick chooses from the list; leave out the command")
+            }
+            _ if !tui::can_run() => {
+                bail!("--pick needs a terminal; in a script, use list -n 1 --format '{{commit}}'")
+            }
+            Some(Command::List(search)) => commands::browse(&session, search, keymap),
+            _ => commands::browse(&session, search, keymap),
+        };
+    }
+    let is_for_a_person = !session.options.wants_records() && io::stdout().is_terminal();
+    if command.is_none() && is_for_a_person && tui::can_run() {
+        return commands::browse(&session, search, keymap);
     }
     session.run(|session| match &command {
         Some(Command::List(search)) => commands::list(session, search),
@@ -114,7 +128,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             later,
         }) => {
             let parts = if *patch {
-                DiffParts::FilesAndPatch
+                DiffParts::FilesAndPatch(DiffLayout::Patch)
             } else {
                 DiffParts::Files
             };

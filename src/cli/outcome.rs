@@ -7,6 +7,7 @@ use crate::text;
 pub enum Outcome {
     Found,
     NoMatch,
+    NothingPicked,
     Signalled(u8),
 }
 

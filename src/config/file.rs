@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::choose::choose;
+use super::commands;
 use super::folders::config_file;
 use super::settings::{DateStyle, KeyChoice, LayoutChoice, Settings, ThemeChoice};
 use crate::limits;
@@ -18,6 +19,7 @@ enum Setting {
     Layout,
     Date,
     Keys,
+    Commands,
 }
 
 const SETTINGS: &[(&str, Setting)] = &[
@@ -26,6 +28,7 @@ const SETTINGS: &[(&str, Setting)] = &[
     ("layout", Setting::Layout),
     ("date", Setting::Date),
     ("keys", Setting::Keys),
+    ("commands", Setting::Commands),
 ];
 const THEMES: &[(&str, ThemeChoice)] = &[
     ("auto", ThemeChoice::Auto),
@@ -104,8 +107,14 @@ impl Settings {
                 DeValue::String(word) => word,
                 _ => text.get(value.span()).unwrap_or(""),
             };
+            let setting = choose("setting", key.get_ref(), SETTINGS)
+                .with_context(|| place(key.span().start))?;
+            if matches!(setting, Setting::Commands) {
+                settings.commands = commands::read(value, &place)?;
+            }
             let mut apply = || {
-                match choose("setting", key.get_ref(), SETTINGS)? {
+                match setting {
+                    Setting::Commands => {}
                     Setting::Theme => settings.theme = choose("theme", word, THEMES)?,
                     Setting::Mouse => settings.mouse = choose("mouse value", word, SWITCHES)?,
                     Setting::Layout => settings.layout = choose("layout", word, LAYOUTS)?,
@@ -266,7 +275,7 @@ mod tests {
             Settings::parse(&uncommented, "f").unwrap(),
             Settings::default()
         );
-        assert_eq!(uncommented.lines().count(), SETTINGS.len() - 1);
+        assert_eq!(uncommented.lines().count(), SETTINGS.len() - 2);
         let names = SETTINGS
             .iter()
             .map(|s| s.0)

@@ -1,6 +1,7 @@
 //! The user's file and the repository's `git config`, as validated settings.
 
 mod choose;
+mod commands;
 mod file;
 mod folders;
 mod project;
@@ -9,6 +10,6 @@ mod settings;
 pub use choose::choose;
 pub use folders::{cache_folder, data_folder};
 pub use project::Project;
-pub use settings::{DateStyle, KeyChoice, LayoutChoice, Settings, ThemeChoice};
+pub use settings::{CommandChoice, DateStyle, LayoutChoice, Settings, ThemeChoice};
 
 pub const DEFAULT_FILE: &str = include_str!("../../assets/config.toml");

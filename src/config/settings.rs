@@ -33,6 +33,17 @@ pub struct KeyChoice {
     pub place: String,
 }
 
+/// One of `[[commands]]`. Its key and its fields are checked where they are known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CommandChoice {
+    pub key: String,
+    pub name: String,
+    /// Never empty.
+    pub run: Vec<String>,
+    pub confirm: bool,
+    pub place: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub theme: ThemeChoice,
@@ -40,6 +51,7 @@ pub struct Settings {
     pub layout: LayoutChoice,
     pub date: DateStyle,
     pub keys: Vec<KeyChoice>,
+    pub commands: Vec<CommandChoice>,
 }
 
 impl Default for Settings {
@@ -50,6 +62,7 @@ impl Default for Settings {
             layout: LayoutChoice::Auto,
             date: DateStyle::Iso,
             keys: Vec::new(),
+            commands: Vec::new(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! An entry's diff, for which a partial clone may have to fetch.
 
-use crate::git::{Fetch, Repo};
-use crate::history::EntryRef;
+use crate::git::{Fetch, Pathspecs, Repo};
+use crate::history::{CommitRef, EntryRef};
 use crate::model::{Diff, ObjectId};
 
 /// The entry's changes against its first parent.
@@ -11,12 +11,28 @@ pub fn diff(
     fetch: Fetch,
     before_fetching: impl FnOnce(),
 ) -> Diff {
-    let commit = entry.commit();
-    let parent = entry.first_commit().first_parent();
+    diff_of(
+        repo,
+        [entry.first_commit(), entry.commit()],
+        &[],
+        fetch,
+        before_fetching,
+    )
+}
+
+/// The changes of a run of commits, within `paths` if there are any.
+pub fn diff_of(
+    repo: &Repo,
+    [oldest, commit]: [CommitRef<'_>; 2],
+    paths: &[Pathspecs],
+    fetch: Fetch,
+    before_fetching: impl FnOnce(),
+) -> Diff {
+    let parent = oldest.first_parent();
     // No tree has the null id, so a parent that can't be read is reported as a missing tree.
     let old_tree =
         (!commit.is_root()).then(|| parent.map_or(ObjectId::default(), |parent| parent.tree()));
-    let mut diff = repo.diff(old_tree, commit.tree());
+    let mut diff = repo.diff(old_tree, commit.tree(), paths);
     if !diff.lacks_objects() || !repo.is_partial_clone() {
         return diff;
     }
@@ -25,7 +41,7 @@ pub fn diff(
     } else {
         before_fetching();
         let fetched = repo.fetch_for_diff(parent.map(|parent| parent.id()), commit.id());
-        diff = repo.diff(old_tree, commit.tree());
+        diff = repo.diff(old_tree, commit.tree(), paths);
         match fetched {
             Ok(()) => "git fetched what this partial clone lacked.".to_owned(),
             Err(error) => format!("git could not fetch them: {error}"),

@@ -5,6 +5,6 @@ mod description;
 mod later;
 mod synced;
 
-pub use changes::diff;
+pub use changes::{diff, diff_of};
 pub use description::{Description, Quotes, git_messages};
 pub use later::{Changer, Later, LaterError};

@@ -3,7 +3,9 @@
 use anyhow::{Context, Result};
 use git2::{Delta, DiffFindOptions, DiffOptions, Patch};
 
-use super::convert::{lossy_line, to_oid};
+use super::contents::{ItemKind, TreeItem};
+use super::convert::{from_oid, lossy_line, to_oid};
+use super::pathspec::{Pathspec, Pathspecs};
 use super::program::{self, Fetch};
 use super::repo::Repo;
 use crate::model::{Change, Content, Diff, DiffLine, DiffLineKind, FileChange, ObjectId};
@@ -16,15 +18,23 @@ struct Budget {
 }
 
 impl Repo {
-    pub fn diff(&self, old_tree: Option<ObjectId>, new_tree: ObjectId) -> Diff {
-        self.try_diff(old_tree, new_tree).unwrap_or_else(|error| {
-            log::warn!("cannot compare the tree {new_tree} with its parent's: {error:#}");
-            let notice = "The changed files are unknown: this repository lacks the commit's trees.";
-            Diff {
-                files: Vec::new(),
-                notices: vec![notice.to_owned()],
-            }
-        })
+    /// It keeps to the files that any of `paths` takes, unless there are none.
+    pub fn diff(
+        &self,
+        old_tree: Option<ObjectId>,
+        new_tree: ObjectId,
+        paths: &[Pathspecs],
+    ) -> Diff {
+        self.try_diff(old_tree, new_tree, paths)
+            .unwrap_or_else(|error| {
+                log::warn!("cannot compare the tree {new_tree} with its parent's: {error:#}");
+                let notice =
+                    "The changed files are unknown: this repository lacks the commit's trees.";
+                Diff {
+                    notices: vec![notice.to_owned()],
+                    ..Diff::default()
+                }
+            })
     }
 
     /// Has git download whatever the diff of a commit needs.
@@ -47,7 +57,12 @@ impl Repo {
         Ok(self.git.odb()?.refresh()?)
     }
 
-    fn try_diff(&self, old_tree: Option<ObjectId>, new_tree: ObjectId) -> Result<Diff> {
+    fn try_diff(
+        &self,
+        old_tree: Option<ObjectId>,
+        new_tree: ObjectId,
+        paths: &[Pathspecs],
+    ) -> Result<Diff> {
         // Attribute look-ups read the index, which libgit2 cannot do when it is sparse or split.
         self.git
             .set_index(&mut git2::Index::new_ext(self.git.object_format())?)?;
@@ -64,8 +79,18 @@ impl Repo {
             lines: limits::DIFF_LINES,
             bytes: limits::DIFF_BYTES,
         };
-        let mut diff = Diff::default();
-        for (at, delta) in changes.deltas().enumerate().take(limits::DIFF_FILES) {
+        let wanted = || {
+            changes
+                .deltas()
+                .enumerate()
+                .filter(|(_, delta)| is_wanted(delta, paths))
+        };
+        let wanted_count = wanted().count();
+        let mut diff = Diff {
+            hidden: changes.deltas().len() - wanted_count,
+            ..Diff::default()
+        };
+        for (at, delta) in wanted().take(limits::DIFF_FILES) {
             let path = |file: git2::DiffFile<'_>| lossy_line(file.path_bytes().unwrap_or_default());
             let blobs = [delta.old_file(), delta.new_file()]
                 .into_iter()
@@ -104,7 +129,7 @@ impl Repo {
                     .to_owned(),
             );
         }
-        if budget.is_spent() || changes.deltas().len() > limits::DIFF_FILES {
+        if budget.is_spent() || wanted_count > limits::DIFF_FILES {
             let (lines, files) = (
                 text::counted(limits::DIFF_LINES, "line"),
                 text::counted(limits::DIFF_FILES, "file"),
@@ -122,6 +147,26 @@ impl Budget {
     fn is_spent(&self) -> bool {
         self.lines == 0 || self.bytes == 0
     }
+}
+
+/// A renamed file counts under either name.
+fn is_wanted(delta: &git2::DiffDelta<'_>, paths: &[Pathspecs]) -> bool {
+    let is_taken = |file: git2::DiffFile<'_>| {
+        let path = String::from_utf8_lossy(file.path_bytes().unwrap_or_default());
+        let kind = match file.mode() {
+            git2::FileMode::Commit => ItemKind::Submodule,
+            _ => ItemKind::File,
+        };
+        let item = TreeItem {
+            id: from_oid(file.id()),
+            kind,
+        };
+        let any_of = |list: &[Pathspec]| list.iter().any(|it| it.matches(&path, item));
+        paths
+            .iter()
+            .any(|it| any_of(&it.included) && !any_of(&it.excluded))
+    };
+    paths.is_empty() || is_taken(delta.old_file()) || is_taken(delta.new_file())
 }
 
 fn find_renames(changes: &mut git2::Diff<'_>) {
@@ -163,7 +208,12 @@ fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<C
                 ' ' => DiffLineKind::Context,
                 _ => DiffLineKind::Remark,
             };
-            let line = diff_line(kind, line.content());
+            let numbers = [line.old_lineno(), line.new_lineno()]
+                .map(|it| it.filter(|_| kind != DiffLineKind::Remark));
+            let line = DiffLine {
+                numbers,
+                ..diff_line(kind, line.content())
+            };
             (budget.lines, budget.bytes) = (
                 budget.lines - 1,
                 budget.bytes.saturating_sub(line.text.len()),
@@ -187,7 +237,11 @@ fn diff_line(kind: DiffLineKind, bytes: &[u8]) -> DiffLine {
     if bytes.len() > limits::DIFF_LINE_BYTES {
         text.push_str("… [line cut]");
     }
-    DiffLine { kind, text }
+    DiffLine {
+        kind,
+        numbers: [None; 2],
+        text,
+    }
 }
 
 #[cfg(test)]

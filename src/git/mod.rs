@@ -14,6 +14,7 @@ mod libgit2;
 mod location;
 mod mailmap;
 mod names;
+mod notes;
 mod objects;
 mod open;
 mod optional;
@@ -39,6 +40,7 @@ pub use contents::{
 pub use location::Location;
 pub use mailmap::Mailmap;
 pub use names::Named;
+pub use notes::GitNotes;
 pub use objects::{Objects, Peeled};
 pub use pathspec::Pathspecs;
 pub use program::Fetch;

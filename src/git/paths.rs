@@ -64,6 +64,12 @@ impl Repo {
             .map(real_path)
     }
 
+    /// Where a file of a tree is in the work tree, if it is still there. A tree's names can hold `..`.
+    pub fn working_file(&self, from_root: &str) -> Option<PathBuf> {
+        let file = self.worktree()?.join(Place::new("", from_root)?.path);
+        file.is_file().then_some(file)
+    }
+
     /// A path as typed in the current folder, made relative to the repository's root.
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
         let place = match typed.strip_prefix(":/") {

@@ -19,7 +19,7 @@ impl Repo {
     }
 
     /// The refs under each of `folders`, with what they point at. A tag's target may still be a tag object.
-    fn refs_under(&self, folders: &[&str]) -> Result<Vec<(String, ObjectId)>> {
+    pub(super) fn refs_under(&self, folders: &[&str]) -> Result<Vec<(String, ObjectId)>> {
         if !self.uses_reftable() {
             return ref_files::list(self.git.commondir(), folders);
         }

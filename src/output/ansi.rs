@@ -46,6 +46,7 @@ fn convert(style: Style) -> anstyle::Style {
         (Modifier::DIM, Effects::DIMMED),
         (Modifier::ITALIC, Effects::ITALIC),
         (Modifier::UNDERLINED, Effects::UNDERLINE),
+        (Modifier::REVERSED, Effects::INVERT),
         (Modifier::CROSSED_OUT, Effects::STRIKETHROUGH),
     ];
     let effects = effects

@@ -13,7 +13,7 @@ const BRACES: [(&str, &str); 2] = [("{{", "{"), ("}}", "}")];
 #[derive(Clone, Debug)]
 enum Part {
     Text(String),
-    Field(Field),
+    Field(&'static str, Field),
 }
 
 #[derive(Clone, Debug)]
@@ -22,6 +22,10 @@ pub struct Template {
 }
 
 impl Template {
+    pub fn new(typed: &str) -> Result<Self> {
+        Self::parse(typed, &[])
+    }
+
     /// For the command line, where a tab is hard to type.
     pub fn with_escapes(typed: &str) -> Result<Self> {
         Self::parse(typed, &ESCAPES)
@@ -37,8 +41,9 @@ impl Template {
             } else if let Some((name, after)) =
                 rest.strip_prefix('{').and_then(|it| it.split_once('}'))
             {
-                let field = choose("field", name, FIELDS)?;
-                template.parts.push(Part::Field(field));
+                let fields = FIELDS.iter().map(|&(name, field)| (name, (name, field)));
+                let (name, field) = choose("field", name, &Vec::from_iter(fields))?;
+                template.parts.push(Part::Field(name, field));
                 rest = after;
             } else if matches!(next, '{' | '}') {
                 bail!("a '{next}' stands alone; write a field as {{title}}, or the brace twice");
@@ -58,12 +63,26 @@ impl Template {
         }
     }
 
+    pub fn fields(&self) -> impl Iterator<Item = &'static str> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Field(name, _) => Some(*name),
+            Part::Text(_) => None,
+        })
+    }
+
+    pub fn text_before_fields(&self) -> &str {
+        match self.parts.first() {
+            Some(Part::Text(text)) => text,
+            _ => "",
+        }
+    }
+
     pub fn fill(&self, record: &Record<'_>) -> serde_json::Result<String> {
         let mut filled = String::new();
         for part in &self.parts {
             match part {
                 Part::Text(text) => filled.push_str(text),
-                Part::Field(field) => {
+                Part::Field(_, field) => {
                     let mut json = Vec::new();
                     field(record, &mut json)?;
                     filled.push_str(&text::clean_line(&plain(&serde_json::from_slice(&json)?)));

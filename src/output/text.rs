@@ -8,12 +8,12 @@ use ratatui::style::Style;
 use super::ansi::Ink;
 use crate::detail::{Description, Later};
 use crate::history::{EntryRef, History, Kind};
-use crate::model::{Diff, Status};
+use crate::model::{Diff, GitNote, Status};
 use crate::query::{Highlighter, Hit, Match};
 use crate::render::{
     self, DiffDocument, DiffParts, Line, Look, Related, UNLIMITED, addresses, words,
 };
-use crate::text;
+use crate::{limits, text};
 
 /// Most names fit in the wider column. In a narrow terminal the title needs the room more.
 const WIDEST_AUTHOR: usize = 18;
@@ -23,8 +23,6 @@ const NARROW_BELOW: usize = 100;
 const NARROWEST_TITLE: usize = 20;
 /// One space would not tell a column's end from the space in a name.
 const COLUMN_GAP: usize = 2;
-/// A diff is coloured this many lines at a time, so that the pager has its first page at once.
-const COLOURED_AT_ONCE: usize = 1_000;
 
 pub struct Printer<'a> {
     pub out: &'a mut dyn Write,
@@ -139,6 +137,10 @@ impl Printer<'_> {
         Ok(())
     }
 
+    pub fn git_notes(&mut self, entry: EntryRef<'_>, notes: &[GitNote]) -> io::Result<()> {
+        self.lines(render::commits::notes(entry, notes, self.look))
+    }
+
     pub fn later(
         &mut self,
         history: &History,
@@ -154,17 +156,17 @@ impl Printer<'_> {
             width: UNLIMITED,
             ..self.look
         };
-        let (document, lines) = DiffDocument::new(diff, parts, look);
-        self.lines([Line::default()])?;
-        for (nth, stretch) in lines.chunks(COLOURED_AT_ONCE).enumerate() {
-            let (start, mut stretch) = (nth * COLOURED_AT_ONCE, stretch.to_vec());
-            document
-                .coloured(start..start + stretch.len(), look)
-                .into_iter()
-                .for_each(|(row, line)| stretch[row - start] = line);
-            self.lines(stretch)?;
+        let code = diff.files.iter().flat_map(|file| file.lines());
+        let bytes: usize = code.map(|line| line.text.len() + 1).sum();
+        let mut lines = vec![Line::default()];
+        let document = DiffDocument::new(diff, parts, look, &mut lines);
+        if self.ink == Ink::Plain || bytes > limits::HIGHLIGHT_DIFF_BYTES {
+            return self.lines(lines);
         }
-        Ok(())
+        for (row, line) in document.coloured(0..lines.len(), look) {
+            lines[row] = line;
+        }
+        self.lines(lines)
     }
 }
 

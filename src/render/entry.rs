@@ -15,7 +15,11 @@ use crate::{limits, text};
 
 const UNREADABLE: &str = "This commit can no longer be read; run git fsck.";
 
-fn with_page(entry: EntryRef<'_>, look: Look<'_>, fill: impl FnOnce(&mut Page<'_>)) -> Vec<Line> {
+pub(super) fn with_page(
+    entry: EntryRef<'_>,
+    look: Look<'_>,
+    fill: impl FnOnce(&mut Page<'_>),
+) -> Vec<Line> {
     let resolve = |cited: Cited<'_>| addresses::cited_page(entry, cited);
     let mut page = Page::new(look, entry.platform(), &resolve);
     fill(&mut page);
@@ -144,39 +148,6 @@ pub fn raw(entry: EntryRef<'_>, description: &Description, look: Look<'_>) -> Ve
         let message = description.raw.as_deref().unwrap_or(UNREADABLE);
         for line in message.trim_end().lines() {
             page.put(Line::styled(text::expand_tabs(line), Style::new()));
-        }
-    })
-}
-
-pub fn commits(entry: EntryRef<'_>, look: Look<'_>) -> Vec<Line> {
-    with_page(entry, look, |page| {
-        let is_one_of_them = entry.is_rebased() || entry.brought_in().len() == 0;
-        let own = is_one_of_them.then(|| entry.commit());
-        let (theme, count) = (look.theme, entry.brought_in().len() + own.iter().len());
-        page.put(Line::styled(text::counted(count, "commit"), theme.heading));
-        page.gap();
-        let commits = own.into_iter().chain(entry.brought_in());
-        for commit in commits.take(limits::LISTED_COMMITS) {
-            let Some(row) = commit.row() else { continue };
-            let title = commit
-                .own_entry()
-                .filter(|&id| !entry.other(id).is_rebased())
-                .map_or(row.title(), |id| words::title(entry.other(id)));
-            page.hang(Line::styled(commit.id().short() + " ", theme.number));
-            let line = Line::styled(title, Style::new())
-                .with(DOT, theme.quiet)
-                .with(commit.author(), theme.author)
-                .with(DOT, theme.quiet)
-                .with(look.dates.show(row.time()), theme.quiet);
-            page.put_prose(line);
-            page.outdent();
-        }
-        if count > limits::LISTED_COMMITS {
-            let limit = text::grouped(limits::LISTED_COMMITS);
-            page.put(Line::styled(
-                format!("[Only the newest {limit} are listed.]"),
-                theme.warning,
-            ));
         }
     })
 }

@@ -3,6 +3,7 @@
 
 pub mod addresses;
 mod code;
+pub mod commits;
 mod dates;
 mod diff;
 mod entry;
@@ -25,10 +26,10 @@ mod verdict;
 pub mod words;
 
 pub use dates::Dates;
-pub use diff::{DiffDocument, DiffParts};
+pub use diff::{DiffDocument, DiffLayout, DiffParts, Spot};
 #[cfg(any(test, fuzzing))]
 pub use entry::loose_body;
-pub use entry::{commits, description, raw};
+pub use entry::{description, raw};
 pub use later::{later, later_problem};
 pub use line::{Line, UNLIMITED};
 pub use look::{Code, Look};

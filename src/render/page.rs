@@ -50,6 +50,10 @@ impl<'a> Page<'a> {
         }
     }
 
+    pub fn height(&self) -> usize {
+        self.lines.len()
+    }
+
     pub fn room(&self) -> usize {
         self.look
             .width

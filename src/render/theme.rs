@@ -93,6 +93,8 @@ pub struct Theme {
     pub bad: Style,
     pub added: Style,
     pub removed: Style,
+    pub added_word: Style,
+    pub removed_word: Style,
 }
 
 #[derive(Default, serde::Deserialize)]
@@ -122,6 +124,11 @@ impl Theme {
                 Style::new()
             }
         };
+        // Rounded to that cube, a dark green or red would be grey.
+        let word = |name: &str| match depth {
+            Depth::Ansi256 => style(&format!("{name}-256")),
+            _ => style(name),
+        };
         Self {
             quiet: style("quiet"),
             border: style("border"),
@@ -138,6 +145,8 @@ impl Theme {
             bad: style("bad"),
             added: tint("added"),
             removed: tint("removed"),
+            added_word: word("added-word"),
+            removed_word: word("removed-word"),
             depth,
             code_theme: file.code_theme,
         }

@@ -1,15 +1,25 @@
 //! What the UI hears and what it asks for. Every reply carries its request's key.
 
+use std::cell::LazyCell;
 use std::ops::Range;
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
+use anyhow::Result;
+
+use super::command::UserCommand;
+use super::needle::Needle;
+use crate::detail::Description;
 use crate::forge::{Progress, Wait};
-use crate::git::Fetch;
+use crate::git::{Fetch, Repo};
 use crate::history::{EntryId, EntryKey, History};
-use crate::query::{self, Hit, Query};
-use crate::render::{Background, DiffDocument, Line, Related, Theme};
+use crate::model::ObjectId;
+use crate::output::json::Record;
+use crate::query::{self, Hit, Match, Query};
+use crate::render::commits::ListedCommit;
+use crate::render::{Background, DiffDocument, DiffLayout, Line, Related, Spot, Theme};
 use crate::storage::Damage;
 
 pub enum Event {
@@ -24,7 +34,7 @@ pub enum Event {
     Searched(Results),
     Rendered(Page),
     Coloured {
-        key: PageKey,
+        diff: Arc<DiffDocument>,
         lines: Vec<(usize, Line)>,
     },
     Notice(Notice),
@@ -34,6 +44,9 @@ pub enum Event {
     /// A signal's number; a closed terminal counts as a hang-up.
     Terminated(u8),
     Crashed,
+    /// No more input is read until this is dropped, so that a program that starts now gets it all.
+    InputHeld(Sender<()>),
+    ProgramEnded(Launch, Option<Failure>),
 }
 
 pub enum SyncNews {
@@ -78,8 +91,56 @@ pub enum Effect {
         first: Option<u32>,
     },
     StopSync,
+    Launch(Launch),
+    /// Shows the terminal as the programs left it, until a key is pressed.
+    ShowOutput,
+    Pick(Choice),
     Suspend,
     Quit,
+}
+
+/// An entry that is handed over.
+pub struct Choice {
+    pub history: Arc<History>,
+    pub entry: EntryId,
+    pub why: Option<Match>,
+}
+
+impl Choice {
+    pub fn with_record<T>(
+        &self,
+        repo: &Repo,
+        take: impl FnOnce(&Record<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (objects, entry) = (repo.objects()?, self.history.entry(self.entry));
+        let description = LazyCell::new(|| Description::read(&objects, entry));
+        take(&Record {
+            later: None,
+            entry,
+            why: self.why,
+            description: &|| &description,
+        })
+    }
+}
+
+pub enum Launch {
+    Editor(Spot),
+    Command(Arc<UserCommand>, Choice),
+}
+
+impl Launch {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Editor(_) => "The editor",
+            Self::Command(command, _) => &command.name,
+        }
+    }
+}
+
+/// Why a program did not do its work.
+pub enum Failure {
+    NotStarted(String),
+    Ended(ExitStatus),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,17 +171,34 @@ pub enum View {
     Description,
     Raw,
     Commits,
+    /// One of the entry's commits, with its own diff.
+    Commit(ObjectId),
     Diff(Fetch),
     Later,
 }
 
-/// Everything that a page's lines depend on.
+impl View {
+    pub fn has_diff(self) -> bool {
+        matches!(self, Self::Diff(_) | Self::Commit(_))
+    }
+}
+
+/// How the user wants diffs shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DiffChoices {
+    pub layout: DiffLayout,
+    /// Also those outside the query's paths.
+    pub all_files: bool,
+}
+
+/// Everything that a page's lines depend on, but for the query's paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PageKey {
     /// Counts changes of the history and of the theme.
     pub epoch: u64,
     pub entry: EntryKey,
     pub view: View,
+    pub choices: DiffChoices,
     pub width: u16,
 }
 
@@ -135,7 +213,7 @@ pub struct PageRequest {
 
 /// Asks for the syntax colours of some rows of a diff.
 pub struct ColourRequest {
-    pub key: PageKey,
+    pub width: u16,
     pub diff: Arc<DiffDocument>,
     pub theme: Arc<Theme>,
     pub rows: Range<usize>,
@@ -149,6 +227,8 @@ pub struct Page {
     pub lines: Arc<Vec<Line>>,
     pub related: Arc<Vec<Related>>,
     pub diff: Option<Arc<DiffDocument>>,
+    /// Empty unless it is the list of commits.
+    pub commits: Vec<ListedCommit>,
     /// It is a diff that a partial clone could fetch the rest of.
     pub can_fetch: bool,
     /// The rows where `query` is found.
@@ -157,11 +237,9 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn file_rows(&self) -> &[usize] {
-        self.diff.as_ref().map_or(&[], |diff| &diff.file_rows)
-    }
-
-    pub fn hunk_rows(&self) -> &[usize] {
-        self.diff.as_ref().map_or(&[], |diff| &diff.hunk_rows)
+    /// What `diff:` terms ask for, where the page has a diff.
+    pub fn diff_needles(&self) -> impl Iterator<Item = Needle> {
+        let texts = self.query.diff_texts().filter(|_| self.diff.is_some());
+        texts.map(|text| Needle::Exact(text.to_owned()))
     }
 }

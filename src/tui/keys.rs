@@ -1,12 +1,12 @@
 //! The one table of actions. Dispatch, help, hints and the default config all read it.
 
-use std::fmt;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use anyhow::{Context, Result, bail};
 
-use crate::config::{KeyChoice, choose};
-use crate::text;
+use super::command::UserCommand;
+use super::key::Key;
+use crate::config::{Settings, choose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -23,6 +23,7 @@ pub enum Action {
     Accept,
     Cancel,
     Search,
+    Find,
     NextHit,
     PreviousHit,
     Back,
@@ -32,6 +33,8 @@ pub enum Action {
     Commits,
     Diff,
     Later,
+    SideBySide,
+    AllFiles,
     NextFile,
     PreviousFile,
     NextHunk,
@@ -39,11 +42,15 @@ pub enum Action {
     Open,
     CopyLink,
     CopyHash,
+    Edit,
+    Output,
     Reload,
     Sync,
     Help,
     Suspend,
     Quit,
+    /// One of the user's commands, by its place.
+    Command(usize),
 }
 
 /// Where an action works. In the search box, keys that edit text always do just that.
@@ -81,6 +88,7 @@ pub const TABLE: &[Row] = {
         row(Accept,       "accept",         Anywhere, "Enter",          "read, or follow"),
         row(Cancel,       "cancel",         Anywhere, "Esc",            "clear, or back out"),
         row(Search,       "search",         Panes,    "/",              "search"),
+        row(Find,         "find",           Panes,    "f",              "find in body or diff"),
         row(NextHit,      "next-hit",       Panes,    "n",              "next hit in the body"),
         row(PreviousHit,  "previous-hit",   Panes,    "N",              "previous hit"),
         row(Back,         "back",           Panes,    "[",              "go back"),
@@ -90,6 +98,8 @@ pub const TABLE: &[Row] = {
         row(Commits,      "commits",        Panes,    "c",              "commits"),
         row(Diff,         "diff",           Panes,    "d",              "files and diff"),
         row(Later,        "later",          Panes,    "l",              "what became of it"),
+        row(SideBySide,   "side-by-side",   Panes,    "s",              "diff side by side"),
+        row(AllFiles,     "all-files",      Panes,    "a",              "show hidden files"),
         row(NextFile,     "next-file",      Panes,    "}",              "next file in a diff"),
         row(PreviousFile, "previous-file",  Panes,    "{",              "previous file"),
         row(NextHunk,     "next-hunk",      Panes,    ")",              "next hunk"),
@@ -97,6 +107,8 @@ pub const TABLE: &[Row] = {
         row(Open,         "open",           Panes,    "o",              "open in the browser"),
         row(CopyLink,     "copy-link",      Panes,    "y",              "copy the link"),
         row(CopyHash,     "copy-hash",      Panes,    "Y",              "copy the hash"),
+        row(Edit,         "edit",           Panes,    "e",              "edit at this line"),
+        row(Output,       "output",         Panes,    "O",              "commands' output"),
         row(Reload,       "reload",         Panes,    "R",              "reload"),
         row(Sync,         "sync",           Panes,    "S",              "sync, or stop it"),
         row(Help,         "help",           Anywhere, "? F1",           "help"),
@@ -105,212 +117,134 @@ pub const TABLE: &[Row] = {
     ]
 };
 
-/// The first name of each key is the one shown.
-const NAMED_KEYS: &[(&str, KeyCode)] = &[
-    ("Up", KeyCode::Up),
-    ("Down", KeyCode::Down),
-    ("Left", KeyCode::Left),
-    ("Right", KeyCode::Right),
-    ("PgUp", KeyCode::PageUp),
-    ("PageUp", KeyCode::PageUp),
-    ("PgDn", KeyCode::PageDown),
-    ("PageDown", KeyCode::PageDown),
-    ("Home", KeyCode::Home),
-    ("End", KeyCode::End),
-    ("Tab", KeyCode::Tab),
-    ("Enter", KeyCode::Enter),
-    ("Return", KeyCode::Enter),
-    ("Esc", KeyCode::Esc),
-    ("Escape", KeyCode::Esc),
-    ("Space", KeyCode::Char(' ')),
-    ("Backspace", KeyCode::Backspace),
-    ("Delete", KeyCode::Delete),
-    ("Insert", KeyCode::Insert),
-];
-const MODIFIERS: &[(&str, KeyModifiers)] = &[
-    ("Ctrl", KeyModifiers::CONTROL),
-    ("Alt", KeyModifiers::ALT),
-    ("Shift", KeyModifiers::SHIFT),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key {
-    code: KeyCode,
-    modifiers: KeyModifiers,
-}
-
-impl From<KeyEvent> for Key {
-    /// Terminals differ in whether Shift is reported beside the character that it made.
-    fn from(
-        KeyEvent {
-            code, modifiers, ..
-        }: KeyEvent,
-    ) -> Self {
-        let (code, modifiers) = match code {
-            KeyCode::BackTab => (KeyCode::Tab, modifiers | KeyModifiers::SHIFT),
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::CONTROL) => (
-                KeyCode::Char(c.to_ascii_lowercase()),
-                modifiers - KeyModifiers::SHIFT,
-            ),
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::SHIFT) => (
-                KeyCode::Char(c.to_ascii_uppercase()),
-                modifiers - KeyModifiers::SHIFT,
-            ),
-            _ => (code, modifiers),
-        };
-        Self { code, modifiers }
-    }
-}
-
-impl Key {
-    pub fn parse(typed: &str) -> Result<Self> {
-        let mut rest = if typed == " " { typed } else { typed.trim() };
-        let mut modifiers = KeyModifiers::NONE;
-        while let Some((modifier, after)) = rest
-            .split_once(['-', '+'])
-            .filter(|(modifier, after)| !modifier.is_empty() && !after.is_empty())
-        {
-            match choose("modifier", modifier, MODIFIERS) {
-                Ok(modifier) => (modifiers, rest) = (modifiers | modifier, after.trim()),
-                Err(_) if choose("", rest, NAMED_KEYS).is_ok() => break,
-                Err(error) => return Err(error),
-            }
-        }
-        let function = rest
-            .strip_prefix(['f', 'F'])
-            .and_then(|number| number.parse().ok())
-            .filter(|number| (1..=24).contains(number));
-        let code = match (rest.parse::<char>(), function) {
-            (Ok(c), _) if !c.is_control() => KeyCode::Char(c),
-            (_, Some(number)) => KeyCode::F(number),
-            _ => choose("key", rest, NAMED_KEYS)?,
-        };
-        Ok(KeyEvent::new(code, modifiers).into())
-    }
-
-    #[cfg(test)]
-    pub fn event(self) -> KeyEvent {
-        KeyEvent::new(self.code, self.modifiers)
-    }
-
-    fn edits_text(self) -> bool {
-        let types = matches!(self.code, KeyCode::Char(_)) && self.modifiers.is_empty();
-        types
-            || matches!(
-                self.code,
-                KeyCode::Left
-                    | KeyCode::Right
-                    | KeyCode::Home
-                    | KeyCode::End
-                    | KeyCode::Backspace
-                    | KeyCode::Delete
-            )
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        MODIFIERS
-            .iter()
-            .filter(|(_, modifier)| self.modifiers.contains(*modifier))
-            .try_for_each(|(name, _)| write!(f, "{name}-"))?;
-        match (
-            NAMED_KEYS.iter().find(|(_, code)| *code == self.code),
-            self.code,
-        ) {
-            (Some((name, _)), _) => f.write_str(name),
-            (None, KeyCode::Char(c)) if self.modifiers.contains(KeyModifiers::CONTROL) => {
-                write!(f, "{}", c.to_ascii_uppercase())
-            }
-            (None, KeyCode::Char(c)) => f.write_str(&text::clean_line(&c.to_string())),
-            (None, code) => write!(f, "{code}"),
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Typing,
     Browsing,
 }
 
+#[derive(Clone, Copy)]
+struct Binding {
+    key: Key,
+    action: Action,
+    reach: Reach,
+}
+
+impl Row {
+    fn bound_to(&self, key: Key) -> Binding {
+        Binding {
+            key,
+            action: self.action,
+            reach: self.reach,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Keymap {
-    bindings: Vec<(Key, &'static Row)>,
+    bindings: Vec<Binding>,
+    pub commands: Vec<Arc<UserCommand>>,
 }
 
 impl Default for Keymap {
     fn default() -> Self {
         let keys = |row: &'static Row| {
-            row.keys
-                .split(' ')
-                .filter_map(move |key| Some((Key::parse(key).ok()?, row)))
+            let keys = row.keys.split(' ');
+            keys.filter_map(move |key| Some(row.bound_to(Key::parse(key).ok()?)))
         };
         Self {
             bindings: TABLE.iter().flat_map(keys).collect(),
+            commands: Vec::new(),
         }
     }
 }
 
+/// The user's bindings, each with the name of what it does.
+#[derive(Default)]
+struct Chosen<'a>(Vec<(Binding, &'a str)>);
+
+impl<'a> Chosen<'a> {
+    fn add(&mut self, binding: Binding, name: &'a str) -> Result<()> {
+        let clashes = |other: &Binding| other.key == binding.key && other.action != binding.action;
+        if let Some((_, other)) = self.0.iter().find(|(other, _)| clashes(other)) {
+            bail!(
+                "'{}' is bound to both '{other}' and '{name}'; give one of them another key",
+                binding.key
+            );
+        }
+        self.0.push((binding, name));
+        Ok(())
+    }
+}
+
 impl Keymap {
-    pub fn with_choices(choices: &[KeyChoice]) -> Result<Self> {
-        let mut keymap = Self::default();
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let (mut keymap, mut chosen) = (Self::default(), Chosen::default());
         let actions: Vec<_> = TABLE.iter().map(|row| (row.name, row)).collect();
-        let mut chosen: Vec<(Key, &Row)> = Vec::new();
-        for choice in choices {
+        for choice in &settings.keys {
             let mut apply = || {
                 let row = choose("action", &choice.action, &actions)?;
-                keymap
-                    .bindings
-                    .retain(|(_, bound)| bound.action != row.action);
-                for key in &choice.keys {
-                    let key = Key::parse(key)?;
-                    if let Some((_, other)) = chosen
-                        .iter()
-                        .find(|(taken, other)| *taken == key && other.action != row.action)
-                    {
-                        anyhow::bail!(
-                            "'{key}' is bound to both '{}' and '{}'; give one of them another key",
-                            other.name,
-                            row.name
-                        );
-                    }
-                    chosen.push((key, row));
-                }
-                Ok(())
+                keymap.bindings.retain(|bound| bound.action != row.action);
+                let mut keys = choice.keys.iter();
+                keys.try_for_each(|key| chosen.add(row.bound_to(Key::parse(key)?), row.name))
             };
             apply().with_context(|| choice.place.clone())?;
         }
+        for (nth, choice) in settings.commands.iter().enumerate() {
+            let mut apply = || {
+                keymap.commands.push(Arc::new(UserCommand::new(choice)?));
+                let (key, action) = (Key::parse(&choice.key)?, Action::Command(nth));
+                chosen.add(
+                    Binding {
+                        key,
+                        action,
+                        reach: Reach::Anywhere,
+                    },
+                    &choice.name,
+                )
+            };
+            apply().with_context(|| choice.place.clone())?;
+        }
+        let chosen = || chosen.0.iter().map(|&(binding, _)| binding);
         keymap
             .bindings
-            .retain(|(key, _)| chosen.iter().all(|(taken, _)| taken != key));
-        keymap.bindings.extend(chosen);
+            .retain(|bound| chosen().all(|taken| taken.key != bound.key));
+        keymap.bindings.extend(chosen());
         // There is always a way out.
-        let interrupt = Key::parse("Ctrl-C")?;
-        let quit = TABLE
-            .iter()
-            .find(|row| row.action == Action::Quit)
-            .filter(|_| keymap.action(interrupt, Mode::Browsing).is_none());
-        keymap.bindings.extend(quit.map(|row| (interrupt, row)));
+        let key = Key::parse("Ctrl-C")?;
+        if keymap.action(key, Mode::Browsing).is_none() {
+            keymap.bindings.push(Binding {
+                key,
+                action: Action::Quit,
+                reach: Reach::Anywhere,
+            });
+        }
         Ok(keymap)
     }
 
-    fn working(&self, mode: Mode) -> impl Iterator<Item = &(Key, &'static Row)> {
-        self.bindings.iter().filter(move |(key, row)| {
-            mode == Mode::Browsing || (row.reach == Reach::Anywhere && !key.edits_text())
+    fn working(&self, mode: Mode) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().filter(move |it| {
+            mode == Mode::Browsing || (it.reach == Reach::Anywhere && !it.key.edits_text())
         })
     }
 
     pub fn action(&self, key: Key, mode: Mode) -> Option<Action> {
-        self.working(mode)
-            .find(|(bound, _)| *bound == key)
-            .map(|(_, row)| row.action)
+        Some(self.working(mode).find(|it| it.key == key)?.action)
     }
 
     pub fn keys(&self, action: Action, mode: Mode) -> impl Iterator<Item = String> {
-        self.working(mode)
-            .filter(move |(_, row)| row.action == action)
-            .map(|(key, _)| key.to_string())
+        let bound = self.working(mode).filter(move |it| it.action == action);
+        bound.map(|it| it.key.to_string())
+    }
+
+    /// Whether pressing it can give the terminal to another program. `y` confirms a command.
+    pub fn may_launch(&self, key: Key) -> bool {
+        let confirms = !self.commands.is_empty() && key.to_string().eq_ignore_ascii_case("y");
+        confirms
+            || matches!(
+                self.action(key, Mode::Browsing),
+                Some(Action::Edit | Action::Command(_))
+            )
     }
 
     pub fn as_commented_config(&self) -> String {
@@ -328,10 +262,9 @@ impl Keymap {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::Settings;
 
     fn keymap(keys: &str) -> Result<Keymap> {
-        Keymap::with_choices(&Settings::parse(&format!("[keys]\n{keys}"), "f")?.keys)
+        Keymap::new(&Settings::parse(&format!("[keys]\n{keys}"), "f")?)
     }
 
     #[test]
@@ -347,6 +280,21 @@ mod tests {
                 None,
                 Some(Action::Quit)
             ]
+        );
+    }
+
+    #[test]
+    fn a_key_from_an_older_config_wins_over_a_newer_default() {
+        let keymap =
+            keymap("zoom = 'f'\ndiff = 's'\n[[commands]]\nkey = 'e'\nrun = ['true']").unwrap();
+        let action = |key| {
+            keymap
+                .action(Key::parse(key).unwrap(), Mode::Browsing)
+                .unwrap()
+        };
+        assert_eq!(
+            ["f", "s", "e"].map(action),
+            [Action::Zoom, Action::Diff, Action::Command(0)]
         );
     }
 

@@ -40,6 +40,8 @@ pub struct Needs {
     pub choice: LayoutChoice,
     pub focus: Pane,
     pub zoomed: bool,
+    /// The body holds a diff, which wants the whole width and most of the height.
+    pub diff: bool,
     pub hits: usize,
     pub references: usize,
 }
@@ -66,7 +68,9 @@ impl Areas {
             ..Self::default()
         };
         let side_by_side = needs.choice == LayoutChoice::SideBySide
-            || (needs.choice == LayoutChoice::Auto && screen.width >= SIDE_BY_SIDE_FROM);
+            || (needs.choice == LayoutChoice::Auto
+                && !needs.diff
+                && screen.width >= SIDE_BY_SIDE_FROM);
         if needs.zoomed
             || screen.height
                 < if side_by_side {
@@ -96,7 +100,9 @@ impl Areas {
                 ..main
             }
         } else {
-            let most = if matches!(needs.focus, Pane::Search | Pane::List) {
+            let most = if needs.diff {
+                main.height / 8
+            } else if matches!(needs.focus, Pane::Search | Pane::List) {
                 main.height / 3
             } else {
                 main.height / 5
@@ -104,6 +110,10 @@ impl Areas {
             areas.list = rows(main, 0, share(needs.hits, most).max(most.min(3)) + 2);
             rows(main, areas.list.height - 1, main.height)
         };
+        if needs.diff && needs.focus != Pane::References {
+            areas.body = reading;
+            return areas;
+        }
         let most = reading.height
             / if needs.focus == Pane::References {
                 2

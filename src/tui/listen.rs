@@ -3,11 +3,14 @@
 use crossterm::event::{self, Event as Input, KeyCode, KeyModifiers, MouseEventKind};
 
 use super::events::{Event, Events};
+use super::keys::Keymap;
 use super::workers::spawn;
 use crate::render::Background;
 
 pub const BACKGROUND_QUERY: &[u8] = b"\x1b]11;?\x1b\\";
 pub const HANG_UP: u8 = 1;
+/// SIGINT and SIGQUIT, which a terminal sends to every program that it runs.
+pub const FROM_KEYBOARD: [u8; 2] = [2, 3];
 const REPLY_START: &str = "11;rgb";
 
 /// Picks the answer to `BACKGROUND_QUERY` out of the input, where crossterm reports it as keys.
@@ -73,17 +76,23 @@ fn background_in(reply: &str) -> Option<Background> {
     })
 }
 
-pub fn to_input(events: &Events) {
-    spawn(events, |events| {
+pub fn to_input(events: &Events, keymap: Keymap) {
+    spawn(events, move |events| {
         let mut filter = ReplyFilter::default();
         while let Ok(input) = event::read() {
             // A pointer that only moves is not worth a frame.
             if !matches!(input, Input::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)))
             {
+                let may_launch = matches!(input, Input::Key(key) if keymap.may_launch(key.into()));
                 filter
                     .pass(input)
                     .into_iter()
                     .for_each(|event| events.send(event));
+                if may_launch {
+                    let (hold, released) = std::sync::mpsc::channel();
+                    events.send(Event::InputHeld(hold));
+                    while released.recv().is_ok() {}
+                }
             }
         }
         events.send(Event::Terminated(HANG_UP));
@@ -107,9 +116,9 @@ pub fn to_signals(events: &Events) -> std::io::Result<()> {
         }
     });
     // When a terminal closes without a signal, crossterm reads its end of file in a loop for ever.
-    spawn(events, |events| {
-        let stdout = std::io::stdout();
-        let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    let tty = super::tty::open()?;
+    spawn(events, move |events| {
+        let mut watched = [PollFd::new(&tty, PollFlags::empty())];
         while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
         if watched[0]
             .revents()

@@ -1,13 +1,19 @@
 //! The terminal UI. One channel carries every event; the loop waits for one, drains the rest and draws once.
 
 mod app;
+mod command;
+mod editor;
 mod events;
+mod key;
 mod keys;
+mod launcher;
 mod layout;
 mod listen;
+mod needle;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod tty;
 mod view;
 mod workers;
 
@@ -26,8 +32,9 @@ use crate::load::{CacheUse, Plan, Selection};
 use crate::query::Within;
 use crate::render::{Background, Dates, Depth, Theme};
 use crate::storage::catch_damage;
-use app::App;
-use events::{Effect, Event, Events};
+use app::{App, Picking};
+use events::{Choice, Effect, Event, Events};
+use launcher::Launcher;
 use terminal::Session;
 use workers::{Load, Loader, Searches, Workers};
 
@@ -45,13 +52,21 @@ pub struct Start {
     pub settings: Settings,
     pub keymap: Keymap,
     pub depth: Depth,
+    /// `Enter` ends it with the selected entry.
+    pub pick: bool,
+}
+
+pub enum Ending {
+    Quit,
+    Signalled(u8),
+    Picked(Choice),
 }
 
 /// Whether there is a screen to draw on and a keyboard to read. With stdin redirected, that is `/dev/tty`.
 pub fn can_run() -> bool {
     let has_keyboard =
         || io::stdin().is_terminal() || cfg!(windows) || std::fs::File::open("/dev/tty").is_ok();
-    io::stdout().is_terminal()
+    tty::open().is_ok()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
         && has_keyboard()
 }
@@ -65,14 +80,13 @@ fn crash() -> anyhow::Error {
     )
 }
 
-/// Returns the signal that ended it, if one did.
-pub fn run(start: Start) -> Result<Option<u8>> {
+pub fn run(start: Start) -> Result<Ending> {
     // The usual hook would print on the alternate screen, where it vanishes.
     panic::set_hook(Box::new(|info| drop(FIRST_PANIC.set(info.to_string()))));
     panic::catch_unwind(AssertUnwindSafe(|| event_loop(start))).unwrap_or_else(|_| Err(crash()))
 }
 
-fn event_loop(start: Start) -> Result<Option<u8>> {
+fn event_loop(start: Start) -> Result<Ending> {
     let Start {
         repo,
         plan,
@@ -84,6 +98,7 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         settings,
         keymap,
         depth,
+        pick,
     } = start;
     let (sender, events) = Events::channel();
     let dates = Dates {
@@ -95,10 +110,11 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         selection,
         cache,
     };
+    let mut launcher = Launcher::new(repo.location().clone());
     let mut workers = Workers::start(&sender, repo, loader, Searches::new(within, limit), dates)?;
     listen::to_signals(&sender)?;
     let mut session = Session::start(settings.mouse)?;
-    listen::to_input(&sender);
+    listen::to_input(&sender, keymap.clone());
     if cfg!(unix)
         && settings.theme == ThemeChoice::Auto
         && matches!(depth, Depth::Ansi256 | Depth::True)
@@ -114,23 +130,43 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
         &query,
         session.screen.size()?.into(),
     );
+    if pick {
+        app.picking = Picking::Open;
+    }
     loop {
-        let drawn = session.screen.draw(|frame| {
-            if let Err(damage) = catch_damage(|| view::draw(&app, frame.buffer_mut())) {
-                frame.buffer_mut().reset();
-                sender.send(Event::CacheDamaged(damage));
-            }
+        let drawn = (!session.shows_output).then(|| {
+            session.screen.draw(|frame| {
+                if let Err(damage) = catch_damage(|| view::draw(&app, frame.buffer_mut())) {
+                    frame.buffer_mut().reset();
+                    sender.send(Event::CacheDamaged(damage));
+                }
+            })
         });
-        if let Err(error) = drawn {
+        if let Some(Err(error)) = drawn {
             log::warn!("the terminal is gone: {error}");
-            return Ok(Some(listen::HANG_UP));
+            return Ok(Ending::Signalled(listen::HANG_UP));
         }
         for event in [events.recv()?]
             .into_iter()
             .chain(events.try_iter().take(EVENTS_PER_FRAME))
         {
             let event = match event {
-                Event::Terminated(signal) => return Ok(Some(signal)),
+                Event::Terminated(signal)
+                    if listen::FROM_KEYBOARD.contains(&signal) && launcher.has_just_ended() =>
+                {
+                    continue;
+                }
+                Event::Terminated(signal) => return Ok(Ending::Signalled(signal)),
+                Event::InputHeld(hold) => {
+                    drop(hold);
+                    continue;
+                }
+                Event::Terminal(Input::Key(key)) if session.shows_output => {
+                    if !key.is_release() {
+                        session.hide_output()?;
+                    }
+                    continue;
+                }
                 Event::Crashed => return Err(crash()),
                 Event::Continued => {
                     session.enter()?;
@@ -155,7 +191,20 @@ fn event_loop(start: Start) -> Result<Option<u8>> {
                         workers.copy(text);
                     }
                     Effect::Suspend => session.suspend()?,
-                    Effect::Quit => return Ok(None),
+                    Effect::Launch(launch) => match catch_damage(|| {
+                        launcher.run(&launch, &mut session)
+                    }) {
+                        Ok(failure) => {
+                            sender.send(Event::ProgramEnded(launch, failure?));
+                            // The terminal tells only the program in front of a new size.
+                            let size = session.screen.size()?;
+                            sender.send(Event::Terminal(Input::Resize(size.width, size.height)));
+                        }
+                        Err(damage) => sender.send(Event::CacheDamaged(damage)),
+                    },
+                    Effect::ShowOutput => session.show_output()?,
+                    Effect::Pick(choice) => return Ok(Ending::Picked(choice)),
+                    Effect::Quit => return Ok(Ending::Quit),
                 }
             }
         }

@@ -1,28 +1,40 @@
 //! Takes the terminal over, and gives it back on every way out.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::process::{Command, ExitStatus};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
+use crossterm::style::Print;
 use crossterm::terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, terminal};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-type Screen = Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+use super::tty;
+
+/// Undoes what a program may have left on: colours, line-drawing characters, a scrolling region,
+/// insert mode, the lack of wrapping, and reports of focus. The cursor stays where it is.
+const USUAL_MODES: &str = "\x1b[0m\x1b(B\x0f\x1b7\x1b[r\x1b8\x1b[4l\x1b[?7h\x1b[?1004l";
+
+type Screen = Terminal<CrosstermBackend<BufWriter<File>>>;
 
 pub struct Session {
     /// Never dropped: that would print to a terminal that may be gone, and panic.
     pub screen: std::mem::ManuallyDrop<Screen>,
+    tty: File,
     mouse: bool,
+    /// The terminal's own screen is shown, so nothing may be drawn.
+    pub shows_output: bool,
 }
 
 fn blank_screen() -> io::Result<std::mem::ManuallyDrop<Screen>> {
     Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
         1 << 16,
-        io::stdout(),
+        tty::open()?,
     )))
     .map(std::mem::ManuallyDrop::new)
 }
@@ -39,7 +51,9 @@ impl Session {
         crossterm::style::force_color_output(true);
         let mut session = Self {
             screen: blank_screen()?,
+            tty: tty::open()?,
             mouse,
+            shows_output: false,
         };
         session.enter()?;
         Ok(session)
@@ -47,16 +61,17 @@ impl Session {
 
     /// Also after a stop, when the shell has had the terminal.
     pub fn enter(&mut self) -> io::Result<()> {
+        self.shows_output = false;
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
+        execute!(&self.tty, EnterAlternateScreen, Clear(ClearType::All))?;
         // Older Windows consoles have no bracketed paste.
         carry_on(
             "switch bracketed paste on",
-            execute!(io::stdout(), EnableBracketedPaste),
+            execute!(&self.tty, EnableBracketedPaste),
         );
         if self.mouse {
-            execute!(io::stdout(), EnableMouseCapture)?;
+            execute!(&self.tty, EnableMouseCapture)?;
         }
         // Forgetting both frames makes the next draw a full one.
         self.screen.swap_buffers();
@@ -69,17 +84,19 @@ impl Session {
         if self.mouse {
             carry_on(
                 "release the mouse",
-                execute!(io::stdout(), DisableMouseCapture),
+                execute!(&self.tty, DisableMouseCapture),
             );
         }
         carry_on(
             "switch bracketed paste off",
-            execute!(io::stdout(), DisableBracketedPaste),
+            execute!(&self.tty, DisableBracketedPaste),
         );
-        carry_on(
-            "leave the screen",
-            execute!(io::stdout(), LeaveAlternateScreen, cursor::Show),
-        );
+        if !self.shows_output {
+            carry_on(
+                "leave the screen",
+                execute!(&self.tty, LeaveAlternateScreen, cursor::Show),
+            );
+        }
         carry_on("leave raw mode", terminal::disable_raw_mode());
     }
 
@@ -92,13 +109,44 @@ impl Session {
         self.enter()
     }
 
+    /// Gives a program the terminal until it ends. The inner result is the program's.
+    pub fn lend(&mut self, command: &mut Command) -> io::Result<io::Result<ExitStatus>> {
+        self.leave();
+        let status = tty::run(&self.tty, command);
+        carry_on(
+            "reset the terminal's modes",
+            execute!(&self.tty, Print(USUAL_MODES), DisableMouseCapture),
+        );
+        self.enter()?;
+        Ok(status)
+    }
+
+    pub fn show_output(&mut self) -> io::Result<()> {
+        self.leave();
+        self.shows_output = true;
+        terminal::enable_raw_mode()?;
+        execute!(
+            &self.tty,
+            cursor::SavePosition,
+            Print("[Press a key to go back to mergelog]")
+        )
+    }
+
+    pub fn hide_output(&mut self) -> io::Result<()> {
+        execute!(
+            &self.tty,
+            cursor::RestorePosition,
+            Clear(ClearType::UntilNewLine)
+        )?;
+        self.enter()
+    }
+
     pub fn ask_background(&self) -> io::Result<()> {
-        io::stdout().write_all(super::listen::BACKGROUND_QUERY)?;
-        io::stdout().flush()
+        (&self.tty).write_all(super::listen::BACKGROUND_QUERY)
     }
 
     pub fn copy(&self, text: &str) -> io::Result<()> {
-        execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
+        execute!(&self.tty, CopyToClipboard::to_clipboard_from(text))
     }
 }
 

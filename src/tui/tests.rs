@@ -14,7 +14,8 @@ use ratatui::layout::Rect;
 
 use super::app::App;
 use super::events::{Effect, Event};
-use super::keys::{Key, Keymap};
+use super::key::Key;
+use super::keys::Keymap;
 use super::workers::{Pages, Searches, colour};
 use super::{Start, view};
 use crate::config::Settings;
@@ -31,6 +32,9 @@ use crate::text;
 mod pty;
 
 mod digging;
+
+mod acting;
+mod reading;
 
 struct Demonstration {
     demo: Demo,
@@ -78,7 +82,7 @@ impl Driver {
         );
         let app = App::new(
             &settings,
-            Keymap::with_choices(&settings.keys).unwrap(),
+            Keymap::new(&settings).unwrap(),
             Theme::new(None, Depth::None),
             dates,
             "",
@@ -122,7 +126,15 @@ impl Driver {
                     Effect::Render(request) => self.pages.serve(request, &|| false, &send),
                     Effect::Colour(request) => send(colour(&request, self.app.dates)),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
-                    Effect::Reload | Effect::RebuildCache | Effect::Suspend | Effect::Quit => {}
+                    Effect::Launch(launch) => self.handed_over.push(launch.name().to_owned()),
+                    Effect::Pick(choice) => self
+                        .handed_over
+                        .push(words::name(choice.history.entry(choice.entry))),
+                    Effect::ShowOutput
+                    | Effect::Reload
+                    | Effect::RebuildCache
+                    | Effect::Suspend
+                    | Effect::Quit => {}
                 }
             }
         }
@@ -427,8 +439,9 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
             settings,
             keymap,
             depth: Depth::None,
+            pick: false,
         };
-        return println!("{}", super::run(start).unwrap_err());
+        return println!("{}", super::run(start).err().unwrap());
     }
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     command
@@ -446,7 +459,7 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
 
 fn any_input() -> impl Strategy<Value = Input> {
     static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        "Tab Shift-Tab Enter Esc F1 Up Down PgUp PgDn Backspace Ctrl-U Ctrl-W Ctrl-D j k g G z r c d n N [ ] { } ( ) / o y Y R 3 4 e 日".split(' ').collect()
+        "Tab Shift-Tab Enter Esc F1 Up Down PgUp PgDn Backspace Ctrl-U Ctrl-W Ctrl-D j k g G z r c d n N f s a [ ] { } ( ) / o y Y R 3 4 e 日".split(' ').collect()
     });
     let kinds = [
         MouseEventKind::ScrollDown,

@@ -130,3 +130,41 @@ fn a_diff_is_coloured_alike_on_either_side_of_its_thousandth_line() {
     assert_eq!(code.len(), 1_100);
     assert!(code[0].starts_with('\x1b') && code.iter().all(|line| *line == code[0]));
 }
+
+#[test]
+fn syntax_and_changed_words_are_coloured_up_to_a_size() {
+    let marks_words = |bytes: usize| {
+        let repo = Repo::new();
+        repo.write("a.c", "int slack;\n").commit("Before");
+        // The two hunks' headings and the lines of a.c take this much.
+        let filler = bytes - "@@ -1 +1 @@\nint slack;\nint taut;\n@@ -0,0 +1,100 @@\n".len();
+        let lines = ("x".repeat(4_999) + "\n").repeat(100);
+        repo.write("a.c", "int taut;\n")
+            .write("b.txt", &lines[lines.len() - filler..])
+            .commit("After (#1)");
+        let patch = repo.run(&["show", "1", "-p", "--color=always"]).out;
+        assert!(patch.contains("\x1b[32m+"));
+        !patch.contains("int taut")
+    };
+    assert!(marks_words(500_000) && !marks_words(500_001));
+}
+
+#[test]
+fn git_notes_come_from_the_refs_that_git_shows() {
+    let repo = two_pulls();
+    repo.git(&["notes", "add", "-m", "Tested in a \x1b[2Jgale"]);
+    repo.git(&["notes", "--ref=ci", "add", "-m", "All green"]);
+    let shown = || repo.run(&["show", "2"]).out;
+    assert!(shown().ends_with("Notes:\n  Tested in a ␛[2Jgale\n"));
+    repo.git(&["config", "notes.displayRef", "refs/notes/*"]);
+    assert!(shown().ends_with("gale\nNotes (ci):\n  All green\n"));
+    // Git spreads many notes over folders.
+    let hash = repo.head();
+    let import = format!(
+        "commit refs/notes/many\ncommitter A <a@example.org> 1 +0000\ndata 0\nM 644 inline {}/{}\ndata 4\nDeep\n",
+        &hash[..2],
+        &hash[2..]
+    );
+    repo.git_with_input(&["fast-import", "--quiet"], import.as_bytes());
+    assert!(shown().ends_with("Notes (many):\n  Deep\n"));
+}

@@ -1,5 +1,7 @@
 //! The real binary, on real repositories made with git.
 
+#[cfg(unix)]
+mod acting;
 mod branches;
 mod cache;
 mod changes;

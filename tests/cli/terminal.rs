@@ -296,3 +296,30 @@ fn damage_that_is_met_while_browsing_rebuilds_the_cache() {
             .contains("it is damaged, so it is rebuilt")
     );
 }
+
+#[test]
+fn a_commit_opens_with_its_git_note() {
+    let repo = sample();
+    repo.git(&["notes", "add", "-m", "Tested in a gale", "HEAD^2"]);
+    let mut terminal = opened(&repo.mergelog(&[]));
+    terminal.send("\rc");
+    terminal.wait_for("Tested in a gale");
+    terminal.send("\r");
+    terminal.wait_for("files changed");
+    terminal.wait_for("Tested in a gale");
+}
+
+#[test]
+fn wide_characters_behind_the_help_leave_its_border_whole() {
+    let repo = Repo::new();
+    for (number, start) in (1..=20).zip(["", "a"].into_iter().cycle()) {
+        repo.commit(&format!("{start}日本語の長い題名です (#{number})"));
+    }
+    let mut terminal = Terminal::start(&repo.mergelog(&[]), 110, 24);
+    terminal.wait_for("no revert found");
+    terminal.send("\x1bOP");
+    terminal.wait_until("the popup's left border", |output| {
+        let cell = |row| output.parser.screen().cell(row, 15);
+        (2..22).all(|row| cell(row).is_some_and(|cell| cell.contents() == "│"))
+    });
+}

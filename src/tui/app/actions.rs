@@ -1,10 +1,11 @@
 //! What each action does.
 
-use super::{App, Load, Overlay, Place, SearchBox, sync};
+use super::{App, Body, Load, Overlay, Picking, Place, SearchBox, sync};
 use crate::git::Fetch;
 use crate::history::EntryRef;
-use crate::render::{Destination, Related, addresses};
-use crate::tui::events::{Effect, Notice, Page, View};
+use crate::model::ObjectId;
+use crate::render::{Destination, DiffLayout, Related, addresses};
+use crate::tui::events::{Effect, Notice, View};
 use crate::tui::keys::{Action, TABLE};
 use crate::tui::layout::Pane;
 
@@ -36,7 +37,22 @@ impl App {
             }
             Action::Search => self.focus = Pane::Search,
             Action::Accept if self.focus == Pane::References => self.follow(),
-            Action::Accept => self.focus = Pane::Body,
+            Action::Accept if self.picking != Picking::Off && self.focus != Pane::Body => {
+                self.picking = Picking::Chosen
+            }
+            Action::Edit => self.edit(),
+            Action::Output => self.effects.push(Effect::ShowOutput),
+            Action::Command(nth) => self.run_command(nth),
+            Action::Accept => {
+                let commit = self
+                    .selected_commit()
+                    .filter(|_| self.focus != Pane::Search);
+                self.body.view = commit.map_or(self.body.view, View::Commit);
+                self.focus = Pane::Body;
+            }
+            Action::Find => self.start_find(),
+            Action::SideBySide => self.toggle_sides(),
+            Action::AllFiles => self.toggle_files(),
             Action::Cancel => self.back_out(),
             Action::Back | Action::Forward => self.travel(action),
             Action::Zoom => self.zoomed = !self.zoomed,
@@ -45,22 +61,23 @@ impl App {
             Action::Diff => self.toggle(View::Diff(Fetch::Allowed)),
             Action::Later => self.toggle(View::Later),
             Action::NextHit | Action::PreviousHit => {
-                self.jump("hit", |page| &page.hit_rows, action == Action::NextHit)
+                self.jump("hit", Body::hit_rows, action == Action::NextHit)
             }
             Action::NextFile | Action::PreviousFile => {
-                self.jump("file", Page::file_rows, action == Action::NextFile)
+                self.jump("file", Body::file_rows, action == Action::NextFile)
             }
             Action::NextHunk | Action::PreviousHunk => {
-                self.jump("hunk", Page::hunk_rows, action == Action::NextHunk)
+                self.jump("hunk", Body::hunk_rows, action == Action::NextHunk)
             }
             Action::Open => self.with_link(Effect::Open),
             Action::CopyLink => self.with_link(Effect::Copy),
-            Action::CopyHash => match self.subject() {
-                Some(entry) => self
-                    .effects
-                    .push(Effect::Copy(entry.commit().id().to_string())),
-                None => self.explain("No commit to copy here"),
-            },
+            Action::CopyHash => {
+                let inner = self.selected_commit().filter(|_| self.focus == Pane::Body);
+                match inner.or(self.subject().map(|entry| entry.commit().id())) {
+                    Some(commit) => self.effects.push(Effect::Copy(commit.to_string())),
+                    None => self.explain("No commit to copy here"),
+                }
+            }
             Action::Reload if self.load == Load::Done => {
                 self.list.pin();
                 self.load = Load::Again;
@@ -79,21 +96,21 @@ impl App {
         }
     }
 
-    fn explain(&mut self, problem: &str) {
+    pub(super) fn explain(&mut self, problem: &str) {
         self.notice = Some(Notice::Problem(problem.to_owned()));
     }
 
     pub(super) fn move_in(&mut self, pane: Pane, rows: isize) {
         match (&mut self.overlay, pane) {
             (Overlay::Help { scroll }, _) => {
-                *scroll = scroll.saturating_add_signed(rows).min(TABLE.len())
+                *scroll = scroll
+                    .saturating_add_signed(rows)
+                    .min(TABLE.len() + self.keymap.commands.len())
             }
             (_, Pane::Search | Pane::List) => self
                 .list
                 .select(self.list.selected.saturating_add_signed(rows)),
-            (_, Pane::Body) => self
-                .body
-                .scroll_to(self.body.scroll.saturating_add_signed(rows)),
+            (_, Pane::Body) => self.body.move_by(rows),
             (_, Pane::References) => {
                 self.body.reference = self.body.reference.saturating_add_signed(rows)
             }
@@ -104,6 +121,8 @@ impl App {
         match self.focus {
             Pane::Search if !self.search.text().is_empty() => self.search = SearchBox::new(""),
             Pane::Search => self.focus = Pane::List,
+            _ if self.body.found.is_some() => self.body.found = None,
+            _ if matches!(self.body.view, View::Commit(_)) => self.body.view = View::Commits,
             _ if self.zoomed => self.zoomed = false,
             _ if self.body.view != View::Description => self.body.view = View::Description,
             Pane::Body | Pane::References => self.focus = Pane::List,
@@ -125,7 +144,35 @@ impl App {
         }
     }
 
-    fn jump(&mut self, noun: &str, rows: fn(&Page) -> &[usize], forward: bool) {
+    fn toggle_sides(&mut self) {
+        let (layout, has_diff) = (self.body.choices.layout, self.body.view.has_diff());
+        self.body.choices.layout = match layout {
+            DiffLayout::SideBySide if has_diff => DiffLayout::Unified,
+            _ => DiffLayout::SideBySide,
+        };
+        if !has_diff {
+            self.toggle(View::Diff(Fetch::Allowed));
+        }
+    }
+
+    fn toggle_files(&mut self) {
+        if self.body.choices.all_files || self.body.hides_files() {
+            self.body.choices.all_files ^= true;
+        } else {
+            self.explain("No file is hidden here");
+        }
+    }
+
+    /// The commit that is open, or is selected in the list of commits.
+    fn selected_commit(&self) -> Option<ObjectId> {
+        match self.body.view {
+            _ if self.focus == Pane::References => None,
+            View::Commit(commit) => Some(commit),
+            _ => Some(self.body.selected_commit()?.id),
+        }
+    }
+
+    fn jump(&mut self, noun: &str, rows: fn(&Body) -> &[usize], forward: bool) {
         self.notice = Some(match self.body.jump(rows, forward) {
             Some((nth, count)) => Notice::Done(format!("{noun} {nth} of {count}")),
             None => Notice::Problem(format!("No {noun} to jump to here")),
@@ -140,7 +187,7 @@ impl App {
     }
 
     /// The entry that the selected reference leads to, or else the selected entry.
-    fn subject(&self) -> Option<EntryRef<'_>> {
+    pub(super) fn subject(&self) -> Option<EntryRef<'_>> {
         match self
             .selected_reference()
             .map(|reference| &reference.destination)

@@ -4,16 +4,31 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::render::{Line, Related, Theme};
-use crate::tui::events::{ColourRequest, Page, PageKey, View};
+use crate::render::commits::ListedCommit;
+use crate::render::{DiffDocument, Line, Related, Theme};
+use crate::tui::events::{ColourRequest, DiffChoices, Page, View};
+use crate::tui::needle::Needle;
 
 /// A diff is coloured in stretches of this many rows, as they come into view.
 const STRETCH: usize = 200;
 /// Rows left visible above a hit that is scrolled to.
 const LEAD: usize = 2;
 
+/// What the user asked to find, and where the page has it.
+pub struct Found {
+    pub typed: String,
+    pub needle: Needle,
+    pub rows: Vec<usize>,
+}
+
 pub struct Body {
     pub view: View,
+    pub choices: DiffChoices,
+    pub found: Option<Found>,
+    /// The selected place in the list of commits.
+    commit: usize,
+    /// How many rows are in view.
+    height: usize,
     pub page: Option<Page>,
     pub scroll: usize,
     pub reference: usize,
@@ -21,7 +36,7 @@ pub struct Body {
     /// The reference to select on the next entry's page, after going back.
     pub restore_reference: Option<usize>,
     /// The row of the last jump, from which the next one starts while it is in view.
-    jumped_to: Option<usize>,
+    pub jumped_to: Option<usize>,
     coloured: FxHashMap<usize, Line>,
     asked_to_colour: FxHashSet<usize>,
 }
@@ -30,6 +45,10 @@ impl Default for Body {
     fn default() -> Self {
         Self {
             view: View::Description,
+            choices: DiffChoices::default(),
+            found: None,
+            commit: 0,
+            height: 0,
             page: None,
             scroll: 0,
             reference: 0,
@@ -57,61 +76,164 @@ impl Body {
             .or_else(|| self.page.as_ref()?.lines.get(row))
     }
 
+    pub fn diff(&self) -> Option<&DiffDocument> {
+        self.page.as_ref()?.diff.as_deref()
+    }
+
+    pub fn hides_files(&self) -> bool {
+        self.diff().is_some_and(DiffDocument::hides_files)
+    }
+
+    pub fn file_rows(&self) -> &[usize] {
+        self.diff().map_or(&[], |diff| &diff.file_rows)
+    }
+
+    pub fn hunk_rows(&self) -> &[usize] {
+        self.diff().map_or(&[], |diff| &diff.hunk_rows)
+    }
+
+    /// What was asked for here comes before the query.
+    pub fn hit_rows(&self) -> &[usize] {
+        match (&self.found, &self.page) {
+            (Some(found), _) => &found.rows,
+            (None, page) => page.as_ref().map_or(&[], |page| &page.hit_rows),
+        }
+    }
+
+    /// The row that is being read.
+    pub fn here(&self) -> usize {
+        self.jumped_to.unwrap_or(self.scroll)
+    }
+
+    fn commits(&self) -> &[ListedCommit] {
+        let page = self.page.as_ref().filter(|_| self.view == View::Commits);
+        page.map_or(&[], |page| &page.commits)
+    }
+
+    pub fn selected_commit(&self) -> Option<&ListedCommit> {
+        self.commits().get(self.commit)
+    }
+
     pub fn show(&mut self, page: Page, height: usize) {
-        let old = self.page.take();
+        let old = self.page.replace(page.clone());
         let same_entry = old.as_ref().filter(|old| old.key.entry == page.key.entry);
         self.reference = self
             .restore_reference
             .take()
             .or(same_entry.map(|_| self.reference))
             .unwrap_or(0);
+        (self.commit, self.height) = (same_entry.map_or(0, |_| self.commit), height);
+        if let Some(found) = &mut self.found {
+            found.rows = rows_of(&found.needle, &page);
+        }
         match same_entry.filter(|old| {
             old.key.view == page.key.view && (old.query == page.query || page.hit_rows.is_empty())
         }) {
-            Some(old) => self.scroll = self.scroll * page.lines.len() / old.lines.len().max(1),
-            None => {
-                let hidden_hit = page
-                    .hit_rows
-                    .first()
-                    .filter(|&&row| row >= height && !matches!(page.key.view, View::Diff(_)));
-                self.scroll = hidden_hit.map_or(0, |row| row.saturating_sub(LEAD));
-                self.jumped_to = hidden_hit.copied();
+            Some(old) => {
+                self.scroll = same_place(old, &page, self.scroll);
+                self.jumped_to = self.jumped_to.map(|row| same_place(old, &page, row));
             }
+            None => self.open(&page),
         }
         if old.is_none_or(|old| old.key != page.key || !Arc::ptr_eq(&old.lines, &page.lines)) {
             self.coloured.clear();
         }
         // Colours that were asked for an earlier page may never come.
         self.asked_to_colour.clear();
-        self.page = Some(page);
     }
 
-    pub fn recolour(&mut self, key: PageKey, lines: Vec<(usize, Line)>) {
-        if self.page.as_ref().is_some_and(|page| page.key == key) {
+    /// Starts at the first hit. In a diff, the words of a title are too likely to be there by chance.
+    fn open(&mut self, page: &Page) {
+        self.scroll_to(0);
+        let is_sought = self.found.is_some() || page.diff_needles().next().is_some();
+        match self.hit_rows().first() {
+            Some(&row) if is_sought => self.reveal(row),
+            _ if !page.commits.is_empty() => self.select_commit(self.commit),
+            Some(&row) if row >= self.height && page.diff.is_none() => self.reveal(row),
+            _ => {}
+        }
+    }
+
+    pub fn recolour(&mut self, diff: &DiffDocument, lines: Vec<(usize, Line)>) {
+        if self.diff().is_some_and(|shown| std::ptr::eq(shown, diff)) {
             self.coloured.extend(lines);
         }
     }
 
-    pub fn scroll_to(&mut self, row: usize) {
+    fn scroll_to(&mut self, row: usize) {
         (self.scroll, self.jumped_to) = (row, None);
     }
 
+    /// Marks a row, and scrolls only if it is out of view.
+    fn reveal(&mut self, row: usize) {
+        if !(self.scroll..self.scroll + self.height).contains(&row) {
+            self.scroll = row.saturating_sub(LEAD.min(self.height / 2));
+        }
+        self.jumped_to = Some(row);
+        let commit = self.commits().iter().rposition(|it| it.rows.start <= row);
+        self.commit = commit.unwrap_or(self.commit);
+    }
+
+    /// Past the first commit and the last, the page scrolls on, since a note may stand there.
+    pub fn move_by(&mut self, rows: isize) {
+        let last = self.commits().len().saturating_sub(1);
+        match self.commit.saturating_add_signed(rows).min(last) {
+            commit if commit != self.commit && !self.commits().is_empty() => {
+                self.select_commit(commit)
+            }
+            _ => self.scroll_to(self.scroll.saturating_add_signed(rows)),
+        }
+    }
+
+    fn select_commit(&mut self, place: usize) {
+        self.commit = place;
+        if let Some(rows) = self.selected_commit().map(|commit| commit.rows.clone()) {
+            let top = if place == 0 { 0 } else { rows.start };
+            self.scroll_to(
+                self.scroll
+                    .min(top)
+                    .max(rows.end.saturating_sub(self.height)),
+            );
+        }
+    }
+
+    pub fn click(&mut self, row_in_view: usize) {
+        let row = self.scroll + row_in_view;
+        if row < self.len() && (self.diff().is_some() || !self.commits().is_empty()) {
+            self.reveal(row);
+        }
+    }
+
+    /// Goes to the first hit at or below the row `from`, or else to the first of all.
+    pub fn find(&mut self, typed: &str, from: usize) {
+        self.found = Needle::new(typed).map(|needle| Found {
+            typed: typed.to_owned(),
+            rows: self
+                .page
+                .as_ref()
+                .map_or_else(Vec::new, |page| rows_of(&needle, page)),
+            needle,
+        });
+        self.scroll_to(from);
+        let rows = self.found.as_ref().map_or(&[][..], |found| &found.rows);
+        if let Some(&row) = rows.iter().find(|&&row| row >= from).or(rows.first()) {
+            self.reveal(row);
+        }
+    }
+
     /// Goes to the next or previous of some rows, round the ends. Returns which one, if there are any.
-    pub fn jump(&mut self, rows: fn(&Page) -> &[usize], forward: bool) -> Option<(usize, usize)> {
-        let rows = rows(self.page.as_ref()?);
+    pub fn jump(&mut self, rows: fn(&Self) -> &[usize], forward: bool) -> Option<(usize, usize)> {
+        let (rows, here) = (rows(self), self.here());
         let last = rows.len().checked_sub(1)?;
-        let here = self.jumped_to.unwrap_or(self.scroll);
         let nth = match forward {
             true => rows.iter().position(|&row| row > here).unwrap_or(0),
             false => rows.iter().rposition(|&row| row < here).unwrap_or(last),
         };
-        let lead = if matches!(self.view, View::Diff(_)) {
-            0
-        } else {
-            LEAD
-        };
-        (self.scroll, self.jumped_to) = (rows[nth].saturating_sub(lead), Some(rows[nth]));
-        Some((nth + 1, rows.len()))
+        let row = rows[nth];
+        let is_heading = self.file_rows().contains(&row) || self.hunk_rows().contains(&row);
+        self.scroll = row.saturating_sub(if is_heading { 0 } else { LEAD });
+        self.reveal(row);
+        Some((nth + 1, last + 1))
     }
 
     /// Brings every position back in bounds, and asks for the colours of a diff's visible rows.
@@ -121,6 +243,7 @@ impl Body {
         height: usize,
         reference_rows: usize,
     ) -> Option<ColourRequest> {
+        self.height = height;
         self.scroll = self.scroll.min(self.len().saturating_sub(height.max(1)));
         self.reference = self.reference.min(self.related().len().saturating_sub(1));
         let last_offset = self.related().len().saturating_sub(reference_rows);
@@ -140,10 +263,26 @@ impl Body {
         // Only the newest request is served, so only it counts as asked.
         self.asked_to_colour = visible.clone().collect();
         Some(ColourRequest {
-            key: page.key,
+            width: page.key.width,
             diff: Arc::clone(diff),
             theme: Arc::clone(theme),
             rows: visible.start * STRETCH..visible.end * STRETCH,
         })
+    }
+}
+
+fn rows_of(needle: &Needle, page: &Page) -> Vec<usize> {
+    match &page.diff {
+        Some(diff) => diff.rows_with(&page.lines, &|line| needle.is_in(line)),
+        None => needle.rows(&page.lines),
+    }
+}
+
+/// Where a row went when its page was laid out again.
+fn same_place(old: &Page, new: &Page, row: usize) -> usize {
+    match old.diff.as_ref().zip(new.diff.as_ref()) {
+        Some((old, _)) if old.path_at(row).is_none() => row,
+        Some((old, new)) => new.same_place(old, row).unwrap_or(0),
+        None => row * new.lines.len() / old.lines.len().max(1),
     }
 }

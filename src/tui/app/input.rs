@@ -3,7 +3,7 @@
 use crossterm::event::{Event, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::{App, ListRow, Overlay};
+use super::{App, ListRow, Overlay, Picking, Prompt};
 use crate::tui::keys::Mode;
 use crate::tui::layout::Pane;
 
@@ -14,6 +14,18 @@ impl App {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => {
                 self.notice = None;
+                if self.picking == Picking::Chosen {
+                    self.picking = Picking::Open;
+                }
+                if let Some(Prompt::Confirm { launch, .. }) = self
+                    .prompt
+                    .take_if(|it| matches!(it, Prompt::Confirm { .. }))
+                {
+                    return self.answer(key, launch);
+                }
+                if let Some(Prompt::Find { from, .. }) = self.prompt {
+                    return self.press_in_find(key, from);
+                }
                 match self.keymap.action(key.into(), self.mode()) {
                     Some(action) => self.act(action),
                     None if self.mode() == Mode::Typing => {
@@ -23,6 +35,10 @@ impl App {
                     None => self.overlay = Overlay::None,
                 }
             }
+            Event::Paste(pasted) if self.prompt.is_some() => {
+                self.edit_find(|typed| typed.paste(&pasted))
+            }
+            Event::Mouse(_) if self.prompt.is_some() => {}
             Event::Paste(pasted) => {
                 if self.focus != Pane::Search {
                     self.search = super::SearchBox::new("");
@@ -40,6 +56,7 @@ impl App {
     fn on_edit(&mut self) {
         if self.searched.as_deref() != Some(self.search.text()) {
             self.list.end_visit();
+            self.body.found = None;
         }
     }
 
@@ -78,7 +95,8 @@ impl App {
                 }
             }
             Pane::References => self.body.reference = self.body.reference_offset + row,
-            Pane::Search | Pane::Body => {}
+            Pane::Body => self.body.click(row),
+            Pane::Search => {}
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The UI's state. `update` changes it and returns effects; it does no I/O.
 
+mod acting;
 mod actions;
 mod body;
+mod find;
 mod input;
 mod list;
 mod search_box;
@@ -15,7 +17,9 @@ pub use body::Body;
 pub use list::{List, ListRow};
 pub use search_box::SearchBox;
 
-use super::events::{Effect, Event, Notice, Page, PageKey, PageRequest, SearchRequest, View};
+use super::events::{
+    Effect, Event, Launch, Notice, Page, PageKey, PageRequest, SearchRequest, View,
+};
 use super::keys::{Action, Keymap, Mode};
 use super::layout::{Areas, Needs, Pane};
 use crate::config::{LayoutChoice, Settings};
@@ -38,6 +42,28 @@ pub enum Overlay {
     Help { scroll: usize },
 }
 
+/// A question in the bottom row, which takes the keys until it is answered.
+pub enum Prompt {
+    /// `from` is the row at the top of the body when it was asked.
+    Find {
+        typed: Box<SearchBox>,
+        from: usize,
+    },
+    Confirm {
+        question: String,
+        launch: Launch,
+    },
+}
+
+/// How far `--pick` has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Picking {
+    Off,
+    Open,
+    /// `Enter` was pressed, perhaps before the list was ready.
+    Chosen,
+}
+
 /// Somewhere that `[` and `]` return to.
 struct Place {
     typed: String,
@@ -54,6 +80,8 @@ pub struct App {
     pub body: Body,
     pub focus: Pane,
     pub overlay: Overlay,
+    pub prompt: Option<Prompt>,
+    pub picking: Picking,
     pub load: Load,
     pub sync: sync::Syncing,
     pub notice: Option<Notice>,
@@ -91,6 +119,8 @@ impl App {
             body: Body::default(),
             focus: Pane::Search,
             overlay: Overlay::None,
+            prompt: None,
+            picking: Picking::Off,
             load: Load::First { commits_read: 0 },
             sync: sync::Syncing::default(),
             notice: None,
@@ -119,6 +149,7 @@ impl App {
                 choice: self.layout,
                 focus: self.focus,
                 zoomed: self.zoomed,
+                diff: self.body.view.has_diff(),
                 hits,
                 references: self.body.related().len(),
             },
@@ -174,17 +205,23 @@ impl App {
                 self.list.show(results, is_latest);
             }
             Event::Rendered(page) => self.on_page(page),
-            Event::Coloured { key, lines } => self.body.recolour(key, lines),
+            Event::Coloured { diff, lines } => self.body.recolour(&diff, lines),
             Event::Notice(notice) => self.notice = Some(notice),
             Event::Sync(news) => {
                 let (effect, notice) = self.sync.hear(news);
                 self.effects.extend(effect);
                 self.notice = notice.or(self.notice.take());
             }
-            Event::Progress { .. } | Event::Continued | Event::Terminated(_) | Event::Crashed => {}
+            Event::ProgramEnded(launch, failure) => self.on_program_end(&launch, failure),
+            Event::Progress { .. }
+            | Event::InputHeld(_)
+            | Event::Continued
+            | Event::Terminated(_)
+            | Event::Crashed => {}
         }
         self.request_search();
         self.request_page();
+        self.pick_when_sure();
         let areas = self.areas();
         self.list
             .keep_selection_visible(areas.inside(Pane::List).height.into());
@@ -260,14 +297,14 @@ impl App {
             return;
         };
         let entry_key = results.history.entry(entry).key();
-        // Only asking for a diff may start a download. Moving on does not.
-        if matches!(self.body.view, View::Diff(_))
-            && self
-                .requested
-                .as_ref()
-                .is_some_and(|(key, _)| key.entry != entry_key)
-        {
-            self.body.view = View::Diff(Fetch::Never);
+        let asked = self.requested.as_ref();
+        if asked.is_some_and(|(key, _)| key.entry != entry_key) {
+            self.body.view = match self.body.view {
+                // Only asking for a diff may start a download. Moving on does not.
+                View::Diff(_) => View::Diff(Fetch::Never),
+                View::Commit(_) => View::Commits,
+                view => view,
+            };
         }
         let hidden_width = self
             .requested
@@ -280,6 +317,7 @@ impl App {
             epoch: self.epoch,
             entry: entry_key,
             view: self.body.view,
+            choices: self.body.choices,
             width,
         };
         if self

@@ -8,7 +8,7 @@ use ratatui::widgets::{Clear, Widget};
 use super::paint::{paint, paint_right};
 use crate::render::{Line, words};
 use crate::text;
-use crate::tui::app::{App, Load, Overlay};
+use crate::tui::app::{App, Load, Overlay, Picking, Prompt};
 use crate::tui::events::{Notice, View};
 use crate::tui::keys::{Action, Mode};
 use crate::tui::layout::Pane;
@@ -93,11 +93,25 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
 }
 
 pub fn status(app: &App, area: Rect, buffer: &mut Buffer) {
+    if let Some(Prompt::Find { typed, .. }) = &app.prompt {
+        let label = Line::styled(" Find: ", app.theme.accent.bold());
+        paint(buffer, area, 0, &label);
+        let x = area.x + label.width() as u16;
+        let field = Rect { x, ..area }.intersection(area);
+        if !field.is_empty() {
+            typed.area.render(field, buffer);
+        }
+        return;
+    }
     let problem = app
         .list
         .results
         .as_ref()
         .and_then(|results| results.problem.as_ref());
+    if let Some(Prompt::Confirm { question, .. }) = &app.prompt {
+        let line = Line::styled(format!(" {question}"), app.theme.warning.bold());
+        return paint(buffer, area, 0, &line.cut(area.width.into()));
+    }
     let line = match (&app.notice, problem) {
         (Some(Notice::Done(words)), _) => Line::styled(format!(" {words}"), app.theme.good),
         (Some(Notice::Problem(words)), _) => return whole_problem(app, words, area, buffer),
@@ -134,6 +148,12 @@ fn hints(app: &App, width: usize) -> Line {
     type Hints = &'static [(&'static [Action], &'static str)];
     let offered: Hints = match (app.focus, app.body.view) {
         _ if app.overlay != Overlay::None => &[(&[Up, Down], "scroll"), (&[Cancel], "close")],
+        (Pane::Search | Pane::List, _) if app.picking != Picking::Off => &[
+            (&[Up, Down], "select"),
+            (&[Accept], "pick"),
+            (&[NextPane], "panes"),
+            (&[Diff], "diff"),
+        ],
         (Pane::Search, _) => &[
             (&[Up, Down], "select"),
             (&[NextPane], "panes"),
@@ -147,9 +167,24 @@ fn hints(app: &App, width: usize) -> Line {
             (&[CopyLink], "copy"),
             (&[Search], "search"),
         ],
-        (_, View::Diff(_)) => &[
+        _ if app.body.found.is_some() => &[
+            (&[NextHit, PreviousHit], "next, previous hit"),
+            (&[Find], "find"),
+            (&[Cancel], "clear"),
+        ],
+        (_, View::Commits) => &[
+            (&[Accept], "open the commit"),
+            (&[NextPane], "panes"),
+            (&[Find], "find"),
+            (&[Cancel], "back"),
+        ],
+        (_, View::Diff(_) | View::Commit(_)) => &[
+            (&[AllFiles], "all files"),
             (&[PreviousFile, NextFile], "file"),
             (&[PreviousHunk, NextHunk], "hunk"),
+            (&[Find], "find"),
+            (&[SideBySide], "sides"),
+            (&[Edit], "edit"),
             (&[NextPane], "panes"),
             (&[Zoom], "zoom"),
             (&[Cancel], "back"),
@@ -160,6 +195,7 @@ fn hints(app: &App, width: usize) -> Line {
             (&[Commits], "commits"),
             (&[Diff], "diff"),
             (&[Later], "later"),
+            (&[Find], "find"),
             (&[Raw], "raw"),
             (&[Open], "open"),
             (&[Zoom], "zoom"),
@@ -185,10 +221,16 @@ fn hints(app: &App, width: usize) -> Line {
         .filter_map(hint)
         .collect();
     let mut room = width.checked_sub(always.iter().map(Line::width).sum());
-    let fitting = offered.iter().filter_map(hint).take_while(|hint| {
-        room = room.and_then(|room| room.checked_sub(hint.width()));
-        room.is_some()
-    });
+    let applies =
+        |(actions, _): &&(&[Action], &str)| *actions != [AllFiles] || app.body.hides_files();
+    let fitting = offered
+        .iter()
+        .filter(applies)
+        .filter_map(hint)
+        .take_while(|hint| {
+            room = room.and_then(|room| room.checked_sub(hint.width()));
+            room.is_some()
+        });
     Line {
         spans: fitting
             .chain(always.iter().cloned())

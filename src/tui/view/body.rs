@@ -1,12 +1,18 @@
 //! The body pane.
 
+use std::ops::Range;
+
 use ratatui::buffer::Buffer;
 
-use super::paint::{caption, paint};
-use crate::render::words;
-use crate::tui::app::App;
-use crate::tui::events::View;
+use super::paint::{caption, mark_selected, paint};
+use crate::render::{Line, words};
+use crate::text;
+use crate::tui::app::{App, Body};
+use crate::tui::events::{Page, View};
 use crate::tui::layout::{Areas, Pane};
+
+/// A longer text would crowd the count out of the border.
+const QUOTED_CELLS: usize = 20;
 
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, body) = (areas.body_text(), &app.body);
@@ -20,34 +26,79 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
         View::Commits => " · commits",
         View::Later if body.view == page.key.view => " · later",
         View::Later => " · following its lines…",
+        View::Commit(id) => &format!(" · commit {}", id.short()),
         View::Diff(_) if body.view == page.key.view => " · diff",
         View::Diff(_) => " · reading the diff…",
     };
     let bottom = (body.scroll + usize::from(area.height)).min(body.len());
-    let position = if body.len() > area.height.into() {
-        format!("{}%", 100 * bottom / body.len())
-    } else {
-        String::new()
-    };
+    let position =
+        (body.len() > area.height.into()).then(|| format!("{}%", 100 * bottom / body.len()));
+    let name = words::name(page.history.entry(page.entry)) + view;
+    let file = body.diff().and_then(|diff| diff.path_at(body.scroll));
+    let mut remarks = Vec::from_iter(
+        [file.map(str::to_owned), find_count(body), position]
+            .into_iter()
+            .flatten(),
+    );
+    if text::width(&name) + text::width(&remarks.join(" · ")) + 6 > area.width.into()
+        && file.is_some()
+    {
+        remarks.remove(0);
+    }
     caption(
         app,
         Pane::Body,
         areas.body,
         buffer,
-        &(words::name(page.history.entry(page.entry)) + view),
-        &position,
+        &name,
+        &remarks.join(" · "),
     );
-    for (row, line) in (body.scroll..bottom)
-        .filter_map(|row| body.line(row))
-        .enumerate()
-    {
+    let inside = areas.inside(Pane::Body);
+    for (at, row) in (body.scroll..bottom).enumerate() {
+        let Some(line) = body.line(row) else { break };
+        let hits = hits_in(app, page, row, &line.text());
         paint(
             buffer,
             area,
-            row,
-            &line
-                .clone()
-                .highlighted(app.list.highlighter.in_body(&line.text()), app.theme.hit),
+            at,
+            &line.clone().highlighted(hits, app.theme.hit),
         );
+        if body
+            .selected_commit()
+            .is_some_and(|it| it.rows.contains(&row))
+        {
+            mark_selected(buffer, inside, at, &app.theme);
+        } else if body.jumped_to == Some(row) {
+            paint(buffer, inside, at, &Line::styled("▌", app.theme.accent));
+        }
     }
+}
+
+fn find_count(body: &Body) -> Option<String> {
+    let found = body.found.as_ref()?;
+    let count = match found.rows.len() {
+        0 => "no match".to_owned(),
+        count => text::counted(count, "hit"),
+    };
+    Some(format!(
+        "{}: {count}",
+        text::cut(&found.typed, QUOTED_CELLS)
+    ))
+}
+
+fn hits_in(app: &App, page: &Page, row: usize, shown: &str) -> Vec<Range<usize>> {
+    let mut hits = match &app.body.found {
+        Some(found) => found.needle.ranges_in_row(&page.lines, row),
+        None => {
+            let sought = page
+                .diff_needles()
+                .flat_map(|it| it.ranges_in_row(&page.lines, row));
+            sought.chain(app.list.highlighter.in_body(shown)).collect()
+        }
+    };
+    if let Some(diff) = &page.diff {
+        let column = |hit: &Range<usize>| text::width(text::prefix(shown, hit.start));
+        hits.retain(|hit| !diff.has_numbers_at(row, column(hit)));
+    }
+    hits
 }

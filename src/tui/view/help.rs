@@ -9,7 +9,7 @@ use super::paint::paint;
 use crate::render::Line;
 use crate::text;
 use crate::tui::app::App;
-use crate::tui::keys::{Mode, TABLE};
+use crate::tui::keys::{Action, Mode, TABLE};
 
 const KEYS_WIDTH: usize = 16;
 const COLUMN_WIDTH: usize = 38;
@@ -40,16 +40,22 @@ pub fn draw(app: &App, scroll: usize, buffer: &mut Buffer) {
     } else {
         1
     };
-    let mut lines = vec![Line::default(); TABLE.len().div_ceil(columns)];
+    // The user's commands come first, so that a small screen shows them.
+    let commands = app.keymap.commands.iter().enumerate();
+    let commands = commands.map(|(nth, command)| (Action::Command(nth), &*command.name));
+    let actions: Vec<_> = commands
+        .chain(TABLE.iter().map(|row| (row.action, row.help)))
+        .collect();
+    let mut lines = vec![Line::default(); actions.len().div_ceil(columns)];
     let rows = lines.len();
-    for (at, row) in TABLE.iter().enumerate() {
+    for (at, (action, help)) in actions.into_iter().enumerate() {
         let keys = app
             .keymap
-            .keys(row.action, Mode::Browsing)
+            .keys(action, Mode::Browsing)
             .collect::<Vec<_>>()
             .join(" ");
         lines[at % rows].push(text::pad(&keys, KEYS_WIDTH - 1) + " ", theme.accent);
-        lines[at % rows].push(text::pad(row.help, COLUMN_WIDTH - KEYS_WIDTH), Style::new());
+        lines[at % rows].push(text::pad(help, COLUMN_WIDTH - KEYS_WIDTH), Style::new());
     }
     lines.push(Line::default());
     lines.extend(LEGEND.map(|(label, words)| {
@@ -66,6 +72,13 @@ pub fn draw(app: &App, scroll: usize, buffer: &mut Buffer) {
         width,
         height,
     );
+    // A wide character that starts just left of the popup would be drawn over its border.
+    for y in (area.top()..area.bottom()).filter(|_| area.x > 0) {
+        let cell = &mut buffer[(area.x - 1, y)];
+        if text::width(cell.symbol()) > 1 {
+            cell.set_symbol(" ");
+        }
+    }
     Clear.render(area, buffer);
     Block::bordered()
         .border_style(theme.accent)

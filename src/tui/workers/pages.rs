@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::detail::{self, Description, Later, LaterError};
-use crate::git::{Fetch, Repo};
-use crate::query::{Highlighter, Query};
+use crate::git::{Fetch, GitNotes, Repo};
+use crate::history::CommitRef;
+use crate::model::{GitNote, ObjectId};
+use crate::query::Highlighter;
 use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Related};
 use crate::text;
 use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
@@ -14,6 +16,8 @@ use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
 pub struct Pages {
     repo: Repo,
     dates: Dates,
+    /// With the epoch that they were read in.
+    notes: Option<(u64, GitNotes)>,
     /// Kept because typing changes only its hits.
     last: Option<Page>,
 }
@@ -23,6 +27,7 @@ impl Pages {
         Self {
             repo,
             dates,
+            notes: None,
             last: None,
         }
     }
@@ -33,21 +38,39 @@ impl Pages {
         abandoned: &dyn Fn() -> bool,
         send: &dyn Fn(Event),
     ) {
-        let page = match self.last.take().filter(|last| last.key == request.key) {
+        let epoch = request.key.epoch;
+        if self
+            .notes
+            .as_ref()
+            .is_none_or(|(read_in, _)| *read_in != epoch)
+        {
+            self.notes = Some((epoch, self.repo.notes()));
+        }
+        let still_holds = |last: &Page| {
+            last.key == request.key
+                && (last.diff.is_none() || last.query.pathspecs == request.query.pathspecs)
+        };
+        let page = match self.last.take().filter(still_holds) {
             Some(last) => Ok(Page {
-                hit_rows: hit_rows(&last.lines, &request.query),
                 query: request.query,
                 ..last
             }),
-            None => self.render(&request, abandoned, &|page| send(Event::Rendered(page))),
+            None => self.render(&request, abandoned, &|page| {
+                send(Event::Rendered(with_hits(page)))
+            }),
         };
         if page.is_err() && abandoned() {
             return;
         }
         send(match page {
-            Ok(page) => Event::Rendered(self.last.insert(page).clone()),
+            Ok(page) => Event::Rendered(self.last.insert(with_hits(page)).clone()),
             Err(error) => Event::Notice(Notice::Problem(text::clean_line(&error.to_string()))),
         });
+    }
+
+    fn notes_of(&self, commit: ObjectId) -> Vec<GitNote> {
+        let notes = self.notes.as_ref();
+        notes.map_or_else(Vec::new, |(_, notes)| notes.of(&self.repo, commit))
     }
 
     /// Calls `meanwhile` with what can be shown before a slow step.
@@ -80,9 +103,29 @@ impl Pages {
             related: Arc::clone(&related),
             diff: None,
             can_fetch: false,
-            hit_rows: hit_rows(&lines, query),
+            commits: Vec::new(),
+            hit_rows: Vec::new(),
             lines: Arc::new(lines),
             query: Arc::clone(query),
+        };
+        let notes_under = |commit| render::commits::notes(entry, &self.notes_of(commit), look);
+        let with_diff = |mut lines: Vec<Line>, commits: [CommitRef<'_>; 2], fetch| {
+            let lists = query.pathspecs.iter().filter(|_| !key.choices.all_files);
+            let paths = lists.map(|list| self.repo.pathspecs(list));
+            let paths = paths.collect::<Result<Vec<_>>>()?;
+            let waiting = "This is a partial clone: git is fetching what the diff needs…";
+            let waiting = || page_of(Line::styled(waiting, theme.warning).wrap(look.width));
+            let changes =
+                detail::diff_of(&self.repo, commits, &paths, fetch, || meanwhile(waiting()));
+            let can_fetch =
+                fetch == Fetch::Never && changes.lacks_objects() && self.repo.is_partial_clone();
+            let parts = DiffParts::FilesAndPatch(key.choices.layout);
+            let document = DiffDocument::new(changes, parts, look, &mut lines);
+            anyhow::Ok(Page {
+                diff: Some(Arc::new(document)),
+                can_fetch,
+                ..page_of(lines)
+            })
         };
         Ok(match key.view {
             View::Description => {
@@ -92,18 +135,15 @@ impl Pages {
                     meanwhile(page_of(render::description(entry, &description, look)));
                 }
                 let code = Code::Highlighted;
-                page_of(render::description(
-                    entry,
-                    &description,
-                    Look { code, ..look },
-                ))
+                let mut lines = render::description(entry, &description, Look { code, ..look });
+                lines.extend(notes_under(entry.commit().id()));
+                page_of(lines)
             }
             View::Raw => page_of(render::raw(
                 entry,
                 &Description::read(&objects, entry),
                 look,
             )),
-            View::Commits => page_of(render::commits(entry, look)),
             View::Later => match Later::read(&self.repo, history, entry, abandoned) {
                 Ok(later) => {
                     let changers = later.changed_by.iter().map(|it| history.entry(it.entry));
@@ -118,19 +158,23 @@ impl Pages {
                     page_of(Line::styled(problem, theme.warning).wrap(look.width))
                 }
             },
-            View::Diff(fetch) => {
-                let waiting = "This is a partial clone: git is fetching what the diff needs…";
-                let waiting = || page_of(Line::styled(waiting, theme.warning).wrap(look.width));
-                let changes = detail::diff(&self.repo, entry, fetch, || meanwhile(waiting()));
-                let can_fetch = fetch == Fetch::Never
-                    && changes.lacks_objects()
-                    && self.repo.is_partial_clone();
-                let (document, lines) = DiffDocument::new(changes, DiffParts::FilesAndPatch, look);
+            View::Commits => {
+                let (lines, commits) = render::commits::list(entry, &|id| self.notes_of(id), look);
                 Page {
-                    diff: Some(Arc::new(document)),
-                    can_fetch,
+                    commits,
                     ..page_of(lines)
                 }
+            }
+            View::Commit(id) => {
+                let (commit, stored) = (history.commit(&id).zip(objects.commit(id)))
+                    .context("this commit can no longer be read; run git fsck")?;
+                let mut lines = render::commits::message(entry, commit, &stored.message, look);
+                lines.extend(notes_under(id));
+                lines.push(Line::default());
+                with_diff(lines, [commit; 2], Fetch::Allowed)?
+            }
+            View::Diff(fetch) => {
+                with_diff(Vec::new(), [entry.first_commit(), entry.commit()], fetch)?
             }
         })
     }
@@ -140,22 +184,28 @@ pub fn colour(request: &ColourRequest, dates: Dates) -> Event {
     let look = Look {
         theme: &request.theme,
         dates,
-        width: request.key.width.into(),
+        width: request.width.into(),
         code: Code::Highlighted,
         sync_key: None,
     };
     Event::Coloured {
-        key: request.key,
+        diff: Arc::clone(&request.diff),
         lines: request.diff.coloured(request.rows.clone(), look),
     }
 }
 
-fn hit_rows(lines: &[Line], query: &Query) -> Vec<usize> {
-    if query.terms.is_empty() {
-        return Vec::new();
-    }
-    let highlighter = Highlighter::new(query);
-    (0..lines.len())
-        .filter(|&row| highlighter.is_in(&lines[row].text()))
-        .collect()
+fn with_hits(page: Page) -> Page {
+    let (lines, highlighter) = (&page.lines, Highlighter::new(&page.query));
+    let needles: Vec<_> = page.diff_needles().collect();
+    let hit_rows = match &page.diff {
+        _ if page.query.terms.is_empty() => Vec::new(),
+        Some(diff) if needles.is_empty() => diff.rows_with(lines, &|line| highlighter.is_in(line)),
+        Some(diff) => {
+            diff.changed_rows_with(lines, &|line| needles.iter().any(|it| it.is_in(line)))
+        }
+        None => (0..lines.len())
+            .filter(|&row| highlighter.is_in(&lines[row].text()))
+            .collect(),
+    };
+    Page { hit_rows, ..page }
 }
