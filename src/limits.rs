@@ -29,3 +29,5 @@ pub const REPLY_BYTES: usize = 32 << 20;
 pub const CONFIG_BYTES: u64 = 1 << 20;
 /// The searchable text of all messages. Offsets into it have 32 bits, and folding can double a segment.
 pub const HISTORY_TEXT_BYTES: usize = 2 << 30;
+/// The reverts, re-lands and backports that one story follows. An entry's status follows them all.
+pub const STORY_EVENTS: usize = 100;

@@ -120,7 +120,17 @@ pub struct Commit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TipKind {
     Branch,
+    /// Its name starts with its remote's.
+    RemoteBranch,
     Tag,
+}
+
+/// What a repository tells of its default branch. The names are without a remote's.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct DefaultBranch {
+    /// Where the remote's `HEAD` points. Only `git clone` and `git remote set-head` record that.
+    pub of_remote: Option<String>,
+    pub checked_out: Option<String>,
 }
 
 /// A branch or tag, under its short name.
@@ -198,6 +208,8 @@ pub enum Source {
     Forge,
     Commit,
     Branch,
+    /// The name or the text of a news fragment that it added.
+    Fragment,
     Inferred,
 }
 

@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 
 use super::args::Search;
+use super::comparing::with_progress;
 use super::outcome::{Outcome, tell};
 use super::session::Session;
 use super::stdout;
@@ -67,6 +68,9 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     }
     let hits = session.limited(answer.hits);
     if session.options.wants_records() {
+        // Later lines come steadily, which is progress enough. A template may need no files at all.
+        let first = hits.iter().take(usize::from(session.options.json));
+        session.read_ahead(&history, first.map(|hit| hit.entry));
         print_records(session, &history, &hits, None)?;
     } else {
         let highlighter = Highlighter::new(&query);
@@ -90,7 +94,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     let subject = Subject::resolve(repo, typed, revision, announce_fetch)?;
     plan.extra = subject.commit();
     let history = session.load(&plan)?;
-    let hits = subject.hits(&history)?;
+    let hits = with_progress(&history, || subject.hits(&history))?;
     if hits.is_empty() {
         return Ok(no_match(&history, subject.query()));
     }
@@ -102,6 +106,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             .map_err(|error| anyhow!(render::later_problem(entry, &error)))
     });
     let later = later.transpose()?;
+    session.read_ahead(&history, hits.iter().map(|hit| hit.entry));
     if session.options.wants_records() {
         print_records(session, &history, &hits, later.as_ref())?;
         return Ok(Outcome::Found);
@@ -119,7 +124,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             if at > 0 {
                 writeln!(printer.out)?;
             }
-            let entry = history.entry(hit.entry);
+            let entry = history.entry(hit.entry).with_contents();
             let related = render::related(&objects, &history, entry);
             printer.show(entry, &Description::read(&objects, entry), &related)?;
         }
@@ -143,7 +148,7 @@ fn print_records(
 ) -> Result<()> {
     let (objects, mut out) = (session.repo.objects()?, session.stdout());
     for hit in hits {
-        let entry = history.entry(hit.entry);
+        let entry = history.entry(hit.entry).with_contents();
         let description = LazyCell::new(|| {
             let description = Description::read(&objects, entry);
             session.warn_of_gaps_in(&description);

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod comparing;
 mod excluded_terms;
 mod log_file;
 mod notes;

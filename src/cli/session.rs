@@ -3,18 +3,20 @@
 use std::cell::{OnceCell, RefCell, RefMut};
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 
 use super::args::{Options, Search};
+use super::comparing::{PATIENCE, with_progress};
 use super::outcome::{Outcome, tell};
 use super::stdout::Stdout;
+use crate::commits::Changes;
 use crate::config::{self, Settings};
 use crate::detail::Description;
 use crate::git::Repo;
-use crate::history::{History, SyncState};
+use crate::history::{EntryId, History, SyncState};
 use crate::load::{self, CacheUse, Plan, Selection};
 use crate::output::json::{self, Record};
 use crate::query::{Answer, Control, Query, Searcher, Within};
@@ -22,9 +24,6 @@ use crate::render::words;
 use crate::stopwatch::timed;
 use crate::storage::catch_damage;
 use crate::text;
-
-/// Work that ends sooner shows no progress, which would only flicker.
-const PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Session {
     pub repo: Repo,
@@ -34,6 +33,8 @@ pub struct Session {
     /// Opened at the first output, since that may start a pager.
     stdout: OnceCell<RefCell<Stdout>>,
     told: RefCell<Vec<String>>,
+    /// That of the last load. What it has read is saved at the end.
+    changes: RefCell<Option<Arc<Changes>>>,
 }
 
 impl Session {
@@ -46,11 +47,17 @@ impl Session {
             cache: folder.map_or(CacheUse::Off, CacheUse::On),
             stdout: OnceCell::new(),
             told: RefCell::default(),
+            changes: RefCell::default(),
         }
     }
 
     /// Runs a command, and runs it again without the cache's contents if they turn out to be damaged.
     pub fn run(mut self, command: impl Fn(&Self) -> Result<Outcome>) -> Result<Outcome> {
+        let command = |session: &Self| {
+            let outcome = command(session);
+            session.wrap_up_comparing();
+            outcome
+        };
         catch_damage(|| command(&self)).unwrap_or_else(|damage| {
             log::warn!("cache miss: it is damaged, so the command starts over: {damage}");
             self.cache = self.cache.rebuilding();
@@ -93,9 +100,28 @@ impl Session {
         if let SyncState::Unusable(problem) = loaded.history.sync_state() {
             self.warn(problem);
         }
+        self.changes.replace(loaded.history.changes().cloned());
         // The process is about to end, and freeing the history piece by piece would only delay that.
         std::mem::forget(Arc::clone(&loaded.history));
         Ok(loaded.history)
+    }
+
+    /// Compares files for some entries before any output, while progress can still be shown.
+    pub fn read_ahead(&self, history: &History, entries: impl Iterator<Item = EntryId>) {
+        with_progress(history, || {
+            entries.for_each(|id| history.entry(id).read_ahead())
+        });
+        self.wrap_up_comparing();
+    }
+
+    /// It comes early too, since a pager may keep the command waiting until it is killed.
+    fn wrap_up_comparing(&self) {
+        if let Some(changes) = &*self.changes.borrow() {
+            changes.save();
+            if changes.has_lacked() {
+                self.tell_once(words::LACKS_CONTENTS);
+            }
+        }
     }
 
     pub fn within(&self, search: &Search) -> Result<Within> {
@@ -127,12 +153,13 @@ impl Session {
                 }
             },
         };
-        let found = timed("search", || {
+        let search = || {
             let mut searcher = Searcher::new(within);
             let query = searcher.prepare(&self.repo, history, query, control.abandoned)?;
             let answer = searcher.find(&self.repo, history, &query, control)?;
             Ok((query, answer))
-        });
+        };
+        let found = timed("search", || with_progress(history, search));
         spinner.get().inspect(|spinner| spinner.finish_and_clear());
         found
     }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here depends on today's refs, so a fetch or a force-push invalidates none of it.
 
+mod changes;
 mod draft;
 mod ids;
 mod index;
@@ -18,6 +19,7 @@ mod synced;
 mod synced_builder;
 mod walk;
 
+pub use changes::{Change, Changes};
 pub use ids::NodeId;
 pub use people::{PersonId, PersonRef};
 pub use record::{Flag, Flags};

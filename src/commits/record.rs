@@ -21,11 +21,16 @@ pub enum Flag {
     Syncs,
     /// Its title undoes another.
     Undoes,
+    UndoesPartly,
+    /// Its title speaks of reverting, in any wording.
+    MentionsRevert,
+    /// It merges a release branch, or a release's tag.
+    MergesForward,
 }
 
 impl Flag {
     /// Few messages have these, and each load asks for all that do, so they are indexed.
-    pub(super) const RARE: [Self; 2] = [Self::Syncs, Self::Undoes];
+    pub(super) const RARE: [Self; 3] = [Self::Syncs, Self::Undoes, Self::MentionsRevert];
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -49,6 +49,12 @@ impl RecordsBuilder {
             (Flag::AnnouncesBackport, announces_backport),
             (Flag::Syncs, syncs),
             (Flag::Undoes, layers.undone().is_some()),
+            (Flag::UndoesPartly, layers.is_partial),
+            (Flag::MentionsRevert, title::mentions_revert(&pull.title)),
+            (
+                Flag::MergesForward,
+                commit.parents.len() > 1 && pull.merges_release_branch(),
+            ),
         ]);
         let mut place = |name, email| {
             self.people

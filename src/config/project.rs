@@ -16,6 +16,7 @@ enum Key {
     TrackerUrl,
     FormerName,
     ReleaseTags,
+    Package,
 }
 
 const KEYS: &[(&str, Key)] = &[
@@ -25,6 +26,7 @@ const KEYS: &[(&str, Key)] = &[
     ("mergelog.trackerUrl", Key::TrackerUrl),
     ("mergelog.formerName", Key::FormerName),
     ("mergelog.releaseTags", Key::ReleaseTags),
+    ("mergelog.package", Key::Package),
 ];
 
 const FORGES: &[(&str, Platform)] = &[
@@ -47,6 +49,8 @@ pub struct Project {
     pub platform: Option<Platform>,
     pub former_names: Vec<String>,
     pub release_tags: Vec<glob::Pattern>,
+    /// A pattern of tags, and the folder that they release.
+    packages: Vec<(glob::Pattern, String)>,
     tracker_url: Option<String>,
 }
 
@@ -102,6 +106,7 @@ impl Project {
                     Key::FormerName => project.former_names.push(
                         Site::from_remote(value).map_or_else(|| value.to_owned(), |site| site.path),
                     ),
+                    Key::Package => project.packages.push(package(value)?),
                     Key::ReleaseTags => project
                         .release_tags
                         .push(value.parse().context("write a pattern such as v*")?),
@@ -143,11 +148,28 @@ impl Project {
         Some(self.tracker_url.as_ref()?.replace(PLACEHOLDER, id))
     }
 
+    /// The folder that the user has tied a tag to.
+    pub fn folder_of_tag(&self, tag: &str) -> Option<&str> {
+        let found = self.packages.iter().find(|(tags, _)| tags.matches(tag));
+        found.map(|(_, folder)| &**folder)
+    }
+
     /// `None` when the user has not said which tags are releases.
     pub fn is_release(&self, tag: &str) -> Option<bool> {
         (!self.release_tags.is_empty())
             .then(|| self.release_tags.iter().any(|pattern| pattern.matches(tag)))
     }
+}
+
+fn package(value: &str) -> Result<(glob::Pattern, String)> {
+    let remedy = || format!("'{value}' is no GLOB=FOLDER; write one such as reel-*=crates/reel");
+    let (tags, folder) = value.split_once('=').with_context(remedy)?;
+    let parts = folder.trim().split(['/', '\\']);
+    let parts: Vec<_> = parts.filter(|part| !matches!(*part, "" | ".")).collect();
+    if tags.trim().is_empty() || parts.is_empty() {
+        bail!(remedy());
+    }
+    Ok((tags.trim().parse().with_context(remedy)?, parts.join("/")))
 }
 
 /// The error leaves the value out, because an address may hold a password.

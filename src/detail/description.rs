@@ -7,7 +7,7 @@ use crate::commits::SyncedPull;
 use crate::forge::store::StoreError;
 use crate::git::Objects;
 use crate::history::{Citation, EntryKey, EntryRef};
-use crate::message::{self, Markup, Pull, Role};
+use crate::message::{self, Markup, Note, Pull, Role};
 use crate::model::Commit;
 use crate::{limits, text};
 
@@ -18,6 +18,8 @@ pub struct Description {
     pub raw: Option<String>,
     /// Whether the text is that of its commits, for want of its own.
     pub is_borrowed: bool,
+    /// The release note comes from a news fragment, and so is not in the text.
+    pub note_is_fragment: bool,
     /// Why git's text stands where the forge's should.
     pub store_error: Option<StoreError>,
 }
@@ -58,12 +60,31 @@ impl Description {
             is_borrowed: pull.body.is_empty(),
             pull,
             raw,
+            note_is_fragment: false,
             store_error,
         };
         if description.is_borrowed {
             description.borrow_messages(objects, entry);
         }
+        if description.pull.release_note.text().is_none() {
+            description.take_note_from_news(entry);
+        }
         description
+    }
+
+    fn take_note_from_news(&mut self, entry: EntryRef<'_>) {
+        let fragments: Vec<_> = entry.news().into_iter().map(|it| it.fragment).collect();
+        let mut notes: Vec<_> = fragments.iter().map(|it| &*it.note).collect();
+        // A change that fixes two issues has the same text in both files.
+        notes.dedup();
+        notes.retain(|note| !note.is_empty());
+        if !notes.is_empty() {
+            self.note_is_fragment = true;
+            self.pull.release_note = Note::Text {
+                text: notes.join("\n\n"),
+                action_required: fragments.iter().any(|it| it.is_breaking()),
+            };
+        }
     }
 
     /// An entry with no description shows its commits' messages.

@@ -3,7 +3,6 @@
 mod blame;
 mod commit;
 mod config;
-#[allow(dead_code)]
 mod contents;
 mod convert;
 mod diff;
@@ -32,7 +31,6 @@ mod watcher;
 
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
-#[allow(unused_imports)]
 pub use contents::{
     ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, Pickaxe, Rewrite,
     Survivors, TreeItem,

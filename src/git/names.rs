@@ -47,7 +47,7 @@ impl Repo {
             };
             remotes.iter().find_map(after)
         };
-        let branches = tips.iter().filter(|tip| tip.kind == TipKind::Branch);
+        let branches = tips.iter().filter(|tip| tip.kind == TipKind::RemoteBranch);
         let short: Vec<_> = branches
             .filter_map(|tip| Some((on_remote(&tip.name)?, tip)))
             .collect();

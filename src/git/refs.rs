@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 
 use super::convert::{from_oid, lossy_line};
 use super::repo::Repo;
-use super::{program, ref_files};
-use crate::model::{ObjectId, Tip, TipKind};
+use super::{optional, program, ref_files};
+use crate::model::{DefaultBranch, ObjectId, Tip, TipKind};
 
 const TIP_FOLDERS: [(&str, TipKind); 3] = [
     ("refs/heads/", TipKind::Branch),
-    ("refs/remotes/", TipKind::Branch),
+    ("refs/remotes/", TipKind::RemoteBranch),
     ("refs/tags/", TipKind::Tag),
 ];
 
@@ -93,6 +93,32 @@ impl Repo {
         ];
         let found = logged(revision, program::run(&self.location, &arguments))?;
         ObjectId::from_hex(found.trim_ascii())
+    }
+
+    pub fn default_branch(&self) -> DefaultBranch {
+        let head_of = |remote: &str| {
+            let folder = format!("refs/remotes/{remote}/");
+            let target = self.symbolic_target(&format!("{folder}HEAD"))?;
+            Some(lossy_line(
+                target.trim_ascii().strip_prefix(folder.as_bytes())?,
+            ))
+        };
+        DefaultBranch {
+            of_remote: ["upstream", "origin"].into_iter().find_map(head_of),
+            checked_out: self.branch_name(),
+        }
+    }
+
+    /// A symbolic ref is never packed, and libgit2 would read all packed refs to find that it is absent.
+    fn symbolic_target(&self, name: &str) -> Option<Vec<u8>> {
+        if self.uses_reftable() {
+            return logged(
+                name,
+                program::run(&self.location, &["symbolic-ref", "--quiet", name]),
+            );
+        }
+        let file = optional::file(&self.git.commondir().join(name));
+        Some(file.strip_prefix(b"ref:")?.to_vec())
     }
 
     /// The checked-out branch; `None` when HEAD is detached.

@@ -2,7 +2,7 @@
 
 use super::entries::EntryId;
 use super::facts::Facts;
-use super::graph::Position;
+use super::graph::{Graph, Position};
 use crate::commits::Row;
 use crate::model::ObjectId;
 
@@ -17,13 +17,20 @@ impl<'a> CommitRef<'a> {
         Self { facts, position }
     }
 
+    pub(super) fn position(self) -> Position {
+        self.position
+    }
+
+    pub(super) fn graph(self) -> &'a Graph {
+        &self.facts.graph
+    }
+
     pub fn id(self) -> ObjectId {
         self.facts.graph.id(self.position)
     }
 
     pub fn tree(self) -> ObjectId {
-        let graph = &self.facts.graph;
-        graph.commits().tree(graph.node(self.position))
+        self.facts.graph.tree(self.position)
     }
 
     pub fn is_merge(self) -> bool {

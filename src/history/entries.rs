@@ -280,13 +280,20 @@ impl Builder<'_> {
         let [viewed, others] = self.graph.viewed_and_others();
         // The entries whose commits are still being passed, innermost last.
         let mut open: Vec<EntryId> = Vec::new();
+        // The next commit on each release branch that a forward merge is bringing in.
+        let mut maintained: Vec<Position> = Vec::new();
         for at in viewed.rev().chain(others.rev()) {
             let commit = Position::at(at);
+
             let is_passed =
                 |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
             while open.pop_if(|id| is_passed(id)).is_some() {}
+            let is_maintained = maintained.pop_if(|next| *next == commit).is_some();
+            self.follow_release_branches(commit, is_maintained, open.last(), &mut maintained);
             match open.last().copied() {
-                Some(outer) if !self.stands_alone(commit, outer) => self.land(commit, outer),
+                Some(outer) if !self.stands_alone(commit, outer, is_maintained) => {
+                    self.land(commit, outer)
+                }
                 // The load has got this far. Stopping keeps the list a true start of the final one.
                 None if self.graph.rows(commit).len() == 0 => break,
                 outer => {
@@ -304,8 +311,35 @@ impl Builder<'_> {
         }
     }
 
-    /// Whether a commit off the first-parent line is a PR of its own, rather than a part of `outer`.
-    fn stands_alone(&self, commit: Position, outer: EntryId) -> bool {
+    /// Notes where the release branch that a commit is on goes on, and where one that it merges begins.
+    /// `maintained` stays sorted, since a merge's branch lies between it and its first parent.
+    fn follow_release_branches(
+        &self,
+        commit: Position,
+        is_maintained: bool,
+        outer: Option<&EntryId>,
+        maintained: &mut Vec<Position>,
+    ) {
+        let graph = self.graph;
+        if is_maintained && let Some(outer) = outer {
+            let brought_in = self.list[outer.index()].brought_in.range();
+            let next = graph.parent(commit, 0);
+            maintained.extend(next.filter(|next| brought_in.contains(&next.index())));
+        }
+        // What a topic branch merges is brought in by that branch's PR, whatever it was called.
+        let is_on_a_line = is_maintained || outer.is_none();
+        if is_on_a_line
+            && graph
+                .first_row(commit)
+                .is_some_and(|row| row.has(Flag::MergesForward))
+        {
+            let head = graph.parent(commit, 1);
+            maintained.extend(head.filter(|head| graph.brought_in(commit).contains(&head.index())));
+        }
+    }
+
+    /// Whether a commit off the first-parent line is an entry of its own, rather than a part of `outer`.
+    fn stands_alone(&self, commit: Position, outer: EntryId, is_maintained: bool) -> bool {
         let Some(row) = self.graph.first_row(commit) else {
             return false;
         };
@@ -324,6 +358,9 @@ impl Builder<'_> {
             if !self.graph.is_merge(outer.commit) {
                 return false;
             }
+        }
+        if is_maintained {
+            return true;
         }
         let is_in_plain_merge = outer.kind == Kind::Merge;
         match row.format_on(self.host).role() {

@@ -1,13 +1,15 @@
 //! A handle for asking about one entry.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::citations::Citation;
 use super::commit_ref::CommitRef;
+use super::contents::{Comparer, News};
 use super::entries::{Entry, EntryId, Kind};
 use super::identity::Home;
 use super::relations::{Evidence, Link};
-use super::releases::Tag;
+use super::releases::{Branch, Series, Tag};
 use super::tables::Tables;
 use crate::commits::{Flag, PersonId, Row};
 use crate::message::{Cited, FormatId};
@@ -25,6 +27,15 @@ pub struct EntryKey {
 pub struct EntryRef<'a> {
     pub(super) tables: &'a Tables,
     id: EntryId,
+    depth: Depth,
+}
+
+/// What the answers about an entry rest on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    /// Messages and ancestry. These answers are quick enough for every row and keypress.
+    Messages,
+    Contents,
 }
 
 impl PartialEq for EntryRef<'_> {
@@ -36,7 +47,31 @@ impl PartialEq for EntryRef<'_> {
 impl<'a> EntryRef<'a> {
     #[inline]
     pub(super) fn new(tables: &'a Tables, id: EntryId) -> Self {
-        Self { tables, id }
+        let depth = Depth::Messages;
+        Self { tables, id, depth }
+    }
+
+    /// From here on, answers about it and the entries that it leads to also rest on files and patches.
+    /// The first of them can take a second.
+    pub fn with_contents(self) -> Self {
+        let depth = Depth::Contents;
+        Self { depth, ..self }
+    }
+
+    /// For the questions that take patches.
+    fn patch_comparer(self) -> Option<Comparer<'a>> {
+        self.comparer().filter(|comparer| comparer.has_files())
+    }
+
+    /// Whether `with_contents` could still change its answers.
+    pub fn awaits_contents(self) -> bool {
+        self.depth == Depth::Messages && self.tables.comparer().is_some()
+    }
+
+    fn comparer(self) -> Option<Comparer<'a>> {
+        self.tables
+            .comparer()
+            .filter(|_| self.depth == Depth::Contents)
     }
 
     /// Another entry of the same history.
@@ -128,7 +163,10 @@ impl<'a> EntryRef<'a> {
     }
 
     pub fn status(self) -> Status {
-        self.tables.relations.status(self.id)
+        match self.patch_comparer() {
+            Some(comparer) => comparer.status(self.id),
+            None => self.tables.relations.status(self.id),
+        }
     }
 
     /// Its own parsed message.
@@ -176,12 +214,58 @@ impl<'a> EntryRef<'a> {
         commits.map(|commit| CommitRef::new(&self.tables.facts, commit))
     }
 
+    /// Those that cover the files it touched, the main series first. Without contents, it is that alone.
+    pub fn series(self) -> Vec<Series<'a>> {
+        let tags = &self.tables.facts.tags;
+        match self.comparer() {
+            Some(comparer) => comparer
+                .series(self.id)
+                .iter()
+                .map(|&id| tags.series(id))
+                .collect(),
+            None => vec![tags.main()],
+        }
+    }
+
     pub fn first_tag(self) -> Option<Tag<'a>> {
-        self.tables.facts.tags.first_tag(self.stored().commit)
+        self.first_of(|series| self.first_tag_in(series))
     }
 
     pub fn first_release(self) -> Option<Tag<'a>> {
-        self.tables.facts.tags.first_release(self.stored().commit)
+        self.first_of(|series| self.first_release_in(series))
+    }
+
+    /// From the main series if it ships in that, and else the oldest from its packages.
+    fn first_of(self, first: impl Fn(Series<'a>) -> Option<Tag<'a>>) -> Option<Tag<'a>> {
+        let all = self.series().into_iter().filter_map(first);
+        all.min_by_key(|tag| (!tag.series().is_main(), tag.id()))
+    }
+
+    /// By ancestry, whatever files it touched.
+    pub fn first_tag_in(self, series: Series<'a>) -> Option<Tag<'a>> {
+        series.first_tag(&self.tables.facts.graph, self.stored().commit)
+    }
+
+    pub fn first_release_in(self, series: Series<'a>) -> Option<Tag<'a>> {
+        series.first_release(&self.tables.facts.graph, self.stored().commit)
+    }
+
+    /// The oldest release branch that contains it, which is the one that it was made on.
+    pub fn release_branch(self) -> Option<Branch<'a>> {
+        let facts = &self.tables.facts;
+        let mut branches = facts.branches.iter().rev().filter(|it| !it.is_default());
+        let commit = self.stored().commit;
+        let is_own = |branch: &Branch<'_>| {
+            let trunk = facts.branches.default();
+            let fork = trunk.and_then(|it| facts.graph.fork_point(it.tip(), branch.tip()));
+            !fork.is_some_and(|fork| facts.graph.contains(fork, commit))
+        };
+        branches.find(|branch| branch.has(&facts.graph, commit) && is_own(branch))
+    }
+
+    /// The news fragments that it adds. Without contents, there are none.
+    pub fn news(self) -> Vec<News> {
+        self.comparer().map_or_else(Vec::new, |it| it.news(self.id))
     }
 
     pub fn citations(self) -> &'a [Citation] {
@@ -204,36 +288,55 @@ impl<'a> EntryRef<'a> {
     }
 
     /// The links to what it reverts, in whole or in part.
-    pub fn reverts(self) -> &'a [Link] {
-        self.tables.relations.reverts().from(self.id)
+    pub fn reverts(self) -> Cow<'a, [Link]> {
+        match self.patch_comparer() {
+            Some(comparer) => comparer.reverts(self.id).into(),
+            None => self.tables.relations.reverts().from(self.id).into(),
+        }
     }
 
     /// The links from what reverts it, on any branch.
-    pub fn reverted_by(self) -> &'a [Link] {
-        self.tables.relations.reverts().to(self.id)
+    pub fn reverted_by(self) -> Cow<'a, [Link]> {
+        match self.patch_comparer() {
+            Some(comparer) => comparer.reverted_by(self.id).to_vec().into(),
+            None => self.tables.relations.reverts().to(self.id).into(),
+        }
     }
 
     fn links_to_originals(self) -> impl Iterator<Item = Link> {
-        let links = self
-            .tables
-            .relations
-            .backports()
-            .from(&self.tables.facts, self.id);
+        let Tables {
+            facts, relations, ..
+        } = self.tables;
+        let links = match self.patch_comparer() {
+            Some(comparer) => comparer.originals(self.id),
+            None => relations.backports().from(facts, self.id),
+        };
         (0..links.len()).map(move |at| links[at])
     }
 
     fn links_from_copies(self) -> Vec<Link> {
-        self.tables
-            .relations
-            .backports()
-            .to(&self.tables.facts, self.id)
+        let Tables {
+            facts, relations, ..
+        } = self.tables;
+        match self.patch_comparer() {
+            Some(comparer) => comparer.copies(self.id).to_vec(),
+            None => relations.backports().to(facts, self.id),
+        }
+    }
+
+    pub(super) fn copies_on_topics(self) -> Vec<Self> {
+        let copies = self
+            .patch_comparer()
+            .into_iter()
+            .flat_map(|it| it.copies_on_topics(self.id));
+        copies.map(|id| self.other(id)).collect()
     }
 
     /// The links to what it reverts or is a backport of.
     pub fn acts_on(self) -> impl Iterator<Item = Link> {
         self.reverts()
-            .iter()
-            .copied()
+            .into_owned()
+            .into_iter()
             .chain(self.links_to_originals())
     }
 
@@ -272,11 +375,8 @@ impl<'a> EntryRef<'a> {
                 };
                 Link::new(citation.entry(), kind, self.id, Evidence::Stated)
             });
-        let weighed = self
-            .reverted_by()
-            .iter()
-            .copied()
-            .chain(self.links_from_copies());
+        let reverts = self.reverted_by();
+        let weighed = reverts.iter().copied().chain(self.links_from_copies());
         let mut links: Vec<_> = cited.chain(weighed).collect();
         links.sort_unstable();
         links.dedup_by_key(|link| link.from);

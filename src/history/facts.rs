@@ -6,13 +6,14 @@ use super::citations::{Citation, CitationTarget, Citations, can_name_pull};
 use super::entries::{Entries, EntryId};
 use super::graph::{Graph, Position};
 use super::identity::Identity;
-use super::releases::Tags;
+use super::releases::{Branches, Tag, Tags};
 use crate::commits::Row;
 use crate::model::{Platform, Space};
 
 pub struct Facts {
     pub graph: Graph,
     pub tags: Tags,
+    pub branches: Branches,
     pub entries: Entries,
     pub identity: Identity,
     pub citations: Citations,
@@ -37,6 +38,20 @@ impl Facts {
     /// Whether it landed as several commits and no merge. Its own commit is then only the last part.
     pub fn is_rebased(&self, id: EntryId) -> bool {
         !self.graph.is_merge(self.commit(id)) && !self.entries.merged(id).is_empty()
+    }
+
+    /// Whether it brought in other entries, as a rollup and a forward merge do.
+    pub fn has_nested(&self, id: EntryId) -> bool {
+        self.entries.get(id).brought_in().len() > self.entries.merged(id).len()
+    }
+
+    /// In the main series, whatever files the commit touched.
+    pub fn first_tag(&self, commit: Position) -> Option<Tag<'_>> {
+        self.tags.main().first_tag(&self.graph, commit)
+    }
+
+    pub fn first_release(&self, commit: Position) -> Option<Tag<'_>> {
+        self.tags.main().first_release(&self.graph, commit)
     }
 
     pub fn platform(&self, id: EntryId) -> Platform {

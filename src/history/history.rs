@@ -1,6 +1,7 @@
 //! The in-memory cache that every command and pane reads. Its answers never change.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::citations::Citation;
 use super::commit_ref::CommitRef;
@@ -8,9 +9,10 @@ use super::entries::EntryId;
 use super::entry_ref::{EntryKey, EntryRef};
 use super::identity::Home;
 use super::listing::{Listing, Scope};
-use super::releases::{Tag, TagId};
+use super::releases::{Series, SeriesId, Tag, TagId};
 use super::tables::{Completeness, Tables};
-use crate::commits::{Commits, PersonId, RowId};
+use crate::commits::{Changes, Commits, PersonId, RowId};
+use crate::message::Claim;
 use crate::model::{ObjectId, Space};
 
 /// History that is not there, which the user should know of.
@@ -125,6 +127,40 @@ impl History {
     /// Oldest first.
     pub fn tags(&self) -> impl Iterator<Item = Tag<'_>> {
         self.tables.facts.tags.iter()
+    }
+
+    /// The release before a tag, in its series and line.
+    #[allow(dead_code)]
+    pub fn release_before<'a>(&'a self, tag: Tag<'a>) -> Option<Tag<'a>> {
+        tag.previous_release(&self.tables.facts.graph)
+    }
+
+    pub fn series(&self, id: SeriesId) -> Series<'_> {
+        self.tables.facts.tags.series(id)
+    }
+
+    pub fn main_series(&self) -> Series<'_> {
+        self.tables.facts.tags.main()
+    }
+
+    pub fn packages(&self) -> impl ExactSizeIterator<Item = Series<'_>> {
+        self.tables.facts.tags.packages()
+    }
+
+    /// Each issue in the name of a news fragment, with the entries that add one. The first call reads
+    /// every entry's trees, but only in a project that keeps fragments.
+    pub fn news_of_issues(&self) -> impl Iterator<Item = (u32, &[(EntryId, Claim)])> {
+        let all = self
+            .tables
+            .comparer()
+            .into_iter()
+            .flat_map(|it| it.news_by_issue());
+        all.map(|(&issue, entries)| (issue, &entries[..]))
+    }
+
+    /// The source of all that rests on contents. `None` while it is loading.
+    pub fn changes(&self) -> Option<&Arc<Changes>> {
+        self.tables.comparisons.changes()
     }
 
     /// The parsed messages, for searching their text. `owner_of_row` leads back from them.

@@ -9,6 +9,7 @@
 mod ancestry;
 mod citations;
 mod commit_ref;
+mod contents;
 mod entries;
 mod entry_ref;
 mod facts;
@@ -17,27 +18,36 @@ mod graph;
 mod history;
 mod host;
 mod identity;
+mod line_table;
 mod listing;
 mod people;
+mod presence;
 mod references;
 mod relations;
 mod releases;
+mod remembered;
 #[cfg(any(test, fuzzing))]
 pub mod sample;
 mod story;
 mod synced;
 mod tables;
+mod verdict;
 
 pub use citations::{Citation, CitationTarget};
 pub use commit_ref::CommitRef;
+pub use contents::names_folder;
 pub use entries::{EntryId, Kind};
 pub use entry_ref::{EntryKey, EntryRef};
 pub use history::{Gap, History};
 pub use identity::Home;
+pub use line_table::{LineName, LineRow, LineTable, Route};
 pub use listing::Scope;
+#[expect(unused_imports)]
+pub use presence::{Family, Presence, Reach};
 pub use references::{Reference, Target, references};
 pub use relations::{Evidence, Extent};
-pub use releases::{Tag, TagId};
-pub use story::{Backport, Event, Finding, Story, When};
+pub use releases::{Branch, Series, SeriesId, Tag, TagId};
+pub use story::{Event, Story};
 pub use synced::{Merger, SyncState};
 pub use tables::{Completeness, Inputs, Tables};
+pub use verdict::{Backport, Finding, When};

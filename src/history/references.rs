@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::citations::{Citation, CitationTarget};
+use super::contents::News;
 use super::entry_ref::EntryRef;
 use super::relations::Link;
 use crate::model::{RefKind, Source, Space};
@@ -37,8 +38,10 @@ pub struct Reference<'a> {
     pub target: Target,
     /// The entry that the target is or belongs to.
     pub entry: Option<EntryRef<'a>>,
-    /// `None` for one that was inferred.
+    /// `None` for one that no message holds.
     pub citation: Option<&'a Citation>,
+    /// The path of the news fragment that names it.
+    pub fragment: Option<String>,
 }
 
 pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
@@ -52,6 +55,25 @@ pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
             Some(earlier) if reference.kind < earlier.kind => *earlier = reference,
             Some(_) => {}
             None => found.push(reference),
+        }
+    }
+    for News { path, fragment } in from.news() {
+        for &number in &fragment.issues {
+            let space = plain_space(from, Space::Issue);
+            let target = Target::Own { number, space };
+            if places
+                .insert((target.clone(), Source::Fragment), found.len())
+                .is_none()
+            {
+                found.push(Reference {
+                    kind: fragment.claim().kind(),
+                    source: Source::Fragment,
+                    target,
+                    entry: None,
+                    citation: None,
+                    fragment: Some(path.clone()),
+                });
+            }
         }
     }
     let said = found.iter().map(|known| (known.kind, known.target.clone()));
@@ -115,6 +137,7 @@ impl<'a> Reference<'a> {
             target,
             entry: facts.cited_entry(citation).map(|id| from.other(id)),
             citation: Some(citation),
+            fragment: None,
         }
     }
 
@@ -134,6 +157,7 @@ impl<'a> Reference<'a> {
             target,
             entry: Some(to),
             citation: None,
+            fragment: None,
         }
     }
 }

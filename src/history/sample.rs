@@ -8,7 +8,7 @@ use super::tables::{Completeness, Inputs, Tables};
 use crate::commits::{self, Commits};
 use crate::config::Project;
 use crate::forge::Site;
-use crate::model::{Commit, ObjectId, Person, Time, Tip, TipKind};
+use crate::model::{Commit, DefaultBranch, ObjectId, Person, Time, Tip, TipKind};
 
 const HOUR: i64 = 3600;
 
@@ -126,6 +126,7 @@ impl Sample {
             head: scope.head,
             tips: &self.tips,
             strays: &[],
+            default_branch: &DefaultBranch::default(),
             project: &self.project,
             names: &names,
             completeness: Completeness::Whole,

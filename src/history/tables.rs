@@ -1,17 +1,20 @@
 //! Runs the stages in order, and stores and reads their results. A new stage goes in all three.
 
+use std::sync::Arc;
+
 use super::citations::Citations;
+use super::contents::{Comparer, Comparisons};
 use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
 use super::host::host_of;
 use super::identity::Identity;
 use super::relations::Relations;
-use super::releases::Tags;
+use super::releases::{Branches, Tags};
 use super::synced::{FixedIssues, SyncState};
-use crate::commits::Commits;
+use crate::commits::{Changes, Commits};
 use crate::config::Project;
-use crate::model::{ObjectId, Tip};
+use crate::model::{DefaultBranch, ObjectId, Tip};
 use crate::stopwatch::timed;
 use crate::storage::{FileReader, FileWriter, Miss};
 
@@ -29,6 +32,7 @@ pub struct Inputs<'a> {
     pub tips: &'a [Tip],
     /// Commits to take in even if no tip has them.
     pub strays: &'a [ObjectId],
+    pub default_branch: &'a DefaultBranch,
     pub project: &'a Project,
     /// The name to show for each of the commits' people.
     pub names: &'a [String],
@@ -43,6 +47,8 @@ pub struct Tables {
     pub(super) completeness: Completeness,
     /// It changes with each sync, even one without news, so it is not stored.
     pub(super) sync_state: SyncState,
+    /// What file contents add. It is worked out for the entries that are asked about.
+    pub(super) comparisons: Comparisons,
 }
 
 impl Tables {
@@ -57,6 +63,7 @@ impl Tables {
             head,
             tips,
             strays,
+            default_branch,
             project,
             names,
             completeness,
@@ -72,9 +79,13 @@ impl Tables {
         let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
         let host = host_of(&graph, project);
-        let (entries, tags) = rayon::join(
+        let releases = || {
+            let branches = Branches::derive(&graph, tips, default_branch, project);
+            (Tags::derive(&graph, tips, project), branches)
+        };
+        let (entries, (tags, branches)) = rayon::join(
             || timed("entries", || Entries::derive(&graph, host, is_loading)),
-            || timed("releases", || Tags::derive(&graph, tips, project)),
+            || timed("releases", releases),
         );
         let identity = timed("identity", || {
             Identity::derive(&graph, &entries, project, host, names, is_whole)
@@ -85,6 +96,7 @@ impl Tables {
         let facts = Facts {
             graph,
             tags,
+            branches,
             entries,
             identity,
             citations,
@@ -95,12 +107,14 @@ impl Tables {
             facts,
             completeness,
             sync_state: SyncState::default(),
+            comparisons: Comparisons::default(),
         }
     }
 
     pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
         self.facts.graph.write(file);
         self.facts.tags.write(file);
+        self.facts.branches.write(file);
         self.facts.entries.write(file);
         self.facts.identity.write(file);
         self.facts.citations.write(file);
@@ -117,12 +131,14 @@ impl Tables {
     ) -> Result<Self, Miss> {
         let graph = Graph::read(file, commits)?;
         let tags = Tags::read(file, &graph)?;
+        let branches = Branches::read(file, &graph)?;
         let entries = Entries::read(file, &graph)?;
         let identity = Identity::read(file, &graph, project)?;
         let citations = Citations::read(file, &graph, &entries)?;
         let facts = Facts {
             graph,
             tags,
+            branches,
             entries,
             identity,
             citations,
@@ -133,11 +149,25 @@ impl Tables {
             facts,
             completeness,
             sync_state: SyncState::default(),
+            comparisons: Comparisons::default(),
         })
     }
 
     pub fn with_sync_state(self, sync_state: SyncState) -> Self {
         Self { sync_state, ..self }
+    }
+
+    /// Without this, every answer rests on messages and ancestry.
+    pub fn with_changes(self, changes: Arc<Changes>) -> Self {
+        let comparisons = Comparisons::new(changes);
+        Self {
+            comparisons,
+            ..self
+        }
+    }
+
+    pub(super) fn comparer(&self) -> Option<Comparer<'_>> {
+        self.comparisons.comparer(&self.facts, &self.relations)
     }
 
     pub fn commits(&self) -> &Commits {

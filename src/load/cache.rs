@@ -12,8 +12,8 @@ use crate::config::Project;
 use crate::forge::store::StoreFile;
 use crate::git::{Mailmap, Objects, Peeled, Repo};
 use crate::history::{Completeness, Tables};
-use crate::model::{ObjectId, Tip};
-use crate::storage::{FileWriter, Folder, LockedFolder, Miss, SegmentId};
+use crate::model::{DefaultBranch, ObjectId, Tip};
+use crate::storage::{FileWriter, Folder, LockedFolder, Memo, Miss, SegmentId};
 
 const EXTENSION: &str = "history";
 /// Holds only a digest of the refs that a view had at the last start.
@@ -49,6 +49,7 @@ pub struct Refs<'a> {
     pub head: ObjectId,
     /// A tag's target may still be a tag object.
     pub tips: Vec<Tip>,
+    pub default_branch: DefaultBranch,
     pub project: &'a Project,
     pub mailmap: Mailmap,
     pub completeness: Completeness,
@@ -105,7 +106,10 @@ impl Cache {
             digests: [
                 ("a graft, a replace ref or the shallow boundary", rewrites),
                 ("the viewed commit", digest(&refs.head)),
-                ("a branch or tag", digest(&refs.tips)),
+                (
+                    "a branch or tag",
+                    digest(&(&refs.tips, &refs.default_branch)),
+                ),
                 (
                     "a remote or a setting",
                     digest(&format!("{:?}", refs.project)),
@@ -165,6 +169,16 @@ impl Cache {
             return Err(Miss::Outdated("the commit asked for"));
         }
         Ok(tables)
+    }
+
+    /// What earlier runs found out from file contents. It is left unread when it may be damaged.
+    pub fn memo(&self, usage: &CacheUse) -> Memo {
+        match usage {
+            CacheUse::On(_) => Memo::kept_in(self.folder.clone(), self.rewrites),
+            CacheUse::Off | CacheUse::Rebuild(_) => {
+                Memo::replacing(self.folder.clone(), self.rewrites)
+            }
+        }
     }
 
     /// Empty after a miss.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::cache::{Cache, CacheUse, Refs, When};
 use super::plan::Plan;
 use super::synced;
-use crate::commits::{self, Commits};
+use crate::commits::{self, Changes, Commits};
 use crate::git::{Objects, Peeled, Repo};
 use crate::history::{Completeness, History, Inputs, SyncState, Tables};
 use crate::model::Tip;
@@ -54,6 +54,11 @@ pub fn run(
     let refs = timed("refs", || read_refs(repo, plan))?;
     let (objects, strays) = (repo.objects()?, plan.strays());
     let cache = Cache::new(usage, repo, plan, &refs);
+    let memo = cache.as_ref().map(|cache| cache.memo(usage));
+    let changes = Arc::new(Changes::new(
+        repo.location().clone(),
+        memo.unwrap_or_default(),
+    ));
     let readable = cache.as_ref().filter(|_| matches!(usage, CacheUse::On(_)));
     let synced = timed("opening the synced data", || synced::at_hand(plan, usage));
     let open = |cache: &Cache| {
@@ -65,7 +70,10 @@ pub fn run(
     };
     if let Some(tables) = readable.and_then(open) {
         return Ok(Loaded {
-            history: Arc::new(History::new(tables, plan.scope.clone())),
+            history: Arc::new(History::new(
+                tables.with_changes(changes),
+                plan.scope.clone(),
+            )),
             stale_cache: None,
             unreadable_tips: Vec::new(),
             was_cold: false,
@@ -81,11 +89,17 @@ pub fn run(
             head: refs.head,
             tips: &tips,
             strays: &strays,
+            default_branch: &refs.default_branch,
             project: refs.project,
             names: &timed("names", || refs.mailmap.names(people)),
             completeness,
         };
         let tables = Tables::derive(commits, &inputs).with_sync_state(sync_state);
+        // A history that is still loading must be quick, and can't tell what a change lacks.
+        let tables = match completeness {
+            Completeness::Loading => tables,
+            _ => tables.with_changes(Arc::clone(&changes)),
+        };
         History::new(tables, plan.scope.clone())
     };
     let so_far = |commits| derive(commits, Completeness::Loading, SyncState::default());
@@ -123,6 +137,7 @@ fn read_refs<'a>(repo: &Repo, plan: &'a Plan) -> Result<Refs<'a>> {
     Ok(Refs {
         head: plan.scope.head,
         tips: repo.tips()?,
+        default_branch: repo.default_branch(),
         project: &plan.project,
         mailmap: repo.mailmap(),
         completeness: match repo.is_shallow() {

@@ -6,12 +6,12 @@ mod dependency_bot;
 mod fence;
 mod footers;
 mod formats;
-#[allow(dead_code, unused_imports)]
 pub mod fragment;
 mod likeliest;
 mod markup;
 mod pull;
 mod refs;
+mod release_branch;
 mod release_note;
 mod synced;
 #[cfg(test)]
@@ -26,6 +26,7 @@ pub use likeliest::likeliest_platform;
 pub use markup::{Markup, after_bullet};
 pub use pull::Pull;
 pub use refs::{Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key};
+pub use release_branch::versioned_name;
 pub use release_note::Note;
 pub use synced::{SyncedText, parse_synced};
 pub use trailers::co_authors_in;

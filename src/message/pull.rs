@@ -3,6 +3,7 @@
 use super::formats::FormatId;
 use super::markup::Markup;
 use super::refs::{self, Reference};
+use super::release_branch::is_release_branch;
 use super::release_note::Note;
 use super::{boilerplate, footers, title, trailers};
 use crate::model::Person;
@@ -64,10 +65,14 @@ impl Pull {
         footers::listed_changes(&self.body)
     }
 
-    /// The two sides of a plain `Merge branch 'A' into B`.
-    #[allow(dead_code)]
-    pub fn merged_branches(&self) -> Option<title::MergedBranches<'_>> {
-        title::merged_branches(&self.title)
+    /// For a merge, whether its title or its PR's branch names a release branch as what it brings in.
+    pub fn merges_release_branch(&self) -> bool {
+        let tag = self.title.strip_prefix("Merge tag '");
+        let tag = tag.and_then(|rest| Some(rest.split_once('\'')?.0));
+        let source = title::merged_branches(&self.title).map(|sides| sides.source);
+        // People also name a PR's branch for the release that they prepare on it.
+        let branch = Some(&*self.branch).filter(|_| title::announces_merge(&self.title));
+        source.or(tag).or(branch).is_some_and(is_release_branch)
     }
 
     /// The words around one of its references.

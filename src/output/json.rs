@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::detail::{self, Description};
-use crate::history::{self, EntryRef, Story, Tag, Target};
+use crate::history::{self, Branch, EntryRef, Family, Story, Tag, Target};
 use crate::model::{RefKind, Source};
 use crate::query::Match;
 use crate::render::{addresses, words};
@@ -50,6 +50,7 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("backports",     |it, out| put(out, backports(it.entry))),
     ("shipped_in",    |it, out| put(out, shipped_in(it.entry))),
     ("later",         |it, out| put(out, it.later.map(|found| later(it.entry, found)))),
+    ("branches",      |it, out| put(out, branches(it.entry))),
     ("match",         |it, out| put(out, it.why)),
 ];
 
@@ -81,6 +82,7 @@ struct Backport<'a> {
     number: Option<u32>,
     commit: String,
     first_release: Option<&'a str>,
+    branch: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -169,6 +171,7 @@ fn backports(entry: EntryRef<'_>) -> Vec<Backport<'_>> {
         number: copy.number(),
         commit: hash(copy),
         first_release: copy.first_release().map(Tag::name),
+        branch: copy.release_branch().map(Branch::name),
     });
     backports.collect()
 }
@@ -189,6 +192,10 @@ fn later(entry: EntryRef<'_>, later: &detail::Later) -> Later {
         kept: later.kept_lines(),
         changed_by: changers.collect(),
     }
+}
+
+fn branches(entry: EntryRef<'_>) -> Vec<&str> {
+    Family::of(entry).branches().map(Branch::name).collect()
 }
 
 /// Writes every field, as one object on one line.

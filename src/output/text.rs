@@ -129,10 +129,13 @@ impl Printer<'_> {
         top.push_link(place, theme.quiet, page.map(Arc::from));
         self.lines([top])?;
         self.lines(render::description(entry, description, self.look))?;
-        if !related.is_empty() {
-            let widths = render::related_widths(related);
-            self.lines([Line::default(), Line::styled("References", theme.heading)])?;
-            self.lines(related.iter().map(|row| row.line(widths, theme).cut(width)))?;
+        let widths = render::related_widths(related);
+        let (lines, references): (Vec<_>, _) = related.iter().partition(|it| it.is_release_line());
+        for (heading, rows) in [("References", references), ("Release lines", lines)] {
+            if !rows.is_empty() {
+                self.lines([Line::default(), Line::styled(heading, theme.heading)])?;
+                self.lines(rows.iter().map(|row| row.line(widths, theme).cut(width)))?;
+            }
         }
         Ok(())
     }

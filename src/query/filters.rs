@@ -1,16 +1,16 @@
 //! Turns each filter into a test of one entry.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use super::parse::{Filter, Property};
 use super::selected::Selected;
-use super::synced;
+use super::{releases, synced};
 use crate::commits::{Flag, PersonId};
-use crate::history::{EntryRef, History, Kind, Story, Tag, TagId};
+use crate::history::{EntryRef, History, Kind};
 use crate::message::title::Layers;
 use crate::model::{RefKind, Status};
-use crate::text;
 
 type Passes<'a> = Box<dyn Fn(EntryRef<'_>) -> bool + 'a>;
 
@@ -27,19 +27,15 @@ pub fn compile<'a>(
             Box::new(move |entry| selected.is_some_and(|selected| selected.has(entry.id())))
         }
         Filter::Slow(_) => Box::new(|_| true),
-        Filter::Release(name) => {
-            let tags = tags_named(history, name)?;
-            Box::new(move |entry| {
-                let firsts = [entry.first_release(), entry.first_tag()]
-                    .into_iter()
-                    .flatten();
-                let mut all = firsts.chain(Story::of(entry).shipped_in());
-                all.any(|tag| tags.binary_search(&tag.id()).is_ok())
-            })
-        }
+        Filter::Release(name) => Box::new(releases::released_in(history, name)?),
         Filter::Label(name) => Box::new(synced::labelled(history, name)?),
         Filter::Milestone(name) => Box::new(synced::in_milestone(history, name)?),
         Filter::MergedBy(name) => Box::new(synced::merged_by(history, name)),
+        Filter::Is(property @ (Property::Fix | Property::HasNote)) => {
+            let with_news = history.news_of_issues().flat_map(|(_, entries)| entries);
+            let with_news: FxHashSet<_> = with_news.map(|&(id, _)| id).collect();
+            Box::new(move |entry| has_property(entry, *property) || with_news.contains(&entry.id()))
+        }
         Filter::Is(property) => Box::new(|entry| has_property(entry, *property)),
     })
 }
@@ -78,29 +74,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
         Property::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
         Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
         Property::Bot => entry.is_by_bot(),
-        Property::Unreleased => entry.first_release().is_none(),
+        Property::Unreleased => entry.with_contents().first_release().is_none(),
         Property::HasNote => entry.has(Flag::HasNote),
-    }
-}
-
-/// The tag with that name, with or without its `v`. Failing that, `1.5` is every `v1.5.x`.
-fn tags_named(history: &History, typed: &str) -> Result<Vec<TagId>> {
-    let plain = |name: &str| name.to_lowercase().trim_start_matches('v').to_owned();
-    let wanted = plain(typed);
-    let line = format!("{wanted}.");
-    let tests: [&dyn Fn(&str) -> bool; 2] =
-        [&|name| name == wanted, &|name| name.starts_with(&line)];
-    for test in tests {
-        let tags = history.tags().filter(|tag| test(&plain(tag.name())));
-        let tags: Vec<_> = tags.map(Tag::id).collect();
-        if !tags.is_empty() {
-            return Ok(tags);
-        }
-    }
-    match text::nearest(typed, history.tags().map(Tag::name)) {
-        Some(nearest) => {
-            bail!("no tag is named '{typed}' in 'release:{typed}'; the nearest is {nearest}")
-        }
-        None => bail!("no tag is named '{typed}': this repository has none; run git fetch --tags"),
     }
 }

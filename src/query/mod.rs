@@ -11,6 +11,7 @@ mod numbers;
 mod parse;
 mod paths;
 mod place;
+mod releases;
 mod scan;
 mod search;
 mod searcher;

@@ -134,6 +134,9 @@ impl Finder<'_> {
         if fits(Space::Pull) {
             self.around_pull(wanted);
         }
+        if fits(Space::Issue) {
+            self.in_news(wanted);
+        }
         if space.is_none() {
             for row in history.messages().holding_number(wanted) {
                 self.note_row(row, Match::Text);
@@ -145,10 +148,27 @@ impl Finder<'_> {
         }
     }
 
+    /// A number that is known to be a PR's is no issue's, and needs no look at the trees.
+    fn in_news(&mut self, number: u32) {
+        let history = self.history;
+        if history
+            .pull(number)
+            .is_some_and(|pull| pull.platform().shares_numbers())
+        {
+            return;
+        }
+        let of_issue = history
+            .news_of_issues()
+            .filter(|&(issue, _)| issue == number);
+        for &(entry, claim) in of_issue.flat_map(|(_, entries)| entries) {
+            self.note(entry, claim.kind().into());
+        }
+    }
+
     /// The PR's reverts and backports, which need not cite it, and the PRs that it was tested with.
     fn around_pull(&mut self, number: u32) {
         if let Some(pull) = self.history.pull(number) {
-            for link in pull.reverted_by() {
+            for link in pull.reverted_by().iter() {
                 self.note(link.from, Match::Reverts);
             }
             for copy in pull.backports() {

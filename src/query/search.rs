@@ -7,6 +7,7 @@ use super::numbers::{self, Matches};
 use super::parse::{Filter, Query, Test};
 use super::selected::Selected;
 use super::{filters, words};
+use crate::commits::Flag;
 use crate::history::{EntryId, History};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,9 +94,13 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
     let why = |hit: &Scored| hit.by_number.or(hit.by_words);
     if hits.first().and_then(why).is_some() {
         hits.sort_by_cached_key(|hit| {
+            let entry = history.entry(hit.entry);
+            // A forward merge often repeats the words and numbers of the fix that it brings.
+            let is_forward_merge = entry.has(Flag::MergesForward);
             (
-                history.entry(hit.entry).is_foreign(),
+                entry.is_foreign(),
                 hit.by_number,
+                is_forward_merge,
                 hit.cost,
             )
         });

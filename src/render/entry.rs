@@ -92,6 +92,14 @@ pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_
         } else if description.is_borrowed {
             absence(page, entry, description);
         }
+        if let Some(note) = pull
+            .release_note
+            .text()
+            .filter(|_| description.note_is_fragment)
+        {
+            markdown::release_note(page, note);
+            page.gap();
+        }
         body(page, &pull.body, description.markup);
         page.gap();
         for trailer in &pull.trailers {

@@ -38,6 +38,15 @@ pub fn render(page: &mut Page<'_>, body: &str) {
     render_with(page, body, false);
 }
 
+pub fn release_note(page: &mut Page<'_>, note: &str) {
+    let bar = Line::styled("▌ ", page.look.theme.good);
+    page.indent(bar.clone(), bar);
+    page.put(Line::styled("Release note", page.look.theme.good.bold()));
+    page.hold_gap();
+    render_with(page, note, true);
+    page.outdent();
+}
+
 fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
     let mut renderer = Renderer {
         page,
@@ -299,8 +308,8 @@ impl Renderer<'_, '_> {
     fn code_block(&mut self, code: &str) {
         let (look, info) = (self.page.look, std::mem::take(&mut self.fence_info));
         if info == RELEASE_NOTE_TAG && !self.in_note {
-            self.bar("▌ ", look.theme.good, "Release note");
-            render_with(self.page, code, true);
+            self.start_block();
+            release_note(self.page, code);
         } else {
             // More than a language after the fence is the author's text.
             self.bar(
@@ -319,8 +328,8 @@ impl Renderer<'_, '_> {
                 self.page
                     .put_code(painted.unwrap_or_else(|| Line::styled(line, Style::new())));
             }
+            self.page.outdent();
         }
-        self.page.outdent();
         self.page.gap();
     }
 

@@ -11,6 +11,7 @@ mod html;
 mod inline;
 mod later;
 mod line;
+mod line_table;
 mod look;
 mod markdown;
 pub mod notes;

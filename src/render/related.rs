@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use rustc_hash::FxHashSet;
 
 use super::line::Line;
+use super::line_table::{self, TableRow};
 use super::theme::Theme;
 use super::{addresses, words};
 use crate::detail::Quotes;
@@ -31,6 +32,8 @@ enum Relation {
     MergedIn,
     TestedWith,
     ChangedBy,
+    /// A row of the table of release lines.
+    OnLine,
 }
 
 impl Relation {
@@ -72,6 +75,7 @@ impl Relation {
             Self::MergedIn => "merged in",
             Self::TestedWith => "tested with",
             Self::ChangedBy => "changed by",
+            Self::OnLine => "",
         }
     }
 }
@@ -93,6 +97,7 @@ pub struct Related {
     evidence: Evidence,
     pub url: Option<String>,
     pub destination: Destination,
+    table_row: Option<TableRow>,
 }
 
 impl Related {
@@ -105,12 +110,31 @@ impl Related {
             evidence: Evidence::Stated,
             url: addresses::entry_page(entry),
             destination: Destination::Entry(entry.id()),
+            table_row: None,
         }
     }
 
     /// An entry that changed or removed the shown one's lines.
     pub fn changer(entry: EntryRef<'_>) -> Self {
         Self::to_entry(Relation::ChangedBy, entry)
+    }
+
+    fn of_line(row: TableRow) -> Self {
+        Self {
+            relation: Relation::OnLine,
+            name: String::new(),
+            text: String::new(),
+            release: None,
+            evidence: Evidence::Stated,
+            url: row.url.clone(),
+            destination: (row.entry)
+                .map_or_else(|| Destination::Query(row.query.clone()), Destination::Entry),
+            table_row: Some(row),
+        }
+    }
+
+    pub fn is_release_line(&self) -> bool {
+        self.table_row.is_some()
     }
 
     fn of_event(event: &Event<'_>) -> Self {
@@ -153,6 +177,7 @@ impl Related {
         let origin = match reference.source {
             Source::Branch => "branch ",
             Source::Commit => "commit ",
+            Source::Fragment => "file ",
             Source::Message | Source::Forge | Source::Inferred => "",
         };
         let title = from.title_of(reference);
@@ -160,6 +185,8 @@ impl Related {
             .citation
             .filter(|_| title.is_none())
             .and_then(|citation| quotes.of(from, citation));
+        let path = reference.fragment.as_deref().filter(|_| title.is_none());
+        let quote = quote.or(path.map(text::clean_line));
         let quote = quote.map(|quote| quote.replace("**", "").replace('\t', " "));
         let name = words::target_name(from, &reference.target);
         Self {
@@ -172,12 +199,16 @@ impl Related {
             evidence: Evidence::Stated,
             url: addresses::reference_page(from, reference),
             destination: Destination::Query(name.clone()),
+            table_row: None,
             name,
         }
     }
 
     /// `widths` are those of `related_widths`.
     pub fn line(&self, [relation_width, name_width]: [usize; 2], theme: &Theme) -> Line {
+        if let Some(row) = &self.table_row {
+            return row.line(theme);
+        }
         let style = self.relation.style(theme);
         let mut line = Line::styled(text::pad(self.relation.words(), relation_width + 2), style);
         line.push_link(
@@ -241,6 +272,18 @@ pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) ->
         let is_outgoing = matches!(row.relation, Relation::Cites(_) | Relation::PartlyReverts);
         seen.insert((is_outgoing, row.destination.clone()))
     });
+    if !entry.awaits_contents() && !history.is_loading() {
+        let is_of_story = |row: &Related| {
+            row.release.is_some()
+                || matches!(row.relation, Relation::Cites(kind) if kind < RefKind::Mentions)
+        };
+        let end_of_story = rows
+            .iter()
+            .rposition(is_of_story)
+            .map_or(0, |last| last + 1);
+        let table = line_table::rows(entry).into_iter().map(Related::of_line);
+        rows.splice(end_of_story..end_of_story, table);
+    }
     rows
 }
 

@@ -3,9 +3,11 @@
 use ratatui::style::Style;
 
 use super::line::Line;
+use super::line_table::some_of;
 use super::theme::Theme;
 use super::words::name;
 use crate::history::{Backport, Evidence, Extent, Finding, Story, When};
+use crate::limits;
 use crate::model::Status;
 
 pub const DOT: &str = " · ";
@@ -43,7 +45,9 @@ fn style(finding: &Finding<'_>, theme: &Theme) -> Style {
 
 fn words(finding: &Finding<'_>) -> String {
     match finding {
-        Finding::Shipped(tag) => format!("shipped in {}", tag.name()),
+        Finding::Shipped(tags) => {
+            format!("shipped in {}", some_of(tags.iter().map(|tag| tag.name())))
+        }
         &Finding::Reverted {
             by,
             extent,
@@ -83,6 +87,11 @@ fn words(finding: &Finding<'_>) -> String {
             format!("backport of {}", names.join(", "))
         }
         Finding::NoRevertFound => "no revert found".to_owned(),
+        Finding::Comparing => "comparing files…".to_owned(),
+        Finding::Cut => format!(
+            "only the first {} reverts and backports are followed",
+            limits::STORY_EVENTS
+        ),
     }
 }
 
@@ -90,6 +99,7 @@ fn place(backport: &Backport<'_>) -> String {
     match *backport {
         Backport::Shipped(tag) => tag.name().to_owned(),
         Backport::Reverted(copy) => format!("{} (reverted)", name(copy)),
+        Backport::Partial(copy) => format!("{} (in part)", name(copy)),
         Backport::Unreleased(copy) => format!("{} (unreleased)", name(copy)),
     }
 }

@@ -24,6 +24,9 @@ pub fn name(entry: EntryRef<'_>) -> String {
     label(entry).unwrap_or_else(|| entry.commit().id().short())
 }
 
+pub const LACKS_CONTENTS: &str =
+    "some files are not in this clone, so the answers rest on messages and ancestry";
+
 pub fn title(entry: EntryRef<'_>) -> &str {
     match entry.title() {
         "" => "(no title)",

@@ -14,7 +14,7 @@ use super::needle::Needle;
 use crate::detail::Description;
 use crate::forge::{Progress, Wait};
 use crate::git::{Fetch, Repo};
-use crate::history::{EntryId, EntryKey, History};
+use crate::history::{EntryId, EntryKey, History, SeriesId};
 use crate::model::ObjectId;
 use crate::output::json::Record;
 use crate::query::{self, Hit, Match, Query};
@@ -112,7 +112,10 @@ impl Choice {
         repo: &Repo,
         take: impl FnOnce(&Record<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (objects, entry) = (repo.objects()?, self.history.entry(self.entry));
+        let (objects, entry) = (
+            repo.objects()?,
+            self.history.entry(self.entry).with_contents(),
+        );
         let description = LazyCell::new(|| Description::read(&objects, entry));
         take(&Record {
             later: None,
@@ -160,6 +163,8 @@ pub struct Results {
     pub history: Arc<History>,
     pub query: Arc<Query>,
     pub hits: Vec<Hit>,
+    /// The series whose releases the list marks.
+    pub series: SeriesId,
     /// Why the query could not be answered, or not in full.
     pub problem: Option<String>,
     /// Set while a slow filter still runs, and more hits may follow.

@@ -36,6 +36,8 @@ pub struct Contents {
     rewrites: Arc<Rewrites>,
     /// Reads loose objects, which are too few for the lock to matter.
     fallback: Mutex<Repo>,
+    /// Kept for their caches.
+    idle: Mutex<Vec<PackReader>>,
 }
 
 impl Repo {
@@ -44,6 +46,7 @@ impl Repo {
             packs: self.packs.clone(),
             rewrites: Arc::clone(&self.rewrites),
             fallback: Mutex::new(self.reopen()?),
+            idle: Mutex::default(),
         })
     }
 }
@@ -51,9 +54,23 @@ impl Repo {
 impl Contents {
     /// A reader is quick because of its caches, so give each a long run of neighbouring commits.
     pub fn reader(&self) -> ContentReader<'_> {
+        self.reader_with(PackReader::new(&self.packs, FOR_CONTENTS))
+    }
+
+    /// For callers that ask about one commit at a time. The reader's caches outlast the call.
+    pub fn with_warm_reader<T>(&self, read: impl FnOnce(&mut ContentReader<'_>) -> T) -> T {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let packed = idle().pop();
+        let mut reader = packed.map_or_else(|| self.reader(), |packed| self.reader_with(packed));
+        let result = read(&mut reader);
+        idle().push(reader.packed);
+        result
+    }
+
+    fn reader_with(&self, packed: PackReader) -> ContentReader<'_> {
         ContentReader {
             contents: self,
-            packed: PackReader::new(&self.packs, FOR_CONTENTS),
+            packed,
             children: FxHashMap::default(),
             change_bytes: limits::DIFF_BYTES,
         }

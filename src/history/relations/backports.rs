@@ -3,10 +3,9 @@
 //! A question is about a few entries, so backports are found for each entry when it is asked about.
 
 use std::cmp::Reverse;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
 
 use super::links::{Evidence, Link};
 use crate::commits::{Flag, RowId};
@@ -14,34 +13,29 @@ use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::{EntryId, Kind};
 use crate::history::facts::Facts;
 use crate::history::graph::Position;
-use crate::message::Claim;
+use crate::history::remembered::Remembered;
+use crate::message::{Claim, title};
 use crate::model::{RefKind, Source};
 
 /// Shorter titles, such as "Fix typo", are too common to identify a change.
 const TELLING_TITLE_BYTES: usize = 16;
 /// No project keeps this many lines. More commits with one author, date and title were made by a script.
-const MOST_TWINS: usize = 64;
+pub const MOST_TWINS: usize = 64;
+
+/// A large PR whose commits each carry its number, on a few lines.
+const MOST_WITH_ONE_NUMBER: usize = 1024;
 
 /// Remembers the originals of each copy, since a batch of picks is asked about once for each of them.
 #[derive(Default)]
 pub struct Backports {
-    originals: Mutex<FxHashMap<EntryId, Arc<[Link]>>>,
+    originals: Remembered<EntryId, Arc<[Link]>>,
 }
 
 impl Backports {
     /// The links from an entry to those that it is a backport of.
     pub fn from(&self, facts: &Facts, copy: EntryId) -> Arc<[Link]> {
-        let known = || {
-            self.originals
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        if let Some(links) = known().get(&copy) {
-            return Arc::clone(links);
-        }
-        let links: Arc<[Link]> = originals(facts, copy).into();
-        known().insert(copy, Arc::clone(&links));
-        links
+        self.originals
+            .get_or(copy, || originals(facts, copy).into())
     }
 
     /// The links to an entry from its backports. Whatever could be one is asked for its originals.
@@ -52,6 +46,7 @@ impl Backports {
             .collect();
         candidates.extend(facts.citations_of_entry(original).map(Citation::entry));
         candidates.extend(twin_groups(facts, original).flatten());
+        candidates.extend(namesakes(facts, original));
         candidates.sort_unstable();
         candidates.dedup();
         let link = |copy| {
@@ -68,7 +63,7 @@ impl Backports {
 }
 
 /// A copy of something in its own history is a second landing, and not a backport.
-fn are_apart(facts: &Facts, one: EntryId, other: EntryId) -> bool {
+pub fn are_apart(facts: &Facts, one: EntryId, other: EntryId) -> bool {
     let is_foreign = facts.identity.is_foreign(one) || facts.identity.is_foreign(other);
     !is_foreign && !facts.precedes(one, other) && !facts.precedes(other, one)
 }
@@ -101,18 +96,54 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
     }
     let mentioned = citations.filter_map(|citation| mentioned_original(facts, citation));
     let twins = twin_groups(facts, copy).filter_map(|group| original_among_twins(facts, &group));
-    links(&mut mentioned.chain(twins), Evidence::Inferred)
+    let inferred = links(&mut mentioned.chain(twins), Evidence::Inferred);
+    if !inferred.is_empty() {
+        return inferred;
+    }
+    links(
+        &mut with_marked_title(facts, copy).into_iter(),
+        Evidence::Inferred,
+    )
+}
+
+/// The entries with an entry's title, whatever marks of a backport they add. A short or common title has none.
+fn namesakes(facts: &Facts, id: EntryId) -> Vec<EntryId> {
+    let row = facts.title_row(id);
+    if title::without_backport_marks(row.title()).len() < TELLING_TITLE_BYTES {
+        return Vec::new();
+    }
+    let rows = facts.graph.commits().titled(row.title_key());
+    let mut found: Vec<_> = rows.take(MOST_TWINS + 1).collect();
+    found.truncate(if found.len() > MOST_TWINS {
+        0
+    } else {
+        MOST_TWINS
+    });
+    let titled = |row| {
+        facts
+            .entries
+            .owner_of_row(row)
+            .filter(|&it| facts.entries.get(it).title_row == row)
+    };
+    found.into_iter().filter_map(titled).collect()
+}
+
+/// `[Backport 1.5] Title`, where one entry alone has that title without such a mark.
+fn with_marked_title(facts: &Facts, copy: EntryId) -> Option<EntryId> {
+    let is_marked = |id| facts.entries.get(id).flags.has(Flag::AnnouncesBackport);
+    let mut found = is_marked(copy).then(|| namesakes(facts, copy))?;
+    found.retain(|&other| !is_marked(other) && are_apart(facts, copy, other));
+    (found.len() == 1).then(|| found[0])
 }
 
 /// A picked merge or squash keeps its message, number and all.
 fn with_same_number(facts: &Facts, copy: EntryId) -> Option<EntryId> {
     let same_number = facts.entries.numbered(facts.entries.get(copy).number()?);
-    let original =
-        facts.original_among(same_number.filter(|&id| !facts.identity.is_foreign(id)))?;
-    facts
-        .entries
-        .have_same_title(&facts.graph, copy, original)
-        .then_some(original)
+    // Where each commit of a PR carries its number, the title tells which of them was picked.
+    let is_same = |&id: &EntryId| {
+        !facts.identity.is_foreign(id) && facts.entries.have_same_title(&facts.graph, copy, id)
+    };
+    facts.original_among(same_number.take(MOST_WITH_ONE_NUMBER).filter(is_same))
 }
 
 /// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
@@ -132,7 +163,9 @@ fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<EntryId> {
     let repeats_title = theirs.folded_title().len() >= TELLING_TITLE_BYTES
         && memmem::find(ours.folded_title(), theirs.folded_title()).is_some();
     let says_so = is_announced && matches!(citation.source(), Source::Message | Source::Forge);
-    ((says_so || repeats_title) && ours.undoes_key() == theirs.undoes_key()).then_some(original)
+    // A backport of a revert need not call itself one, but a revert is no backport of what it names.
+    let fits = ours.undoes_key() == theirs.undoes_key() || (says_so && ours.undoes_key().is_none());
+    ((says_so || repeats_title) && fits).then_some(original)
 }
 
 /// A pick without `-x` names nothing, but keeps its commit's author, date and title. For each commit
@@ -158,12 +191,7 @@ fn twin_groups(facts: &Facts, id: EntryId) -> impl Iterator<Item = Vec<EntryId>>
 
 /// A stale topic branch holds twins of rebased commits too, but is neither a PR nor released.
 fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
-    let Facts {
-        graph,
-        entries,
-        tags,
-        ..
-    } = facts;
+    let Facts { graph, entries, .. } = facts;
     let commit = graph
         .commit_of(row)
         .filter(|&commit| graph.parent_count(commit) == 1)?;
@@ -171,7 +199,7 @@ fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
         .owner(commit)
         .filter(|_| graph.rows(commit).next() == Some(row))?;
     let entry = entries.get(id);
-    (entries.is_viewed(id) || entry.kind == Kind::Pull || tags.first_tag(entry.commit).is_some())
+    (entries.is_viewed(id) || entry.kind == Kind::Pull || facts.first_tag(entry.commit).is_some())
         .then_some(id)
 }
 
@@ -180,7 +208,7 @@ fn original_among_twins(facts: &Facts, group: &[EntryId]) -> Option<EntryId> {
     let candidates = group.iter().copied();
     let candidates =
         candidates.filter(|&id| !facts.entries.get(id).flags.has(Flag::AnnouncesBackport));
-    let version = |id| Some(facts.tags.first_release(facts.commit(id))?.version());
+    let version = |id| Some(facts.first_release(facts.commit(id))?.version());
     let are_all_released = candidates.clone().all(|id| version(id).is_some());
     candidates.min_by_key(|&id| {
         let version = version(id).filter(|_| are_all_released);

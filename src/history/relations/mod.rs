@@ -4,6 +4,8 @@ mod backports;
 mod links;
 mod reverts;
 mod stage;
+mod titles;
 
+pub use backports::{MOST_TWINS, are_apart};
 pub use links::{Evidence, Extent, Link};
-pub use stage::{Relations, bears_on_viewed_branch};
+pub use stage::{Relations, bears_on_status, status_after};

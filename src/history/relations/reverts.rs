@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::backports::Backports;
 use super::links::{Evidence, Extent, Link, Links};
-use crate::commits::{Flag, RowId};
+use super::titles::Titles;
+use crate::commits::Flag;
 use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
@@ -134,7 +135,8 @@ impl Finder<'_> {
                 .collect(),
             _ => Vec::from_iter(facts.cited_entry(citation).zip(Some(Taken::Everything))),
         };
-        let is_partial = citation.claim() == Claim::PartlyReverts;
+        let is_partial = citation.claim() == Claim::PartlyReverts
+            || facts.graph.row(citation.row()).has(Flag::UndoesPartly);
         let mut held = false;
         for (target, taken) in targets {
             held |= self.add(Clue {
@@ -147,46 +149,29 @@ impl Finder<'_> {
         held
     }
 
-    /// `Revert "title"`, where exactly one earlier entry, or else one commit, has that title.
     fn by_title(&mut self) {
         let facts = self.facts;
-        let commits = facts.graph.commits();
-        // A title from the forge has no commit, because it stands for the whole entry.
-        let landed = |row: RowId| {
-            let commit = match commits.synced_pull(row) {
-                Some(_) => None,
-                None => Some(facts.graph.commit_of(row)?),
-            };
-            Some((facts.entries.owner_of_row(row)?, commit))
-        };
-        for row in commits.flagged(Flag::Undoes) {
-            let Some((revert, message)) = landed(row) else {
+        let mut titles = Titles::new(facts);
+        for row in facts.graph.commits().flagged(Flag::Undoes) {
+            let Some(revert) = titles
+                .landed(row)
+                .filter(|it| !self.settled.contains(&it.commit))
+            else {
                 continue;
             };
-            let message = message.unwrap_or(facts.commit(revert));
-            if self.settled.contains(&message) {
+            let Some(target) = titles.undone_by(revert, row) else {
                 continue;
-            }
-            let came_before = |&(other, commit): &(EntryId, Option<Position>)| {
-                commit.unwrap_or(facts.commit(other)) != message
-                    && facts.identity.is_foreign(other) == facts.identity.is_foreign(revert)
-                    && facts.precedes(other, revert)
             };
-            let titled = commits.titled(commits.row(row).undoes_key().unwrap_or_default());
-            let found = titled.filter_map(landed).filter(came_before);
-            if let Some((target, _)) = found.clone().next()
-                && found.clone().all(|(other, _)| other == target)
-                // An entry's own title wins over those of its commits.
-                && let Some((_, commit)) = found.min_by_key(|&(_, commit)| (commit.is_some_and(|commit| commit != facts.commit(target)), commit))
-            {
-                self.add(Clue {
-                    revert,
-                    target,
-                    taken: commit
-                        .map_or(Taken::Everything, |commit| self.taken_with(target, commit)),
-                    evidence: Evidence::Inferred,
-                });
-            }
+            self.add(Clue {
+                revert: revert.entry,
+                target: target.entry,
+                taken: match target.is_whole_entry {
+                    _ if facts.graph.row(row).has(Flag::UndoesPartly) => Taken::SomePart,
+                    true => Taken::Everything,
+                    false => self.taken_with(target.entry, target.commit),
+                },
+                evidence: Evidence::Inferred,
+            });
         }
     }
 }

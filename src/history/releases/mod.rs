@@ -1,6 +1,11 @@
-//! The stage that reads tags as versions, and finds the first one that contains each commit.
+//! The stage that reads tags as versions of a series, and branches as release lines.
 
+mod branches;
+mod routes;
+mod series;
 mod tags;
 mod version;
 
-pub use tags::{Tag, TagId, Tags};
+pub use branches::{Branch, Branches};
+pub use series::{SeriesId, leaf};
+pub use tags::{Series, Tag, TagId, Tags};

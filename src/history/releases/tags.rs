@@ -1,8 +1,10 @@
-//! The first tag and the first release that contain each commit, by ancestry.
+//! Every tag with its series and version, and the first ones that contain each commit.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
-use super::version::Version;
+use super::routes::{self, Release};
+use super::series::{self, Candidate, Role, SeriesId};
 use crate::config::Project;
 use crate::history::graph::{Graph, Position};
 use crate::model::{Tip, TipKind};
@@ -13,81 +15,111 @@ numbering! {
     TagId
 }
 
-/// With fewer plain versions than this, a project may simply have changed how it names its tags.
-const FEWEST_PLAIN_VERSIONS: usize = 10;
-/// Named versions are a component's only where plain ones outnumber them this many times.
-const PLAIN_PER_COMPONENT: usize = 4;
+/// Both are indexed by `Position`.
+struct Firsts {
+    tag: Column<Maybe<TagId>>,
+    release: Column<Maybe<TagId>>,
+}
 
-struct Candidate<'a> {
-    name: &'a str,
-    commit: Position,
-    seconds: i64,
-    /// `None` unless the tag is a release.
-    version: Option<Version>,
+/// What is worked out for a series when it is first asked about.
+#[derive(Default)]
+struct Lazy {
+    firsts: OnceLock<Firsts>,
+    routes: OnceLock<Lists<TagId>>,
 }
 
 pub struct Tags {
     names: Texts,
     commits: Column<Position>,
-    /// Empty for a tag that is no release.
     versions: Lists<u64>,
-    /// Both are indexed by `Position`.
-    first_tag: Column<Maybe<TagId>>,
-    first_release: Column<Maybe<TagId>>,
+    roles: Column<Role>,
+    series: Column<SeriesId>,
+    /// Every list shows these, so they are stored.
+    main_firsts: Firsts,
+    /// These three are indexed by `SeriesId`.
+    series_names: Texts,
+    series_folders: Texts,
+    lazy: Vec<Lazy>,
+    main_is_guessed: bool,
 }
 
 impl Tags {
     pub fn derive(graph: &Graph, tips: &[Tip], project: &Project) -> Self {
         let tips = tips.iter().filter(|tip| tip.kind == TipKind::Tag);
-        let mut tags: Vec<_> = tips
-            .filter_map(|tip| candidate(graph, tip, project))
-            .collect();
-        if project.release_tags.is_empty() {
-            demote_components(&mut tags);
-        }
+        let candidates = tips.filter_map(|tip| {
+            let commit = graph.find(&tip.target)?;
+            let seconds = graph.first_row(commit)?.time().seconds;
+            Some(Candidate::new(&tip.name, commit, seconds))
+        });
+        let mut tags: Vec<_> = candidates.collect();
+        tags.sort_by_key(|tag| (tag.seconds, tag.commit, tag.tag));
+        let catalogue = series::classify(&mut tags, project);
         // Of tags on one commit, a release comes first, and `v1.2.0` before a moving `v1`.
         tags.sort_by_cached_key(|tag| {
-            let numbers = tag.version.as_ref().map(|version| version.numbers.clone());
+            let numbers = (tag.role == Role::Release).then(|| tag.version.numbers.clone());
             let precision = numbers.map(|numbers| (numbers.len(), Reverse(numbers)));
-            (tag.seconds, tag.commit, Reverse(precision), tag.name)
+            (tag.seconds, tag.commit, Reverse(precision), tag.tag)
         });
-        let first_among = |counts: fn(&Candidate<'_>) -> bool| {
-            let counted = tags.iter().enumerate().filter(|(_, tag)| counts(tag));
-            graph.first_to_reach(counted.map(|(at, tag)| (TagId::at(at), tag.commit)))
-        };
         let mut versions = Lists::default();
         for tag in &tags {
-            versions.push(tag.version.as_ref().map_or(&[], |version| &version.numbers));
+            versions.push(&tag.version.numbers);
         }
+        let main = tags.iter().enumerate();
+        let main = main.filter(|(_, tag)| tag.series == SeriesId::main());
+        let main = main.map(|(at, tag)| (TagId::at(at), tag.commit, tag.role));
         Self {
-            names: tags.iter().map(|tag| tag.name).collect(),
+            names: tags.iter().map(|tag| tag.tag).collect(),
             commits: tags.iter().map(|tag| tag.commit).collect(),
+            roles: tags.iter().map(|tag| tag.role).collect(),
+            series: tags.iter().map(|tag| tag.series).collect(),
+            main_firsts: Firsts::among(graph, main),
+            series_names: catalogue.names.iter().collect(),
+            series_folders: catalogue.folders.iter().collect(),
+            lazy: catalogue.names.iter().map(|_| Lazy::default()).collect(),
+            main_is_guessed: catalogue.main_is_guessed,
             versions,
-            first_tag: first_among(|_| true).into(),
-            first_release: first_among(|tag| tag.version.is_some()).into(),
         }
     }
 
     pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        self.series_names.write(file, "series names");
         self.names.write(file, "tag names");
+        self.series_folders.write(file, "series folders");
+        file.value("guessed main series", self.main_is_guessed);
         file.column("tag commits", &self.commits);
         self.versions.write(file, "tag versions");
-        file.column("first tags", &self.first_tag);
-        file.column("first releases", &self.first_release);
+        file.column("tag roles", &self.roles);
+        file.column("tag series", &self.series);
+        file.column("first tags", &self.main_firsts.tag);
+        file.column("first releases", &self.main_firsts.release);
     }
 
     pub fn read(file: &mut FileReader, graph: &Graph) -> Result<Self, Miss> {
+        let series_names = Texts::read(file, "series names")?;
         let names = Texts::read(file, "tag names")?;
-        let (count, commits) = (names.len(), graph.len());
+        let (count, series_count, commits) = (names.len(), series_names.len(), graph.len());
+        if series_count == 0 {
+            return Err(Miss::Malformed("series names"));
+        }
         let names_tag = move |tag: &Maybe<TagId>| tag.fits(count);
         Ok(Self {
-            names,
+            series_folders: Texts::read(file, "series folders")?,
+            main_is_guessed: file.value("guessed main series")?,
             commits: file
                 .column("tag commits")?
                 .requiring(move |commit: &Position| commit.index() < commits),
             versions: Lists::read(file, "tag versions")?,
-            first_tag: file.column("first tags")?.requiring(names_tag),
-            first_release: file.column("first releases")?.requiring(names_tag),
+            roles: file.column("tag roles")?,
+            series: file
+                .column("tag series")?
+                .requiring(move |series: &SeriesId| series.index() < series_count),
+            main_firsts: Firsts {
+                tag: file.column("first tags")?.requiring(names_tag),
+                release: file.column("first releases")?.requiring(names_tag),
+            },
+            lazy: (0..series_count).map(|_| Lazy::default()).collect(),
+            series_names,
+            names,
         })
     }
 
@@ -95,16 +127,138 @@ impl Tags {
         Tag { tags: self, id }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Tag<'_>> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Tag<'_>> + Clone {
         (0..self.names.len()).map(|at| self.get(TagId::at(at)))
     }
 
-    pub fn first_tag(&self, commit: Position) -> Option<Tag<'_>> {
-        Some(self.get(self.first_tag.get(commit.index()).get()?))
+    pub fn series(&self, id: SeriesId) -> Series<'_> {
+        Series { tags: self, id }
     }
 
-    pub fn first_release(&self, commit: Position) -> Option<Tag<'_>> {
-        Some(self.get(self.first_release.get(commit.index()).get()?))
+    pub fn main(&self) -> Series<'_> {
+        self.series(SeriesId::main())
+    }
+
+    pub fn packages(&self) -> impl ExactSizeIterator<Item = Series<'_>> + Clone {
+        (1..self.lazy.len()).map(|at| self.series(SeriesId::at(at)))
+    }
+
+    pub fn main_is_guessed(&self) -> bool {
+        self.main_is_guessed
+    }
+}
+
+impl Firsts {
+    fn among(graph: &Graph, tags: impl Iterator<Item = (TagId, Position, Role)> + Clone) -> Self {
+        let first = |counts: fn(Role) -> bool| {
+            let counted = tags.clone().filter(|&(.., role)| counts(role));
+            let first = graph.first_to_reach(counted.map(|(id, commit, _)| (id, commit)));
+            first.into()
+        };
+        Self {
+            tag: first(|role| role != Role::Alias),
+            release: first(|role| role == Role::Release),
+        }
+    }
+}
+
+/// A handle for asking about the project's own versions, or about one package's.
+#[derive(Clone, Copy)]
+pub struct Series<'a> {
+    tags: &'a Tags,
+    id: SeriesId,
+}
+
+impl PartialEq for Series<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<'a> Series<'a> {
+    pub fn id(self) -> SeriesId {
+        self.id
+    }
+
+    pub fn is_main(self) -> bool {
+        self.id == SeriesId::main()
+    }
+
+    /// What its tags have before their versions, in lower case. It is empty for plain versions.
+    pub fn name(self) -> &'a str {
+        self.tags.series_names.text(self.id.index())
+    }
+
+    /// The folder that the user has tied it to.
+    pub fn configured_folder(self) -> Option<&'a str> {
+        Some(self.tags.series_folders.text(self.id.index())).filter(|folder| !folder.is_empty())
+    }
+
+    /// Oldest first.
+    pub fn tags(self) -> impl DoubleEndedIterator<Item = Tag<'a>> + Clone {
+        self.tags.iter().filter(move |tag| tag.series() == self)
+    }
+
+    /// Oldest first.
+    pub fn releases(self) -> impl DoubleEndedIterator<Item = Tag<'a>> + Clone {
+        self.tags().filter(|tag| tag.is_release())
+    }
+
+    fn lazy(self) -> &'a Lazy {
+        &self.tags.lazy[self.id.index()]
+    }
+
+    fn firsts(self, graph: &Graph) -> &'a Firsts {
+        if self.is_main() {
+            return &self.tags.main_firsts;
+        }
+        let own = self.tags().map(|tag| (tag.id, tag.commit(), tag.role()));
+        self.lazy().firsts.get_or_init(|| Firsts::among(graph, own))
+    }
+
+    /// The main series also counts the tags that are no versions.
+    pub(in crate::history) fn first_tag(self, graph: &Graph, commit: Position) -> Option<Tag<'a>> {
+        let first = self.firsts(graph).tag.get(commit.index());
+        Some(self.tags.get(first.get()?))
+    }
+
+    pub(in crate::history) fn first_release(
+        self,
+        graph: &Graph,
+        commit: Position,
+    ) -> Option<Tag<'a>> {
+        let first = self.firsts(graph).release.get(commit.index());
+        Some(self.tags.get(first.get()?))
+    }
+
+    /// The first release that contains a commit, and the first on each line that it was merged
+    /// forward into. They come oldest first.
+    pub(in crate::history) fn routes(self, graph: &Graph, commit: Position) -> Vec<Tag<'a>> {
+        let Some(first) = self.first_release(graph, commit) else {
+            return Vec::new();
+        };
+        let routes = self.lazy().routes.get_or_init(|| {
+            let releases = self.releases().map(|tag| Release {
+                id: tag.id,
+                commit: tag.commit(),
+                version: tag.version(),
+            });
+            routes::derive(graph, releases.collect())
+        });
+        let mut found = vec![first];
+        for tag in routes
+            .get(commit.index())
+            .iter()
+            .map(|&id| self.tags.get(id))
+        {
+            let is_like =
+                |known: &Tag<'_>| known.line() == tag.line() || known.commit() == tag.commit();
+            if !found.iter().any(is_like) {
+                found.push(tag);
+            }
+        }
+        found.sort_by_key(|tag| tag.id);
+        found
     }
 }
 
@@ -129,80 +283,58 @@ impl<'a> Tag<'a> {
         self.tags.names.text(self.id.index())
     }
 
+    /// Empty for a tag that is no version.
     pub fn version(self) -> &'a [u64] {
         self.tags.versions.get(self.id.index())
     }
 
+    /// The major and minor version.
+    pub fn line(self) -> &'a [u64] {
+        routes::line_of(self.version())
+    }
+
+    /// An alias, and a tag that is no version, belong to the main series.
+    pub fn series(self) -> Series<'a> {
+        self.tags.series(*self.tags.series.get(self.id.index()))
+    }
+
+    fn role(self) -> Role {
+        *self.tags.roles.get(self.id.index())
+    }
+
+    pub fn is_release(self) -> bool {
+        self.role() == Role::Release
+    }
+
+    /// The tags of its series on its commit. One of them is the name that answers use.
+    pub fn synonyms(self) -> impl Iterator<Item = Self> {
+        let all = self.series().tags();
+        all.filter(move |other| other.commit() == self.commit())
+    }
+
+    /// The release before it: the next lower version of its line, or else the first of the line before.
+    /// Where that line's later releases are in its history, it is the last of those.
+    pub(in crate::history) fn previous_release(self, graph: &Graph) -> Option<Self> {
+        let own = self.synonyms().find(|tag| tag.role() != Role::Alias);
+        let own = own.filter(|_| self.role() == Role::Alias).unwrap_or(self);
+        let others = own.series().releases();
+        let others = others.filter(|tag| tag.commit() != own.commit());
+        let is_contained = |tag: &Self| graph.contains(own.commit(), tag.commit());
+        if own.version().is_empty() {
+            return others.rev().find(is_contained);
+        }
+        let order = |tag: &Self| (tag.version(), tag.id);
+        let lower = others.filter(|tag| order(tag) < order(&own));
+        let highest = lower.clone().max_by_key(order)?;
+        if highest.line() == own.line() {
+            return Some(highest);
+        }
+        let line = lower.filter(|tag| tag.line() == highest.line());
+        let contained = line.clone().filter(is_contained).max_by_key(order);
+        contained.or_else(|| line.min_by_key(order))
+    }
+
     pub(in crate::history) fn commit(self) -> Position {
         *self.tags.commits.get(self.id.index())
-    }
-}
-
-fn candidate<'a>(graph: &Graph, tip: &'a Tip, project: &Project) -> Option<Candidate<'a>> {
-    let commit = graph.find(&tip.target)?;
-    let version = match project.is_release(&tip.name) {
-        Some(true) => Some(Version::of_final(&tip.name).unwrap_or_default()),
-        Some(false) => None,
-        None => Version::of_final(&tip.name),
-    };
-    Some(Candidate {
-        name: &tip.name,
-        commit,
-        seconds: graph.first_row(commit)?.time().seconds,
-        version,
-    })
-}
-
-/// Among many plain versions, a few such as `helper-0.3.1` that were made meanwhile are a
-/// component's, and not the project's.
-fn demote_components(tags: &mut [Candidate<'_>]) {
-    let is_plain = |tag: &Candidate<'_>| {
-        let version = tag.version.as_ref()?;
-        Some(matches!(&*version.family, "" | "release"))
-    };
-    let plain = tags.iter().filter(|tag| is_plain(tag) == Some(true));
-    let plain: Vec<_> = plain.map(|tag| tag.seconds).collect();
-    let named = tags
-        .iter()
-        .filter(|tag| is_plain(tag) == Some(false))
-        .count();
-    let Some((first, last)) = plain.iter().min().zip(plain.iter().max()) else {
-        return;
-    };
-    if plain.len() >= (PLAIN_PER_COMPONENT * named).max(FEWEST_PLAIN_VERSIONS) {
-        for tag in tags {
-            if is_plain(tag) == Some(false) && (first..=last).contains(&&tag.seconds) {
-                tag.version = None;
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::history::sample::Sample;
-
-    /// Whether named tags that follow the first plain version count as releases.
-    fn named_tags_are_releases(plain: usize, named: usize) -> bool {
-        let mut sample = Sample::default();
-        sample.land("Start");
-        sample.tag("v1.0.0");
-        for nth in 0..named {
-            sample.land(&format!("Mend the helper (#{})", nth + 1));
-            sample.tag(&format!("helper-0.{nth}.0"));
-        }
-        for nth in 1..plain {
-            sample.land("Release");
-            sample.tag(&format!("v1.{nth}.0"));
-        }
-        let history = sample.history();
-        let first = history.pull(1).unwrap().first_release().unwrap();
-        first.name() == "helper-0.0.0"
-    }
-
-    #[test]
-    fn a_components_tags_need_ten_plain_versions_and_four_to_one() {
-        assert!(named_tags_are_releases(9, 1) && !named_tags_are_releases(10, 1));
-        assert!(named_tags_are_releases(11, 3) && !named_tags_are_releases(12, 3));
     }
 }

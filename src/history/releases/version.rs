@@ -1,10 +1,11 @@
-//! Reads a tag's name as a version.
+//! Reads a tag's name as a series' name and a version.
 
-/// Words that mark a build as not final, before or after its numbers.
-const PRERELEASE: &[&str] = &[
-    "alpha", "beta", "rc", "pre", "preview", "dev", "nightly", "snapshot", "test", "canary", "tmp",
-    "wip",
+/// Words that mark a build as not final when they stand right before its numbers.
+const CHANNELS: &[&str] = &[
+    "alpha", "beta", "rc", "pre", "nightly", "snapshot", "canary", "tmp", "wip",
 ];
+/// These do so only as the whole name, because `kite-test` and `dev-server` are packages.
+const LONE_CHANNELS: &[&str] = &["dev", "preview", "test"];
 /// What may follow the numbers of a final version.
 const FINAL_SUFFIXES: &[&str] = &[
     "final",
@@ -15,60 +16,103 @@ const FINAL_SUFFIXES: &[&str] = &[
     "incubating",
     "post",
 ];
+/// Names that say no more than a bare version does.
+const PLAIN_NAMES: &[&str] = &["", "release", "releases", "rel", "version", "ver"];
+const SEPARATORS: [char; 5] = ['-', '_', '/', '@', '.'];
+/// Major, minor and patch.
+const SEMVER_NUMBERS: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Maturity {
+    #[default]
+    Final,
+    Early,
+    /// `1.2.0-3` is a pre-release by SemVer, but some projects count their rebuilds so.
+    Numbered,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Version {
-    /// What stands before the numbers, without a `v`: empty, `release`, or a project's name.
-    pub family: String,
+    /// What stands before the numbers, in lower case and without a `v`. It is empty for a plain version.
+    pub name: String,
+    /// The name is a folder's, as in the tags of Go's modules.
+    pub is_module: bool,
     pub numbers: Vec<u64>,
+    pub maturity: Maturity,
 }
 
 impl Version {
-    /// `None` for a pre-release, and for a tag that is no version.
-    pub fn of_final(tag: &str) -> Option<Self> {
+    /// `None` for a tag that is no version.
+    pub fn of(tag: &str) -> Option<Self> {
         let tag = tag.split('+').next()?.to_ascii_lowercase();
-        let separators = ['-', '_', '/', '@', '.'];
-        // The digit in `proj2_1.0` belongs to the name, so the numbers start after a separator or a `v`.
-        let starts = |&(at, _): &(usize, &str)| {
-            let before = tag[..at].strip_suffix(['v', 'r']).unwrap_or(&tag[..at]);
-            let dotted = || {
-                tag[at..]
-                    .trim_start_matches(|c: char| c.is_ascii_digit())
-                    .starts_with('.')
-            };
-            before.is_empty()
-                || before.ends_with(separators)
-                || (dotted() && before.chars().all(char::is_alphabetic))
-        };
-        let (start, _) = tag
-            .match_indices(|c: char| c.is_ascii_digit())
-            .find(starts)?;
-        let (prefix, rest) = tag.split_at(start);
-        let mut parts = rest.split(separators).peekable();
-        let numbers: Vec<u64> = std::iter::from_fn(|| {
-            parts
-                .next_if(|part| part.parse::<u64>().is_ok())?
-                .parse()
-                .ok()
-        })
-        .collect();
-        let ends_well = parts.all(|part| {
-            FINAL_SUFFIXES.contains(&part.trim_end_matches(|c: char| c.is_ascii_digit()))
-        });
-        let words: Vec<_> = prefix
-            .split(separators)
-            .filter(|word| !matches!(*word, "" | "v" | "r"))
-            .collect();
-        let family = words.join("-");
+        let (prefix, rest) = tag.split_at(start_of_numbers(&tag)?);
+        let (numbers, suffix) = split_numbers(rest)?;
+        let name = without_v(prefix).trim_end_matches(SEPARATORS);
+        let is_channel = !prefix.contains('@') && is_channel(name);
+        let is_plain = PLAIN_NAMES.contains(&name);
         // A lone number is a version only when nothing else could be meant.
-        let telling = numbers.len() > 1
-            || matches!(&*family, "" | "release" | "rel")
-            || prefix.ends_with("-v");
-        let is_final = !numbers.is_empty()
-            && ends_well
-            && telling
-            && !words.iter().any(|word| PRERELEASE.contains(word));
-        is_final.then_some(Self { family, numbers })
+        if is_channel || !(numbers.len() > 1 || is_plain || prefix.ends_with("-v")) {
+            return None;
+        }
+        Some(Self {
+            name: if is_plain { "" } else { name }.to_owned(),
+            is_module: !is_plain && prefix.ends_with("/v"),
+            numbers,
+            maturity: maturity(suffix),
+        })
+    }
+}
+
+fn without_v(prefix: &str) -> &str {
+    let bare = prefix.strip_suffix(['v', 'r']);
+    bare.filter(|bare| bare.is_empty() || bare.ends_with(SEPARATORS))
+        .unwrap_or(prefix)
+}
+
+fn is_channel(name: &str) -> bool {
+    let last_word = name.rsplit(SEPARATORS).next().unwrap_or(name);
+    CHANNELS.contains(&last_word) || LONE_CHANNELS.contains(&name)
+}
+
+/// The digit in `kite2_1.0` belongs to the name, so the numbers start after a separator or a `v`.
+fn start_of_numbers(tag: &str) -> Option<usize> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    // An npm package's name may hold anything, but its version follows the last `@`.
+    let floor = tag.rfind('@').filter(|&at| at > 0).map_or(0, |at| at + 1);
+    let starts = |&at: &usize| {
+        let (before, after) = (
+            without_v(&tag[..at]),
+            tag[at..].trim_start_matches(is_digit),
+        );
+        let is_word = after.starts_with(|c: char| c.is_alphabetic()) && !before.is_empty();
+        let is_glued = after.starts_with('.') && before.chars().all(char::is_alphabetic);
+        at >= floor && !is_word && (before.is_empty() || before.ends_with(SEPARATORS) || is_glued)
+    };
+    tag.match_indices(is_digit).map(|(at, _)| at).find(starts)
+}
+
+fn split_numbers(mut rest: &str) -> Option<(Vec<u64>, &str)> {
+    let (mut numbers, mut is_dotted) = (Vec::new(), true);
+    loop {
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        numbers.push(rest[..rest.len() - after.len()].parse().ok()?);
+        let ends_semver = is_dotted && numbers.len() == SEMVER_NUMBERS && after.starts_with('-');
+        let next = after.strip_prefix(['.', '-', '_']);
+        match next.filter(|next| next.starts_with(|c: char| c.is_ascii_digit())) {
+            Some(next) if !ends_semver => rest = next,
+            _ => return Some((numbers, after)),
+        }
+        is_dotted &= after.starts_with('.');
+    }
+}
+
+fn maturity(suffix: &str) -> Maturity {
+    let parts = suffix.split(SEPARATORS).filter(|part| !part.is_empty());
+    let mut words = parts.map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()));
+    match words.clone().next() {
+        Some("") if words.clone().all(str::is_empty) => Maturity::Numbered,
+        _ if words.all(|word| word.is_empty() || FINAL_SUFFIXES.contains(&word)) => Maturity::Final,
+        _ => Maturity::Early,
     }
 }
 
@@ -77,43 +121,42 @@ mod tests {
     use super::*;
 
     #[test]
-    fn final_versions_under_any_prefix() {
-        for (tag, numbers) in [
-            ("v1.2.3", &[1, 2, 3][..]),
-            ("1.2", &[1, 2]),
-            ("release-7", &[7]),
-            ("kite2_2.10.0", &[2, 10, 0]),
-            ("kite1.21", &[1, 21]),
-            ("2024-03-18.1", &[2024, 3, 18, 1]),
-            ("20240318", &[20_240_318]),
-            ("REL_16_2", &[16, 2]),
-            ("kite-2.1.0-incubating", &[2, 1, 0]),
-            ("v1.0.0+build.5", &[1, 0, 0]),
+    fn final_versions_under_any_name() {
+        for (tag, name, numbers) in [
+            ("v1.2.3", "", &[1, 2, 3][..]),
+            ("1.2", "", &[1, 2]),
+            ("release-7", "", &[7]),
+            ("kite2_2.10.0", "kite2", &[2, 10, 0]),
+            ("kite1.21", "kite", &[1, 21]),
+            ("2024-03-18.1", "", &[2024, 3, 18, 1]),
+            ("20240318", "", &[20_240_318]),
+            ("REL_16_2", "", &[16, 2]),
+            ("kite-2.1.0-incubating", "kite", &[2, 1, 0]),
+            ("v1.0.0+build.5", "", &[1, 0, 0]),
+            ("1.0post1", "", &[1, 0]),
+            ("1.0.post.2", "", &[1, 0]),
+            ("client/reel/v3.5.0", "client/reel", &[3, 5, 0]),
+            ("@acme/dev-server@1.2.0", "@acme/dev-server", &[1, 2, 0]),
+            ("@acme/reel-2@1.2.0", "@acme/reel-2", &[1, 2, 0]),
+            ("kite-3d-1.2.0", "kite-3d", &[1, 2, 0]),
+            ("test-utils-v0.3.0", "test-utils", &[0, 3, 0]),
+            ("kite-test-0.4.1", "kite-test", &[0, 4, 1]),
         ] {
-            assert_eq!(
-                Version::of_final(tag)
-                    .map(|version| version.numbers)
-                    .as_deref(),
-                Some(numbers),
-                "{tag}"
-            );
+            let version = Version::of(tag).unwrap();
+            let found = (&*version.name, &*version.numbers, version.maturity);
+            assert_eq!(found, (name, numbers, Maturity::Final), "{tag}");
         }
     }
 
     #[test]
-    fn pre_releases_and_other_tags_are_none() {
-        for tag in [
-            "v1.2.0-rc.1",
-            "v1.2.0-RC1",
-            "1.0.0b1",
-            "v2.0-beta",
-            "kite_1.0_pre2",
-            "nightly",
-            "nightly-2024-03-18",
-            "issue-12",
-            "old-eol",
-        ] {
-            assert_eq!(Version::of_final(tag), None, "{tag}");
+    fn pre_releases_and_other_tags() {
+        let maturity = |tag| Version::of(tag).map(|version| version.maturity);
+        for tag in ["v1.2.0-rc.1", "1.0.0b1", "v2.0-Beta", "kite_1.0_pre2"] {
+            assert_eq!(maturity(tag), Some(Maturity::Early), "{tag}");
+        }
+        assert_eq!(maturity("v1.1.0-0"), Some(Maturity::Numbered));
+        for tag in ["nightly", "nightly-2024-03-18", "test-1.0", "issue-12"] {
+            assert_eq!(maturity(tag), None, "{tag}");
         }
     }
 }

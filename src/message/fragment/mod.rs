@@ -6,7 +6,7 @@ mod text;
 mod yaml;
 
 pub use contents::Fragment;
-pub use name::FOLDERS;
+pub use name::{FOLDERS, is_scaffolding};
 
 use super::markup::Markup;
 use super::refs::{self, Claim, Form, Texts};

@@ -87,7 +87,7 @@ pub fn read(path: &str) -> Option<(Layout, Fragment)> {
 }
 
 /// The instructions, templates and settings that live beside fragments.
-fn is_scaffolding(stem: &str) -> bool {
+pub fn is_scaffolding(stem: &str) -> bool {
     let name = stem.split('.').next().unwrap_or(stem).to_ascii_lowercase();
     name.starts_with('_')
         || [

@@ -89,7 +89,7 @@ fn a_plain_merge_names_its_branches() {
     ];
     check(&rows, |message| {
         let pull = merge(message);
-        let sides = pull.merged_branches();
+        let sides = crate::message::title::merged_branches(&pull.title);
         sides.map_or(String::new(), |sides| {
             format!("{} > {}", sides.source, sides.target.unwrap_or(""))
         })

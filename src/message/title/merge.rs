@@ -49,3 +49,9 @@ pub fn announces_sync(title: &str) -> bool {
         .iter()
         .any(|(start, middle)| title.starts_with(start) && title.contains(middle))
 }
+
+/// Whether a PR's title says that all it does is to merge a branch.
+pub fn announces_merge(title: &str) -> bool {
+    let first_word = title.split(' ').next().unwrap_or(title);
+    first_word.eq_ignore_ascii_case("merge")
+}

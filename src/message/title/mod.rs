@@ -13,12 +13,11 @@ pub(super) use backport::unmarked;
 pub use backport::without_backport_marks;
 pub use conventional::conventional_type;
 pub(super) use conventional::is_conventional;
-pub use merge::{MergedBranches, announces_sync, merged_branches};
+pub use merge::{announces_merge, announces_sync, merged_branches};
 pub(super) use number::bare_closing_verb;
 pub use number::split_number;
 pub use revert::Layers;
 pub(super) use revert::Wrapping;
-#[allow(unused_imports)]
 pub use revert::mentions_revert;
 
 use crate::{limits, text};

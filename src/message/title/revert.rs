@@ -202,7 +202,6 @@ fn without_decoration(title: &str) -> &str {
 }
 
 /// Whether a title calls itself a revert in any wording. This is only a reason to compare patches.
-#[allow(dead_code)]
 pub fn mentions_revert(title: &str) -> bool {
     const WORDS: &[&str] = &[
         "revert",

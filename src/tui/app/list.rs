@@ -98,13 +98,18 @@ impl List {
 
     /// Ranked results and several branches together have no release boundaries.
     fn release_above(&self, place: usize) -> Option<ListRow> {
-        let Results { history, hits, .. } = self.results.as_ref()?;
+        let Results {
+            history,
+            hits,
+            series,
+            ..
+        } = self.results.as_ref()?;
         let release = |place: usize| {
             let entry = history.entry(hits[place].entry);
             entry
                 .nested_in()
                 .unwrap_or(entry)
-                .first_release()
+                .first_release_in(history.series(*series))
                 .map(Tag::id)
         };
         let begins = place

@@ -6,6 +6,7 @@ mod latest;
 mod loader;
 mod pages;
 mod searches;
+mod stories;
 mod syncer;
 
 use anyhow::Result;
@@ -19,6 +20,7 @@ use super::events::{ColourRequest, Events, PageRequest, SearchRequest};
 use crate::git::Repo;
 use crate::render::Dates;
 use latest::Latest;
+use stories::Stories;
 use syncer::Syncer;
 
 pub struct Workers {
@@ -46,6 +48,7 @@ impl Workers {
             loader.run(&repo, load, running.events)
         });
         loads.queue(Load::First);
+        let stories = Stories::start(events);
         Ok(Self {
             events: events.clone(),
             syncer,
@@ -57,9 +60,16 @@ impl Workers {
                 });
             }),
             pages: Latest::start(events, move |request, running| {
-                pages.serve(request, &|| running.is_abandoned(), &|event| {
-                    running.events.send(event)
-                });
+                let (story, send) = (stories.begin(&request), |event| running.events.send(event));
+                if !story.is_ready() {
+                    pages.serve_first_look(&request, &send);
+                }
+                while !story.is_ready() {
+                    if running.is_abandoned() {
+                        return;
+                    }
+                }
+                pages.serve(request, &|| running.is_abandoned(), &send);
             }),
             colours: Latest::start(events, move |request, running| {
                 running.events.send(colour(&request, dates));

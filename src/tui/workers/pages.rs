@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::detail::{self, Description, Later, LaterError};
 use crate::git::{Fetch, GitNotes, Repo};
-use crate::history::CommitRef;
+use crate::history::{CommitRef, EntryRef};
 use crate::model::{GitNote, ObjectId};
 use crate::query::Highlighter;
 use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Related};
@@ -50,12 +50,13 @@ impl Pages {
             last.key == request.key
                 && (last.diff.is_none() || last.query.pathspecs == request.query.pathspecs)
         };
+        let entry = request.history.entry(request.entry).with_contents();
         let page = match self.last.take().filter(still_holds) {
             Some(last) => Ok(Page {
                 query: request.query,
                 ..last
             }),
-            None => self.render(&request, abandoned, &|page| {
+            None => self.render(&request, abandoned, entry, &|page| {
                 send(Event::Rendered(with_hits(page)))
             }),
         };
@@ -68,6 +69,19 @@ impl Pages {
         });
     }
 
+    /// What messages alone tell, for while files are being compared. Other views are slow themselves.
+    pub fn serve_first_look(&self, request: &PageRequest, send: &dyn Fn(Event)) {
+        let (entry, show) = (request.history.entry(request.entry), |page| {
+            send(Event::Rendered(with_hits(page)))
+        });
+        // A failure comes again with the whole page, and is reported then.
+        if request.key.view == View::Description
+            && let Ok(page) = self.render(request, &|| false, entry, &show)
+        {
+            show(page);
+        }
+    }
+
     fn notes_of(&self, commit: ObjectId) -> Vec<GitNote> {
         let notes = self.notes.as_ref();
         notes.map_or_else(Vec::new, |(_, notes)| notes.of(&self.repo, commit))
@@ -78,6 +92,7 @@ impl Pages {
         &self,
         request: &PageRequest,
         abandoned: &dyn Fn() -> bool,
+        entry: EntryRef<'_>,
         meanwhile: &dyn Fn(Page),
     ) -> Result<Page> {
         let PageRequest {
@@ -87,7 +102,7 @@ impl Pages {
             query,
             ..
         } = request;
-        let (objects, entry) = (self.repo.objects()?, history.entry(request.entry));
+        let objects = self.repo.objects()?;
         let look = Look {
             theme,
             dates: self.dates,

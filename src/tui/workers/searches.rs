@@ -37,6 +37,7 @@ impl Searches {
                     history: Arc::clone(history),
                     query: Arc::clone(query),
                     hits,
+                    series: query.series(history).id(),
                     problem,
                     progress,
                 }));

@@ -1,0 +1,134 @@
+//! Reverts whose messages leave the target unclear, and re-lands that say nothing, by inverse patches.
+//!
+//! A patch alone makes no revert. People also switch a setting back, or return to a development version.
+
+use std::sync::Arc;
+
+use super::comparer::Comparer;
+use super::patches::{DAY, Direction, PatchIndex};
+use super::pieces::{self, Piece, Side};
+use crate::commits::Flag;
+use crate::history::entries::EntryId;
+use crate::history::relations::{Evidence, Extent, Link, status_after};
+use crate::model::{RefKind, Status};
+
+/// How long after a change its revert is looked for, and after that its re-land. Later, the lines
+/// around it have mostly changed.
+const LATEST_TURN: i64 = 2 * 365 * DAY;
+/// A merge's date can be a little before those of the commits that it follows.
+const CLOCK_SKEW: i64 = DAY;
+
+impl Comparer<'_> {
+    /// The links to what an entry reverts, by messages or by contents.
+    pub fn reverts(self, id: EntryId) -> Vec<Link> {
+        let mut links = self.relations.reverts().from(id).to_vec();
+        links.extend(self.undone_by(id));
+        let relands = self
+            .reverts_matching(id)
+            .filter_map(|revert| self.relanding(revert));
+        links.extend(relands.filter(|link| link.from == id));
+        links.sort_unstable();
+        links.dedup_by_key(|link| link.to);
+        links
+    }
+
+    /// The links from what reverts an entry, by messages or by contents.
+    pub fn reverted_by(self, id: EntryId) -> Arc<[Link]> {
+        self.known.reverted_by.get_or(id, || {
+            let mut links = self.relations.reverts().to(id).to_vec();
+            let reverts = self
+                .reverts_matching(id)
+                .filter_map(|revert| self.undone_by(revert));
+            links.extend(reverts.filter(|link| link.to == id));
+            if links.is_empty() {
+                links.extend(self.relanding(id));
+            }
+            links.sort_unstable();
+            links.dedup_by_key(|link| link.from);
+            links.into()
+        })
+    }
+
+    pub fn status(self, id: EntryId) -> Status {
+        let reverts = |id| self.reverted_by(id).iter().map(|link| link.from).collect();
+        let status = |id| status_after(self.facts, &self.reverted_by(id), |it| self.status(it));
+        self.known.statuses.get_or_settle(id, reverts, status)
+    }
+
+    /// The entries that speak of reverting and whose patch is the inverse of one of this one's.
+    fn reverts_matching(self, id: EntryId) -> impl Iterator<Item = EntryId> {
+        let facts = self.facts;
+        let index = self.known.reverts.get_or_init(|| {
+            let rows = facts.graph.commits().flagged(Flag::MentionsRevert);
+            let stated = self.relations.reverts().all().iter().map(|link| link.from);
+            let mut all: Vec<_> = rows
+                .filter_map(|row| facts.entries.owner_of_row(row))
+                .chain(stated)
+                .collect();
+            all.sort_unstable();
+            all.dedup();
+            PatchIndex::of(all)
+        });
+        let find = move |piece| index.find(facts, self.changes, piece, Direction::Inverse);
+        let found = pieces::pieces(facts, id).flat_map(find);
+        found
+            .take(MOST_TURNS)
+            .map(|piece| piece.entry)
+            .filter(move |&other| other != id)
+    }
+
+    /// For a revert whose message names no target here, the latest change that it exactly takes back.
+    fn undone_by(self, revert: EntryId) -> Option<Link> {
+        let facts = self.facts;
+        let says_so = |piece: &Piece| {
+            let row = facts.graph.first_row(piece.commit);
+            let of_entry =
+                piece.extent == Extent::Whole && facts.title_row(revert).has(Flag::MentionsRevert);
+            of_entry || row.is_some_and(|row| row.has(Flag::MentionsRevert))
+        };
+        if !self.relations.reverts().from(revert).is_empty() {
+            return None;
+        }
+        self.known.undone.get_or(revert, || {
+            let target = pieces::pieces(facts, revert)
+                .filter(says_so)
+                .find_map(|piece| {
+                    let dates = self.dates_around(revert, LATEST_TURN, CLOCK_SKEW);
+                    let latest_on = |side| {
+                        let found = self.matching(piece, Direction::Inverse, side, dates.clone());
+                        let earlier = found.filter(|it| facts.precedes(it.entry, revert));
+                        earlier
+                            .max_by_key(|it| (facts.commit(it.entry), it.extent == Extent::Whole))
+                    };
+                    latest_on(self.side(revert)).or_else(|| latest_on(Side::Trunk))
+                })?;
+            let link = Link::new(revert, RefKind::Reverts, target.entry, Evidence::Inferred);
+            Some(link.with_extent(target.extent))
+        })
+    }
+
+    /// For a revert that no message undoes, the first later entry that exactly takes it back.
+    fn relanding(self, revert: EntryId) -> Option<Link> {
+        let (facts, stated) = (self.facts, self.relations.reverts());
+        let is_revert = !stated.from(revert).is_empty() || self.undone_by(revert).is_some();
+        if !is_revert || !stated.to(revert).is_empty() {
+            return None;
+        }
+        self.known.relanding.get_or(revert, || {
+            let whole = pieces::pieces(facts, revert).find(|it| it.extent == Extent::Whole)?;
+            let dates = self.dates_around(revert, CLOCK_SKEW, LATEST_TURN);
+            let found = self.matching(whole, Direction::Inverse, self.side(revert), dates);
+            let later = found.filter(|it| facts.precedes(revert, it.entry));
+            let again = later.min_by_key(|it| facts.commit(it.entry))?.entry;
+            Some(Link::new(
+                again,
+                RefKind::Reverts,
+                revert,
+                Evidence::Inferred,
+            ))
+        })
+    }
+}
+
+/// A patch that more reverts than this take back is flipped by a script.
+const MOST_TURNS: usize = 64;

@@ -1,0 +1,174 @@
+//! Who contains whom.
+
+use std::collections::BinaryHeap;
+
+use bytemuck::Pod;
+use rustc_hash::FxHashSet;
+
+use super::stage::Graph;
+use super::walk::{Descent, Position};
+use crate::storage::Maybe;
+
+impl Graph {
+    /// Whether `ancestor` is `tip` or in its history.
+    pub fn contains(&self, tip: Position, ancestor: Position) -> bool {
+        if let Some(known) = self.contains_at_a_glance(tip, ancestor) {
+            return known;
+        }
+        let (mut pending, mut seen) = (vec![tip], FxHashSet::default());
+        while let Some(commit) = pending.pop() {
+            for parent in self.parents(commit) {
+                match self.contains_at_a_glance(parent, ancestor) {
+                    Some(true) => return true,
+                    None if seen.insert(parent) => pending.push(parent),
+                    _ => {}
+                }
+            }
+        }
+        false
+    }
+
+    /// `None` when only a search can tell, which is rare outside the branches of merges.
+    fn contains_at_a_glance(&self, tip: Position, ancestor: Position) -> Option<bool> {
+        if ancestor >= tip {
+            return Some(ancestor == tip);
+        }
+        let by_bases = |tips_base: u32, its_base: u32| {
+            // With a higher base, it has a commit of the first-parent line that the tip lacks.
+            let is_below = ancestor.index() < tips_base as usize;
+            (is_below || its_base > tips_base).then_some(is_below)
+        };
+        if let Some(known) = by_bases(self.placed(tip).base, self.placed(ancestor).base) {
+            return Some(known);
+        }
+        let descent = self.descent(tip)?;
+        if ancestor.index() >= descent.start as usize {
+            return by_bases(descent.base, self.descent(ancestor)?.base);
+        }
+        // Only the highest way out of a descent is known, so a "no" from there proves nothing.
+        let Some(exit) = descent.exit.get().filter(|&exit| exit >= ancestor) else {
+            return Some(false);
+        };
+        let runs_down_to = |it: &Descent| (it.start..it.base).contains(&(ancestor.index() as u32));
+        (exit == ancestor || self.descent(exit).is_some_and(runs_down_to)).then_some(true)
+    }
+
+    /// For each position, the least label among the tips that contain it.
+    pub fn first_to_reach<T: Pod + Ord>(
+        &self,
+        tips: impl IntoIterator<Item = (T, Position)>,
+    ) -> Vec<Maybe<T>> {
+        let mut first = vec![Maybe::new(None); self.len()];
+        let mut end = 0;
+        for (label, tip) in tips {
+            first[tip.index()] = first[tip.index()].least(Maybe::new(Some(label)));
+            end = end.max(tip.index() + 1);
+        }
+        for commit in (0..end).rev() {
+            let label = first[commit];
+            for parent in self.parents(Position::at(commit)) {
+                first[parent.index()] = first[parent.index()].least(label);
+            }
+        }
+        first
+    }
+
+    /// For each position, a bit for each of up to 64 tips that contains it.
+    pub fn reach_of(&self, tips: impl Iterator<Item = Position>) -> Vec<u64> {
+        let mut reach = vec![0; self.len()];
+        for (bit, tip) in tips.enumerate() {
+            reach[tip.index()] |= 1 << bit;
+        }
+        for commit in (0..self.len()).rev() {
+            for parent in self.parents(Position::at(commit)) {
+                reach[parent.index()] |= reach[commit];
+            }
+        }
+        reach
+    }
+
+    /// The commits that `tip` has and none of `earlier` has, newest first.
+    pub fn between(
+        &self,
+        earlier: &[Position],
+        tip: Position,
+    ) -> impl Iterator<Item = Position> + use<> {
+        let bases = earlier.iter().map(|&commit| self.placed(commit).base);
+        let floor = bases.max().unwrap_or(0) as usize;
+        // A commit's children all come out before it, and of its own items an excluded one is first.
+        let earlier = earlier.iter().map(|&commit| (commit, Side::Excluded));
+        let mut heap: BinaryHeap<_> = earlier.chain([(tip, Side::Wanted)]).collect();
+        let (mut wanted_left, mut last, mut found) = (1, None, Vec::new());
+        while wanted_left > 0
+            && let Some((commit, side)) = heap.pop()
+            && commit.index() >= floor
+        {
+            wanted_left -= usize::from(side == Side::Wanted);
+            if last.replace(commit) == Some(commit) {
+                continue;
+            }
+            found.extend((side == Side::Wanted).then_some(commit));
+            for parent in self.parents(commit).filter(|it| it.index() >= floor) {
+                wanted_left += usize::from(side == Side::Wanted);
+                heap.push((parent, side));
+            }
+        }
+        found.into_iter()
+    }
+
+    /// The newest commit that is on the first-parent lines of both.
+    pub fn fork_point(&self, mut one: Position, mut other: Position) -> Option<Position> {
+        while one != other {
+            (one, other) = (one.min(other), self.parent(one.max(other), 0)?);
+        }
+        Some(one)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Side {
+    Wanted,
+    Excluded,
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+    use crate::history::sample::Sample;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn ancestry_agrees_with_a_plain_search(
+            choices in prop::collection::vec(prop::collection::vec(any::<Index>(), 0..4), 1..40),
+            head: Index,
+        ) {
+            let mut sample = Sample::default();
+            let (mut ids, mut ancestors) = (Vec::new(), Vec::<FxHashSet<usize>>::new());
+            for (nth, choice) in choices.iter().enumerate() {
+                let parents: Vec<_> = choice.iter().take(nth).map(|at| at.index(nth)).collect();
+                let inherited = parents.iter().flat_map(|&parent| ancestors[parent].clone());
+                ancestors.push(inherited.chain([nth]).collect());
+                let parents: Vec<_> = parents.iter().map(|&parent| ids[parent]).collect();
+                ids.push(sample.commit(&parents, "Tie a knot"));
+            }
+            let graph = Graph::derive(sample.commits(), *head.get(&ids), &[], &ids);
+            let positions: Vec<_> = ids.iter().map(|id| graph.find(id).unwrap()).collect();
+            for (tip, reached) in ancestors.iter().enumerate() {
+                for other in 0..ids.len() {
+                    let found = graph.contains(positions[tip], positions[other]);
+                    prop_assert_eq!(found, reached.contains(&other), "{} in {}", other, tip);
+                    let new = reached.difference(&ancestors[other]).map(|&it| positions[it]);
+                    let mut new: Vec<_> = new.collect();
+                    new.sort_by_key(|&it| std::cmp::Reverse(it));
+                    let between = graph.between(&[positions[other]], positions[tip]);
+                    prop_assert_eq!(between.collect::<Vec<_>>(), new);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Where a change stands on each release line.
+
+use super::entry_ref::EntryRef;
+use super::presence::{Family, Presence, Reach};
+use super::releases::{Branch, Series, Tag};
+use super::story::Story;
+use crate::commits::Flag;
+use crate::model::RefKind;
+
+/// A line with a commit this shortly before a change landed was still being kept up.
+const ALIVE_SECONDS: i64 = 182 * 86_400;
+/// The newest line before it gets longer, as it is the one that people run.
+const NEWEST_ALIVE_SECONDS: i64 = 2 * 365 * 86_400;
+/// Of the lines that were cut after a change, this many get a row each. More say the same thing over.
+const MOST_HEIRS: usize = 2;
+
+/// How a change came to a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// It landed there.
+    Landing,
+    /// The line was cut from the default branch afterwards.
+    Inherited,
+    Backport,
+    ForwardMerge,
+    Reland,
+}
+
+pub enum LineName<'a> {
+    Branch(Branch<'a>),
+    /// A line whose branch is gone, by the release that has the change.
+    OfTag(Tag<'a>),
+}
+
+pub struct LineRow<'a> {
+    pub name: LineName<'a>,
+    pub presence: Presence<'a>,
+    pub route: Route,
+    /// One for each series. It is empty while the line has not released the change.
+    pub releases: Vec<Tag<'a>>,
+}
+
+/// Each list has the newest line first.
+#[derive(Default)]
+pub struct LineTable<'a> {
+    pub rows: Vec<LineRow<'a>>,
+    /// Lines that were cut afterwards, when they are too many for a row each.
+    pub heirs: Vec<Branch<'a>>,
+    /// Lines that had ended before, and lack it.
+    pub ended: Vec<Branch<'a>>,
+}
+
+impl<'a> LineTable<'a> {
+    pub fn of(family: &Family<'a>) -> Self {
+        let entry = family.story().entry();
+        let facts = &entry.tables.facts;
+        let mut table = Self::default();
+        let mut is_newest_older_line = true;
+        for branch in facts.branches.iter().filter(|it| !it.is_default()) {
+            let row = row(family, branch, &[]);
+            let tip = facts.graph.first_row(branch.tip());
+            let age = entry
+                .time()
+                .seconds
+                .saturating_sub(tip.map_or(0, |it| it.time().seconds));
+            let is_heir = row.route == Route::Inherited;
+            let is_alive = age <= ALIVE_SECONDS
+                || (is_newest_older_line && !is_heir && age <= NEWEST_ALIVE_SECONDS);
+            is_newest_older_line &= is_heir;
+            match row.presence {
+                Presence::Missing if !is_alive => table.ended.push(branch),
+                _ => table.rows.push(row),
+            }
+        }
+        let own_routes = table
+            .rows
+            .iter()
+            .filter(|row| row.route != Route::Inherited);
+        let claimed: Vec<_> = own_routes.flat_map(|row| row.releases.clone()).collect();
+        let default = facts.branches.default().map(|it| row(family, it, &claimed));
+        table.rows.splice(..0, default);
+        table.add_lines_without_branches(family.story());
+        table.fold_heirs();
+        table
+    }
+
+    fn add_lines_without_branches(&mut self, story: &Story<'a>) {
+        for carrier in story.carriers() {
+            for tag in story.releases_carrying(carrier) {
+                if !tag.series().is_main()
+                    || self.rows.iter().any(|row| row.releases.contains(&tag))
+                {
+                    continue;
+                }
+                let is_older =
+                    |row: &LineRow<'_>| !row.line().is_empty() && row.line() < tag.line();
+                let place = self
+                    .rows
+                    .iter()
+                    .position(is_older)
+                    .unwrap_or(self.rows.len());
+                let route = route_of(story, carrier, story.routes(carrier).first() != Some(&tag));
+                let presence = Presence::Has(carrier);
+                self.rows.insert(
+                    place,
+                    LineRow {
+                        name: LineName::OfTag(tag),
+                        presence,
+                        route,
+                        releases: vec![tag],
+                    },
+                );
+            }
+        }
+    }
+
+    fn fold_heirs(&mut self) {
+        let heir = |row: &LineRow<'a>| match (&row.name, row.presence, row.route) {
+            (&LineName::Branch(branch), Presence::Has(_), Route::Inherited) => Some(branch),
+            _ => None,
+        };
+        let heirs: Vec<_> = self.rows.iter().filter_map(heir).collect();
+        if heirs.len() > MOST_HEIRS {
+            self.rows.retain(|row| heir(row).is_none());
+            self.heirs = heirs;
+        }
+    }
+}
+
+impl<'a> LineRow<'a> {
+    /// Empty where the name tells no version.
+    pub fn line(&self) -> &'a [u64] {
+        match self.name {
+            LineName::Branch(branch) => branch.line(),
+            LineName::OfTag(tag) => tag.line(),
+        }
+    }
+}
+
+/// `claimed` are the releases that other lines made of the change by routes of their own.
+fn row<'a>(family: &Family<'a>, branch: Branch<'a>, claimed: &[Tag<'a>]) -> LineRow<'a> {
+    let (presence, story) = family.presence(&Reach::branch(branch));
+    let (mut route, mut releases) = (Route::Landing, Vec::new());
+    if let Presence::Has(carrier) | Presence::Reverted { carrier, .. } = presence {
+        let facts = &carrier.tables.facts;
+        let trunk = facts.branches.default().filter(|_| !branch.is_default());
+        let fork = trunk.and_then(|trunk| facts.graph.fork_point(trunk.tip(), branch.tip()));
+        let is_heir = fork.is_some_and(|fork| facts.graph.contains(fork, carrier.stored().commit));
+        route = match is_heir {
+            true => Route::Inherited,
+            false => route_of(story, carrier, was_merged_forward(carrier, branch)),
+        };
+        let candidates = story.releases_carrying(carrier);
+        for &series in story.series() {
+            let of_series = candidates
+                .iter()
+                .copied()
+                .filter(|tag| tag.series() == series);
+            let mut unclaimed = of_series.filter(|tag| !claimed.contains(tag));
+            releases.extend(match branch.is_default() {
+                true => unclaimed.find(|&tag| is_after_landing(carrier, tag)),
+                false => release_of_line(story, carrier, branch, series, unclaimed),
+            });
+        }
+    }
+    LineRow {
+        name: LineName::Branch(branch),
+        presence,
+        route,
+        releases,
+    }
+}
+
+fn route_of(story: &Story<'_>, carrier: EntryRef<'_>, is_merged_forward: bool) -> Route {
+    let event = story.events().iter().find(|event| event.by == carrier);
+    match event.map(|event| event.link.kind) {
+        Some(RefKind::Reverts) => Route::Reland,
+        _ if is_merged_forward => Route::ForwardMerge,
+        _ if carrier.originals().next().is_some() => Route::Backport,
+        _ => Route::Landing,
+    }
+}
+
+/// Whether the change was made on an older line than a branch that has it.
+fn was_merged_forward(carrier: EntryRef<'_>, branch: Branch<'_>) -> bool {
+    let facts = &carrier.tables.facts;
+    let commit = carrier.stored().commit;
+    let older = facts
+        .branches
+        .iter()
+        .skip_while(|it| it.name() != branch.name())
+        .skip(1);
+    let has_it_first = |older: Branch<'_>| {
+        let fork = || facts.graph.fork_point(older.tip(), branch.tip());
+        older.has(&facts.graph, commit)
+            && !fork().is_some_and(|it| facts.graph.contains(it, commit))
+    };
+    let is_on_its_line = facts.graph.fork_point(branch.tip(), commit) == Some(commit);
+    !is_on_its_line && older.into_iter().any(has_it_first)
+}
+
+/// A release from before the forward merge that brought a change is an older line's.
+fn is_after_landing(carrier: EntryRef<'_>, tag: Tag<'_>) -> bool {
+    let merge = carrier
+        .nested_in()
+        .filter(|outer| outer.has(Flag::MergesForward));
+    let graph = &carrier.tables.facts.graph;
+    merge.is_none_or(|merge| graph.contains(tag.commit(), merge.stored().commit))
+}
+
+fn release_of_line<'a>(
+    story: &Story<'a>,
+    carrier: EntryRef<'a>,
+    branch: Branch<'a>,
+    series: Series<'a>,
+    mut routes: impl Iterator<Item = Tag<'a>>,
+) -> Option<Tag<'a>> {
+    let graph = &carrier.tables.facts.graph;
+    let is_of_line = |tag: &Tag<'_>| {
+        series.is_main() && !branch.line().is_empty() && tag.version().starts_with(branch.line())
+    };
+    let Some(first) = series.releases().find(is_of_line) else {
+        // The name doesn't tell its releases, so they are those on the branch or one step off it.
+        let is_on_it = |tag: &Tag<'_>| {
+            let commits = [Some(tag.commit()), graph.parent(tag.commit(), 0)];
+            commits
+                .into_iter()
+                .flatten()
+                .any(|it| branch.has(graph, it))
+        };
+        let is_older = |tag: &Tag<'_>| {
+            series.is_main()
+                && tag.version() < branch.line()
+                && series.releases().all(|it| it.version() < branch.line())
+        };
+        return routes.find(|tag| is_on_it(tag) && !is_older(tag));
+    };
+    let is_inherited = graph.contains(first.commit(), carrier.stored().commit)
+        && story.remover(carrier, first.commit()).is_none();
+    routes.find(is_of_line).or(is_inherited.then_some(first))
+}

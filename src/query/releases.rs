@@ -1,0 +1,83 @@
+//! The terms that are about releases and packages.
+
+use anyhow::{Result, bail};
+
+use super::parse::{Filter, Query};
+use crate::history::{EntryRef, History, Series, Story, Tag, names_folder};
+use crate::text;
+
+/// The entries that are new in the tags with a name. Files are read only to tell packages apart.
+pub fn released_in<'a>(
+    history: &'a History,
+    typed: &str,
+) -> Result<impl Fn(EntryRef<'_>) -> bool + use<'a>> {
+    let tags = tags_named(history, typed)?;
+    let mut series: Vec<_> = tags.iter().map(|tag| tag.series()).collect();
+    series.sort_by_key(|series| series.id());
+    series.dedup();
+    let mut ids: Vec<_> = tags
+        .iter()
+        .flat_map(|tag| tag.synonyms())
+        .map(Tag::id)
+        .collect();
+    ids.sort_unstable();
+    Ok(move |entry: EntryRef<'_>| {
+        let entry = history.entry(entry.id());
+        series.iter().any(|&series| {
+            let firsts = [entry.first_release_in(series), entry.first_tag_in(series)];
+            let shipped = || Story::in_series(entry, vec![series]).shipped_in();
+            let is_wanted = |tag: Tag<'_>| ids.binary_search(&tag.id()).is_ok();
+            (firsts.into_iter().flatten().any(is_wanted) || shipped().into_iter().any(is_wanted))
+                && entry.with_contents().series().contains(&series)
+        })
+    })
+}
+
+/// The tag with that name, with or without its `v`. Failing that, `1.5` is every `v1.5.x`, and a
+/// package's name is all its tags.
+fn tags_named<'a>(history: &'a History, typed: &str) -> Result<Vec<Tag<'a>>> {
+    let plain = |name: &str| name.to_lowercase().trim_start_matches('v').to_owned();
+    let (wanted, package) = (plain(typed), typed.to_lowercase());
+    let line = format!("{wanted}.");
+    let tests: [&dyn Fn(&Tag<'_>) -> bool; 3] = [
+        &|tag| plain(tag.name()) == wanted,
+        &|tag| plain(tag.name()).starts_with(&line),
+        &|tag| tag.series().name() == package,
+    ];
+    for test in tests {
+        let tags: Vec<_> = history.tags().filter(test).collect();
+        if !tags.is_empty() {
+            return Ok(tags);
+        }
+    }
+    match text::nearest(typed, history.tags().map(Tag::name)) {
+        Some(nearest) => {
+            bail!("no tag is named '{typed}' in 'release:{typed}'; the nearest is {nearest}")
+        }
+        None => bail!("no tag is named '{typed}': this repository has none; run git fetch --tags"),
+    }
+}
+
+impl Query {
+    /// The package that it names by a tag or a folder, or else the main series.
+    pub fn series<'a>(&self, history: &'a History) -> Series<'a> {
+        let by_tag = self.filters().find_map(|filter| match filter {
+            (Filter::Release(name), false) => {
+                Some(tags_named(history, name).ok()?.first()?.series())
+            }
+            _ => None,
+        });
+        let of_path = |path: &String| {
+            let path = path.trim_start_matches(":/").trim_end_matches('/');
+            let ends = path.rmatch_indices('/').map(|(end, _)| end);
+            let mut folders = [path.len()].into_iter().chain(ends).map(|end| &path[..end]);
+            folders.find_map(|folder| history.packages().find(|&it| names_folder(it, folder)))
+        };
+        let by_folder = || {
+            let mut packages = self.pathspecs.iter().flatten().map(of_path);
+            let first = packages.next()??;
+            packages.all(|other| other == Some(first)).then_some(first)
+        };
+        by_tag.or_else(by_folder).unwrap_or(history.main_series())
+    }
+}

@@ -1,0 +1,225 @@
+//! The table that ends a story: a row for each release line.
+
+use std::sync::Arc;
+
+use ratatui::style::Style;
+
+use super::line::Line;
+use super::theme::Theme;
+use super::{addresses, words};
+use crate::history::{
+    Branch, EntryId, EntryRef, Family, LineName, LineRow, LineTable, Presence, Route,
+};
+use crate::text;
+
+/// A longer list of releases or lines names this many, and counts the rest.
+const MOST_NAMED: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Tone {
+    Released,
+    Waiting,
+    Missing,
+    Reverted,
+    Folded,
+}
+
+#[derive(Clone, Debug)]
+pub struct TableRow {
+    line: String,
+    /// The name of the entry that carries the change there.
+    carrier: String,
+    outcome: String,
+    remark: String,
+    tone: Tone,
+    /// Those of the first three columns, over the whole table.
+    widths: [usize; 3],
+    pub url: Option<String>,
+    pub entry: Option<EntryId>,
+    /// A query for the row's line, where it leads to no other entry.
+    pub query: String,
+}
+
+/// Empty when there is only one line, since the verdict then says it all.
+pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
+    let family = Family::of(entry);
+    let table = LineTable::of(&family);
+    let mut rows: Vec<_> = table
+        .rows
+        .iter()
+        .map(|row| TableRow::of(row, entry))
+        .collect();
+    if let Some(newest) = table.heirs.first() {
+        let row = TableRow::folded(
+            "later",
+            format!("{} all have it", listed(&table.heirs)),
+            *newest,
+        );
+        rows.insert(rows.len().min(1), row);
+    }
+    if let Some(newest) = table.ended.first() {
+        rows.push(TableRow::folded(
+            "older",
+            format!("missing from {}", listed(&table.ended)),
+            *newest,
+        ));
+    }
+    if rows.len() < 2 {
+        return Vec::new();
+    }
+    let widest = |cell: fn(&TableRow) -> &str| {
+        rows.iter()
+            .map(|row| text::width(cell(row)))
+            .max()
+            .unwrap_or(0)
+    };
+    let widths = [
+        widest(|row| &row.line),
+        widest(|row| &row.carrier),
+        widest(|row| {
+            if row.tone == Tone::Released {
+                &row.outcome
+            } else {
+                ""
+            }
+        }),
+    ];
+    rows.iter_mut().for_each(|row| row.widths = widths);
+    rows
+}
+
+fn listed(branches: &[Branch<'_>]) -> String {
+    match branches {
+        [first, .., last] if branches.len() > 2 => {
+            format!("{} … {} ({})", first.name(), last.name(), branches.len())
+        }
+        _ => Vec::from_iter(branches.iter().map(|it| it.name())).join(", "),
+    }
+}
+
+/// The first few of some names, and how many more there are.
+pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED + 1);
+    let shown: Vec<_> = names.take(MOST_NAMED + usize::from(more == 0)).collect();
+    match more {
+        0 => shown.join(", "),
+        _ => format!("{} and {} more", shown.join(", "), more + 1),
+    }
+}
+
+impl TableRow {
+    fn of(row: &LineRow<'_>, shown: EntryRef<'_>) -> Self {
+        let line = match row.name {
+            LineName::Branch(branch) => branch.name().to_owned(),
+            LineName::OfTag(tag) => {
+                let numbers = tag.line().iter().map(|number| format!("{number}."));
+                numbers.chain(["x".to_owned()]).collect()
+            }
+        };
+        let releases = some_of(row.releases.iter().map(|tag| tag.name()));
+        let route = match row.route {
+            Route::Landing | Route::Inherited => "",
+            Route::Backport => "backport",
+            Route::ForwardMerge => "merged forward",
+            Route::Reland => "re-landed",
+        };
+        let (carrier, tone, outcome, remark) = match row.presence {
+            Presence::Missing => (None, Tone::Missing, "missing".to_owned(), String::new()),
+            Presence::Partly(part) => (
+                Some(part),
+                Tone::Missing,
+                "only in part".to_owned(),
+                String::new(),
+            ),
+            Presence::Reverted { carrier, by } => {
+                let remark = Some(releases)
+                    .filter(|it| !it.is_empty())
+                    .map(|it| format!("after {it}"));
+                (
+                    Some(carrier),
+                    Tone::Reverted,
+                    format!("reverted by {}", words::name(by)),
+                    remark.unwrap_or_default(),
+                )
+            }
+            Presence::Has(carrier) if row.releases.is_empty() => (
+                Some(carrier),
+                Tone::Waiting,
+                "not released yet".to_owned(),
+                String::new(),
+            ),
+            Presence::Has(carrier) => (Some(carrier), Tone::Released, releases, route.to_owned()),
+        };
+        let leads_to = match row.presence {
+            Presence::Reverted { by, .. } => Some(by),
+            _ => carrier.filter(|&carrier| carrier != shown),
+        };
+        Self {
+            query: match (row.releases.first(), carrier) {
+                (Some(tag), _) => format!("release:{}", tag.name()),
+                (None, Some(_)) => format!("in:{line}"),
+                (None, None) => format!("missing:{line}"),
+            },
+            carrier: carrier.map(words::name).unwrap_or_default(),
+            url: carrier.and_then(addresses::entry_page),
+            entry: leads_to.map(EntryRef::id),
+            widths: [0; 3],
+            line,
+            outcome,
+            remark,
+            tone,
+        }
+    }
+
+    fn folded(line: &str, outcome: String, newest: Branch<'_>) -> Self {
+        Self {
+            line: format!("{line} lines"),
+            carrier: String::new(),
+            remark: String::new(),
+            tone: Tone::Folded,
+            widths: [0; 3],
+            url: None,
+            entry: None,
+            query: format!("in:{}", newest.name()),
+            outcome,
+        }
+    }
+
+    pub fn line(&self, theme: &Theme) -> Line {
+        let [line_width, carrier_width, outcome_width] = self.widths;
+        let (name_style, style) = match self.tone {
+            Tone::Released => (Style::new().bold(), theme.good),
+            Tone::Waiting => (Style::new().bold(), theme.quiet),
+            Tone::Missing => (Style::new().bold(), theme.warning),
+            Tone::Reverted => (Style::new().bold(), theme.bad),
+            Tone::Folded => (theme.quiet, theme.quiet),
+        };
+        let mut line = Line::styled(&*self.line, name_style);
+        line.pad_to(line_width + 2);
+        if !self.carrier.is_empty() {
+            line.push_link(
+                &*self.carrier,
+                theme.number,
+                self.url.as_deref().map(Arc::from),
+            );
+            line.pad_to(line_width + carrier_width + 4);
+        }
+        line.push(&*self.outcome, style);
+        if !self.remark.is_empty() {
+            line.pad_to(line_width + carrier_width + outcome_width + 5);
+            line.push(format!("  {}", self.remark), theme.quiet);
+        }
+        line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn four_names_are_shown_and_of_five_only_three() {
+        let of = |count| some_of(["a", "b", "c", "d", "e"].into_iter().take(count));
+        assert_eq!([of(4), of(5)], ["a, b, c, d", "a, b, c and 2 more"]);
+    }
+}
