@@ -58,6 +58,9 @@ pub fn query(bytes: &[u8]) {
     if let Ok(query) = Query::parse(typed, jiff::Timestamp::UNIX_EPOCH) {
         assert!(
             Highlighter::new(&query)
+                .forgiving(&Vec::from_iter(
+                    query.wanted().filter_map(|it| Some(it.word()?.to_owned()))
+                ))
                 .in_title(title)
                 .into_iter()
                 .all(|range| title.get(range).is_some())

@@ -14,11 +14,13 @@ use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
 use crate::output::json::Record;
-use crate::query::{Highlighter, Hit, Query, Subject};
-use crate::render::{self, DiffParts, SyncOffer, addresses};
+use crate::query::{Highlighter, Hit, NearMisses, Query, Subject};
+use crate::render::{self, DiffParts, SyncOffer, addresses, words};
 use crate::storage::catch_damage;
 use crate::tui::{self, Ending, Keymap};
 
+/// No pager holds stderr, so more would push the command off the screen.
+const PRINTED_NEAR_MISSES: usize = 5;
 const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
 pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outcome> {
@@ -63,6 +65,9 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     if let Some(warning) = &answer.warning {
         session.warn(warning);
     }
+    if let Some(near) = &answer.near_misses {
+        return Ok(offer(&history, near));
+    }
     if answer.hits.is_empty() {
         return Ok(no_match(&history, Some(&query)));
     }
@@ -73,7 +78,7 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         session.read_ahead(&history, first.map(|hit| hit.entry));
         print_records(session, &history, &hits, None)?;
     } else {
-        let highlighter = Highlighter::new(&query);
+        let highlighter = Highlighter::new(&query).forgiving(&answer.mistyped);
         session
             .stdout()
             .print(|printer| printer.list(&history, &hits, &highlighter))?;
@@ -107,7 +112,11 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     });
     let later = later.transpose()?;
     session.read_ahead(&history, hits.iter().map(|hit| hit.entry));
+    let caveat = hits
+        .first()
+        .and_then(|hit| words::caveat(history.entry(hit.entry), hit.why?, typed));
     if session.options.wants_records() {
+        caveat.inspect(|caveat| session.tell_once(caveat));
         print_records(session, &history, &hits, later.as_ref())?;
         return Ok(Outcome::Found);
     }
@@ -120,6 +129,9 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
         )
     });
     session.stdout().print(|printer| {
+        if let Some(caveat) = &caveat {
+            printer.caveat(caveat)?;
+        }
         for (at, hit) in hits.iter().enumerate() {
             if at > 0 {
                 writeln!(printer.out)?;
@@ -163,6 +175,20 @@ fn print_records(
         session.write_record(&mut *out, &record)?;
     }
     Ok(out.flush()?)
+}
+
+/// They go to stderr, so that no script takes them for hits.
+fn offer(history: &History, near: &NearMisses) -> Outcome {
+    tell(&format!("{}:", words::near_misses(near)));
+    for hit in near.hits.iter().take(PRINTED_NEAR_MISSES) {
+        let entry = history.entry(hit.entry);
+        tell(&format!(
+            "  {}  {}",
+            words::name(entry),
+            words::title(entry)
+        ));
+    }
+    Outcome::NoMatch
 }
 
 fn no_match(history: &History, query: Option<&Query>) -> Outcome {

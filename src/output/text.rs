@@ -144,6 +144,11 @@ impl Printer<'_> {
         self.lines(render::commits::notes(entry, notes, self.look))
     }
 
+    pub fn caveat(&mut self, caveat: &str) -> io::Result<()> {
+        self.lines(Line::styled(caveat, self.look.theme.warning).wrap(self.look.width))?;
+        self.lines([Line::default()])
+    }
+
     pub fn later(
         &mut self,
         history: &History,

@@ -2,20 +2,30 @@
 
 use std::ops::Range;
 
+use super::forms::Forms;
 use super::loose::Loose;
 use super::parse::{Query, Test};
 use super::words::text_of;
 use crate::text;
 
-struct Needle {
+struct Sought {
     folded: String,
     is_number: bool,
+    forms: Option<Forms>,
     loose: Option<Loose>,
+}
+
+impl Sought {
+    fn forms_in<'a>(&'a self, folded: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.forms
+            .iter()
+            .flat_map(|forms| forms.find_all(folded.as_bytes()))
+    }
 }
 
 #[derive(Default)]
 pub struct Highlighter {
-    needles: Vec<Needle>,
+    needles: Vec<Sought>,
     /// Those of `diff:`, in which case matters.
     diff_texts: Vec<String>,
 }
@@ -24,17 +34,25 @@ impl Highlighter {
     pub fn new(query: &Query) -> Self {
         let needle = |test: &Test| {
             let folded = text_of(test)?;
-            let loose = Loose::new(&folded).filter(|_| matches!(test, Test::Word(_)));
-            Some(Needle {
+            Some(Sought {
                 folded,
                 is_number: matches!(test, Test::Number(_)),
-                loose,
+                forms: test.word().and_then(Forms::new),
+                loose: None,
             })
         };
         Self {
             needles: query.wanted().filter_map(needle).collect(),
             diff_texts: query.diff_texts().map(str::to_owned).collect(),
         }
+    }
+
+    /// Lets these words match loosely. Where any hit has a word itself, its look-alikes would mislead.
+    pub fn forgiving(mut self, mistyped: &[String]) -> Self {
+        for needle in &mut self.needles {
+            needle.loose = Loose::new(&needle.folded).filter(|_| mistyped.contains(&needle.folded));
+        }
+        self
     }
 
     /// For titles and names, where mistyped words count too.
@@ -62,10 +80,9 @@ impl Highlighter {
         } else {
             text::fold(line)
         };
-        self.needles
-            .iter()
-            .any(|needle| folded.contains(&needle.folded))
-            && !self.in_body(line).is_empty()
+        self.needles.iter().any(|needle| {
+            folded.contains(&needle.folded) || needle.forms_in(&folded).next().is_some()
+        }) && !self.in_body(line).is_empty()
     }
 
     fn find(&self, original: &str, forgiving: bool) -> Vec<Range<usize>> {
@@ -85,6 +102,9 @@ impl Highlighter {
                     .filter(|&(at, _)| !inside_number(at))
                     .map(|(at, hit)| at..at + hit.len()),
             );
+            // The word itself is marked as typed, also where it starts a longer form.
+            let forms = needle.forms_in(&folded);
+            ranges.extend(forms.filter(|form| !folded[form.start..].starts_with(&needle.folded)));
             if let Some(loose) = needle
                 .loose
                 .as_ref()

@@ -21,9 +21,14 @@ pub enum Match {
     Batch,
     Prefix,
     Title,
+    /// A title, author or branch that has a word only mistyped, where other hits have the word itself.
+    #[serde(rename = "title")]
+    Similar,
     /// The title of an issue that it fixes.
     Issue,
     Body,
+    /// It lacks some of the words, as every entry does.
+    NearMiss,
 }
 
 impl From<RefKind> for Match {

@@ -3,10 +3,13 @@
 mod dates;
 mod filters;
 mod follow;
+mod forms;
 mod highlight;
 mod hit;
 mod located;
 mod loose;
+mod near;
+mod needle;
 mod numbers;
 mod parse;
 mod paths;
@@ -23,6 +26,7 @@ mod words;
 
 pub use highlight::Highlighter;
 pub use hit::{Hit, Match};
+pub use near::NearMisses;
 pub use numbers::space_of;
 #[cfg(test)]
 pub use parse::PROPERTIES;

@@ -43,6 +43,16 @@ pub enum Test {
     Filter(Filter),
 }
 
+impl Test {
+    /// The text of a word, which unlike a phrase may be mistyped or in another form.
+    pub fn word(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Number {
     pub number: u32,

@@ -24,7 +24,7 @@ pub struct Context<'a> {
     /// What git picked out for a filter on paths, a range or a line.
     pub selected: &'a dyn Fn(&Filter) -> Option<&'a Selected>,
     /// Asked between terms. An abandoned search returns nothing.
-    pub abandoned: &'a dyn Fn() -> bool,
+    pub abandoned: &'a (dyn Fn() -> bool + Sync),
 }
 
 struct Scored {
@@ -32,9 +32,18 @@ struct Scored {
     by_number: Option<Match>,
     by_words: Option<Match>,
     cost: u32,
+    /// A bit for each of the first terms that it has only mistyped.
+    mistyped: u32,
 }
 
-pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result<Vec<Hit>> {
+#[derive(Default)]
+pub struct Ranked {
+    pub hits: Vec<Hit>,
+    /// The words that every hit has only as a mistyped match.
+    pub mistyped: Vec<String>,
+}
+
+pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result<Ranked> {
     let terms = query.terms.iter();
     let mut terms: Vec<_> = terms
         .map(|term| (term, numbers::matches(history, &term.test)))
@@ -47,6 +56,7 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
         by_number: None,
         by_words: None,
         cost: 0,
+        mistyped: 0,
     };
     let candidates = candidates(history, context.among, wanted_number);
     let mut hits: Vec<_> = candidates.into_iter().map(unscored).collect();
@@ -55,9 +65,11 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
         Test::Word(text) | Test::Phrase(text) if matches.is_none() => usize::MAX - text.len(),
         _ => 0,
     });
-    for (term, matches) in terms {
+    let bit = |nth: usize| 1_u32.unbounded_shl(nth as u32);
+    let words: Vec<_> = terms.iter().map(|(term, _)| term.test.word()).collect();
+    for (nth, (term, matches)) in terms.into_iter().enumerate() {
         if (context.abandoned)() {
-            return Ok(Vec::new());
+            return Ok(Ranked::default());
         }
         match (&term.test, matches) {
             (_, Some(matches)) if term.excluded => {
@@ -83,6 +95,7 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
                 hits.retain_mut(|hit| match word.find(history.entry(hit.entry)) {
                     Some(sighting) if !term.excluded => {
                         hit.cost += sighting.cost;
+                        hit.mistyped |= if sighting.is_mistyped() { bit(nth) } else { 0 };
                         hit.by_words = hit.by_words.max(Some(sighting.why));
                         true
                     }
@@ -105,11 +118,20 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
             )
         });
     }
+    let in_all = hits.iter().fold(u32::MAX, |bits, hit| bits & hit.mistyped);
     let hit = |scored: Scored| Hit {
         entry: scored.entry,
-        why: why(&scored),
+        why: match why(&scored) {
+            Some(Match::Title) if scored.mistyped != in_all => Some(Match::Similar),
+            why => why,
+        },
     };
-    Ok(hits.into_iter().map(hit).collect())
+    let words = words.into_iter().enumerate();
+    let mistyped = words.filter_map(|(nth, word)| word.filter(|_| in_all & bit(nth) != 0));
+    Ok(Ranked {
+        hits: hits.into_iter().map(hit).collect(),
+        mistyped: mistyped.map(str::to_owned).collect(),
+    })
 }
 
 /// The entries to choose from, in the order that breaks ties. A number narrows them without a pass

@@ -5,9 +5,10 @@ use std::sync::{Arc, Weak};
 use anyhow::Result;
 
 use super::hit::Hit;
+use super::near::{NearMisses, near_misses};
 use super::parse::{Filter, Query, Term};
 use super::scan::Control;
-use super::search::{Among, Context, search};
+use super::search::{Among, Context, Ranked, search};
 use super::selected::Selected;
 use super::slow::SlowFilters;
 use super::{follow, located, paths};
@@ -22,6 +23,10 @@ pub struct Answer {
     pub hits: Vec<Hit>,
     /// Why the hits may be incomplete.
     pub warning: Option<String>,
+    /// The words that every hit has only as a mistyped match.
+    pub mistyped: Vec<String>,
+    /// What comes closest, when there are no hits.
+    pub near_misses: Option<NearMisses>,
 }
 
 /// What the command line adds to every query.
@@ -157,7 +162,11 @@ impl Searcher {
             selected: &|filter| self.selected(filter),
             abandoned: control.abandoned,
         };
-        let mut hits = search(history, query, &context)?;
+        let Ranked { mut hits, mistyped } = search(history, query, &context)?;
+        let mut near_misses = match hits.is_empty() && !history.is_loading() {
+            true => near_misses(history, query, &context)?,
+            false => None,
+        };
         if query.slow_terms().next().is_some() {
             // A scan of a history that is still growing would only delay that of the whole.
             if history.is_loading() {
@@ -167,8 +176,17 @@ impl Searcher {
             let doubt = slow.narrow(repo, history, query, &mut hits, control)?;
             warning = doubt.or(warning);
         }
-        hits.truncate(control.limit.unwrap_or(usize::MAX));
-        Ok(Answer { hits, warning })
+        let limit = control.limit.unwrap_or(usize::MAX);
+        hits.truncate(limit);
+        if let Some(near) = &mut near_misses {
+            near.hits.truncate(limit);
+        }
+        Ok(Answer {
+            hits,
+            warning,
+            mistyped,
+            near_misses,
+        })
     }
 
     /// A range may end on another branch. Its entries are shown then, unless `--rev` forbids that.

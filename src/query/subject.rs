@@ -105,7 +105,7 @@ fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
             selected: &|_| None,
             abandoned: &|| false,
         };
-        let mut hits = search(history, query, &context)?.into_iter();
+        let mut hits = search(history, query, &context)?.hits.into_iter();
         anyhow::Ok(hits.find(|hit| hit.why < Some(Match::Prefix)))
     };
     let rank = |hit: &Hit| (history.entry(hit.entry).is_foreign(), hit.why);

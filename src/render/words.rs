@@ -2,7 +2,7 @@
 
 use crate::history::{EntryRef, Gap, Target};
 use crate::model::Space;
-use crate::query::{Match, Progress};
+use crate::query::{Match, NearMisses, Progress};
 use crate::text;
 
 /// Stands for the repository of a foreign entry's bare numbers.
@@ -76,9 +76,30 @@ pub fn match_word(why: Match) -> &'static str {
         Match::Batch => "batch",
         Match::Prefix => "prefix",
         Match::Title => "title",
+        Match::Similar => "similar",
+        Match::NearMiss => "near miss",
         Match::Issue => "issue",
         Match::Body => "body",
     }
+}
+
+pub fn near_misses(near: &NearMisses) -> String {
+    let NearMisses { found, words, .. } = near;
+    format!("No match. These near misses have {found} of the {words} words")
+}
+
+/// For a hit that a reader might take for the PR with the number, or for the issue's fix.
+pub fn caveat(entry: EntryRef<'_>, why: Match, typed: &str) -> Option<String> {
+    let all_it_does = match why {
+        Match::Mentions => "mentions it",
+        Match::Text => "has it somewhere in its text, where it may mean anything",
+        Match::Batch => "was tested with it",
+        _ => return None,
+    };
+    let (typed, name) = (text::clean_line(typed.trim()), name(entry));
+    Some(format!(
+        "No entry is {typed} or says that it fixes it. {name} only {all_it_does}."
+    ))
 }
 
 pub fn scanning(progress: Progress) -> String {

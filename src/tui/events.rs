@@ -167,8 +167,18 @@ pub struct Results {
     pub series: SeriesId,
     /// Why the query could not be answered, or not in full.
     pub problem: Option<String>,
+    /// The words that every hit has only as a mistyped match.
+    pub mistyped: Vec<String>,
     /// Set while a slow filter still runs, and more hits may follow.
     pub progress: Option<query::Progress>,
+}
+
+impl Results {
+    pub fn are_near_misses(&self) -> bool {
+        self.hits
+            .last()
+            .is_some_and(|hit| hit.why == Some(Match::NearMiss))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,3 +22,4 @@ mod support;
 mod sync;
 #[cfg(unix)]
 mod terminal;
+mod words;

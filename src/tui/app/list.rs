@@ -69,7 +69,7 @@ impl List {
         let rows_above = self.selected.saturating_sub(self.offset);
         self.selected = place.unwrap_or(0);
         self.offset = self.selected.saturating_sub(rows_above);
-        self.highlighter = Highlighter::new(&results.query);
+        self.highlighter = Highlighter::new(&results.query).forgiving(&results.mistyped);
         self.results = Some(results);
     }
 

@@ -49,6 +49,7 @@ fn a_running_scan_shows_its_progress_and_the_hits_so_far() {
             query: Arc::clone(&whole.query),
             hits: whole.hits[..hits].to_vec(),
             problem: None,
+            mistyped: Vec::new(),
             progress: Some(Progress { done, total: 40 }),
             ..whole
         })
@@ -73,4 +74,46 @@ fn what_became_of_a_change_leads_to_the_entry_that_undid_it() {
         screen.contains("cannot tell what became of #420"),
         "{screen}"
     );
+}
+
+/// The letters that are marked as hits in the titles of the list.
+fn marked(ui: &Driver) -> Vec<String> {
+    let Results { history, hits, .. } = ui.app.list.results.as_ref().unwrap();
+    let titles = hits.iter().map(|hit| history.entry(hit.entry).title());
+    let marks = |title: &str| {
+        let ranges = ui.app.list.highlighter.in_title(title).into_iter();
+        ranges.map(|range| &title[range]).collect()
+    };
+    titles.map(marks).collect()
+}
+
+#[test]
+fn other_forms_are_marked_and_look_alikes_only_without_the_word_itself() {
+    let history = Demonstration::new();
+    let ui = searching(&history, "stopping looped");
+    assert_eq!(
+        (listed(&ui), marked(&ui)),
+        (vec!["#336".into()], vec!["stoploops".into()])
+    );
+    assert_eq!(marked(&searching(&history, "symlnik")), ["symlink"]);
+    let ui = searching(&history, "loop");
+    assert_eq!(marked(&ui)[0], "loop");
+    let ui = searching(&history, "logs");
+    let logo = listed(&ui).iter().position(|name| name == "#342").unwrap();
+    assert_eq!(marked(&ui)[logo], "");
+    let screen = ui.screen();
+    assert!(
+        screen
+            .lines()
+            .any(|row| row.contains("#342") && row.contains("similar")),
+        "{screen}"
+    );
+}
+
+#[test]
+fn near_misses_are_offered_as_such() {
+    let history = Demonstration::new();
+    let mut ui = searching(&history, "symlink loops zeppelin");
+    ui.send(Event::Terminal(Input::Resize(80, 24)));
+    insta::assert_snapshot!("near_misses_80x24", ui.screen());
 }

@@ -48,10 +48,15 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
         if let Some(progress) = results.progress {
             summary.push(format!(" {} ", words::scanning(progress)), theme.warning);
         }
+        let hits = if results.are_near_misses() {
+            0
+        } else {
+            results.hits.len()
+        };
         summary.push(
             format!(
                 " {} of {}  ",
-                text::grouped(results.hits.len()),
+                text::grouped(hits),
                 text::grouped(results.history.listed().len())
             ),
             theme.quiet,

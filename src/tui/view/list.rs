@@ -57,7 +57,11 @@ fn why(hit: &Hit) -> &'static str {
 
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, theme) = (areas.inside(Pane::List), &app.theme);
-    caption(app, Pane::List, areas.list, buffer, "Merges", "");
+    let name = match &app.list.results {
+        Some(results) if results.are_near_misses() => "Near misses",
+        _ => "Merges",
+    };
+    caption(app, Pane::List, areas.list, buffer, name, "");
     let Some(results) = app
         .list
         .results

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::git::Repo;
 use crate::query::{Answer, Control, Query, Searcher, Within};
+use crate::render::words;
 use crate::text;
 use crate::tui::events::{Event, Results, SearchRequest};
 
@@ -30,7 +31,12 @@ impl Searches {
         #[cfg(test)]
         assert_ne!(request.typed, crate::testing::CRASHING_QUERY);
         let history = &request.history;
-        let publish = |query: &Arc<Query>, hits, problem, progress| {
+        let publish = |query: &Arc<Query>, answer: Answer, progress| {
+            let remark = answer.near_misses.as_ref().map(words::near_misses);
+            let (hits, mistyped) = match answer.near_misses {
+                Some(near) => (near.hits, near.mistyped),
+                None => (answer.hits, answer.mistyped),
+            };
             if !abandoned() {
                 send(Event::Searched(Results {
                     serial: request.serial,
@@ -38,7 +44,8 @@ impl Searches {
                     query: Arc::clone(query),
                     hits,
                     series: query.series(history).id(),
-                    problem,
+                    problem: answer.warning.as_deref().map(text::clean_line).or(remark),
+                    mistyped,
                     progress,
                 }));
             }
@@ -51,14 +58,20 @@ impl Searches {
                 let control = Control {
                     limit: self.limit,
                     abandoned,
-                    report: &|hits, progress| publish(&query, hits.to_vec(), None, Some(progress)),
+                    report: &|hits, progress| {
+                        let so_far = Answer {
+                            hits: hits.to_vec(),
+                            ..Answer::default()
+                        };
+                        publish(&query, so_far, Some(progress));
+                    },
                 };
                 self.searcher.find(repo, history, &query, control)
             });
-        let Answer { hits, warning } = answer.unwrap_or_else(|error| Answer {
-            hits: Vec::new(),
+        let answer = answer.unwrap_or_else(|error| Answer {
             warning: Some(format!("{error:#}")),
+            ..Answer::default()
         });
-        publish(&query, hits, warning.as_deref().map(text::clean_line), None);
+        publish(&query, answer, None);
     }
 }
