@@ -1,6 +1,7 @@
 //! Measures mergelog beside git, tig and fzf on any repository. See `docs/performance.md`.
 
 mod bench;
+mod digging;
 mod everyday;
 mod histories;
 mod lookups;
@@ -33,6 +34,9 @@ struct Arguments {
     /// Also measure a generated history with 60,000 synced PRs
     #[arg(long)]
     synced: bool,
+    /// Also search the diffs for this text, and follow the path
+    #[arg(long, value_name = "TEXT")]
+    diff: Option<String>,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -54,6 +58,9 @@ fn main() -> Result<()> {
     println!("| Work / against | mergelog | The other | Ratio | At most |\n|---|---|---|---|---|");
     lookups::compare(&bench, &wanted);
     everyday::compare(&bench, &wanted.number)?;
+    if let Some(text) = &arguments.diff {
+        digging::compare(&bench, text, &wanted.path)?;
+    }
     if arguments.synced {
         synced::compare(&bench)?;
     }
