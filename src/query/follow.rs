@@ -40,7 +40,9 @@ pub fn read(
         } else {
             0..trail.names.len()
         };
-        match trail.changes(entry, names) {
+        // A merge of the trunk into a side branch repeats changes that had long landed.
+        let has_landed = trail.changes(landing, names.clone());
+        match has_landed.and_then(|landed| Ok(landed && trail.changes(entry, names)?)) {
             Ok(true) => changed.push(entry.id()),
             Ok(false) => {}
             Err(_) => unread += 1,

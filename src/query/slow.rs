@@ -6,6 +6,7 @@
 use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
 use super::parse::{Query, Slow};
@@ -36,7 +37,17 @@ impl Evidence<'_> {
         match filter {
             Slow::Diff(text) => {
                 let mut pickaxe = Pickaxe::new(&self.contents, text, &self.within);
-                Box::new(move |id| self.diff_has(&mut pickaxe, self.history.entry(id)))
+                let mut landings = FxHashMap::default();
+                Box::new(move |id| {
+                    let entry = self.history.entry(id);
+                    match (self.diff_has(&mut pickaxe, entry), entry.nested_in()) {
+                        // A merge of the trunk into a side branch repeats changes that had long landed.
+                        (Verdict::Passes, Some(landing)) => *landings
+                            .entry(landing.id())
+                            .or_insert_with(|| self.diff_has(&mut pickaxe, landing)),
+                        (verdict, _) => verdict,
+                    }
+                })
             }
         }
     }

@@ -164,3 +164,27 @@ fn a_line_leads_to_its_entry_and_what_names_nothing_is_text() {
     repo.run(&["list", "src/tie.c:99"])
         .assert_refused("cannot blame src/tie.c:99");
 }
+
+#[test]
+fn a_nested_entry_counts_only_where_its_change_landed() {
+    let repo = Repo::new();
+    let pull = |number| format!("Merge pull request #{number} from quill/a\n\nWork");
+    repo.git(&["branch", "next"]);
+    repo.write("a.c", "reel\n").commit("Wind (#1)");
+    repo.git(&["switch", "-q", "next"]);
+    repo.git(&["merge", "-q", "--no-ff", "-m", &pull(2), "main"]);
+    repo.merge(&pull(3), |repo| {
+        _ = repo.write("b.c", "twine\n").commit("Work")
+    });
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&["merge", "-q", "--no-ff", "-m", &pull(4), "next"]);
+    for (query, wanted) in [
+        ("is:pr", json!([4, 3, 2, 1])),
+        ("diff:reel", json!([1])),
+        ("follow:a.c", json!([1])),
+        ("diff:twine", json!([4, 3])),
+        ("follow:b.c", json!([4, 3])),
+    ] {
+        assert_eq!(repo.numbers(query), wanted, "{query}");
+    }
+}
