@@ -74,14 +74,17 @@ fn after_small_changes(source: &Bench, number: &str) -> Result<()> {
 fn after_a_fetch(source: &Bench, number: &str) {
     let copy = source.at(&source.scratch.join("copy"));
     let lookup = [MERGELOG, "list", number];
+    let clear_cache = || fs::remove_dir_all(source.scratch.join("cache"));
     let caught_up = || {
+        // The run before has cached the new merges.
+        clear_cache()?;
         histories::borrow_rewound(source, &copy)?;
         copy.time(&lookup)?;
         histories::catch_up(source, &copy)?;
         copy.time(&lookup)
     };
     let first_start = || {
-        fs::remove_dir_all(source.scratch.join("cache"))?;
+        clear_cache()?;
         copy.time(&lookup)
     };
     let work = "After 100 new merges / a first start";
