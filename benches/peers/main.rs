@@ -10,6 +10,8 @@ mod lookups;
 mod pty;
 mod scale;
 mod screen;
+mod shapes;
+mod story;
 mod synced;
 mod wanted;
 
@@ -31,6 +33,9 @@ struct Arguments {
     /// Also compare generated histories of 25,000 and 250,000 merges
     #[arg(long)]
     scale: bool,
+    /// Also compare awkward histories with ones a tenth of their size
+    #[arg(long)]
+    shapes: bool,
     /// Also measure a generated history with 60,000 synced PRs
     #[arg(long)]
     synced: bool,
@@ -58,6 +63,10 @@ fn main() -> Result<()> {
     println!("| Work / against | mergelog | The other | Ratio | At most |\n|---|---|---|---|---|");
     lookups::compare(&bench, &wanted);
     everyday::compare(&bench, &wanted.number)?;
+    story::compare(&bench, &wanted.number);
+    if arguments.shapes {
+        shapes::compare(&bench)?;
+    }
     if let Some(text) = &arguments.diff {
         digging::compare(&bench, text, &wanted.path)?;
     }

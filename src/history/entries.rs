@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
+use super::forward_merges::ReleaseCommits;
 use super::graph::{Graph, Position};
+use super::releases::Branches;
 use super::synced::Joins;
 use crate::commits::{Flag, Flags, RowId};
 use crate::message::{FormatId, Role};
@@ -92,7 +94,12 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub fn derive(graph: &Graph, host: Option<Platform>, is_loading: bool) -> Self {
+    pub fn derive(
+        graph: &Graph,
+        branches: &Branches,
+        host: Option<Platform>,
+        is_loading: bool,
+    ) -> Self {
         let joins = Joins::derive(graph);
         let mut builder = Builder {
             graph,
@@ -104,7 +111,7 @@ impl Entries {
             row_owners: vec![Maybe::new(None); graph.commits().row_count()],
             landed: Vec::with_capacity(graph.len()),
         };
-        builder.visit_all();
+        builder.visit_all(ReleaseCommits::new(graph, branches));
         let Builder {
             mut list,
             owners,
@@ -276,20 +283,17 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn visit_all(&mut self) {
+    fn visit_all(&mut self, mut release_commits: ReleaseCommits) {
         let [viewed, others] = self.graph.viewed_and_others();
         // The entries whose commits are still being passed, innermost last.
         let mut open: Vec<EntryId> = Vec::new();
-        // The next commit on each release branch that a forward merge is bringing in.
-        let mut maintained: Vec<Position> = Vec::new();
         for at in viewed.rev().chain(others.rev()) {
             let commit = Position::at(at);
 
             let is_passed =
                 |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
             while open.pop_if(|id| is_passed(id)).is_some() {}
-            let is_maintained = maintained.pop_if(|next| *next == commit).is_some();
-            self.follow_release_branches(commit, is_maintained, open.last(), &mut maintained);
+            let is_maintained = release_commits.pass(self.graph, commit, open.is_empty());
             match open.last().copied() {
                 Some(outer) if !self.stands_alone(commit, outer, is_maintained) => {
                     self.land(commit, outer)
@@ -297,6 +301,10 @@ impl Builder<'_> {
                 // The load has got this far. Stopping keeps the list a true start of the final one.
                 None if self.graph.rows(commit).len() == 0 => break,
                 outer => {
+                    if let Some(merge) = outer.filter(|_| is_maintained) {
+                        let flags = &mut self.list[merge.index()].flags;
+                        *flags = flags.with(Flag::MergesForward, true);
+                    }
                     let first = self.list.len();
                     let landing =
                         |outer: EntryId| self.list[outer.index()].nested_in().unwrap_or(outer);
@@ -308,33 +316,6 @@ impl Builder<'_> {
                     open.extend(added.filter(|id| !self.list[id.index()].brought_in.is_empty()));
                 }
             }
-        }
-    }
-
-    /// Notes where the release branch that a commit is on goes on, and where one that it merges begins.
-    /// `maintained` stays sorted, since a merge's branch lies between it and its first parent.
-    fn follow_release_branches(
-        &self,
-        commit: Position,
-        is_maintained: bool,
-        outer: Option<&EntryId>,
-        maintained: &mut Vec<Position>,
-    ) {
-        let graph = self.graph;
-        if is_maintained && let Some(outer) = outer {
-            let brought_in = self.list[outer.index()].brought_in.range();
-            let next = graph.parent(commit, 0);
-            maintained.extend(next.filter(|next| brought_in.contains(&next.index())));
-        }
-        // What a topic branch merges is brought in by that branch's PR, whatever it was called.
-        let is_on_a_line = is_maintained || outer.is_none();
-        if is_on_a_line
-            && graph
-                .first_row(commit)
-                .is_some_and(|row| row.has(Flag::MergesForward))
-        {
-            let head = graph.parent(commit, 1);
-            maintained.extend(head.filter(|head| graph.brought_in(commit).contains(&head.index())));
         }
     }
 

@@ -7,10 +7,11 @@ use super::story::Story;
 use crate::commits::Flag;
 use crate::model::RefKind;
 
-/// A line with a commit this shortly before a change landed was still being kept up.
-const ALIVE_SECONDS: i64 = 182 * 86_400;
-/// The newest line before it gets longer, as it is the one that people run.
-const NEWEST_ALIVE_SECONDS: i64 = 2 * 365 * 86_400;
+const DAY: i64 = 86_400;
+/// A line with a release this shortly before a change landed was still being kept up.
+const SINCE_RELEASE: i64 = 91 * DAY;
+/// The newest line before the change gets longer, as does one that still has commits.
+const SINCE_RELEASE_IF_TENDED: i64 = 365 * DAY;
 /// Of the lines that were cut after a change, this many get a row each. More say the same thing over.
 const MOST_HEIRS: usize = 2;
 
@@ -44,7 +45,7 @@ pub struct LineRow<'a> {
 #[derive(Default)]
 pub struct LineTable<'a> {
     pub rows: Vec<LineRow<'a>>,
-    /// Lines that were cut afterwards, when they are too many for a row each.
+    /// Lines that were cut afterwards and fare as the default branch does, when they are too many for a row each.
     pub heirs: Vec<Branch<'a>>,
     /// Lines that had ended before, and lack it.
     pub ended: Vec<Branch<'a>>,
@@ -58,14 +59,8 @@ impl<'a> LineTable<'a> {
         let mut is_newest_older_line = true;
         for branch in facts.branches.iter().filter(|it| !it.is_default()) {
             let row = row(family, branch, &[]);
-            let tip = facts.graph.first_row(branch.tip());
-            let age = entry
-                .time()
-                .seconds
-                .saturating_sub(tip.map_or(0, |it| it.time().seconds));
             let is_heir = row.route == Route::Inherited;
-            let is_alive = age <= ALIVE_SECONDS
-                || (is_newest_older_line && !is_heir && age <= NEWEST_ALIVE_SECONDS);
+            let is_alive = was_alive(branch, entry, is_newest_older_line && !is_heir);
             is_newest_older_line &= is_heir;
             match row.presence {
                 Presence::Missing if !is_alive => table.ended.push(branch),
@@ -115,8 +110,12 @@ impl<'a> LineTable<'a> {
     }
 
     fn fold_heirs(&mut self) {
-        let heir = |row: &LineRow<'a>| match (&row.name, row.presence, row.route) {
-            (&LineName::Branch(branch), Presence::Has(_), Route::Inherited) => Some(branch),
+        let has = |row: &LineRow<'_>| matches!(row.presence, Presence::Has(_));
+        let default_has = self.rows.first().is_some_and(has);
+        let heir = |row: &LineRow<'a>| match (&row.name, row.route) {
+            (&LineName::Branch(branch), Route::Inherited) if has(row) == default_has => {
+                Some(branch)
+            }
             _ => None,
         };
         let heirs: Vec<_> = self.rows.iter().filter_map(heir).collect();
@@ -134,6 +133,28 @@ impl<'a> LineRow<'a> {
             LineName::Branch(branch) => branch.line(),
             LineName::OfTag(tag) => tag.line(),
         }
+    }
+}
+
+/// Old branches get a commit now and then for their tooling alone, so releases tell more.
+fn was_alive(branch: Branch<'_>, entry: EntryRef<'_>, is_newest: bool) -> bool {
+    let facts = &entry.tables.facts;
+    let age_of = |commit| {
+        let row = facts.graph.first_row(commit);
+        entry
+            .time()
+            .seconds
+            .saturating_sub(row.map_or(0, |row| row.time().seconds))
+    };
+    let mut releases = facts.tags.main().releases();
+    let last =
+        releases.rfind(|tag| !branch.line().is_empty() && tag.version().starts_with(branch.line()));
+    let age = age_of(last.map_or(branch.tip(), Tag::commit));
+    let is_tended = is_newest || age_of(branch.tip()) <= SINCE_RELEASE;
+    age <= if is_tended {
+        SINCE_RELEASE_IF_TENDED
+    } else {
+        SINCE_RELEASE
     }
 }
 

@@ -52,7 +52,7 @@ impl Sample {
             parents: parents.to_vec(),
             author: Person {
                 name: self.author.to_owned(),
-                email: "someone@example.invalid".to_owned(),
+                email: format!("{}@example.invalid", self.author.replace(' ', ".")),
             },
             authored: self
                 .authored

@@ -79,13 +79,14 @@ impl Tables {
         let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
         let host = host_of(&graph, project);
-        let releases = || {
-            let branches = Branches::derive(&graph, tips, default_branch, project);
-            (Tags::derive(&graph, tips, project), branches)
-        };
-        let (entries, (tags, branches)) = rayon::join(
-            || timed("entries", || Entries::derive(&graph, host, is_loading)),
-            || timed("releases", releases),
+        let branches = Branches::derive(&graph, tips, default_branch, project);
+        let (entries, tags) = rayon::join(
+            || {
+                timed("entries", || {
+                    Entries::derive(&graph, &branches, host, is_loading)
+                })
+            },
+            || timed("releases", || Tags::derive(&graph, tips, project)),
         );
         let identity = timed("identity", || {
             Identity::derive(&graph, &entries, project, host, names, is_whole)

@@ -52,7 +52,7 @@ pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
     if let Some(newest) = table.heirs.first() {
         let row = TableRow::folded(
             "later",
-            format!("{} all have it", listed(&table.heirs)),
+            format!("the same in {}", listed(&table.heirs)),
             *newest,
         );
         rows.insert(rows.len().min(1), row);

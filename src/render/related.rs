@@ -273,16 +273,7 @@ pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) ->
         seen.insert((is_outgoing, row.destination.clone()))
     });
     if !entry.awaits_contents() && !history.is_loading() {
-        let is_of_story = |row: &Related| {
-            row.release.is_some()
-                || matches!(row.relation, Relation::Cites(kind) if kind < RefKind::Mentions)
-        };
-        let end_of_story = rows
-            .iter()
-            .rposition(is_of_story)
-            .map_or(0, |last| last + 1);
-        let table = line_table::rows(entry).into_iter().map(Related::of_line);
-        rows.splice(end_of_story..end_of_story, table);
+        rows.extend(line_table::rows(entry).into_iter().map(Related::of_line));
     }
     rows
 }

@@ -31,6 +31,8 @@ pub struct Areas {
     pub list: Rect,
     pub body: Rect,
     pub references: Rect,
+    /// The table of release lines. It has a box of its own, but shares the focus of the references.
+    pub lines: Rect,
     pub status: Rect,
 }
 
@@ -44,6 +46,7 @@ pub struct Needs {
     pub diff: bool,
     pub hits: usize,
     pub references: usize,
+    pub lines: usize,
 }
 
 impl Areas {
@@ -55,6 +58,11 @@ impl Areas {
                 ..area
             }
             .intersection(area)
+        };
+        let share = |count: usize, most: u16| {
+            u16::try_from(count)
+                .unwrap_or(u16::MAX)
+                .clamp(1, most.max(1))
         };
         let main = rows(screen, 1, screen.height.saturating_sub(2));
         let status = rows(
@@ -84,13 +92,9 @@ impl Areas {
                 Pane::Body => &mut areas.body,
                 Pane::References => &mut areas.references,
             } = main;
+            areas.split_off_lines(share(needs.lines, main.height / 2), needs);
             return areas;
         }
-        let share = |count: usize, most: u16| {
-            u16::try_from(count)
-                .unwrap_or(u16::MAX)
-                .clamp(1, most.max(1))
-        };
         let reading = if side_by_side {
             let width = main.width / 2 + main.width / 24;
             areas.list = Rect { width, ..main };
@@ -120,10 +124,39 @@ impl Areas {
             } else {
                 4
             };
-        let height = share(needs.references, most) + 2;
+        // The table comes first, but leaves the references a row or two and the text most of its room.
+        let lines = share(needs.lines, most + 1);
+        let height = match needs.lines {
+            0 => share(needs.references, most) + 2,
+            _ => {
+                share(
+                    needs.references,
+                    (most + most / 2).saturating_sub(lines).min(most),
+                ) + lines
+                    + 3
+            }
+        };
         areas.references = rows(reading, reading.height.saturating_sub(height), height);
         areas.body = rows(reading, 0, (reading.height + 1).saturating_sub(height));
+        areas.split_off_lines(lines, needs);
         areas
+    }
+
+    fn split_off_lines(&mut self, rows: u16, needs: Needs) {
+        // Both keep a row, between three borders.
+        let rows = rows.min(self.references.height.saturating_sub(4));
+        if needs.lines > 0 && rows > 0 {
+            self.references.height -= rows + 1;
+            self.lines = Rect {
+                y: self.references.bottom() - 1,
+                height: rows + 2,
+                ..self.references
+            };
+        }
+    }
+
+    pub fn lines_inside(&self) -> Rect {
+        self.lines.inner(Margin::new(1, 1))
     }
 
     pub fn of(&self, pane: Pane) -> Rect {
@@ -146,9 +179,8 @@ impl Areas {
     }
 
     pub fn pane_at(&self, position: Position) -> Option<Pane> {
-        Pane::ORDER
-            .into_iter()
-            .rev()
-            .find(|&pane| self.of(pane).contains(position))
+        let mut panes = Pane::ORDER.into_iter().rev();
+        let in_lines = self.lines.contains(position).then_some(Pane::References);
+        in_lines.or_else(|| panes.find(|&pane| self.of(pane).contains(position)))
     }
 }

@@ -207,6 +207,10 @@ impl Graph {
         self.placed(commit).merged_from as usize..commit.index()
     }
 
+    pub fn is_on_viewed_line(&self, commit: Position) -> bool {
+        self.placed(commit).base as usize == commit.index() + 1
+    }
+
     /// False for history that grew from a root of its own.
     pub fn descends_from_viewed_line(&self, commit: Position) -> bool {
         self.placed(commit).base > 0

@@ -1,20 +1,16 @@
-//! The result of the identity stage, and the rule for an entry's author.
+//! The result of the identity stage.
 
 use super::foreign::{Judge, Origin};
 use super::home::Home;
-use super::survey;
 use super::trend::NumberTrend;
+use super::{authors, survey};
 use crate::commits::PersonId;
 use crate::config::Project;
-use crate::history::entries::{Entries, Entry, EntryId};
+use crate::history::entries::{Entries, EntryId};
 use crate::history::graph::Graph;
 use crate::model::Platform;
 use crate::storage::{Column, FileReader, FileWriter, Miss, Texts};
 use crate::text;
-
-/// How far down a branch to look for a commit that isn't a merge. A line of more merges than this
-/// is another project's or an integration branch, where no one person is the author.
-const MERGES_TO_SKIP: usize = 8;
 
 pub struct Identity {
     home: Home,
@@ -50,22 +46,13 @@ impl Identity {
             trend: &trend,
             roots_are_real,
         };
-        let people = graph.commits().people();
-        let is_owner = people.map(|person| person.email.is_empty() && home.is_owner(person.name));
-        let is_owner: Vec<_> = is_owner.collect();
-        // `from acme/topic` names the repository's owner, not the author, when the branch was in no fork.
-        let author = |entry: &Entry| {
-            let login = graph.row(entry.row).login();
-            let login = login.filter(|login| !is_owner[login.index()]);
-            login.unwrap_or_else(|| author_of_commits(graph, entry))
-        };
         let mut folded_names = Texts::default();
         for name in names {
             folded_names.push_with(|all| text::fold_into(name, all));
         }
         let (origins, mut authors): (_, Vec<_>) = rayon::join(
             || judge.origins(),
-            || entries.iter().map(|(_, entry)| author(entry)).collect(),
+            || authors::of_entries(graph, entries, &home, names),
         );
         let mut git_authors = Vec::new();
         if graph.commits().synced().is_some() {
@@ -147,46 +134,5 @@ impl Identity {
 
     pub fn folded_name(&self, person: PersonId) -> &[u8] {
         self.folded_names.get(person.index())
-    }
-}
-
-/// Who wrote the merged commits. Whoever last merged the main line into the branch did not.
-fn author_of_commits(graph: &Graph, entry: &Entry) -> PersonId {
-    let is_batch = graph.parent_count(entry.commit) == graph.rows(entry.commit).len() + 1;
-    let head = graph.parent(
-        entry.commit,
-        if is_batch {
-            usize::from(entry.place) + 1
-        } else {
-            1
-        },
-    );
-    let line = std::iter::successors(head, |&commit| graph.parent(commit, 0));
-    let written = line
-        .take(MERGES_TO_SKIP)
-        .find(|&commit| !graph.is_merge(commit));
-    let row = written.or(head).and_then(|commit| graph.first_row(commit));
-    row.unwrap_or_else(|| graph.row(entry.row)).git_author()
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::history::sample::Sample;
-
-    #[test]
-    fn the_author_is_found_under_seven_merges_but_not_under_eight() {
-        let author = |merges| {
-            let mut sample = Sample::default();
-            let start = sample.land("Start");
-            sample.author = "Bo Lark";
-            let mut head = sample.commit(&[start], "The work");
-            sample.author = "Cy Wren";
-            for _ in 0..merges {
-                head = sample.commit(&[head, start], "Catch up");
-            }
-            sample.merge(head, "Mend the sail (#1)");
-            sample.history().pull(1).unwrap().author().to_owned()
-        };
-        assert_eq!([author(7), author(8)], ["Bo Lark", "Cy Wren"]);
     }
 }

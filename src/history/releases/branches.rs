@@ -41,8 +41,14 @@ impl Branches {
         ];
         let default = (liked.into_iter().flatten()).find_map(|name| newest.remove_entry(name));
         let mut found = release_branches(newest.into_iter(), project);
-        found
-            .sort_by_cached_key(|(name, _, line)| (!line.is_empty(), Reverse(line.clone()), *name));
+        // A project that was merged into this one may have left its branches behind.
+        found.retain(|&(_, tip, _)| {
+            default.is_none_or(|(_, (_, trunk))| !are_strangers(graph, trunk, tip))
+        });
+        found.sort_by_cached_key(
+            |(name, _, line)| // `v5` carries on after `v5.3`, and `stable` after any.
+            (Reverse([&line[..], &[u64::MAX]].concat()), *name),
+        );
         found.splice(..0, default.map(|(name, (_, tip))| (name, tip, Vec::new())));
         let mut lines = Lists::default();
         found.iter().for_each(|(.., line)| lines.push(line));
@@ -81,6 +87,27 @@ impl Branches {
         (0..self.names.len()).map(|at| Branch { branches: self, at })
     }
 
+    /// For each `Position`, whether it is on a release branch's line of first parents and on no other.
+    pub fn own_commits(&self, graph: &Graph) -> Vec<bool> {
+        let mut is_marked = vec![false; graph.len()];
+        let line_of = |tip| {
+            let line = std::iter::successors(Some(tip), |&commit| graph.parent(commit, 0));
+            line.take_while(|&commit| !graph.is_on_viewed_line(commit))
+        };
+        for branch in self.iter() {
+            for commit in line_of(branch.tip()) {
+                if std::mem::replace(&mut is_marked[commit.index()], true) {
+                    break;
+                }
+            }
+        }
+        // Viewed from a topic that has merged the default branch, that branch's commits are no fixes.
+        for commit in self.default().into_iter().flat_map(|it| line_of(it.tip())) {
+            is_marked[commit.index()] = false;
+        }
+        is_marked
+    }
+
     pub fn all_tips(&self) -> &[Position] {
         self.all_tips.all()
     }
@@ -88,6 +115,10 @@ impl Branches {
     pub fn default(&self) -> Option<Branch<'_>> {
         self.iter().next().filter(|first| first.is_default())
     }
+}
+
+fn are_strangers(graph: &Graph, trunk: Position, tip: Position) -> bool {
+    graph.descends_from_viewed_line(trunk) && !graph.descends_from_viewed_line(tip)
 }
 
 fn unknown_reach(branches: usize) -> Vec<OnceLock<Vec<u64>>> {

@@ -4,6 +4,8 @@ mod branches;
 mod routes;
 mod series;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod version;
 
 pub use branches::{Branch, Branches};

@@ -90,6 +90,7 @@ pub fn classify(tags: &mut [Candidate<'_>], project: &Project) -> Catalogue {
     let families = apply_settings(tags, project, &mut catalogue);
     for family in families.values() {
         promote_rebuilds(tags, family);
+        demote_variants(tags, family);
     }
     let plain = families.get("").map_or(&[][..], Vec::as_slice);
     mark_second_names(tags, plain);
@@ -189,6 +190,23 @@ fn promote_rebuilds(tags: &mut [Candidate<'_>], family: &[usize]) {
                 }
             }
             Maturity::Early => {}
+        }
+    }
+}
+
+/// `1.2.0+slim` is a release only where there is no `1.2.0`.
+fn demote_variants(tags: &mut [Candidate<'_>], family: &[usize]) {
+    let is_release = |&&at: &&usize| tags[at].role == Role::Release;
+    let (variants, plain): (Vec<usize>, Vec<usize>) = family
+        .iter()
+        .filter(is_release)
+        .partition(|&&at| tags[at].version.is_build);
+    for at in variants {
+        if plain
+            .iter()
+            .any(|&other| tags[other].version.numbers == tags[at].version.numbers)
+        {
+            tags[at].role = Role::PreRelease;
         }
     }
 }

@@ -39,11 +39,14 @@ pub struct Version {
     pub is_module: bool,
     pub numbers: Vec<u64>,
     pub maturity: Maturity,
+    /// It ends in SemVer's `+build`.
+    pub is_build: bool,
 }
 
 impl Version {
     /// `None` for a tag that is no version.
     pub fn of(tag: &str) -> Option<Self> {
+        let is_build = tag.contains('+');
         let tag = tag.split('+').next()?.to_ascii_lowercase();
         let (prefix, rest) = tag.split_at(start_of_numbers(&tag)?);
         let (numbers, suffix) = split_numbers(rest)?;
@@ -59,6 +62,7 @@ impl Version {
             is_module: !is_plain && prefix.ends_with("/v"),
             numbers,
             maturity: maturity(suffix),
+            is_build,
         })
     }
 }

@@ -66,6 +66,23 @@ impl Body {
         self.page.as_ref().map_or(&[], |page| &page.related)
     }
 
+    /// `related` holds these, and then the release lines.
+    pub fn references(&self) -> &[Related] {
+        let related = self.related();
+        &related[..related.partition_point(|row| !row.is_release_line())]
+    }
+
+    pub fn release_lines(&self) -> &[Related] {
+        &self.related()[self.references().len()..]
+    }
+
+    /// The place in `related` of the first release line in view, when so many fit.
+    pub fn first_line_shown(&self, rows: usize) -> usize {
+        self.references()
+            .len()
+            .max((self.reference + 1).saturating_sub(rows))
+    }
+
     pub fn len(&self) -> usize {
         self.page.as_ref().map_or(0, |page| page.lines.len())
     }
@@ -246,11 +263,11 @@ impl Body {
         self.height = height;
         self.scroll = self.scroll.min(self.len().saturating_sub(height.max(1)));
         self.reference = self.reference.min(self.related().len().saturating_sub(1));
-        let last_offset = self.related().len().saturating_sub(reference_rows);
-        self.reference_offset = self.reference_offset.min(last_offset).clamp(
-            (self.reference + 1).saturating_sub(reference_rows.max(1)),
-            self.reference,
-        );
+        let count = self.references().len();
+        let in_view = self.reference.min(count.saturating_sub(1));
+        let last_offset = count.saturating_sub(reference_rows);
+        self.reference_offset = (self.reference_offset.min(last_offset))
+            .clamp((in_view + 1).saturating_sub(reference_rows.max(1)), in_view);
         let page = self.page.as_ref()?;
         let diff = page.diff.as_ref()?;
         let visible = self.scroll / STRETCH..(self.scroll + height) / STRETCH + 1;

@@ -80,6 +80,11 @@ impl App {
                 if inside.contains(at) {
                     self.click_row(pane, usize::from(at.y - inside.y), inside.height.into());
                 }
+                let lines = areas.lines_inside();
+                if lines.contains(at) {
+                    let first = self.body.first_line_shown(lines.height.into());
+                    self.body.reference = first + usize::from(at.y - lines.y);
+                }
                 self.focus = pane;
             }
             _ => {}

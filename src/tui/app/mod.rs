@@ -151,7 +151,8 @@ impl App {
                 zoomed: self.zoomed,
                 diff: self.body.view.has_diff(),
                 hits,
-                references: self.body.related().len(),
+                references: self.body.references().len(),
+                lines: self.body.release_lines().len(),
             },
         )
     }

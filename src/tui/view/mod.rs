@@ -25,12 +25,11 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     {
         return;
     }
-    let mut panes = [Pane::List, Pane::Body, Pane::References];
-    panes.sort_by_key(|&pane| pane == app.focus);
-    for pane in panes
-        .into_iter()
-        .filter(|&pane| areas.of(pane).width >= 2 && areas.of(pane).height >= 2)
-    {
+    let panes = [Pane::List, Pane::Body, Pane::References].map(|pane| (pane, areas.of(pane)));
+    let mut boxes = [&panes[..], &[(Pane::References, areas.lines)]].concat();
+    boxes.retain(|(_, area)| area.width >= 2 && area.height >= 2);
+    boxes.sort_by_key(|&(pane, _)| pane == app.focus);
+    for (pane, area) in boxes {
         let style = Style::reset().patch(if pane == app.focus {
             app.theme.accent
         } else {
@@ -39,7 +38,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
         Block::bordered()
             .border_style(style)
             .merge_borders(MergeStrategy::Exact)
-            .render(areas.of(pane), buffer);
+            .render(area, buffer);
     }
     list::draw(app, &areas, buffer);
     body::draw(app, &areas, buffer);

@@ -1,7 +1,9 @@
-//! The references pane.
+//! The references pane, and the table of release lines under it.
+
+use std::ops::Range;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Margin;
+use ratatui::layout::{Margin, Rect};
 
 use super::paint::{caption, mark_selected, paint};
 use crate::render::{self, Line};
@@ -9,28 +11,11 @@ use crate::tui::app::App;
 use crate::tui::layout::{Areas, Pane};
 
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
-    let (inside, body, related) = (
-        areas.inside(Pane::References),
-        &app.body,
-        app.body.related(),
-    );
-    let area = inside.inner(Margin::new(1, 0));
-    let hidden = related
-        .len()
-        .saturating_sub(body.reference_offset + usize::from(area.height));
-    caption(
-        app,
-        Pane::References,
-        areas.references,
-        buffer,
-        "References",
-        &if hidden > 0 {
-            format!("{hidden} more")
-        } else {
-            String::new()
-        },
-    );
-    if related.is_empty() && body.page.is_some() {
+    let body = &app.body;
+    let references = body.reference_offset..body.references().len();
+    draw_box(app, "References", areas.references, references, buffer);
+    if body.references().is_empty() && body.page.is_some() {
+        let area = areas.references.inner(Margin::new(2, 1));
         paint(
             buffer,
             area,
@@ -38,21 +23,30 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
             &Line::styled("None found", app.theme.quiet),
         );
     }
+    let first = body.first_line_shown(areas.lines_inside().height.into());
+    draw_box(
+        app,
+        "Release lines",
+        areas.lines,
+        first..body.related().len(),
+        buffer,
+    );
+}
+
+/// `places` are among the body's related rows. As many are drawn as fit.
+fn draw_box(app: &App, name: &str, outside: Rect, places: Range<usize>, buffer: &mut Buffer) {
+    let (related, inside) = (app.body.related(), outside.inner(Margin::new(1, 1)));
+    let area = inside.inner(Margin::new(1, 0));
+    let remark = match places.len().saturating_sub(area.height.into()) {
+        0 => String::new(),
+        hidden => format!("{hidden} more"),
+    };
+    caption(app, Pane::References, outside, buffer, name, &remark);
     let widths = render::related_widths(related);
-    for (row, (place, reference)) in related
-        .iter()
-        .enumerate()
-        .skip(body.reference_offset)
-        .take(area.height.into())
-        .enumerate()
-    {
-        paint(
-            buffer,
-            area,
-            row,
-            &reference.line(widths, &app.theme).cut(area.width.into()),
-        );
-        if place == body.reference && app.focus == Pane::References {
+    for (row, place) in places.take(area.height.into()).enumerate() {
+        let line = related[place].line(widths, &app.theme);
+        paint(buffer, area, row, &line.cut(area.width.into()));
+        if place == app.body.reference && app.focus == Pane::References {
             mark_selected(buffer, inside, row, &app.theme);
         }
     }

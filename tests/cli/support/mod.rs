@@ -152,6 +152,10 @@ impl Repo {
         self.git_with_input(arguments, b"")
     }
 
+    pub fn wait_days(&self, days: i64) {
+        self.clock.set(self.clock.get() + days * 86_400);
+    }
+
     pub fn head(&self) -> String {
         self.git(&["rev-parse", "HEAD"])
     }

@@ -1,0 +1,105 @@
+//! Which series a change ships in.
+
+use serde_json::{Value, json};
+
+use crate::support::Repo;
+
+fn change(repo: &Repo, path: &str, message: &str) {
+    repo.write(path, message).commit(message);
+}
+
+fn tag(repo: &Repo, names: &[&str]) {
+    names.iter().for_each(|name| _ = repo.git(&["tag", name]));
+}
+
+fn shipped_in(repo: &Repo, subject: &str) -> Value {
+    repo.show(subject)["shipped_in"].clone()
+}
+
+/// The reel is tied to its folder by a manifest, and the sail by the folder's name.
+fn workspace() -> Repo {
+    let repo = Repo::new();
+    repo.write("parts/winder/Cargo.toml", "[package]\nname = 'kite_reel'");
+    change(&repo, "packages/sail/a.js", "Lay out the parts");
+    tag(&repo, &["v1.0.0", "kite-reel-0.1.0", "@acme/sail@4.0.0"]);
+    change(&repo, "parts/winder/src/lib.rs", "Mend the reel (#1)");
+    change(&repo, "packages/sail/a.js", "Mend the sail (#2)");
+    repo.write("packages/sail/a.js", "both");
+    change(&repo, "README.md", "Explain the sail (#3)");
+    for name in ["@acme/sail@4.0.1", "v1.1.0", "kite-reel-0.2.0"] {
+        repo.commit("Release");
+        tag(&repo, &[name]);
+    }
+    repo
+}
+
+#[test]
+fn a_change_ships_in_the_series_whose_files_it_touched() {
+    let repo = workspace();
+    assert_eq!(shipped_in(&repo, "1"), json!(["kite-reel-0.2.0"]));
+    assert_eq!(shipped_in(&repo, "2"), json!(["@acme/sail@4.0.1"]));
+    assert_eq!(
+        shipped_in(&repo, "3"),
+        json!(["v1.1.0", "@acme/sail@4.0.1"])
+    );
+    assert_eq!(repo.show("1")["first_tag"], "kite-reel-0.2.0");
+    assert_eq!(repo.show("3")["first_release"], "v1.1.0");
+    assert_eq!(repo.numbers("is:pr release:v1.1.0"), json!([3]));
+    assert_eq!(repo.numbers("is:pr release:@acme/sail"), json!([3, 2]));
+}
+
+#[test]
+fn a_setting_ties_tags_to_any_folder() {
+    let repo = workspace();
+    change(&repo, "odd/place/a.c", "Mend the tail (#4)");
+    tag(&repo, &["tail-0.1.0"]);
+    assert_eq!(shipped_in(&repo, "4"), json!([]));
+    repo.git(&["config", "mergelog.package", " tail-* = ./odd/place/ "]);
+    assert_eq!(shipped_in(&repo, "4"), json!(["tail-0.1.0"]));
+    repo.git(&["config", "mergelog.package", "tail-*"]);
+    repo.run(&["list"]).assert_refused("GLOB=FOLDER");
+}
+
+#[test]
+fn a_package_that_has_slept_for_two_years_is_part_of_the_project() {
+    for (days, wanted) in [(725, json!([])), (735, json!(["v2.0.0"]))] {
+        let repo = workspace();
+        repo.wait_days(days);
+        change(&repo, "packages/sail/a.js", "Trim the sail (#4)");
+        tag(&repo, &["v2.0.0"]);
+        assert_eq!(shipped_in(&repo, "4"), wanted);
+    }
+}
+
+#[test]
+fn an_alias_is_never_shown_but_can_be_asked_for() {
+    let repo = Repo::new();
+    tag(&repo, &["v3.4.0", "api/v3.4.0", "v0.304.0"]);
+    change(&repo, "api/a.go", "Stop the leak (#1)");
+    tag(&repo, &["v3.5.0-rc.0", "v0.305.0-rc.0"]);
+    repo.commit("Release");
+    tag(&repo, &["v3.5.0", "api/v3.5.0", "v0.305.0", "v3"]);
+    assert_eq!(shipped_in(&repo, "1"), json!(["v3.5.0"]));
+    assert_eq!(repo.show("1")["first_tag"], "v3.5.0-rc.0");
+    for name in ["v3.5.0", "api/v3.5.0", "v0.305.0"] {
+        assert_eq!(repo.numbers(&format!("is:pr release:{name}")), json!([1]));
+    }
+}
+
+#[test]
+fn without_files_the_main_series_answers_and_that_is_said_once() {
+    let repo = workspace();
+    repo.git(&["config", "uploadpack.allowFilter", "true"]);
+    let url = format!("file://{}", repo.dir.display());
+    repo.git(&["clone", "-q", "--bare", "--filter=tree:0", &url, "../thin"]);
+    let thin = repo.at("../thin");
+    let objects = || thin.git(&["count-objects", "-v"]);
+    let before = objects();
+    let run = thin.run(&["list", "is:pr", "--format", "{shipped_in}"]);
+    assert_eq!(run.out, "v1.1.0\n".repeat(3));
+    assert_eq!(run.err.matches("messages and ancestry").count(), 1);
+    assert_eq!(
+        (thin.run(&["list", "1"]).err, objects()),
+        (String::new(), before)
+    );
+}
