@@ -30,6 +30,7 @@ struct Step {
     pr: Option<u32>,
     from: Option<String>,
     on: Option<String>,
+    forward: Option<String>,
     tag: Option<String>,
     undo: Option<u32>,
     pick: Option<u32>,
@@ -109,7 +110,11 @@ impl<'a> Player<'a> {
             email: format!("{}@example.invalid", step.by),
         };
         let text = format!("{}\n\n{}", step.title, step.body.trim());
-        let parents = Vec::from_iter(base.tip);
+        let forwarded = step
+            .forward
+            .as_ref()
+            .and_then(|it| self.branches.get(&**it)?.tip);
+        let parents = Vec::from_iter(base.tip.into_iter().chain(forwarded));
         let tip = match (step.pr, &step.from) {
             (Some(number), Some(topic)) => {
                 let mut head = parents.clone();

@@ -40,6 +40,11 @@ impl Repo {
 }
 
 impl Pathspecs {
+    /// For each included one, the path from the root under which all that it names lies.
+    pub fn anchors(&self) -> impl Iterator<Item = &str> {
+        self.included.iter().map(Pathspec::anchor)
+    }
+
     pub fn included_count(&self) -> usize {
         self.included.len()
     }

@@ -143,8 +143,9 @@ impl History {
         self.tables.facts.tags.main()
     }
 
-    pub fn packages(&self) -> impl ExactSizeIterator<Item = Series<'_>> {
-        self.tables.facts.tags.packages()
+    /// The package that a path from the root lies in at the viewed commit.
+    pub fn package_at(&self, path: &str) -> Option<Series<'_>> {
+        self.tables.comparer()?.package_at(path)
     }
 
     /// Each issue in the name of a news fragment, with the entries that add one. The first call reads

@@ -36,7 +36,6 @@ mod verdict;
 
 pub use citations::{Citation, CitationTarget};
 pub use commit_ref::CommitRef;
-pub use contents::names_folder;
 pub use entries::{EntryId, Kind};
 pub use entry_ref::{EntryKey, EntryRef};
 pub use history::{Gap, History};

@@ -3,7 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::parse::{Filter, Query};
-use crate::history::{EntryRef, History, Series, Story, Tag, names_folder};
+use crate::git::Repo;
+use crate::history::{EntryRef, History, Series, Story, Tag};
 use crate::text;
 
 /// The entries that are new in the tags with a name. Files are read only to tell packages apart.
@@ -60,21 +61,24 @@ fn tags_named<'a>(history: &'a History, typed: &str) -> Result<Vec<Tag<'a>>> {
 
 impl Query {
     /// The package that it names by a tag or a folder, or else the main series.
-    pub fn series<'a>(&self, history: &'a History) -> Series<'a> {
+    pub fn series<'a>(&self, repo: &Repo, history: &'a History) -> Series<'a> {
         let by_tag = self.filters().find_map(|filter| match filter {
             (Filter::Release(name), false) => {
                 Some(tags_named(history, name).ok()?.first()?.series())
             }
             _ => None,
         });
-        let of_path = |path: &String| {
-            let path = path.trim_start_matches(":/").trim_end_matches('/');
-            let ends = path.rmatch_indices('/').map(|(end, _)| end);
-            let mut folders = [path.len()].into_iter().chain(ends).map(|end| &path[..end]);
-            folders.find_map(|folder| history.packages().find(|&it| names_folder(it, folder)))
-        };
         let by_folder = || {
-            let mut packages = self.pathspecs.iter().flatten().map(of_path);
+            // The search itself reports a path that is refused.
+            let lists = self
+                .pathspecs
+                .iter()
+                .filter_map(|list| repo.pathspecs(list).ok());
+            let lists: Vec<_> = lists.collect();
+            let mut packages = lists
+                .iter()
+                .flat_map(|it| it.anchors())
+                .map(|path| history.package_at(path));
             let first = packages.next()??;
             packages.all(|other| other == Some(first)).then_some(first)
         };

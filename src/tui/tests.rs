@@ -35,6 +35,7 @@ mod digging;
 
 mod acting;
 mod reading;
+mod release_lines;
 
 struct Demonstration {
     demo: Demo,

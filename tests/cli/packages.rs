@@ -49,6 +49,21 @@ fn a_change_ships_in_the_series_whose_files_it_touched() {
 }
 
 #[test]
+fn a_changeset_ships_its_change_in_the_packages_that_it_names() {
+    let repo = workspace();
+    repo.write(
+        ".changeset/calm.md",
+        "---\n'@acme/sail': patch\n---\nSails follow the reel.",
+    );
+    change(&repo, "parts/winder/src/lib.rs", "Wind faster (#4)");
+    tag(&repo, &["v1.2.0", "@acme/sail@4.0.2", "kite-reel-0.3.0"]);
+    assert_eq!(
+        shipped_in(&repo, "4"),
+        json!(["@acme/sail@4.0.2", "kite-reel-0.3.0"])
+    );
+}
+
+#[test]
 fn a_setting_ties_tags_to_any_folder() {
     let repo = workspace();
     change(&repo, "odd/place/a.c", "Mend the tail (#4)");

@@ -11,4 +11,3 @@ mod undoing;
 
 pub use comparer::{Comparer, Comparisons};
 pub use news::News;
-pub use packages::names_folder;

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::comparer::Comparer;
 use super::patches::DAY;
 use super::pieces;
-use crate::commits::Change;
 use crate::history::entries::EntryId;
 use crate::history::releases::{Series, SeriesId, leaf};
 use crate::message::fragment;
+use crate::model::ObjectId;
 
 /// Folders whose subfolders are packages even without a manifest that says so.
 #[rustfmt::skip]
@@ -20,6 +20,11 @@ const CONTAINERS: &[&str] = &[
 ];
 /// A package without a tag for this long before a change has been folded into the project.
 const LONGEST_SLEEP: i64 = 2 * 365 * DAY;
+
+/// Innermost first.
+fn folders_around(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(end, _)| &path[..end])
+}
 
 fn is_same_name(one: &str, other: &str) -> bool {
     let plain = |byte: u8| {
@@ -33,7 +38,7 @@ fn is_same_name(one: &str, other: &str) -> bool {
 }
 
 /// Whether a folder is a package's, going by the settings or by the name of its tags.
-pub fn names_folder(series: Series<'_>, folder: &str) -> bool {
+fn names_folder(series: Series<'_>, folder: &str) -> bool {
     if let Some(configured) = series.configured_folder() {
         return configured == folder;
     }
@@ -45,7 +50,7 @@ pub fn names_folder(series: Series<'_>, folder: &str) -> bool {
         || (is_in_usual_place && !is_path && is_same_name(leaf(series.name()), own))
 }
 
-impl Comparer<'_> {
+impl<'a> Comparer<'a> {
     /// The main series comes first. It stands in when the files can't be read.
     pub fn series(self, id: EntryId) -> Arc<[SeriesId]> {
         let main = || Arc::from([SeriesId::main()]);
@@ -57,6 +62,15 @@ impl Comparer<'_> {
             .get_or(id, || self.covering(id).map_or_else(main, Arc::from))
     }
 
+    pub fn package_at(self, path: &str) -> Option<Series<'a>> {
+        let graph = &self.facts.graph;
+        let head = graph
+            .head()
+            .filter(|_| self.facts.tags.packages().len() > 0)?;
+        let mut folders = [path].into_iter().chain(folders_around(path));
+        folders.find_map(|folder| self.owner(graph.tree(head), folder))
+    }
+
     fn covering(self, id: EntryId) -> Option<Vec<SeriesId>> {
         let change = pieces::whole_change(self.facts, id)?;
         let mut files = self.changes.files(change)?;
@@ -65,15 +79,14 @@ impl Comparer<'_> {
         let mut owners = FxHashMap::default();
         let mut found = Vec::new();
         for file in &files {
-            let folders = file
-                .path
-                .rmatch_indices('/')
-                .map(|(end, _)| &file.path[..end]);
+            let folders = folders_around(&file.path);
             let root = self.facts.tags.main_is_guessed().then_some("");
             let mut owner = |folder| {
-                *owners
-                    .entry(folder)
-                    .or_insert_with(|| self.owner(id, change, folder))
+                *owners.entry(folder).or_insert_with(|| {
+                    self.owner(change.new, folder)
+                        .filter(|&it| self.is_awake(it, id))
+                        .map(Series::id)
+                })
             };
             found.push(
                 folders
@@ -82,32 +95,51 @@ impl Comparer<'_> {
                     .unwrap_or(SeriesId::main()),
             );
         }
+        let asked = self
+            .news(id)
+            .into_iter()
+            .flat_map(|it| it.fragment.packages);
+        found.extend(asked.filter_map(|name| self.package_named(&name)));
         found.sort_unstable();
         found.dedup();
         (!found.is_empty()).then_some(found)
     }
 
-    /// The package that a folder was at the time of a change.
-    fn owner(self, id: EntryId, change: Change, folder: &str) -> Option<SeriesId> {
+    /// For a name as a manifest has it. Tags often leave out an npm package's scope.
+    fn package_named(self, name: &str) -> Option<SeriesId> {
         let tags = &self.facts.tags;
-        // A main series that is only guessed is a package too, which may lie inside another.
-        let guessed = tags.main_is_guessed().then(|| tags.main());
-        let mut all = tags.packages().chain(guessed);
-        let by_manifest = || {
-            let names = self.changes.packages_in(change.new, folder);
-            let is_named = |series: Series<'_>, name: &str| {
-                is_same_name(series.name(), name)
-                    || (name.starts_with('@') && is_same_name(series.name(), leaf(name)))
-            };
-            let mut guessable = all.clone().filter(|it| it.configured_folder().is_none());
-            guessable.find(|&series| names.iter().flatten().any(|name| is_named(series, name)))
+        let is_named = |series: &Series<'_>| {
+            let is_unscoped = name.starts_with('@') && is_same_name(series.name(), leaf(name));
+            series.configured_folder().is_none()
+                && (is_unscoped || is_same_name(series.name(), name))
         };
-        let owner = by_manifest().or_else(|| all.find(|&series| names_folder(series, folder)))?;
-        let last = self
-            .facts
-            .graph
-            .first_row(owner.tags().next_back()?.commit())?;
-        (self.seconds(id).saturating_sub(last.time().seconds) <= LONGEST_SLEEP)
-            .then_some(owner.id())
+        tags.packages()
+            .chain([tags.main()])
+            .find(is_named)
+            .map(Series::id)
+    }
+
+    /// The package that a folder of a tree is.
+    fn owner(self, tree: ObjectId, folder: &str) -> Option<Series<'a>> {
+        let tags = &self.facts.tags;
+        let names = self.changes.packages_in(tree, folder);
+        let by_manifest = names
+            .iter()
+            .flatten()
+            .find_map(|name| self.package_named(name));
+        // A main series with a name has a folder too, which may lie inside a package's.
+        let mut all = tags.packages().chain([tags.main()]);
+        let by_name = || all.find(|&series| !folder.is_empty() && names_folder(series, folder));
+        by_manifest.map(|id| tags.series(id)).or_else(by_name)
+    }
+
+    fn is_awake(self, series: Series<'_>, change: EntryId) -> bool {
+        let last = series
+            .tags()
+            .next_back()
+            .and_then(|tag| self.facts.graph.first_row(tag.commit()));
+        last.is_some_and(|row| {
+            self.seconds(change).saturating_sub(row.time().seconds) <= LONGEST_SLEEP
+        })
     }
 }

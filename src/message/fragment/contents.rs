@@ -18,6 +18,8 @@ pub struct Fragment {
     pub category: String,
     /// Several notes have a blank line between them.
     pub note: String,
+    /// The packages that a changeset asks to release, in lower case.
+    pub packages: Vec<String>,
 }
 
 impl Fragment {

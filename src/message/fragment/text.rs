@@ -37,6 +37,9 @@ pub fn changeset(content: &str, fragment: &mut Fragment) -> Option<()> {
             })
     };
     fragment.add_category(["major", "minor", "patch"].into_iter().find(is_asked)?);
+    let packages = lines(bumps).filter_map(|line| line.split_once(':'));
+    let packages = packages.map(|(name, _)| name.trim().trim_matches(['"', '\'']).to_lowercase());
+    fragment.packages.extend(packages);
     fragment.add_note(note);
     Some(())
 }

@@ -43,7 +43,7 @@ impl Searches {
                     history: Arc::clone(history),
                     query: Arc::clone(query),
                     hits,
-                    series: query.series(history).id(),
+                    series: query.series(repo, history).id(),
                     problem: answer.warning.as_deref().map(text::clean_line).or(remark),
                     mistyped,
                     progress,
