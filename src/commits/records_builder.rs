@@ -29,9 +29,12 @@ impl RecordsBuilder {
         let [title_end, branch_end] = self.add_search_text(pull);
         let built = &mut self.built;
         let row = built.len();
-        built
-            .headings
-            .push_lines(&[&pull.title, &pull.repo, &pull.url]);
+        built.headings.push_lines(&[
+            &pull.title,
+            &pull.repo,
+            &pull.url,
+            &pull.topic_summary().unwrap_or_default(),
+        ]);
 
         let head = &built.search.get(row)[..branch_end.into()];
         let announces_backport = str::from_utf8(head).is_ok_and(title::announces_backport);

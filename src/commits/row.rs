@@ -150,6 +150,11 @@ impl<'a> Row<'a> {
         self.heading(2)
     }
 
+    /// See `Pull::topic_summary`.
+    pub fn topic_summary(self) -> Option<&'a str> {
+        Some(self.heading(3)).filter(|summary| !summary.is_empty())
+    }
+
     /// The PRs that it was tested with.
     pub fn batch(self) -> &'a [u32] {
         self.records.batches.get(self.at as usize)

@@ -17,6 +17,7 @@ mod synced;
 #[cfg(test)]
 mod tests;
 pub mod title;
+mod topic;
 mod trailers;
 
 pub use bots::{is_bot, is_dependency_bot};

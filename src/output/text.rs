@@ -101,7 +101,7 @@ impl Printer<'_> {
     }
 
     fn title(&self, entry: EntryRef<'_>, highlighter: &Highlighter) -> Line {
-        let (theme, title) = (self.look.theme, words::title(entry));
+        let (theme, title) = (self.look.theme, words::row_title(entry));
         let style = if entry.kind() == Kind::Direct {
             theme.quiet
         } else {

@@ -22,6 +22,7 @@ mod selected;
 mod slow;
 mod subject;
 mod synced;
+mod values;
 mod words;
 
 pub use highlight::Highlighter;
@@ -36,3 +37,4 @@ pub use scan::{Control, Progress};
 pub use search::{Among, Context, search};
 pub use searcher::{Answer, Searcher, Within};
 pub use subject::Subject;
+pub use values::values;

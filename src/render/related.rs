@@ -105,7 +105,7 @@ impl Related {
         Self {
             relation,
             name: words::name(entry),
-            text: words::title(entry).to_owned(),
+            text: words::row_title(entry).to_owned(),
             release: None,
             evidence: Evidence::Stated,
             url: addresses::entry_page(entry),
@@ -267,14 +267,28 @@ pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) ->
         .filter_map(|&number| history.pull(number));
     let batch = batch.filter(|&other| other != entry);
     rows.extend(batch.map(|other| Related::to_entry(Relation::TestedWith, other)));
-    let mut seen = FxHashSet::default();
-    rows.retain(|row| {
-        let is_outgoing = matches!(row.relation, Relation::Cites(_) | Relation::PartlyReverts);
-        seen.insert((is_outgoing, row.destination.clone()))
-    });
+    let mut rows = once_each(rows);
     if !entry.awaits_contents() && !history.is_loading() {
         rows.extend(line_table::rows(entry).into_iter().map(Related::of_line));
     }
+    rows
+}
+
+/// A target keeps its first row that says more than a mention, or else its first.
+fn once_each(mut rows: Vec<Related>) -> Vec<Related> {
+    let is_mention = |row: &Related| {
+        matches!(
+            row.relation,
+            Relation::Cites(RefKind::Mentions) | Relation::CitedBy(RefKind::Mentions)
+        )
+    };
+    let telling = rows.iter().filter(|row| !is_mention(row));
+    let told: FxHashSet<_> = telling.map(|row| row.destination.clone()).collect();
+    let mut seen = FxHashSet::default();
+    rows.retain(|row| {
+        !(is_mention(row) && told.contains(&row.destination))
+            && seen.insert(row.destination.clone())
+    });
     rows
 }
 

@@ -34,6 +34,11 @@ pub fn title(entry: EntryRef<'_>) -> &str {
     }
 }
 
+/// What stands for an entry in a list, where many titles could be "Merge branch".
+pub fn row_title(entry: EntryRef<'_>) -> &str {
+    entry.title_row().topic_summary().unwrap_or(title(entry))
+}
+
 /// For an entry that is not on the viewed branch.
 pub fn whereabouts(entry: EntryRef<'_>) -> &str {
     entry

@@ -29,6 +29,8 @@ pub enum Event {
         commits_read: usize,
     },
     Loaded(Arc<History>),
+    /// The names of the branches, for offering them.
+    Branches(Vec<String>),
     LoadFailed(String),
     CacheDamaged(Damage),
     Searched(Results),

@@ -323,3 +323,23 @@ fn wide_characters_behind_the_help_leave_its_border_whole() {
         (2..22).all(|row| cell(row).is_some_and(|cell| cell.contents() == "│"))
     });
 }
+
+#[test]
+fn a_topics_merge_shows_its_summary_and_branches_are_offered() {
+    let repo = Repo::new();
+    let message = "Merge branch 'aq/knots'\n\nKnots hold\nin rain.\n\n* aq/knots:\n  Tie knots";
+    repo.merge(message, |repo| _ = repo.commit("Tie knots"));
+    for branch in ["refs/remotes/origin/stable-1.9", "refs/heads/stable-1.10"] {
+        repo.git(&["update-ref", branch, "HEAD"]);
+    }
+    assert!(
+        repo.run(&["list"])
+            .out
+            .contains("aq/knots: Knots hold in rain.")
+    );
+    assert_eq!(repo.show("HEAD")["title"], "Merge branch 'aq/knots'");
+    let mut terminal = opened(&repo.mergelog(&[]));
+    terminal.wait_for("aq/knots: Knots hold in rain.");
+    terminal.send("in:sta");
+    terminal.wait_for("stable-1.10  stable-1.9");
+}

@@ -18,4 +18,5 @@ mod phabricator;
 mod table;
 
 pub use draft::{Draft, Message};
+pub(super) use git::without_merge_log;
 pub use table::{FormatId, Role, detect};

@@ -50,6 +50,7 @@ impl App {
                 self.body.view = commit.map_or(self.body.view, View::Commit);
                 self.focus = Pane::Body;
             }
+            Action::EarlierQuery => self.recall_query(),
             Action::Find => self.start_find(),
             Action::SideBySide => self.toggle_sides(),
             Action::AllFiles => self.toggle_files(),
@@ -119,7 +120,7 @@ impl App {
 
     fn back_out(&mut self) {
         match self.focus {
-            Pane::Search if !self.search.text().is_empty() => self.search = SearchBox::new(""),
+            Pane::Search if !self.search.text().is_empty() => self.erase_query(),
             Pane::Search => self.focus = Pane::List,
             _ if self.body.found.is_some() => self.body.found = None,
             _ if matches!(self.body.view, View::Commit(_)) => self.body.view = View::Commits,
@@ -222,7 +223,7 @@ impl App {
         }
     }
 
-    fn here(&self) -> Place {
+    pub(super) fn here(&self) -> Place {
         Place {
             typed: self.search.text().to_owned(),
             entry: self.list.selected_key(),
@@ -269,7 +270,7 @@ impl App {
             (&mut self.forward, &mut self.back)
         };
         let Some(place) = from.pop() else {
-            return self.explain("Nowhere to go: follow a reference first");
+            return self.explain("Nowhere to go: follow a reference or clear a query first");
         };
         to.push(here);
         self.go(&place);

@@ -11,6 +11,16 @@ const WHEEL_ROWS: isize = 3;
 
 impl App {
     pub(super) fn on_input(&mut self, event: Event) {
+        let (typed, was_typing) = (self.search.text().to_owned(), self.focus == Pane::Search);
+        self.obey(event);
+        // A query counts as used when it is left, or is erased at one stroke.
+        let is_erased = self.search.text().is_empty() && typed.chars().count() > 1;
+        if is_erased || (was_typing && self.focus != Pane::Search) {
+            self.earlier.remember(&typed);
+        }
+    }
+
+    fn obey(&mut self, event: Event) {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => {
                 self.notice = None;
@@ -25,6 +35,9 @@ impl App {
                 }
                 if let Some(Prompt::Find { from, .. }) = self.prompt {
                     return self.press_in_find(key, from);
+                }
+                if self.take_in_search(key) {
+                    return;
                 }
                 match self.keymap.action(key.into(), self.mode()) {
                     Some(action) => self.act(action),
@@ -53,7 +66,7 @@ impl App {
         }
     }
 
-    fn on_edit(&mut self) {
+    pub(super) fn on_edit(&mut self) {
         if self.searched.as_deref() != Some(self.search.text()) {
             self.list.end_visit();
             self.body.found = None;

@@ -3,9 +3,12 @@
 mod acting;
 mod actions;
 mod body;
+mod earlier;
 mod find;
 mod input;
 mod list;
+mod offers;
+mod queries;
 mod search_box;
 mod sync;
 
@@ -76,6 +79,8 @@ pub struct App {
     pub theme: Arc<Theme>,
     pub dates: Dates,
     pub search: SearchBox,
+    pub offers: offers::Offers,
+    earlier: earlier::Earlier,
     pub list: List,
     pub body: Body,
     pub focus: Pane,
@@ -115,6 +120,8 @@ impl App {
             theme: Arc::new(theme),
             dates,
             search: SearchBox::new(query),
+            offers: offers::Offers::default(),
+            earlier: earlier::Earlier::default(),
             list: List::default(),
             body: Body::default(),
             focus: Pane::Search,
@@ -189,6 +196,7 @@ impl App {
                 self.load = Load::First { commits_read }
             }
             Event::Loaded(history) => self.on_history(history),
+            Event::Branches(branches) => self.offers.set_branches(branches),
             Event::LoadFailed(problem) => {
                 (self.load, self.notice) = (Load::Done, Some(Notice::Problem(problem)))
             }
@@ -220,6 +228,7 @@ impl App {
             | Event::Terminated(_)
             | Event::Crashed => {}
         }
+        self.refresh_offers();
         self.request_search();
         self.request_page();
         self.pick_when_sure();
@@ -251,6 +260,7 @@ impl App {
                 .or(self.notice.take());
             self.load = Load::Done;
         }
+        self.offers.forget();
         (self.history, self.searched) = (Some(history), None);
     }
 

@@ -97,6 +97,47 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
     }
 }
 
+/// The offered values cover the top border, so that they hide no hit.
+pub fn offers(app: &App, buffer: &mut Buffer) {
+    let (offers, theme) = (&app.offers, &app.theme);
+    let area = Rect {
+        y: 1,
+        height: 1,
+        ..buffer.area
+    }
+    .intersection(buffer.area);
+    if offers.shown.is_empty() || area.is_empty() {
+        return;
+    }
+    let word = |(at, value): (usize, &String)| {
+        let style = if at == offers.selected {
+            theme.accent.bold().reversed()
+        } else {
+            theme.accent
+        };
+        Line::styled(format!(" {} ", text::clean_line(value)), style)
+    };
+    let words: Vec<_> = offers.shown.iter().enumerate().map(word).collect();
+    let room = usize::from(area.width).saturating_sub(PROMPT.len());
+    let fits_from = |&first: &usize| {
+        words[first..=offers.selected]
+            .iter()
+            .map(Line::width)
+            .sum::<usize>()
+            <= room
+    };
+    let first = (0..offers.selected)
+        .find(fits_from)
+        .unwrap_or(offers.selected);
+    let mut line = Line::styled("  ", Style::new());
+    words
+        .into_iter()
+        .skip(first)
+        .for_each(|word| line.append(word));
+    Clear.render(area, buffer);
+    paint(buffer, area, 0, &line.cut(area.width.into()));
+}
+
 pub fn status(app: &App, area: Rect, buffer: &mut Buffer) {
     if let Some(Prompt::Find { typed, .. }) = &app.prompt {
         let label = Line::styled(" Find: ", app.theme.accent.bold());
@@ -118,6 +159,14 @@ pub fn status(app: &App, area: Rect, buffer: &mut Buffer) {
         return paint(buffer, area, 0, &line.cut(area.width.into()));
     }
     let line = match (&app.notice, problem) {
+        // Half a value is no mistake yet.
+        (None, _) if app.offers.completed().is_some() => {
+            let hint =
+                |key, words| Line::styled(key, app.theme.accent).with(words, app.theme.quiet);
+            let mut line = hint(" Tab", " complete ");
+            line.append(hint(" →", " next value"));
+            line
+        }
         (Some(Notice::Done(words)), _) => Line::styled(format!(" {words}"), app.theme.good),
         (Some(Notice::Problem(words)), _) => return whole_problem(app, words, area, buffer),
         (None, Some(words)) => Line::styled(format!(" ! {words}"), app.theme.warning),

@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, Clear, Widget};
 
-use super::paint::paint;
+use super::paint::{paint, paint_right};
 use crate::render::Line;
 use crate::text;
 use crate::tui::app::App;
@@ -85,7 +85,16 @@ pub fn draw(app: &App, scroll: usize, buffer: &mut Buffer) {
         .title(" Help ")
         .render(area, buffer);
     let inside = area.inner(Margin::new(2, 1));
-    let scroll = scroll.min(lines.len().saturating_sub(inside.height.into()));
+    let last_scroll = lines.len().saturating_sub(inside.height.into());
+    let scroll = scroll.min(last_scroll);
+    if scroll < last_scroll {
+        let bottom = Rect {
+            y: area.bottom().saturating_sub(1),
+            height: 1,
+            ..inside
+        };
+        paint_right(buffer, bottom, &Line::styled(" ↓ more ", theme.accent));
+    }
     lines[scroll..]
         .iter()
         .enumerate()

@@ -14,6 +14,8 @@ use crate::tui::layout::{Areas, Pane};
 
 /// Other columns appear only while the title keeps this much.
 const TITLE_ROOM: usize = 36;
+/// People look for a change by its time more than by its author, so the date may take more.
+const TITLE_ROOM_BESIDE_DATE: usize = 26;
 const AUTHOR_WIDTH: usize = 14;
 
 /// Zero for a column that is left out.
@@ -36,8 +38,8 @@ impl Columns {
             if fits { wanted } else { 0 }
         };
         let why = take(widest(&|hit| why(hit).len()), TITLE_ROOM / 2);
+        let date = take(app.dates.width(), TITLE_ROOM_BESIDE_DATE);
         let author = take(if width < 70 { 10 } else { AUTHOR_WIDTH }, TITLE_ROOM);
-        let date = take(app.dates.width(), TITLE_ROOM);
         Self {
             name,
             title,
@@ -159,7 +161,7 @@ fn hit_line(app: &App, history: &History, hit: &Hit, columns: &Columns) -> Line 
         title.push(format!("({}) ", words::whereabouts(entry)), theme.good);
     }
     title.append(matched(
-        words::title(entry),
+        words::row_title(entry),
         if is_quiet { theme.quiet } else { Style::new() },
     ));
     column(title, columns.title);

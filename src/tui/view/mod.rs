@@ -44,6 +44,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     body::draw(app, &areas, buffer);
     references::draw(app, &areas, buffer);
     bars::search(app, areas.search, buffer);
+    bars::offers(app, buffer);
     bars::status(app, areas.status, buffer);
     if let Overlay::Help { scroll } = app.overlay {
         help::draw(app, scroll, buffer);

@@ -16,8 +16,9 @@ pub use loader::{Load, Loader};
 pub use pages::{Pages, colour};
 pub use searches::Searches;
 
-use super::events::{ColourRequest, Events, PageRequest, SearchRequest};
+use super::events::{ColourRequest, Event, Events, PageRequest, SearchRequest};
 use crate::git::Repo;
+use crate::model::TipKind;
 use crate::render::Dates;
 use latest::Latest;
 use stories::Stories;
@@ -45,7 +46,8 @@ impl Workers {
         let (search_repo, mut pages) = (repo.reopen()?, Pages::new(repo.reopen()?, dates));
         let syncer = Syncer::new(repo.location().clone(), loader.selection.clone());
         let loads = Latest::start(events, move |load, running| {
-            loader.run(&repo, load, running.events)
+            loader.run(&repo, load, running.events);
+            running.events.send(Event::Branches(branches(&repo)));
         });
         loads.queue(Load::First);
         let stories = Stories::start(events);
@@ -112,4 +114,40 @@ impl Workers {
             events.notify(desktop::copy(&text))
         });
     }
+}
+
+/// Without `origin/`, which a query doesn't need. Later versions come before earlier ones.
+fn branches(repo: &Repo) -> Vec<String> {
+    let tips = repo
+        .tips()
+        .inspect_err(|error| log::warn!("offering no branches: {error:#}"));
+    let tips = tips
+        .into_iter()
+        .flatten()
+        .filter(|tip| tip.kind != TipKind::Tag);
+    let mut names: Vec<_> = tips
+        .map(|tip| {
+            tip.name
+                .strip_prefix("origin/")
+                .unwrap_or(&tip.name)
+                .to_owned()
+        })
+        .collect();
+    names.sort_by_cached_key(|name| {
+        let numbers = name
+            .split(|c: char| !c.is_ascii_digit())
+            .filter_map(|it| it.parse::<u64>().ok());
+        let stem = name
+            .split(|c: char| c.is_ascii_digit())
+            .next()
+            .map(str::to_owned);
+        (
+            name.contains('/'),
+            stem,
+            std::cmp::Reverse(Vec::from_iter(numbers)),
+            name.clone(),
+        )
+    });
+    names.dedup();
+    names
 }
