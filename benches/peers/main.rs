@@ -5,6 +5,7 @@ mod digging;
 mod everyday;
 mod histories;
 mod lookups;
+mod manage;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/cli/support/pty.rs"]
 mod pty;
@@ -42,6 +43,9 @@ struct Arguments {
     /// Also search the diffs for this text, and follow the path
     #[arg(long, value_name = "TEXT")]
     diff: Option<String>,
+    /// Also measure `missing:` with this release branch
+    #[arg(long, value_name = "BRANCH")]
+    missing: Option<String>,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -66,9 +70,13 @@ fn main() -> Result<()> {
     story::compare(&bench, &wanted.number);
     if arguments.shapes {
         shapes::compare(&bench)?;
+        manage::compare_notes(&bench)?;
     }
     if let Some(text) = &arguments.diff {
         digging::compare(&bench, text, &wanted.path)?;
+    }
+    if let Some(branch) = &arguments.missing {
+        manage::compare_missing(&bench, branch)?;
     }
     if arguments.synced {
         synced::compare(&bench)?;

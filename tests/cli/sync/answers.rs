@@ -295,3 +295,18 @@ fn a_narrow_screen_shows_the_whole_remedy_for_a_failed_sync() {
     terminal.wait_for("needs a token");
     terminal.wait_for("mergelog.forge");
 }
+
+#[test]
+fn labels_group_the_notes() {
+    let (forge, repo) = project("github");
+    forge.edit(1, |item| item.label = "kind/bug");
+    forge.edit(2, |item| item.label = "enhancement");
+    sync(&repo, &[]);
+    let notes = repo.run(&["notes", "HEAD~3..HEAD"]).out;
+    for section in [
+        "### Features\n\n- Title 2 (",
+        "### Fixes\n\n- Knots hold. (",
+    ] {
+        assert!(notes.contains(section), "{notes}");
+    }
+}

@@ -27,6 +27,7 @@ pub struct Item {
     pub title: String,
     pub body: String,
     pub commit: String,
+    pub label: &'static str,
     pub updated: i64,
 }
 
@@ -59,6 +60,7 @@ impl Forge {
             title: format!("Title {number}"),
             body: format!("Body\r\n{number}"),
             commit: format!("{number:040x}"),
+            label: "cloth",
             updated: START + 3600 * i64::from(number),
         };
         let state = Arc::new(Mutex::new(State {
@@ -251,7 +253,7 @@ pub fn github_node(item: &Item) -> Value {
         "mergedBy": {"__typename": "User", "login": "reed"},
         "mergeCommit": {"oid": item.commit},
         "milestone": {"title": "Autumn"},
-        "labels": {"nodes": [{"name": "cloth"}]},
+        "labels": {"nodes": [{"name": item.label}]},
         "closingIssuesReferences": {"nodes": [link("Acme/Kite"), link("acme/string")]},
         "commits": {"nodes": [{"commit": {"message": FIRST}}, {"commit": {"message": LAST}}]},
     })
@@ -266,7 +268,7 @@ pub fn gitlab_json(item: &Item) -> Value {
         "target_branch": "main", "source_branch": "sail",
         "author": {"username": "project_7_bot_a1"}, "merge_user": {"username": "reed"},
         "merge_commit_sha": null, "squash_commit_sha": null, "sha": item.commit,
-        "milestone": {"title": "Autumn"}, "labels": ["cloth"],
+        "milestone": {"title": "Autumn"}, "labels": [item.label],
     })
 }
 
@@ -278,6 +280,6 @@ fn gitea_json(item: &Item) -> Value {
         "base": {"label": "main"}, "head": {"label": "sail", "ref": "refs/pull/1/head"},
         "user": {"id": -2, "login": "project_7_bot_a1"}, "merged_by": null,
         "merge_commit_sha": item.commit,
-        "milestone": {"title": "Autumn"}, "labels": [{"name": "cloth"}],
+        "milestone": {"title": "Autumn"}, "labels": [{"name": item.label}],
     })
 }
