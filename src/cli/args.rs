@@ -14,14 +14,16 @@ Examples:
   mergelog list is:reverted -- src   reverted changes that touched src
   mergelog list diff:retry_limit     changes that added or removed that text
   mergelog show src/main.rs:12       the PR that last changed a line
-  mergelog notes v1.2.0..v1.3.0      release notes as Markdown
+  mergelog is:fix missing:stable     fixes that a branch lacks
+  mergelog notes v1.3.0              release notes as Markdown
   mergelog --demo                    browse a built-in sample history
 
 Query terms, all of which must match:
   31134  #31134  !6481  owner/repo#5  ABC-12  a link  a commit hash  a word  \"a phrase\"  -word
   author:NAME  since:2016-08  until:3w  release:v1.6.0  path:src
   diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12
-  is:pr  is:direct  is:fix  is:revert  is:reverted  is:backport  is:bot  is:unreleased  has:note
+  is:pr  is:direct  is:fix  is:revert  is:reverted  is:unreleased  has:note  is:bot
+  in:release-1.5  missing:release-1.5  is:backport  is:backported
 
 Exit status: 0 found, 1 nothing matched, 2 error, 130 nothing picked.";
 

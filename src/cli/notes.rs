@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::args::NotesOptions;
+use super::comparing::with_progress;
 use super::outcome::{Outcome, tell};
 use super::session::Session;
 use crate::history::EntryRef;
@@ -18,16 +19,9 @@ use crate::render;
 pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
     let (repo, range, search) = (&session.repo, options.range.trim(), &options.search);
     let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
-    if !["..", "^!", "^-"].iter().any(|mark| range.contains(mark)) {
-        bail!("'{range}' is no range; write A..B, such as {range}..HEAD");
-    }
-    let selection = Selection {
-        rev: Some(range.to_owned()),
-        all: false,
-        ..session.selection()
-    };
-    let history = session.load(&Plan::new(repo, &selection)?)?;
-    let (_, answer) = session.search(&history, query, session.within(search)?, None)?;
+    let within = session.within(search)?;
+    let history = session.load(&plan(session, range)?)?;
+    let (query, answer) = session.search(&history, query, within, None)?;
     if let Some(warning) = &answer.warning {
         session.warn(warning);
     }
@@ -38,7 +32,18 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         false => Include::Pulls,
     };
     let objects = repo.objects()?;
-    let notes = notes::select(&objects, &history, is_wanted, include);
+    // Paths may well name a package's folder, which the main series doesn't cover.
+    let series =
+        notes::series_of(&history).filter(|it| !it.is_main() || query.pathspecs.is_empty());
+    let notes = with_progress(&history, || {
+        notes::select(&objects, &history, series, is_wanted, include)
+    });
+    session.wrap_up_comparing();
+    if history.scope().excluded.is_empty() && history.scope().release.is_some() {
+        session.tell_once(&format!(
+            "no release comes before {range}, so its notes cover all its history"
+        ));
+    }
     let (range, count) = (&history.scope().name, notes.items.len());
     let items = session.limited(notes.items);
     let left_out = render::notes::left_out(&notes.left_out, count - items.len(), range);
@@ -83,4 +88,22 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
     }
     session.stdout().flush()?;
     Ok(Outcome::Found)
+}
+
+fn plan(session: &Session, range: &str) -> Result<Plan> {
+    let selection = Selection {
+        rev: Some(range.to_owned()),
+        all: false,
+        ..session.selection()
+    };
+    let mut plan = Plan::new(&session.repo, &selection)?;
+    if !["..", "^!", "^-"].iter().any(|mark| range.contains(mark)) {
+        let tag = range.strip_prefix("refs/tags/").unwrap_or(range);
+        let is_name = !tag.contains(['~', '^']);
+        if !is_name || session.repo.resolve(&format!("refs/tags/{tag}"))?.is_none() {
+            bail!("'{range}' is no tag; name a release, or write A..B, such as v1.0.0..{range}");
+        }
+        plan.scope.release = Some(tag.to_owned());
+    }
+    Ok(plan)
 }

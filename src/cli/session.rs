@@ -115,7 +115,7 @@ impl Session {
     }
 
     /// It comes early too, since a pager may keep the command waiting until it is killed.
-    fn wrap_up_comparing(&self) {
+    pub fn wrap_up_comparing(&self) {
         if let Some(changes) = &*self.changes.borrow() {
             changes.save();
             if changes.has_lacked() {
@@ -153,13 +153,18 @@ impl Session {
                 }
             },
         };
+        // A scan shows its own progress, and two spinners would draw over each other.
+        let scans = query.slow_terms().next().is_some();
         let search = || {
             let mut searcher = Searcher::new(within);
             let query = searcher.prepare(&self.repo, history, query, control.abandoned)?;
             let answer = searcher.find(&self.repo, history, &query, control)?;
             Ok((query, answer))
         };
-        let found = timed("search", || with_progress(history, search));
+        let found = timed("search", || match scans {
+            true => search(),
+            false => with_progress(history, search),
+        });
         spinner.get().inspect(|spinner| spinner.finish_and_clear());
         found
     }

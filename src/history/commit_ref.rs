@@ -33,6 +33,11 @@ impl<'a> CommitRef<'a> {
         self.facts.graph.tree(self.position)
     }
 
+    /// Whether the other commit is this one, or in its history.
+    pub fn contains(self, other: Self) -> bool {
+        self.facts.graph.contains(self.position, other.position)
+    }
+
     pub fn is_merge(self) -> bool {
         self.facts.graph.is_merge(self.position)
     }

@@ -30,6 +30,7 @@ pub struct History {
 
 impl History {
     pub fn new(tables: Tables, scope: Scope) -> Self {
+        let scope = scope.completed(&tables.facts);
         Self {
             listing: Listing::new(&tables.facts, &scope),
             tables,
@@ -127,12 +128,6 @@ impl History {
     /// Oldest first.
     pub fn tags(&self) -> impl Iterator<Item = Tag<'_>> {
         self.tables.facts.tags.iter()
-    }
-
-    /// The release before a tag, in its series and line.
-    #[allow(dead_code)]
-    pub fn release_before<'a>(&'a self, tag: Tag<'a>) -> Option<Tag<'a>> {
-        tag.previous_release(&self.tables.facts.graph)
     }
 
     pub fn series(&self, id: SeriesId) -> Series<'_> {

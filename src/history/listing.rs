@@ -17,6 +17,21 @@ pub struct Scope {
     pub all: bool,
     /// The user named a revision, and wants nothing from outside it.
     pub chosen: bool,
+    /// The tag at `head`, if the list is to start at the release before it.
+    pub release: Option<String>,
+}
+
+impl Scope {
+    /// Makes a range of a release. The first release of a series has all the history before it.
+    pub(super) fn completed(mut self, facts: &Facts) -> Self {
+        let named = |name| facts.tags.iter().find(|tag| tag.name() == name);
+        let tag = self.release.as_deref().and_then(named);
+        if let Some(before) = tag.and_then(|tag| tag.previous_release(&facts.graph)) {
+            self.name = format!("{}..{}", before.name(), self.name);
+            self.excluded = vec![facts.graph.id(before.commit())];
+        }
+        self
+    }
 }
 
 pub enum Listing {

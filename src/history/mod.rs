@@ -42,7 +42,6 @@ pub use history::{Gap, History};
 pub use identity::Home;
 pub use line_table::{LineName, LineRow, LineTable, Route};
 pub use listing::Scope;
-#[expect(unused_imports)]
 pub use presence::{Family, Presence, Reach};
 pub use references::{Reference, Target, references};
 pub use relations::{Evidence, Extent};

@@ -17,7 +17,6 @@ enum Tip<'a> {
 }
 
 impl<'a> Reach<'a> {
-    #[allow(dead_code)]
     pub fn commit(commit: CommitRef<'a>) -> Self {
         let tip = commit.position();
         let reach = commit.graph().reach_of([tip].into_iter());
@@ -104,7 +103,6 @@ impl<'a> Family<'a> {
 
     /// A reverted or partial copy doesn't count. Unlike `branches`, this also finds the same patch
     /// on a branch that is no release line's.
-    #[allow(dead_code)]
     pub fn is_in(&self, target: &Reach<'_>) -> bool {
         match self.presence(target).0 {
             Presence::Has(_) => true,

@@ -108,6 +108,7 @@ impl Sample {
             excluded: Vec::new(),
             all: false,
             chosen: false,
+            release: None,
         }
     }
 

@@ -53,6 +53,7 @@ impl Plan {
             excluded,
             all: selection.all,
             chosen: rev.is_some(),
+            release: None,
         };
         let project = Project::read(repo, rev)?;
         let viewed = rev.and_then(|rev| rev.rsplit("..").next());

@@ -100,10 +100,17 @@ fn only_announces_a_copy(entry: EntryRef<'_>) -> bool {
     title.is_empty() || announces_backport(&title)
 }
 
+/// `[release-1.5]` says nothing in the notes of that line, where `[beta]` might.
+fn opens_with_a_version(title: &str) -> bool {
+    let mark = title.strip_prefix('[').and_then(|it| it.split_once(']'));
+    mark.is_some_and(|(mark, _)| mark.contains(|c: char| c.is_ascii_digit()))
+}
+
 /// A copy that took more or fewer commits than its original has knows best what it is.
 fn title_of<'a>(entry: EntryRef<'a>, originals: &[EntryRef<'a>]) -> &'a str {
     let size = |entry: EntryRef<'_>| entry.merged().filter(|it| !it.is_merge()).count().max(1);
     match *originals {
+        [] if opens_with_a_version(entry.title()) => without_backport_marks(entry.title()),
         [] => entry.title(),
         [original] if only_announces_a_copy(entry) || size(entry) == size(original) => {
             without_backport_marks(original.title())
@@ -145,7 +152,15 @@ fn lines_of<'a>(
 
     let title = title_of(entry, originals);
     let mut lines = vec![titled(title, authors.clone())];
-    if let Some(note) = statement.note.text() {
+    if !statement.fragments.is_empty() {
+        let line = |(note, group): &(String, Option<Group>)| {
+            let mut line = titled(title, authors.clone());
+            (line.words, line.names_fixes) = (Words::Note(note.clone()), true);
+            group.iter().for_each(|&group| line.settle(group));
+            line
+        };
+        lines = statement.fragments.iter().map(line).collect();
+    } else if let Some(note) = statement.note.text() {
         lines[0].words = Words::Note(note.to_owned());
         if statement.squashed.iter().any(|title| marks_a_break(title)) {
             lines[0].settle(Group::ActionRequired);

@@ -13,6 +13,10 @@ pub enum Reason {
     Declined,
     /// A change and its revert.
     Cancelled,
+    /// The start of the range has a copy or the original.
+    AlreadyShipped,
+    /// It touched no file of the series that the notes are for.
+    OtherSeries,
     /// Another entry of the range is the same change.
     Repeat,
     /// A merge whose work is all in its nested entries.

@@ -1,5 +1,6 @@
 //! Which entries of a range belong in its release notes, with what words, and in which group.
 
+mod bounds;
 mod contributors;
 mod groups;
 mod item;
@@ -10,6 +11,7 @@ mod routine;
 mod select;
 mod statement;
 
+pub use bounds::series_of;
 pub use contributors::{Contributor, contributors};
 pub use groups::Group;
 pub use item::{Item, Line, Words};

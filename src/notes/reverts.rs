@@ -2,12 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::groups::Group;
 use crate::history::{EntryId, EntryRef, Extent};
+use crate::message::title::conventional_type;
 use crate::model::{RefKind, Source};
 
 /// Changes reverted within the range, with their reverts. It goes newest first, so that a re-land
 /// cancels the revert and the change itself stays.
-pub fn cancelled(range: &[EntryRef<'_>]) -> FxHashSet<EntryId> {
+pub fn cancelled<'a>(
+    range: &[EntryRef<'a>],
+    was_shipped: impl Fn(EntryRef<'a>) -> bool,
+) -> FxHashSet<EntryId> {
     let in_range: FxHashSet<_> = range.iter().map(|entry| entry.id()).collect();
     let mut cancelled = FxHashSet::default();
     for &revert in range {
@@ -18,7 +23,7 @@ pub fn cancelled(range: &[EntryRef<'_>]) -> FxHashSet<EntryId> {
         let whole = links.iter().filter(|link| link.extent == Extent::Whole);
         let undone: Vec<_> = whole
             .map(|link| link.to)
-            .filter(|to| in_range.contains(to))
+            .filter(|to| in_range.contains(to) && !was_shipped(revert.other(*to)))
             .collect();
         if undone.len() == links.len() && only_reverts(revert) {
             cancelled.insert(revert.id());
@@ -28,8 +33,14 @@ pub fn cancelled(range: &[EntryRef<'_>]) -> FxHashSet<EntryId> {
     cancelled
 }
 
-/// False for a larger PR in which one commit happens to be a revert.
+/// False for a larger PR in which one commit happens to be a revert, and for a fix that reverts on its way.
 fn only_reverts(entry: EntryRef<'_>) -> bool {
+    let has_own_aim = conventional_type(entry.title()).is_some_and(|(word, _)| {
+        matches!(Group::of_type(word), Some(Group::Fixes | Group::Features))
+    });
+    if has_own_aim && entry.title_row().undoes_key().is_none() {
+        return false;
+    }
     let mut citations = entry.citations().iter();
     let says_so = citations
         .any(|cited| cited.claim().kind() == RefKind::Reverts && cited.source() != Source::Commit);

@@ -1,5 +1,6 @@
 //! Narrows a range to the items of its notes, one reason after another.
 
+use super::bounds::Start;
 use super::groups::Group;
 use super::item::{Item, Line, Words};
 use super::left_out::{LeftOut, Reason};
@@ -7,7 +8,7 @@ use super::repeats::without_repeats;
 use super::reverts::cancelled;
 use super::routine::is_release_commit;
 use crate::git::Objects;
-use crate::history::{EntryRef, History, Kind};
+use crate::history::{EntryRef, History, Kind, Series};
 
 /// Up to one entry in this many, direct commits are the chores of a project that works by PRs.
 const DIRECT_SHARE: usize = 3;
@@ -31,15 +32,24 @@ pub struct Notes<'a> {
 pub fn select<'a>(
     objects: &Objects<'_>,
     history: &'a History,
+    series: Option<Series<'a>>,
     is_wanted: impl Fn(EntryRef<'a>) -> bool,
     include: Include,
 ) -> Notes<'a> {
-    let listed: Vec<_> = history.listed().map(|id| history.entry(id)).collect();
+    let listed: Vec<_> = history
+        .listed()
+        .map(|id| history.entry(id).with_contents())
+        .collect();
     let mut left_out = LeftOut::default();
     let mut work: Vec<_> = listed.iter().copied().filter(|&it| is_wanted(it)).collect();
     left_out.take(Reason::Foreign, &mut work, |entry| entry.is_foreign());
-    // A query that matches a change but not its revert must not bring that change back.
-    let cancelled = cancelled(&listed);
+    let is_elsewhere = |it: &EntryRef<'a>| series.is_some_and(|own| !it.series().contains(&own));
+    left_out.take(Reason::OtherSeries, &mut work, is_elsewhere);
+    let start = Start::of(history);
+    left_out.take(Reason::AlreadyShipped, &mut work, |&it| start.has(it));
+    // A query that matches a change but not its revert must not bring that change back. The revert
+    // of a change that users already have is news.
+    let cancelled = cancelled(&listed, |entry| start.has(entry));
     left_out.take(Reason::Cancelled, &mut work, |it| {
         cancelled.contains(&it.id())
     });
@@ -64,7 +74,10 @@ pub fn select<'a>(
 }
 
 fn leave_out_chores(items: &mut Vec<Item<'_>>, work: &[EntryRef<'_>], left_out: &mut LeftOut) {
-    let is_release = |item: &Item<'_>| is_release_commit(item.entry) && !is_news(item);
+    let is_release = |item: &Item<'_>| {
+        let says_more = |line: &Line<'_>| line.is_settled || matches!(line.words, Words::Note(_));
+        is_release_commit(item.entry) && !item.lines.iter().any(says_more)
+    };
     if !items.iter().all(is_release) {
         left_out.take(Reason::ReleaseCommit, items, is_release);
     }

@@ -18,6 +18,8 @@ pub struct Statement {
     pub group: Option<Group>,
     /// The conventional titles of the commits that it squashed.
     pub squashed: Vec<String>,
+    /// The note and the group of each news fragment, where the note is made of several.
+    pub fragments: Vec<(String, Option<Group>)>,
 }
 
 pub fn marks_a_break(title: &str) -> bool {
@@ -31,6 +33,9 @@ impl Statement {
             ..Self::default()
         };
         statement.hear(&description.pull);
+        if !description.note_is_fragment && statement.note.requires_action() {
+            statement.ask_for(Some(Group::ActionRequired));
+        }
         let is_squash = !entry.commit().is_merge() && !entry.is_rebased();
         for (_, message) in detail::git_messages(objects, entry) {
             statement.hear(&message);
@@ -42,6 +47,7 @@ impl Statement {
         let mut seen = FxHashSet::default();
         statement.warnings.retain(|text| seen.insert(text.clone()));
         statement.ask_for(entry.format().is_advisory().then_some(Group::Security));
+        statement.hear_news(entry, description);
         let labels = entry.labels().filter_map(Group::of_label);
         statement.ask_for(labels.filter(|&group| group <= Group::Security).min());
         statement
@@ -55,13 +61,31 @@ impl Statement {
         }
         if self.note == Note::Absent {
             self.note = original.note.clone();
+            self.fragments.clone_from(&original.fragments);
+        }
+    }
+
+    fn hear_news(&mut self, entry: EntryRef<'_>, description: &Description) {
+        let fragments = entry.news().into_iter().map(|news| {
+            let urgent = news.fragment.is_breaking().then_some(Group::ActionRequired);
+            let group = urgent.or(Group::named(&news.fragment.category));
+            (news.fragment.note, group)
+        });
+        let mut fragments: Vec<_> = fragments.collect();
+        fragments.sort_by_key(|&(_, group)| group.unwrap_or(Group::Other));
+        // A change that fixes two issues has the same text in both files.
+        let mut seen = FxHashSet::default();
+        fragments.retain(|(note, _)| seen.insert(note.clone()));
+        if description.note_is_fragment && fragments.len() > 1 {
+            self.fragments = fragments;
+            self.fragments.retain(|(note, _)| !note.is_empty());
+        } else {
+            self.ask_for(fragments.first().and_then(|&(_, group)| group));
         }
     }
 
     fn hear(&mut self, message: &Pull) {
-        let is_urgent = !message.breaking.is_empty()
-            || marks_a_break(&message.title)
-            || message.release_note.requires_action();
+        let is_urgent = !message.breaking.is_empty() || marks_a_break(&message.title);
         self.ask_for(is_urgent.then_some(Group::ActionRequired));
         self.ask_for(Group::named(&message.category));
         self.warnings.extend_from_slice(&message.breaking);

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::markdown::{self, Block, Prose};
-use crate::history::{self, EntryRef, Target};
-use crate::model::RefKind;
+use crate::history::{self, EntryRef, Reference, Target};
+use crate::model::{RefKind, Source};
 use crate::notes::{Contributor, Group, Item, Line, Words};
 use crate::render::{addresses, notes::heading, words};
 
@@ -85,12 +85,16 @@ fn credits(entry: EntryRef<'_>, line: &Line<'_>) -> String {
     let originals = originals.filter(|&original| words::name(original) != words::name(entry));
     let mut credits = format!("{}, {}", linked(entry), plain(&line.authors.join(", ")));
     let originals = originals.map(linked).collect();
-    let fixes = if line.names_fixes {
-        fixes(entry, &line.originals)
-    } else {
-        Vec::new()
+    let issues = match line.names_fixes {
+        true => issues(entry, &line.originals),
+        false => Issues::default(),
     };
-    for (words, list) in [("backport of", originals), ("fixes", fixes)] {
+    let lists = [
+        ("backport of", originals),
+        ("fixes", issues.fixed),
+        ("for", issues.in_news),
+    ];
+    for (words, list) in lists {
         if !list.is_empty() {
             credits += &format!("; {words} {}", list.join(", "));
         }
@@ -98,26 +102,37 @@ fn credits(entry: EntryRef<'_>, line: &Line<'_>) -> String {
     credits
 }
 
-/// A link to each issue that an entry or its originals fix.
-fn fixes(entry: EntryRef<'_>, originals: &[EntryRef<'_>]) -> Vec<String> {
+/// Links to the issues of an entry and its originals.
+#[derive(Default)]
+struct Issues {
+    fixed: Vec<String>,
+    /// A news fragment is named for them, but they may be open still.
+    in_news: Vec<String>,
+}
+
+fn issues(entry: EntryRef<'_>, originals: &[EntryRef<'_>]) -> Issues {
     // What a batch of picks fixes belongs to one of its lines, and that line's original says so.
     let is_batch = !originals.is_empty() && entry.originals().count() > originals.len();
     let own = (!is_batch).then_some(entry);
     let sources = || own.into_iter().chain(originals.iter().copied());
+    let cited = |from| {
+        history::references(from)
+            .into_iter()
+            .map(move |it| (from, it))
+    };
+    let cited: Vec<_> = sources().flat_map(cited).collect();
     let mut named: FxHashSet<_> = sources().chain([entry]).map(words::name).collect();
-    let mut links = Vec::new();
-    for from in sources() {
-        for cited in history::references(from) {
-            if cited.kind == RefKind::Fixes && !matches!(cited.target, Target::Commit(_)) {
-                let name = words::target_name(from, &cited.target);
-                if named.insert(name.clone()) {
-                    links.push(markdown::link(
-                        &name,
-                        addresses::reference_page(from, &cited),
-                    ));
-                }
-            }
-        }
+    let mut links = |counts: fn(&Reference<'_>) -> bool| {
+        let counted = cited.iter().filter(|(_, it)| counts(it));
+        let link = |&(from, ref cited): &(EntryRef<'_>, Reference<'_>)| {
+            let name = words::target_name(from, &cited.target);
+            let is_new = named.insert(name.clone());
+            is_new.then(|| markdown::link(&name, addresses::reference_page(from, cited)))
+        };
+        counted.filter_map(link).collect()
+    };
+    Issues {
+        fixed: links(|it| it.kind == RefKind::Fixes && !matches!(it.target, Target::Commit(_))),
+        in_news: links(|it| it.source == Source::Fragment),
     }
-    links
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::parse::{Filter, Property};
 use super::selected::Selected;
-use super::{releases, synced};
+use super::{presence, releases, synced};
 use crate::commits::{Flag, PersonId};
 use crate::history::{EntryRef, History, Kind};
 use crate::message::title::Layers;
@@ -73,6 +73,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
         }
         Property::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
         Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
+        Property::Backported => presence::is_backported(entry),
         Property::Bot => entry.is_by_bot(),
         Property::Unreleased => entry.with_contents().first_release().is_none(),
         Property::HasNote => entry.has(Flag::HasNote),

@@ -14,6 +14,7 @@ mod numbers;
 mod parse;
 mod paths;
 mod place;
+mod presence;
 mod releases;
 mod scan;
 mod search;

@@ -108,6 +108,9 @@ impl Filter {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Slow {
     Diff(String),
+    In(String),
+    Missing(String),
+    Backported,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +121,7 @@ pub enum Property {
     Revert,
     Reverted,
     Backport,
+    Backported,
     Bot,
     Unreleased,
     HasNote,
@@ -130,6 +134,7 @@ pub const PROPERTIES: &[(&str, Property)] = &[
     ("is:revert", Property::Revert),
     ("is:reverted", Property::Reverted),
     ("is:backport", Property::Backport),
+    ("is:backported", Property::Backported),
     ("is:bot", Property::Bot),
     ("is:unreleased", Property::Unreleased),
     ("has:note", Property::HasNote),
@@ -278,7 +283,13 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
             "path" => Some(Filter::Path(vec![value.to_owned()])),
             "follow" if value.is_empty() => return Ok(None),
             "follow" => Some(Filter::Follow(value.to_owned())),
-            "is" | "has" => Some(Filter::Is(property(&name, value)?)),
+            "in" | "missing" if value.is_empty() => return Ok(None),
+            "in" => Some(Filter::Slow(Slow::In(value.to_owned()))),
+            "missing" => Some(Filter::Slow(Slow::Missing(value.to_owned()))),
+            "is" | "has" => Some(match property(&name, value)? {
+                Property::Backported => Filter::Slow(Slow::Backported),
+                property => Filter::Is(property),
+            }),
             _ => None,
         };
         if filter.is_some() {

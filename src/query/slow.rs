@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
 use super::parse::{Query, Slow};
+use super::presence;
 use super::scan::{Control, Judge, Verdict, scan};
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
-use crate::history::{EntryId, EntryRef, History};
+use crate::history::{EntryId, EntryRef, History, Reach};
 use crate::text;
 
 /// Each keystroke in `diff:TEXT` makes another filter, and only the last few are come back to.
@@ -30,16 +31,19 @@ struct Evidence<'a> {
     /// The paths that the search keeps to.
     within: Vec<Pathspecs>,
     is_partial_clone: bool,
+    /// What each `in:` and `missing:` names.
+    targets: FxHashMap<&'a str, Reach<'a>>,
 }
 
 impl Evidence<'_> {
     fn judge<'a>(&'a self, filter: &'a Slow) -> Judge<'a> {
+        let entry = |id| self.history.entry(id);
         match filter {
             Slow::Diff(text) => {
                 let mut pickaxe = Pickaxe::new(&self.contents, text, &self.within);
                 let mut landings = FxHashMap::default();
                 Box::new(move |id| {
-                    let entry = self.history.entry(id);
+                    let entry = entry(id);
                     match (self.diff_has(&mut pickaxe, entry), entry.nested_in()) {
                         // A merge of the trunk into a side branch repeats changes that had long landed.
                         (Verdict::Passes, Some(landing)) => *landings
@@ -49,6 +53,15 @@ impl Evidence<'_> {
                     }
                 })
             }
+            Slow::In(name) => {
+                let target = &self.targets[&**name];
+                Box::new(move |id| presence::is_in(entry(id), target).into())
+            }
+            Slow::Missing(name) => {
+                let target = &self.targets[&**name];
+                Box::new(move |id| presence::is_missing(entry(id), target).into())
+            }
+            Slow::Backported => Box::new(move |id| presence::is_backported(entry(id)).into()),
         }
     }
 
@@ -89,7 +102,14 @@ impl SlowFilters {
     ) -> Result<Option<String>> {
         let within = &query.pathspecs;
         let pathspecs = within.iter().map(|typed| repo.pathspecs(typed));
+        let mut targets = FxHashMap::default();
+        for (filter, _) in query.slow_terms() {
+            if let Slow::In(name) | Slow::Missing(name) = filter {
+                targets.insert(&**name, presence::target(repo, history, name)?);
+            }
+        }
         let evidence = Evidence {
+            targets,
             history,
             contents: repo.contents()?,
             within: pathspecs.collect::<Result<_>>()?,

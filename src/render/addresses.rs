@@ -68,7 +68,13 @@ fn number_page(
 /// The page of one of an entry's references.
 pub fn reference_page(from: EntryRef<'_>, reference: &Reference<'_>) -> Option<String> {
     let Some(citation) = reference.citation else {
-        return entry_page(reference.entry?);
+        return match (reference.entry, &reference.target) {
+            (Some(entry), _) => entry_page(entry),
+            (None, &Target::Own { number, .. }) => {
+                number_page(from.home(), from.platform(), None, Space::Issue, number)
+            }
+            (None, _) => None,
+        };
     };
     let (home, cited) = (from.home(), from.spelling(citation));
     let written = is_web_address(cited.url).then(|| cited.url.to_owned());

@@ -49,6 +49,8 @@ fn part(why: Reason, count: usize) -> String {
         Reason::ReleaseCommit => counted(count, "release commit"),
         Reason::Declined => format!("{number} whose note says \"none\""),
         Reason::Cancelled => format!("{number} reverted or reverting within the range"),
+        Reason::AlreadyShipped => format!("{number} that the range's start already has"),
+        Reason::OtherSeries => format!("{number} in other parts of the repository"),
         Reason::Repeat => format!("{} of a listed change", counted(count, "repeat")),
         Reason::EmptyMerge => format!("{} of other entries", counted(count, "merge")),
         Reason::Foreign => format!("{number} from another repository"),

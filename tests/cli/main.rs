@@ -17,6 +17,7 @@ mod listing;
 mod lookup;
 mod notes;
 mod packages;
+mod recipes;
 mod repositories;
 mod settings;
 mod story;

@@ -114,7 +114,10 @@ fn a_backport_takes_its_originals_note() {
 #[test]
 fn a_bad_range_is_refused() {
     let repo = Repo::new();
-    repo.run(&["notes", "v1"]).assert_refused("write A..B");
+    repo.run(&["notes", "main"]).assert_refused("write A..B");
+    repo.git(&["tag", "v1.0.0"]);
+    repo.run(&["notes", "1.0.0"])
+        .assert_refused("the nearest name is v1.0.0");
     repo.run(&["notes", "nope..HEAD"])
         .assert_refused("unknown revision 'nope'");
     repo.run(&["notes", "HEAD...HEAD"])
@@ -335,4 +338,81 @@ fn show_keeps_a_comment_in_indented_code() {
             "{shown}"
         );
     }
+}
+
+#[test]
+fn a_tag_starts_at_the_release_before_it_and_leaves_out_what_was_picked() {
+    let repo = tagged_start();
+    let fix = repo.write("knot.c", "tight\n").commit("Tighten knots (#1)");
+    let gone = repo.write("reel.c", "reel\n").commit("Add a reel (#2)");
+    repo.write("bow.c", "bow\n").commit("Add bows (#3)");
+    repo.git(&["revert", "--no-edit", &gone]);
+    repo.git(&["commit", "--amend", "-qm", "Revert \"Add a reel\" (#4)"]);
+    repo.git(&["checkout", "-q", "release-1.0"]);
+    repo.git(&["cherry-pick", "-n", &fix]);
+    repo.commit("Safer rigging (#5)");
+    repo.git(&["cherry-pick", "-x", &gone]);
+    repo.git(&["tag", "v1.0.1"]);
+    repo.git(&["tag", "v1.1.0", "main"]);
+
+    let numbers = |range| repo.column("number", &["notes", range]);
+    assert_eq!(numbers("v1.0.1"), json!([2, 5]));
+    assert_eq!(numbers("v1.1.0"), json!([3, 1]));
+    assert_eq!(numbers("v1.0.1..v1.1.0"), json!([4, 3]));
+    let patch = repo.run(&["notes", "v1.0.1"]).out;
+    assert!(patch.starts_with("## v1.0.0..v1.0.1\n") && patch.contains("- Tighten knots ([#5]"));
+    let err = |range| repo.run(&["notes", range]).err;
+    assert!(err("v1.0.1..v1.1.0").contains("2 that the range's start already has"));
+    assert!(err("v1.0.0").contains("no release comes before v1.0.0"));
+}
+
+#[test]
+fn a_packages_tag_keeps_to_that_package() {
+    let repo = Repo::new();
+    repo.write("packages/reel/package.json", r#"{"name": "reel"}"#)
+        .commit("Add a package");
+    repo.git(&["tag", "v1.0.0"]);
+    repo.git(&["tag", "reel@0.1.0"]);
+    repo.write("packages/reel/wind.js", "1")
+        .commit("Wind faster (#1)");
+    repo.write("kite.js", "2").commit("Fly higher (#2)");
+    repo.git(&["tag", "v1.1.0"]);
+    repo.write("packages/reel/stop.js", "3")
+        .commit("Stop sooner (#3)");
+    repo.git(&["tag", "reel@0.2.0"]);
+    let numbers = |arguments: &[&str]| repo.column("number", &[&["notes"], arguments].concat());
+    assert_eq!(numbers(&["reel@0.2.0"]), json!([3, 1]));
+    assert_eq!(numbers(&["reel@0.1.0..HEAD"]), json!([3, 1]));
+    assert_eq!(numbers(&["v1.1.0"]), json!([2]));
+    assert_eq!(numbers(&["v1.1.0", "--", "packages"]), json!([1]));
+    assert_eq!(numbers(&["v1.0.0..v1.1.0"]), json!([2, 1]));
+}
+
+#[test]
+fn a_news_fragment_gives_the_note_the_group_and_the_issue() {
+    let repo = tagged_start();
+    repo.write("changelog/8.bugfix.rst", "Knots hold in ``wet`` weather.\n")
+        .commit("Knots (#1)");
+    repo.write("changelog/9.doc.rst", "Tails are explained.\n");
+    repo.write("changelog/9.feature.rst", "Kites have tails.\n")
+        .commit("Tails (#2)");
+    assert_eq!(
+        outline(&repo, &["v1.0.0.."]),
+        [
+            "### Features",
+            "- Kites have tails. ([#2], Ada Quill; for [#9])",
+            "### Fixes",
+            "- Knots hold in `wet` weather. ([#1], Ada Quill; fixes [#8])",
+            "### Documentation",
+            "- Tails are explained. ([#2], Ada Quill; for [#9])",
+        ]
+    );
+}
+
+#[test]
+fn a_fix_that_also_reverts_stays() {
+    let repo = tagged_start();
+    repo.commit("perf: skip checks (#1)");
+    repo.commit("fix: resolve paths in another way (#2)\n\nReverts #1");
+    assert_eq!(repo.column("number", &["notes", "v1.0.0.."]), json!([2]));
 }

@@ -10,14 +10,33 @@ pub fn without_roles(mut text: &str) -> String {
     let mut out = String::new();
     while let Some((before, after)) = text.split_once(":`") {
         let prose = before.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == ':');
-        if before[prose.len()..].starts_with(':') {
-            out.extend([prose, "`"]);
-        } else {
-            out.extend([before, ":`"]);
-        }
-        text = after;
+        let role = before[prose.len()..].strip_prefix(':');
+        text = match role.and_then(|role| Some((role, after.split_once('`')?))) {
+            Some((role, (target, rest))) => {
+                out.extend([prose, &shown_for(role, target)]);
+                rest
+            }
+            None => {
+                out.extend([before, ":`"]);
+                after
+            }
+        };
     }
     out + text
+}
+
+/// Sphinx shows the `label` of `label <target>`, and the last part of `~a.dotted.name`.
+fn shown_for(role: &str, target: &str) -> String {
+    let label = target.strip_suffix('>').and_then(|it| it.rsplit_once('<'));
+    let label = label
+        .map(|(it, _)| it)
+        .filter(|it| it.ends_with([' ', '\n']));
+    match (role, label, target.strip_prefix('~')) {
+        ("issue" | "pr", None, _) => format!("#{target}"),
+        (_, Some(label), _) => format!("`{}`", label.trim_end()),
+        (_, None, Some(name)) => format!("`{}`", name.rsplit('.').next().unwrap_or(name)),
+        (_, None, None) => format!("`{target}`"),
+    }
 }
 
 /// Front matter with a line such as `"kiln": patch` for each package, and then the note.

@@ -19,6 +19,10 @@ fn each_tool_is_read() {
             "changelog/40.bugfix.rst\n\u{feff}Dries :func:`clay`.\r\n",
             "[40] bugfix | Dries `clay`.",
         ),
+        (
+            "changelog/40.doc.rst\nOn :ref:`wet clay <wet ref>`, :class:`~kiln.Shelf` and :issue:`7`.",
+            "[40] doc | On `wet clay`, `Shelf` and #7.",
+        ),
         ("CHANGES/40.bugfix.1.rst\nDries.", "[40] bugfix | Dries."),
         (
             "src/kiln/newsfragments/40.feature\nDries.",
