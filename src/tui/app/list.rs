@@ -135,6 +135,11 @@ impl List {
         self.rows_from(self.offset, height)
     }
 
+    /// The hits and the rules between them, up to `most`.
+    pub fn rows_wanted(&self, most: usize) -> usize {
+        self.rows_from(0, most).count()
+    }
+
     pub fn keep_selection_visible(&mut self, height: usize) {
         if height == 0 {
             return;

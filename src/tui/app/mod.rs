@@ -147,7 +147,7 @@ impl App {
 
     pub fn areas(&self) -> Areas {
         // An empty list has a message to show.
-        let hits = Some(self.list.hits().len())
+        let hits = Some(self.list.rows_wanted(self.screen.height.into()))
             .filter(|&count| count > 0)
             .unwrap_or(usize::MAX);
         Areas::new(

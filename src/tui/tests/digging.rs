@@ -39,6 +39,18 @@ fn diffs_files_ranges_and_lines_are_searched_from_the_box() {
 }
 
 #[test]
+fn a_short_list_has_room_for_its_hits_and_their_releases() {
+    let history = Demonstration::new();
+    let mut ui = searching(&history, "path:src/scan.rs v2.3.0-rc.1..v2.4.0");
+    ui.keys("Enter d");
+    let screen = ui.screen();
+    assert!(
+        listed(&ui).len() > 1 && screen.matches("│ ── v2.").count() > 1,
+        "{screen}"
+    );
+}
+
+#[test]
 fn a_running_scan_shows_its_progress_and_the_hits_so_far() {
     let history = Demonstration::new();
     let mut ui = searching(&history, "diff:pub");
