@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
 use super::parse::{Query, Slow};
-use super::presence;
+use super::presence::{self, Target};
 use super::scan::{Control, Judge, Verdict, scan};
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
-use crate::history::{EntryId, EntryRef, History, Reach};
+use crate::history::{EntryId, EntryRef, History};
 use crate::text;
 
 /// Each keystroke in `diff:TEXT` makes another filter, and only the last few are come back to.
@@ -32,7 +32,7 @@ struct Evidence<'a> {
     within: Vec<Pathspecs>,
     is_partial_clone: bool,
     /// What each `in:` and `missing:` names.
-    targets: FxHashMap<&'a str, Reach<'a>>,
+    targets: FxHashMap<&'a str, Target<'a>>,
 }
 
 impl Evidence<'_> {
@@ -55,11 +55,11 @@ impl Evidence<'_> {
             }
             Slow::In(name) => {
                 let target = &self.targets[&**name];
-                Box::new(move |id| presence::is_in(entry(id), target).into())
+                Box::new(move |id| target.has(entry(id)).into())
             }
             Slow::Missing(name) => {
                 let target = &self.targets[&**name];
-                Box::new(move |id| presence::is_missing(entry(id), target).into())
+                Box::new(move |id| target.lacks(entry(id)).into())
             }
             Slow::Backported => Box::new(move |id| presence::is_backported(entry(id)).into()),
         }
@@ -105,7 +105,7 @@ impl SlowFilters {
         let mut targets = FxHashMap::default();
         for (filter, _) in query.slow_terms() {
             if let Slow::In(name) | Slow::Missing(name) = filter {
-                targets.insert(&**name, presence::target(repo, history, name)?);
+                targets.insert(&**name, Target::named(repo, history, name)?);
             }
         }
         let evidence = Evidence {

@@ -100,3 +100,15 @@ fn what_is_missing_can_be_picked() {
     }
     assert_eq!(repo.run(&queue).code, Some(1));
 }
+
+#[test]
+fn a_shared_change_is_missing_where_it_alone_was_reverted() {
+    let repo = Repo::new();
+    let knot = repo.write("knot.c", "tight\n").commit("Tighten knots (#1)");
+    repo.git(&["checkout", "-qb", "release-1.0"]);
+    repo.git(&["revert", "-n", &knot]);
+    repo.commit("Revert the rigging for now (#2)");
+    repo.git(&["checkout", "-q", "main"]);
+    assert_eq!(repo.numbers("missing:release-1.0"), json!([1]));
+    assert_eq!(repo.numbers("is:pr in:release-1.0"), json!([]));
+}
