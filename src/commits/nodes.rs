@@ -55,12 +55,12 @@ impl Nodes {
             .expect("the width is that of an id")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parents(&self, at: usize) -> &[NodeId] {
         self.parents.slice(self.nodes.get(at).parents.range())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, at: usize) -> Range<usize> {
         self.nodes.get(at).rows.range()
     }

@@ -137,13 +137,13 @@ impl<'a> EntryRef<'a> {
 
     #[inline]
     pub fn author_id(self) -> PersonId {
-        self.tables.facts.identity.author(self.id)
+        self.tables.authors.of(self.id)
     }
 
     /// The author as git alone tells, where the forge's login has taken their place.
     #[inline]
     pub fn replaced_author_id(self) -> Option<PersonId> {
-        self.tables.facts.identity.replaced_author(self.id)
+        self.tables.authors.replaced(self.id)
     }
 
     /// Whether it is another repository's PR.

@@ -7,6 +7,7 @@
 //! Each stage takes finished values and returns a new type. `tables.rs` runs them in that order.
 
 mod ancestry;
+mod authors;
 mod citations;
 mod commit_ref;
 mod contents;

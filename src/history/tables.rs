@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::authors::{Authors, Writers};
 use super::citations::Citations;
 use super::contents::{Comparer, Comparisons};
 use super::entries::Entries;
@@ -43,6 +44,7 @@ pub struct Inputs<'a> {
 pub struct Tables {
     pub(super) facts: Facts,
     pub(super) relations: Relations,
+    pub(super) authors: Authors,
     pub(super) fixed_issues: FixedIssues,
     pub(super) completeness: Completeness,
     /// It changes with each sync, even one without news, so it is not stored.
@@ -88,11 +90,14 @@ impl Tables {
             },
             || timed("releases", || Tags::derive(&graph, tips, project)),
         );
-        let identity = timed("identity", || {
-            Identity::derive(&graph, &entries, project, host, names, is_whole)
-        });
-        let citations = timed("citations", || {
-            Citations::derive(&graph, &entries, &identity)
+        let identity_and_citations = || {
+            let derive = || Identity::derive(&graph, &entries, project, host, names, is_whole);
+            let identity = timed("identity", derive);
+            let derive = || Citations::derive(&graph, &entries, &identity);
+            (timed("citations", derive), identity)
+        };
+        let ((citations, identity), writers) = rayon::join(identity_and_citations, || {
+            timed("authors", || Writers::find(&graph, &entries, names))
         });
         let facts = Facts {
             graph,
@@ -102,9 +107,20 @@ impl Tables {
             identity,
             citations,
         };
+        let home = facts.identity.home();
+        let (relations, (authors, fixed_issues)) = rayon::join(
+            || timed("relations", || Relations::derive(&facts)),
+            || {
+                (
+                    Authors::derive(&facts.graph, &facts.entries, home, writers),
+                    FixedIssues::derive(&facts),
+                )
+            },
+        );
         Self {
-            relations: timed("relations", || Relations::derive(&facts)),
-            fixed_issues: FixedIssues::derive(&facts),
+            relations,
+            authors,
+            fixed_issues,
             facts,
             completeness,
             sync_state: SyncState::default(),
@@ -120,6 +136,7 @@ impl Tables {
         self.facts.identity.write(file);
         self.facts.citations.write(file);
         self.relations.write(file);
+        self.authors.write(file);
         self.fixed_issues.write(file);
     }
 
@@ -134,7 +151,7 @@ impl Tables {
         let tags = Tags::read(file, &graph)?;
         let branches = Branches::read(file, &graph)?;
         let entries = Entries::read(file, &graph)?;
-        let identity = Identity::read(file, &graph, project)?;
+        let identity = Identity::read(file, project)?;
         let citations = Citations::read(file, &graph, &entries)?;
         let facts = Facts {
             graph,
@@ -146,6 +163,7 @@ impl Tables {
         };
         Ok(Self {
             relations: Relations::read(file, &facts.entries)?,
+            authors: Authors::read(file, &facts.graph)?,
             fixed_issues: FixedIssues::read(file, &facts)?,
             facts,
             completeness,

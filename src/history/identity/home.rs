@@ -69,7 +69,7 @@ impl Home {
         !self.learned.names.is_empty() && !self.is_own(repo)
     }
 
-    pub(super) fn is_owner(&self, login: &str) -> bool {
+    pub fn is_owner(&self, login: &str) -> bool {
         let mut owners = self.learned.owners.iter();
         owners.any(|owner| owner.eq_ignore_ascii_case(login))
     }

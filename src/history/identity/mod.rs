@@ -1,7 +1,6 @@
-//! The stage that settles whose everything is: what this repository is called, which entries are
-//! another repository's, and who wrote each.
+//! The stage that settles whose everything is: what this repository and its people are called,
+//! and which entries are another repository's.
 
-mod authors;
 mod foreign;
 mod home;
 mod stage;

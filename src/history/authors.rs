@@ -1,0 +1,236 @@
+//! The stage that tells who wrote each entry: the login in its message, unless that is an organisation's.
+
+use rustc_hash::FxHashMap;
+
+use super::entries::{Entries, Entry, EntryId};
+use super::graph::Graph;
+use super::identity::Home;
+use crate::commits::{PersonId, PersonRef};
+use crate::storage::{Column, FileReader, FileWriter, Miss};
+
+/// How far down a branch to look for a commit that isn't a merge. A line of more merges than this
+/// is another project's or an integration branch, where no one person is the author.
+const MERGES_TO_SKIP: usize = 8;
+
+/// So many of a login's newest PRs are enough to tell whether several people use it.
+const SAMPLED_PULLS: usize = 8;
+/// A person now and then sends another's commits, but in under one in this many of their PRs.
+const PULLS_PER_BORROWED: usize = 4;
+/// A shorter part of a name is in many a login by chance.
+const SHORTEST_NAME: usize = 3;
+
+/// Both are indexed by `EntryId`.
+pub struct Authors {
+    authors: Column<PersonId>,
+    /// What `authors` would be without the synced logins. It is empty when nothing is synced.
+    in_git: Column<PersonId>,
+}
+
+/// The slow half of the stage. It needs only the entries, and so runs beside the stages after those.
+pub struct Writers(Vec<PersonId>);
+
+impl Writers {
+    /// `names` has the name to show for each person.
+    pub fn find(graph: &Graph, entries: &Entries, names: &[String]) -> Self {
+        let logins = entries
+            .iter()
+            .map(|(_, entry)| graph.row(entry.row).login());
+        let logins: Vec<_> = logins.collect();
+        let is_shared = shared_logins(graph, entries, &logins, names);
+        let writer = |((_, entry), login): ((_, &Entry), Option<PersonId>)| {
+            let login = login.filter(|login| !is_shared[login.index()]);
+            login.unwrap_or_else(|| author_of_commits(graph, entry))
+        };
+        Self(entries.iter().zip(logins).map(writer).collect())
+    }
+}
+
+impl Authors {
+    pub fn derive(
+        graph: &Graph,
+        entries: &Entries,
+        home: &Home,
+        Writers(mut authors): Writers,
+    ) -> Self {
+        let people = graph.commits().people();
+        let is_owner = people.map(|person| person.email.is_empty() && home.is_owner(person.name));
+        let is_owner: Vec<_> = is_owner.collect();
+        // `from acme/topic` names the repository's owner when the branch was in no fork.
+        for (at, author) in authors.iter_mut().enumerate() {
+            if is_owner[author.index()] {
+                *author = author_of_commits(graph, entries.get(EntryId::at(at)));
+            }
+        }
+        let mut in_git = Vec::new();
+        if graph.commits().synced().is_some() {
+            in_git.clone_from(&authors);
+            for (id, entry) in entries.iter() {
+                let synced = entries.synced_row(entry);
+                if let Some(login) = synced.and_then(|row| graph.row(row).login()) {
+                    authors[id.index()] = login;
+                }
+            }
+        }
+        Self {
+            authors: authors.into(),
+            in_git: in_git.into(),
+        }
+    }
+
+    pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
+        file.column("authors", &self.authors);
+        file.column("git authors", &self.in_git);
+    }
+
+    pub fn read(file: &mut FileReader, graph: &Graph) -> Result<Self, Miss> {
+        let people = graph.commits().people_count();
+        let is_known = move |author: &PersonId| author.index() < people;
+        Ok(Self {
+            authors: file.column("authors")?.requiring(is_known),
+            in_git: file.column("git authors")?.requiring(is_known),
+        })
+    }
+
+    #[inline]
+    pub fn of(&self, id: EntryId) -> PersonId {
+        *self.authors.get(id.index())
+    }
+
+    #[inline]
+    pub fn replaced(&self, id: EntryId) -> Option<PersonId> {
+        (self.in_git.len() > 0).then(|| *self.in_git.get(id.index()))
+    }
+}
+
+/// Indexed by `PersonId`. `logins` are those of the entries.
+fn shared_logins(
+    graph: &Graph,
+    entries: &Entries,
+    logins: &[Option<PersonId>],
+    names: &[String],
+) -> Vec<bool> {
+    let commits = graph.commits();
+    // Each segment has its own id for a login, so the first stands for all.
+    let mut first_by_name = FxHashMap::default();
+    let first_id = |(at, person): (usize, _)| match person {
+        PersonRef { name, email: "" } => *first_by_name.entry(name).or_insert(at),
+        _ => at,
+    };
+    let first_ids: Vec<_> = commits.people().enumerate().map(first_id).collect();
+    let mut writers: Vec<Vec<PersonId>> = vec![Vec::new(); first_ids.len()];
+    for ((_, entry), login) in entries.iter().zip(logins) {
+        let sampled = login.map(|login| &mut writers[first_ids[login.index()]]);
+        if let Some(sampled) = sampled.filter(|sampled| sampled.len() < SAMPLED_PULLS) {
+            sampled.push(author_of_commits(graph, entry));
+        }
+    }
+    let person = |&id: &PersonId| PersonRef {
+        name: &names[id.index()],
+        ..commits.person(id)
+    };
+    let judge = |(at, writers): (usize, &Vec<PersonId>)| {
+        let are_several = writers.iter().any(|&writer| writer != writers[0]);
+        are_several
+            && is_shared(
+                commits.person(PersonId::at(at)).name,
+                &Vec::from_iter(writers.iter().map(person)),
+            )
+    };
+    let verdicts: Vec<_> = writers.iter().enumerate().map(judge).collect();
+    first_ids.iter().map(|&first| verdicts[first]).collect()
+}
+
+/// Whether the PRs from a login's fork are by several people, none of whom goes by that name.
+fn is_shared(login: &str, writers: &[PersonRef<'_>]) -> bool {
+    let wrote_nearly_all = |one: &PersonRef<'_>| {
+        let others = writers
+            .iter()
+            .filter(|other| other.name != one.name && other.email != one.email);
+        PULLS_PER_BORROWED * others.count() < writers.len()
+    };
+    if writers.iter().any(wrote_nearly_all) {
+        return false;
+    }
+    let letters = |text: &str| {
+        text.chars()
+            .filter(|c| c.is_alphabetic())
+            .collect::<String>()
+            .to_lowercase()
+    };
+    let login = letters(login);
+    let goes_by_it = |writer: &PersonRef<'_>| {
+        let mailbox = writer.email.split('@').next().unwrap_or("");
+        let mut parts = writer.name.split(' ').chain([mailbox]).map(letters);
+        parts.any(|part| {
+            part.contains(&login) || (part.len() >= SHORTEST_NAME && login.contains(&part))
+        })
+    };
+    !writers.iter().any(goes_by_it)
+}
+
+/// Who wrote the merged commits. Whoever last merged the main line into the branch did not.
+fn author_of_commits(graph: &Graph, entry: &Entry) -> PersonId {
+    let is_batch = graph.parent_count(entry.commit) == graph.rows(entry.commit).len() + 1;
+    let head = graph.parent(
+        entry.commit,
+        if is_batch {
+            usize::from(entry.place) + 1
+        } else {
+            1
+        },
+    );
+    let line = std::iter::successors(head, |&commit| graph.parent(commit, 0));
+    let written = line
+        .take(MERGES_TO_SKIP)
+        .find(|&commit| !graph.is_merge(commit));
+    let row = written.or(head).and_then(|commit| graph.first_row(commit));
+    row.unwrap_or_else(|| graph.row(entry.row)).git_author()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::history::sample::Sample;
+
+    #[test]
+    fn a_fork_that_several_people_send_from_is_an_organisations() {
+        let author = |login: &str, writers: &[&'static str]| {
+            let mut sample = Sample::default();
+            let start = sample.land("Start");
+            for (number, &writer) in (1..).zip(writers) {
+                sample.author = writer;
+                let work = sample.commit(&[start], "The work");
+                sample.merge(
+                    work,
+                    &format!("Merge pull request #{number} from {login}/topic"),
+                );
+            }
+            sample.history().pull(1).unwrap().author().to_owned()
+        };
+        let (bo, cy) = ("Bo Lark", "Cy Wren");
+        assert_eq!(author("Ropeworks", &[bo, cy, bo, bo]), bo);
+        assert_eq!(author("Ropeworks", &[bo, cy, bo, bo, bo]), "Ropeworks");
+        assert_eq!(author("blark-7", &[bo, cy]), "blark-7");
+        assert_eq!(author("bobbin", &[bo, cy]), bo);
+        assert_eq!(
+            author("Ropeworks", &[[cy; 8], [bo; 8]].concat()),
+            "Ropeworks"
+        );
+    }
+
+    #[test]
+    fn the_author_is_found_under_seven_merges_but_not_under_eight() {
+        let author = |merges| {
+            let mut sample = Sample::default();
+            let start = sample.land("Start");
+            sample.author = "Bo Lark";
+            let mut head = sample.commit(&[start], "The work");
+            sample.author = "Cy Wren";
+            for _ in 0..merges {
+                head = sample.commit(&[head, start], "Catch up");
+            }
+            sample.merge(head, "Mend the sail (#1)");
+            sample.history().pull(1).unwrap().author().to_owned()
+        };
+        assert_eq!([author(7), author(8)], ["Bo Lark", "Cy Wren"]);
+    }
+}
