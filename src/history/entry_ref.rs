@@ -255,12 +255,7 @@ impl<'a> EntryRef<'a> {
         let facts = &self.tables.facts;
         let mut branches = facts.branches.iter().rev().filter(|it| !it.is_default());
         let commit = self.stored().commit;
-        let is_own = |branch: &Branch<'_>| {
-            let trunk = facts.branches.default();
-            let fork = trunk.and_then(|it| facts.graph.fork_point(it.tip(), branch.tip()));
-            !fork.is_some_and(|fork| facts.graph.contains(fork, commit))
-        };
-        branches.find(|branch| branch.has(&facts.graph, commit) && is_own(branch))
+        branches.find(|it| it.has(&facts.graph, commit) && !it.inherits(&facts.graph, commit))
     }
 
     /// The news fragments that it adds. Without contents, there are none.

@@ -163,11 +163,8 @@ fn row<'a>(family: &Family<'a>, branch: Branch<'a>, claimed: &[Tag<'a>]) -> Line
     let (presence, story) = family.presence(&Reach::branch(branch));
     let (mut route, mut releases) = (Route::Landing, Vec::new());
     if let Presence::Has(carrier) | Presence::Reverted { carrier, .. } = presence {
-        let facts = &carrier.tables.facts;
-        let trunk = facts.branches.default().filter(|_| !branch.is_default());
-        let fork = trunk.and_then(|trunk| facts.graph.fork_point(trunk.tip(), branch.tip()));
-        let is_heir = fork.is_some_and(|fork| facts.graph.contains(fork, carrier.stored().commit));
-        route = match is_heir {
+        let graph = &carrier.tables.facts.graph;
+        route = match branch.inherits(graph, carrier.stored().commit) {
             true => Route::Inherited,
             false => route_of(story, carrier, was_merged_forward(carrier, branch)),
         };
@@ -206,18 +203,14 @@ fn route_of(story: &Story<'_>, carrier: EntryRef<'_>, is_merged_forward: bool) -
 fn was_merged_forward(carrier: EntryRef<'_>, branch: Branch<'_>) -> bool {
     let facts = &carrier.tables.facts;
     let commit = carrier.stored().commit;
-    let older = facts
+    let mut older = facts
         .branches
         .iter()
         .skip_while(|it| it.name() != branch.name())
         .skip(1);
-    let has_it_first = |older: Branch<'_>| {
-        let fork = || facts.graph.fork_point(older.tip(), branch.tip());
-        older.has(&facts.graph, commit)
-            && !fork().is_some_and(|it| facts.graph.contains(it, commit))
-    };
-    let is_on_its_line = facts.graph.fork_point(branch.tip(), commit) == Some(commit);
-    !is_on_its_line && older.into_iter().any(has_it_first)
+    let graph = &facts.graph;
+    older.any(|it| it.has(graph, commit) && !it.inherits(graph, commit))
+        && graph.fork_point(branch.tip(), commit) != Some(commit)
 }
 
 /// A release from before the forward merge that brought a change is an older line's.

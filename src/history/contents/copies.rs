@@ -120,7 +120,7 @@ impl Comparer<'_> {
         let facts = self.facts;
         let is_apart = |other: &Piece| are_apart(facts, piece.entry, other.entry);
         let same = self.matching(piece, Direction::Same, side, dates.clone());
-        let same = same.take(MOST_TWINS).filter(is_apart);
+        let same = same.filter(is_apart);
         let mut found: Vec<_> = same.map(|other| other.entry).collect();
         for other in self.namesakes(piece) {
             if self.side(other.entry) == side

@@ -10,6 +10,7 @@ use super::pieces::{self, Piece, Side};
 use crate::commits::Changes;
 use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
+use crate::history::relations::MOST_TWINS;
 
 pub const DAY: i64 = 86_400;
 /// Entries are indexed a quarter of a year at a time, so that a question reads little outside its dates.
@@ -107,6 +108,7 @@ impl PatchIndex {
 }
 
 impl SamePaths {
+    /// A patch that very many have is flipped by a script, and tells nothing.
     fn index(&self, changes: &Changes) -> FxHashMap<u64, Vec<Piece>> {
         let patches = changes.patches(&Vec::from_iter(self.pieces.iter().map(|it| it.change)));
         let mut by_patch: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -115,6 +117,7 @@ impl SamePaths {
                 by_patch.entry(ids.forward).or_default().push(piece);
             }
         }
+        by_patch.retain(|_, pieces| pieces.len() <= MOST_TWINS);
         by_patch
     }
 }

@@ -72,7 +72,6 @@ impl Comparer<'_> {
         let find = move |piece| index.find(facts, self.changes, piece, Direction::Inverse);
         let found = pieces::pieces(facts, id).flat_map(find);
         found
-            .take(MOST_TURNS)
             .map(|piece| piece.entry)
             .filter(move |&other| other != id)
     }
@@ -129,6 +128,3 @@ impl Comparer<'_> {
         })
     }
 }
-
-/// A patch that more reverts than this take back is flipped by a script.
-const MOST_TURNS: usize = 64;

@@ -19,7 +19,7 @@ use crate::model::{RefKind, Source};
 
 /// Shorter titles, such as "Fix typo", are too common to identify a change.
 const TELLING_TITLE_BYTES: usize = 16;
-/// No project keeps this many lines. More commits with one author, date and title were made by a script.
+/// No project keeps this many lines. More commits with one title or one patch were made by a script.
 pub const MOST_TWINS: usize = 64;
 
 /// A large PR whose commits each carry its number, on a few lines.

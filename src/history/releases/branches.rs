@@ -25,6 +25,8 @@ pub struct Branches {
     all_tips: Column<Position>,
     /// For each 64 branches and each `Position`, a bit for each branch that has the commit.
     reach: Vec<OnceLock<Vec<u64>>>,
+    /// Where each branch left the default one.
+    forks: Vec<OnceLock<Option<Position>>>,
 }
 
 impl Branches {
@@ -58,6 +60,7 @@ impl Branches {
             has_default: default.is_some(),
             all_tips: all_tips.into(),
             reach: unknown_reach(found.len()),
+            forks: vec![OnceLock::new(); found.len()],
             lines,
         }
     }
@@ -79,6 +82,7 @@ impl Branches {
             has_default: file.value("default branch")?,
             all_tips: file.column("all tips")?.requiring(is_commit),
             reach: unknown_reach(names.len()),
+            forks: vec![OnceLock::new(); names.len()],
             names,
         })
     }
@@ -200,6 +204,15 @@ impl<'a> Branch<'a> {
 
     pub(in crate::history) fn tip(self) -> Position {
         *self.branches.tips.get(self.at)
+    }
+
+    /// Whether a release branch was cut from the default branch when that already had a commit.
+    pub(in crate::history) fn inherits(self, graph: &Graph, commit: Position) -> bool {
+        let fork = self.branches.forks[self.at].get_or_init(|| {
+            let trunk = self.branches.default().filter(|_| !self.is_default())?;
+            graph.fork_point(trunk.tip(), self.tip())
+        });
+        fork.is_some_and(|fork| graph.contains(fork, commit))
     }
 
     pub(in crate::history) fn has(self, graph: &Graph, commit: Position) -> bool {
