@@ -22,6 +22,8 @@ pub enum Flag {
     /// Its title undoes another.
     Undoes,
     UndoesPartly,
+    /// It calls itself a partial backport.
+    CopiesPartly,
     /// Its title speaks of reverting, in any wording.
     MentionsRevert,
     /// It merges a release branch, or a release's tag.

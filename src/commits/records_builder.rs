@@ -53,6 +53,7 @@ impl RecordsBuilder {
             (Flag::Syncs, syncs),
             (Flag::Undoes, layers.undone().is_some()),
             (Flag::UndoesPartly, layers.is_partial),
+            (Flag::CopiesPartly, pull.is_partial_backport()),
             (Flag::MentionsRevert, title::mentions_revert(&pull.title)),
             (
                 Flag::MergesForward,

@@ -7,6 +7,7 @@ use super::citations::Citation;
 use super::commit_ref::CommitRef;
 use super::contents::{Comparer, News};
 use super::entries::{Entry, EntryId, Kind};
+use super::graph::Position;
 use super::identity::Home;
 use super::relations::{Evidence, Link};
 use super::releases::{Branch, Series, Tag};
@@ -248,6 +249,41 @@ impl<'a> EntryRef<'a> {
 
     pub fn first_release_in(self, series: Series<'a>) -> Option<Tag<'a>> {
         series.first_release(&self.tables.facts.graph, self.stored().commit)
+    }
+
+    /// The commit that a tag or branch needs for having its work. A release's own PR is often tagged
+    /// before it is merged, so for a PR that is its head.
+    pub(super) fn work(self) -> Position {
+        let (facts, commit) = (&self.tables.facts, self.stored().commit);
+        let is_plain_pull = self.kind() == Kind::Pull
+            && facts.graph.parent_count(commit) == 2
+            && !facts.has_nested(self.id);
+        let head = facts.graph.parent(commit, 1).filter(|_| is_plain_pull);
+        head.filter(|head| facts.graph.brought_in(commit).contains(&head.index()))
+            .unwrap_or(commit)
+    }
+
+    /// The innermost forward merge that took it in without its changes, as `git merge -s ours` does
+    /// to keep a fix on the old line.
+    pub(super) fn dropped_by(self) -> Option<Position> {
+        let (facts, commit) = (&self.tables.facts, self.stored().commit);
+        let outer = self.nested_in().filter(|it| it.has(Flag::MergesForward))?;
+        let changes_nothing = |it| {
+            facts
+                .graph
+                .parent(it, 0)
+                .is_some_and(|parent| facts.graph.tree(parent) == facts.graph.tree(it))
+        };
+        let around = (outer.id.index()..self.id.index())
+            .rev()
+            .map(|at| facts.entries.get(EntryId::at(at)));
+        let mut merges = around
+            .filter(|it| it.flags.has(Flag::MergesForward))
+            .map(|it| it.commit);
+        let merge = merges.find(|&it| {
+            facts.graph.brought_in(it).contains(&commit.index()) && changes_nothing(it)
+        });
+        merge.filter(|_| !changes_nothing(commit))
     }
 
     /// The oldest release branch that contains it, which is the one that it was made on.

@@ -149,6 +149,10 @@ fn was_alive(branch: Branch<'_>, entry: EntryRef<'_>, is_newest: bool) -> bool {
     let mut releases = facts.tags.main().releases();
     let last =
         releases.rfind(|tag| !branch.line().is_empty() && tag.version().starts_with(branch.line()));
+    // A branch that is named for one release ends with it.
+    if let Some(last) = last.filter(|last| branch.line().len() > last.line().len()) {
+        return age_of(last.commit()) <= 0;
+    }
     let age = age_of(last.map_or(branch.tip(), Tag::commit));
     let is_tended = is_newest || age_of(branch.tip()) <= SINCE_RELEASE;
     age <= if is_tended {
@@ -164,7 +168,9 @@ fn row<'a>(family: &Family<'a>, branch: Branch<'a>, claimed: &[Tag<'a>]) -> Line
     let (mut route, mut releases) = (Route::Landing, Vec::new());
     if let Presence::Has(carrier) | Presence::Reverted { carrier, .. } = presence {
         let graph = &carrier.tables.facts.graph;
-        route = match branch.inherits(graph, carrier.stored().commit) {
+        let is_heir = branch.inherits(graph, carrier.stored().commit)
+            || (!branch.is_default() && is_from_trunk(carrier));
+        route = match is_heir {
             true => Route::Inherited,
             false => route_of(story, carrier, was_merged_forward(carrier, branch)),
         };
@@ -199,6 +205,17 @@ fn route_of(story: &Story<'_>, carrier: EntryRef<'_>, is_merged_forward: bool) -
     }
 }
 
+/// A release branch may merge the default branch again after it was cut, until its first release.
+fn is_from_trunk(carrier: EntryRef<'_>) -> bool {
+    let facts = &carrier.tables.facts;
+    let landing = carrier.nested_in().unwrap_or(carrier);
+    let commit = landing.stored().commit;
+    let is_on_its_line =
+        |trunk: Branch<'_>| facts.graph.fork_point(trunk.tip(), commit) == Some(commit);
+    !(landing != carrier && landing.has(Flag::MergesForward))
+        && facts.branches.default().is_some_and(is_on_its_line)
+}
+
 /// Whether the change was made on an older line than a branch that has it.
 fn was_merged_forward(carrier: EntryRef<'_>, branch: Branch<'_>) -> bool {
     let facts = &carrier.tables.facts;
@@ -209,7 +226,8 @@ fn was_merged_forward(carrier: EntryRef<'_>, branch: Branch<'_>) -> bool {
         .skip_while(|it| it.name() != branch.name())
         .skip(1);
     let graph = &facts.graph;
-    older.any(|it| it.has(graph, commit) && !it.inherits(graph, commit))
+    !is_from_trunk(carrier)
+        && older.any(|it| it.has(graph, commit) && !it.inherits(graph, commit))
         && graph.fork_point(branch.tip(), commit) != Some(commit)
 }
 

@@ -14,7 +14,6 @@ mod contents;
 mod entries;
 mod entry_ref;
 mod facts;
-mod forward_merges;
 mod graph;
 #[expect(clippy::module_inception, reason = "the type is named for the folder")]
 mod history;

@@ -36,11 +36,11 @@ impl<'a> Reach<'a> {
 
     /// By ancestry alone.
     pub fn contains(&self, entry: EntryRef<'_>) -> bool {
-        let commit = entry.stored().commit;
-        match &self.0 {
+        let has = |commit: Position| match &self.0 {
             Tip::Branch(branch) => branch.has(&entry.tables.facts.graph, commit),
             Tip::Commit { reach, .. } => reach[commit.index()] != 0,
-        }
+        };
+        has(entry.work()) && !entry.dropped_by().is_some_and(has)
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Event<'a> {
     pub carries: bool,
     /// `Part` when it was reached through a partial revert or a partial copy.
     pub extent: Extent,
+    /// It was reached through a backport, and so is about another line.
+    pub is_of_copy: bool,
 }
 
 pub struct Story<'a> {
@@ -38,7 +40,8 @@ impl<'a> Story<'a> {
     pub fn in_series(entry: EntryRef<'a>, series: Vec<Series<'a>>) -> Self {
         let mut events: Vec<Event<'a>> = Vec::new();
         let mut seen = FxHashSet::default();
-        let (mut acted_on, mut carries, mut extent) = (entry, true, Extent::Whole);
+        let (mut acted_on, mut carries, mut extent, mut is_of_copy) =
+            (entry, true, Extent::Whole, false);
         for next in 0..=limits::STORY_EVENTS {
             let reverts = acted_on.reverted_by();
             for link in reverts.iter().copied().chain(acted_on.backport_links()) {
@@ -48,11 +51,13 @@ impl<'a> Story<'a> {
                         link,
                         carries: carries != (link.kind == RefKind::Reverts),
                         extent: extent.max(link.extent),
+                        is_of_copy: is_of_copy || link.kind == RefKind::Backports,
                     });
                 }
             }
             let Some(event) = events.get(next) else { break };
-            (acted_on, carries, extent) = (event.by, event.carries, event.extent);
+            (acted_on, carries, extent, is_of_copy) =
+                (event.by, event.carries, event.extent, event.is_of_copy);
         }
         let is_cut = events.len() > limits::STORY_EVENTS;
         events.truncate(limits::STORY_EVENTS);
@@ -108,8 +113,7 @@ impl<'a> Story<'a> {
             return None;
         }
         let takes_it_out = |remover: &EntryRef<'_>| {
-            facts.precedes(carrier.id(), remover.id())
-                && facts.graph.contains(tip, remover.stored().commit)
+            facts.precedes(carrier.id(), remover.id()) && facts.graph.contains(tip, remover.work())
         };
         let direct = carrier.reverted_by();
         let direct = direct.iter().filter(|link| link.extent == Extent::Whole);
@@ -121,9 +125,14 @@ impl<'a> Story<'a> {
 
     /// The first releases that contain an entry: one for each series and each forward merge.
     pub(super) fn routes(&self, entry: EntryRef<'a>) -> Vec<Tag<'a>> {
-        let (graph, commit) = (&entry.tables.facts.graph, entry.stored().commit);
-        (self.series.iter())
-            .flat_map(|series| series.routes(graph, commit))
+        let (graph, commit) = (&entry.tables.facts.graph, entry.work());
+        let routes = self
+            .series
+            .iter()
+            .flat_map(|series| series.routes(graph, commit));
+        let dropped_by = entry.dropped_by();
+        routes
+            .filter(|tag| !dropped_by.is_some_and(|merge| graph.contains(tag.commit(), merge)))
             .collect()
     }
 

@@ -58,6 +58,7 @@ impl<'a> Story<'a> {
         let facts = &self.entry().tables.facts;
         self.events().iter().rfind(|event| {
             event.link.kind == RefKind::Reverts
+                && !event.is_of_copy
                 && bears_on_status(facts, &event.link)
                 && fits(event)
         })
@@ -118,7 +119,9 @@ impl<'a> Story<'a> {
         let describe = |copy: &Event<'a>| match self.releases_carrying(copy.by).first() {
             _ if copy.link.extent == Extent::Part => Backport::Partial(copy.by),
             Some(&tag) => Backport::Shipped(tag),
-            None if self.routes(copy.by).is_empty() => Backport::Unreleased(copy.by),
+            None if self.routes(copy.by).is_empty() && copy.by.status() != Status::Reverted => {
+                Backport::Unreleased(copy.by)
+            }
             None => Backport::Reverted(copy.by),
         };
         let mut copies: Vec<_> = copies.map(describe).collect();

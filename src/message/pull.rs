@@ -2,7 +2,7 @@
 
 use super::formats::FormatId;
 use super::markup::Markup;
-use super::refs::{self, Reference};
+use super::refs::{self, Claim, Reference};
 use super::release_branch::is_release_branch;
 use super::release_note::Note;
 use super::{boilerplate, footers, title, trailers};
@@ -63,6 +63,24 @@ impl Pull {
     /// The conventional changes that the description lists, such as a squash's `* feat: add tails`.
     pub fn listed_changes(&self) -> Vec<&str> {
         footers::listed_changes(&self.body)
+    }
+
+    /// Whether its own words say that it copies only a part of what it names.
+    pub fn is_partial_backport(&self) -> bool {
+        let says_so = |text: &str| {
+            let text = text.to_ascii_lowercase();
+            let mut rests = text
+                .split("partial")
+                .skip(1)
+                .map(|rest| rest.trim_start_matches("ly").trim_start());
+            rests.any(|rest| {
+                ["cherry", "backport", "back-port", "pick"]
+                    .iter()
+                    .any(|it| rest.starts_with(it))
+            })
+        };
+        self.refs.iter().any(|it| it.claim == Claim::Backports)
+            && (says_so(&self.title) || says_so(&self.body))
     }
 
     /// For a merge, whether its title or its PR's branch names a release branch as what it brings in.

@@ -4,7 +4,7 @@
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
     "release", "releases", "rel", "stable", "maint", "maintenance", "support", "branch", "lts", "series",
-    "version", "v", "r",
+    "version", "v", "r", "main", "master",
 ];
 /// Release branches that follow the current line, whichever that is.
 const UNVERSIONED: &[&str] = &["maint", "maintenance", "stable", "lts"];
@@ -77,6 +77,7 @@ mod tests {
             ("3.5.x", &[3, 5], ""),
             ("7.2", &[7, 2], ""),
             ("v5", &[5], ""),
+            ("v3-master", &[3], ""),
             ("v18.x", &[18], ""),
             ("stable/4.2.x", &[4, 2], ""),
             ("REL_16_STABLE", &[16], ""),

@@ -105,8 +105,13 @@ fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
             selected: &|_| None,
             abandoned: &|| false,
         };
-        let mut hits = search(history, query, &context)?.hits.into_iter();
-        anyhow::Ok(hits.find(|hit| hit.why < Some(Match::Prefix)))
+        let mut hits = search(history, query, &context)?.hits;
+        // Off the viewed branch, a PR comes before the picks that kept its number.
+        let pull = query.number().and_then(|typed| history.pull(typed.number));
+        if let Some(pull) = pull.filter(|_| among == Among::AllEntries) {
+            hits.sort_by_key(|hit| (hit.entry, hit.why) != (pull.id(), Some(Match::Number)));
+        }
+        anyhow::Ok(hits.into_iter().find(|hit| hit.why < Some(Match::Prefix)))
     };
     let rank = |hit: &Hit| (history.entry(hit.entry).is_foreign(), hit.why);
     // A mere mention here must not hide the PR itself on a release branch.

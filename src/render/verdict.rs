@@ -6,7 +6,7 @@ use super::line::Line;
 use super::line_table::some_of;
 use super::theme::Theme;
 use super::words::name;
-use crate::history::{Backport, Evidence, Extent, Finding, Story, When};
+use crate::history::{Backport, EntryRef, Evidence, Extent, Finding, Story, When};
 use crate::limits;
 use crate::model::Status;
 
@@ -26,7 +26,7 @@ pub fn line(story: &Story<'_>, theme: &Theme) -> Line {
     let mut line = Line::default();
     for finding in story.verdict() {
         line.push(if line.is_empty() { "" } else { DOT }, theme.quiet);
-        line.push(words(&finding), style(&finding, theme));
+        line.push(words(&finding, story.entry()), style(&finding, theme));
     }
     line
 }
@@ -43,7 +43,7 @@ fn style(finding: &Finding<'_>, theme: &Theme) -> Style {
     }
 }
 
-fn words(finding: &Finding<'_>) -> String {
+fn words(finding: &Finding<'_>, entry: EntryRef<'_>) -> String {
     match finding {
         Finding::Shipped(tags) => {
             format!("shipped in {}", some_of(tags.iter().map(|tag| tag.name())))
@@ -83,7 +83,12 @@ fn words(finding: &Finding<'_>) -> String {
             format!("backported to {}", places.join(", "))
         }
         Finding::BackportOf(originals) => {
-            let names: Vec<_> = originals.iter().copied().map(name).collect();
+            // A pick keeps its original's number, which then tells nothing.
+            let name = |&original: &EntryRef<'_>| match original.number() == entry.number() {
+                true => original.commit().id().short(),
+                false => name(original),
+            };
+            let names: Vec<_> = originals.iter().map(name).collect();
             format!("backport of {}", names.join(", "))
         }
         Finding::NoRevertFound => "no revert found".to_owned(),

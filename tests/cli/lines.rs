@@ -4,29 +4,29 @@ use serde_json::json;
 
 use crate::support::Repo;
 
-const FIX: &str = "check the knot\nand then again\nbefore it is pulled\ntight\n";
+pub const FIX: &str = "check the knot\nand then again\nbefore it is pulled\ntight\n";
 
 /// A repository with `v1.0.0`, and `release-1.0` cut there.
-fn released() -> Repo {
+pub fn released() -> Repo {
     let repo = Repo::new();
     repo.git(&["tag", "v1.0.0"]);
     repo.git(&["branch", "release-1.0"]);
     repo
 }
 
-fn on(repo: &Repo, branch: &str, work: impl FnOnce(&Repo)) {
+pub fn on(repo: &Repo, branch: &str, work: impl FnOnce(&Repo)) {
     repo.git(&["checkout", "-q", branch]);
     work(repo);
     repo.git(&["checkout", "-q", "main"]);
 }
 
-fn release(repo: &Repo, tag: &str) {
+pub fn release(repo: &Repo, tag: &str) {
     repo.commit(&format!("Release {tag}"));
     repo.git(&["tag", tag]);
 }
 
 /// With single spaces between its cells.
-fn table(repo: &Repo, subject: &str) -> Vec<String> {
+pub fn table(repo: &Repo, subject: &str) -> Vec<String> {
     let shown = repo.run(&["show", subject]).out;
     let rows = shown.lines().skip_while(|&line| line != "Release lines");
     let cells = |row: &str| Vec::from_iter(row.split_whitespace()).join(" ");
@@ -136,14 +136,28 @@ fn a_backport_that_names_nothing_is_found_by_its_patch() {
 
 #[test]
 fn a_title_links_an_adjusted_pick_only_with_half_its_lines() {
-    for (picked, is_linked) in [
-        ("check the knot\nand then again\na\nb\n", true),
-        ("tight\na\nb\nc\n", false),
+    for (title, picked, is_linked) in [
+        (
+            "Tell of knots",
+            "check the knot\nand then again\na\nb\n",
+            true,
+        ),
+        (
+            "Update changelog",
+            "check the knot\nand then again\na\nb\n",
+            false,
+        ),
+        (
+            "Update changelog",
+            "check the knot\nand then again\ntight\nb\n",
+            true,
+        ),
+        ("Tell of knots", "tight\na\nb\nc\n", false),
     ] {
         let repo = released();
-        repo.write("NEWS", FIX).commit("Update changelog");
+        repo.write("NEWS", FIX).commit(title);
         on(&repo, "release-1.0", |repo| {
-            _ = repo.write("NEWS", picked).commit("Update changelog")
+            _ = repo.write("NEWS", picked).commit(title)
         });
         assert_eq!(repo.show("main")["backports"] != json!([]), is_linked);
     }

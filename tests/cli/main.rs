@@ -25,4 +25,5 @@ mod support;
 mod sync;
 #[cfg(unix)]
 mod terminal;
+mod thin_evidence;
 mod words;

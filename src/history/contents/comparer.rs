@@ -28,7 +28,7 @@ pub struct Comparisons {
     pub(super) series: Remembered<EntryId, Arc<[SeriesId]>>,
     pub(super) originals: Remembered<EntryId, Arc<[Link]>>,
     pub(super) copies: Remembered<EntryId, Arc<[Link]>>,
-    pub(super) undone: Remembered<EntryId, Option<Link>>,
+    pub(super) undone: Remembered<EntryId, Arc<[Piece]>>,
     pub(super) relanding: Remembered<EntryId, Option<Link>>,
     pub(super) reverted_by: Remembered<EntryId, Arc<[Link]>>,
     pub(super) statuses: Remembered<EntryId, Status>,

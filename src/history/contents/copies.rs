@@ -1,15 +1,18 @@
 //! Backports that name nothing: the same patch, or the same title over much the same lines.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::comparer::Comparer;
+use super::extent::count_shared;
 use super::patches::{DAY, Direction};
 use super::pieces::{self, Piece, Side};
+use crate::commits::Row;
 use crate::history::entries::EntryId;
 use crate::history::graph::Position;
 use crate::history::relations::{Evidence, Extent, Link, MOST_TWINS, are_apart};
+use crate::message::title;
 use crate::model::RefKind;
 
 /// How long after its original a copy is looked for. Few lines get fixes for longer.
@@ -18,8 +21,8 @@ const LATEST_COPY: i64 = 2 * 365 * DAY;
 const EARLIEST_COPY: i64 = 182 * DAY;
 /// An adjusted pick keeps at least one in this many of the smaller patch's lines.
 const LINES_PER_SHARED: usize = 2;
-/// Copies that hold under one in this many of a PR's lines took a side issue from it, and not the change.
-const LINES_PER_COPIED: usize = 4;
+/// Two edits of a changelog share a heading or two.
+const FEWEST_UNDER_GENERIC_TITLE: usize = 3;
 
 impl Comparer<'_> {
     /// The links from an entry to those that it is a backport of, by messages or by contents.
@@ -120,7 +123,7 @@ impl Comparer<'_> {
         let facts = self.facts;
         let is_apart = |other: &Piece| are_apart(facts, piece.entry, other.entry);
         let same = self.matching(piece, Direction::Same, side, dates.clone());
-        let same = same.filter(is_apart);
+        let same = same.filter(|other| is_apart(other) && self.is_no_chance(piece, *other));
         let mut found: Vec<_> = same.map(|other| other.entry).collect();
         for other in self.namesakes(piece) {
             if self.side(other.entry) == side
@@ -133,6 +136,23 @@ impl Comparer<'_> {
             }
         }
         found
+    }
+
+    /// One line, such as a call or an import, is added in many places. The same patch then needs the
+    /// same author or title too.
+    fn is_no_chance(self, one: Piece, other: Piece) -> bool {
+        let (facts, graph) = (self.facts, &self.facts.graph);
+        let is_alike = |(one, other): (Row<'_>, Row<'_>)| {
+            let author = |row: Row<'_>| facts.identity.name(row.git_author());
+            one.title_key() == other.title_key() || author(one) == author(other)
+        };
+        self.changes
+            .patch(one.change)
+            .is_some_and(|ids| ids.changed_lines != 1)
+            || graph
+                .first_row(one.commit)
+                .zip(graph.first_row(other.commit))
+                .is_some_and(is_alike)
     }
 
     /// The pieces of other entries with the same title. A title that very many have tells nothing.
@@ -165,44 +185,18 @@ impl Comparer<'_> {
             .changes
             .lines(one.change)
             .zip(self.changes.lines(other.change));
+        let title = self
+            .facts
+            .graph
+            .first_row(one.commit)
+            .map_or("", Row::title);
+        let fewest = match title::is_generic(title::without_backport_marks(title)) {
+            true => FEWEST_UNDER_GENERIC_TITLE,
+            false => 1,
+        };
         lines.is_some_and(|(one, other)| {
             let shared = count_shared(&one, &other);
-            shared > 0 && LINES_PER_SHARED * shared >= one.len().min(other.len())
+            shared >= fewest && LINES_PER_SHARED * shared >= one.len().min(other.len())
         })
     }
-
-    /// How much of a PR with several commits a copy holds, together with the other copies on its line.
-    fn extent(self, link: &Link, all: &[Link]) -> Extent {
-        let facts = self.facts;
-        if link.evidence == Evidence::Stated || pieces::written(facts, link.to).nth(1).is_none() {
-            return Extent::Whole;
-        }
-        let lines = |id| self.changes.lines(pieces::whole_change(facts, id)?);
-        let on_its_line = all
-            .iter()
-            .filter(|it| !are_apart(facts, it.from, link.from));
-        let copied: Option<Vec<_>> = on_its_line.map(|it| lines(it.from)).collect();
-        let Some((original, copied)) = lines(link.to).zip(copied) else {
-            return Extent::Whole;
-        };
-        let mut copied = copied.concat();
-        copied.sort_unstable();
-        let shared = count_shared(&original, &copied);
-        match LINES_PER_COPIED * shared < original.len() {
-            true => Extent::Part,
-            false => Extent::Whole,
-        }
-    }
-}
-
-/// Both are sorted.
-fn count_shared(mut one: &[u64], mut other: &[u64]) -> usize {
-    let mut shared = 0;
-    while let (Some(left), Some(right)) = (one.first(), other.first()) {
-        let order = left.cmp(right);
-        shared += usize::from(order == Ordering::Equal);
-        one = &one[usize::from(order.is_le())..];
-        other = &other[usize::from(order.is_ge())..];
-    }
-    shared
 }

@@ -3,6 +3,7 @@
 
 mod comparer;
 mod copies;
+mod extent;
 mod news;
 mod packages;
 mod patches;

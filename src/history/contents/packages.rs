@@ -100,9 +100,28 @@ impl<'a> Comparer<'a> {
             .into_iter()
             .flat_map(|it| it.fragment.packages);
         found.extend(asked.filter_map(|name| self.package_named(&name)));
+        self.settle_followers(id, &mut found);
         found.sort_unstable();
         found.dedup();
         (!found.is_empty()).then_some(found)
+    }
+
+    /// Such a package's change ships in the main series, and in its own only if that comes first.
+    fn settle_followers(self, id: EntryId, found: &mut Vec<SeriesId>) {
+        let (facts, commit) = (self.facts, self.facts.commit(id));
+        let follows = |&series: &SeriesId| facts.tags.series(series).follows_main();
+        if found.iter().any(follows) {
+            found.push(SeriesId::main());
+        }
+        let in_main = facts.first_release(commit);
+        let comes_first = |&series: &SeriesId| {
+            let own = facts
+                .tags
+                .series(series)
+                .first_release(&facts.graph, commit);
+            own.is_some_and(|own| in_main.is_none_or(|main| own.id() < main.id()))
+        };
+        found.retain(|series| !follows(series) || comes_first(series));
     }
 
     /// For a name as a manifest has it. Tags often leave out an npm package's scope.

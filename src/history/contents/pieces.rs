@@ -55,10 +55,10 @@ pub fn written(facts: &Facts, id: EntryId) -> impl Iterator<Item = Position> + C
     all.filter(|&commit| !facts.graph.is_merge(commit))
 }
 
-/// The changes that are its own work and no other entry's.
+/// The changes that are its own work and no other entry's. A root may be where a shallow clone ends.
 pub fn own_changes(facts: &Facts, id: EntryId) -> Vec<Change> {
     if !is_shared(facts, id) {
-        return Vec::from_iter(whole_change(facts, id));
+        return Vec::from_iter(whole_change(facts, id).filter(|it| it.old.is_some()));
     }
     let commits = written(facts, id);
     commits

@@ -22,7 +22,13 @@ impl Comparer<'_> {
     /// The links to what an entry reverts, by messages or by contents.
     pub fn reverts(self, id: EntryId) -> Vec<Link> {
         let mut links = self.relations.reverts().from(id).to_vec();
-        links.extend(self.undone_by(id));
+        for target in self.undone_by(id).iter() {
+            links.extend(
+                self.reverted_by(target.entry)
+                    .iter()
+                    .filter(|link| link.from == id),
+            );
+        }
         let relands = self
             .reverts_matching(id)
             .filter_map(|revert| self.relanding(revert));
@@ -36,10 +42,7 @@ impl Comparer<'_> {
     pub fn reverted_by(self, id: EntryId) -> Arc<[Link]> {
         self.known.reverted_by.get_or(id, || {
             let mut links = self.relations.reverts().to(id).to_vec();
-            let reverts = self
-                .reverts_matching(id)
-                .filter_map(|revert| self.undone_by(revert));
-            links.extend(reverts.filter(|link| link.to == id));
+            links.extend(self.patched_out(id));
             if links.is_empty() {
                 links.extend(self.relanding(id));
             }
@@ -76,40 +79,76 @@ impl Comparer<'_> {
             .filter(move |&other| other != id)
     }
 
-    /// For a revert whose message names no target here, the latest change that it exactly takes back.
-    fn undone_by(self, revert: EntryId) -> Option<Link> {
-        let facts = self.facts;
-        let says_so = |piece: &Piece| {
+    /// For each piece of a revert whose message names no target, the latest change that it exactly takes back.
+    fn undone_by(self, revert: EntryId) -> Arc<[Piece]> {
+        let (facts, stated) = (self.facts, self.relations.reverts().from(revert));
+        let is_titled_so = facts.title_row(revert).has(Flag::MentionsRevert);
+        let is_open = |piece: &Piece| {
             let row = facts.graph.first_row(piece.commit);
-            let of_entry =
-                piece.extent == Extent::Whole && facts.title_row(revert).has(Flag::MentionsRevert);
-            of_entry || row.is_some_and(|row| row.has(Flag::MentionsRevert))
+            let says_so = is_titled_so || row.is_some_and(|row| row.has(Flag::MentionsRevert));
+            // Of several commits, only some may name their targets.
+            says_so && (stated.is_empty() || piece.extent == Extent::Part)
         };
-        if !self.relations.reverts().from(revert).is_empty() {
-            return None;
-        }
+        let target_of = |piece| {
+            let dates = self.dates_around(revert, LATEST_TURN, CLOCK_SKEW);
+            let latest_on = |side| {
+                let found = self.matching(piece, Direction::Inverse, side, dates.clone());
+                let earlier = found.filter(|it| self.came_before(it.entry, revert));
+                earlier.max_by_key(|it| (facts.commit(it.entry), it.extent == Extent::Whole))
+            };
+            latest_on(self.side(revert)).or_else(|| latest_on(Side::Trunk))
+        };
         self.known.undone.get_or(revert, || {
-            let target = pieces::pieces(facts, revert)
-                .filter(says_so)
-                .find_map(|piece| {
-                    let dates = self.dates_around(revert, LATEST_TURN, CLOCK_SKEW);
-                    let latest_on = |side| {
-                        let found = self.matching(piece, Direction::Inverse, side, dates.clone());
-                        let earlier = found.filter(|it| facts.precedes(it.entry, revert));
-                        earlier
-                            .max_by_key(|it| (facts.commit(it.entry), it.extent == Extent::Whole))
-                    };
-                    latest_on(self.side(revert)).or_else(|| latest_on(Side::Trunk))
-                })?;
-            let link = Link::new(revert, RefKind::Reverts, target.entry, Evidence::Inferred);
-            Some(link.with_extent(target.extent))
+            let targets = pieces::pieces(facts, revert)
+                .filter(is_open)
+                .filter_map(target_of);
+            targets
+                .filter(|it| stated.iter().all(|link| link.to != it.entry))
+                .collect()
         })
+    }
+
+    /// The links from the reverts that patches alone tie to an entry. Those of single commits add up.
+    fn patched_out(self, id: EntryId) -> Vec<Link> {
+        let facts = self.facts;
+        let mut reverts: Vec<_> = self.reverts_matching(id).collect();
+        reverts.sort_unstable_by_key(|&revert| (facts.commit(revert), revert));
+        reverts.dedup();
+        let (mut links, mut taken) = (Vec::new(), Vec::<(EntryId, Piece)>::new());
+        for revert in reverts {
+            let count = taken.len();
+            taken.extend(
+                self.undone_by(revert)
+                    .iter()
+                    .filter(|it| it.entry == id)
+                    .map(|&it| (revert, it)),
+            );
+            let so_far = taken.iter().filter(|&&(by, _)| facts.precedes(by, revert));
+            let is_out = |commit| {
+                so_far
+                    .clone()
+                    .any(|(_, it)| it.commit == commit || it.extent == Extent::Whole)
+            };
+            let extent = match pieces::written(facts, id).all(is_out) {
+                true => Extent::Whole,
+                false => Extent::Part,
+            };
+            let link = Link::new(revert, RefKind::Reverts, id, Evidence::Inferred);
+            links.extend((taken.len() > count).then(|| link.with_extent(extent)));
+        }
+        links
+    }
+
+    /// The PRs of one batch commit have no order, and a circle of reverts must not arise.
+    fn came_before(self, earlier: EntryId, later: EntryId) -> bool {
+        self.facts.commit(earlier) != self.facts.commit(later)
+            && self.facts.precedes(earlier, later)
     }
 
     /// For a revert that no message undoes, the first later entry that exactly takes it back.
     fn relanding(self, revert: EntryId) -> Option<Link> {
         let (facts, stated) = (self.facts, self.relations.reverts());
-        let is_revert = !stated.from(revert).is_empty() || self.undone_by(revert).is_some();
+        let is_revert = !stated.from(revert).is_empty() || !self.undone_by(revert).is_empty();
         if !is_revert || !stated.to(revert).is_empty() {
             return None;
         }
@@ -117,7 +156,7 @@ impl Comparer<'_> {
             let whole = pieces::pieces(facts, revert).find(|it| it.extent == Extent::Whole)?;
             let dates = self.dates_around(revert, CLOCK_SKEW, LATEST_TURN);
             let found = self.matching(whole, Direction::Inverse, self.side(revert), dates);
-            let later = found.filter(|it| facts.precedes(revert, it.entry));
+            let later = found.filter(|it| self.came_before(revert, it.entry));
             let again = later.min_by_key(|it| facts.commit(it.entry))?.entry;
             Some(Link::new(
                 again,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::links::{Evidence, Link};
+use super::links::{Evidence, Extent, Link};
 use crate::commits::{Flag, RowId};
 use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::{EntryId, Kind};
@@ -92,7 +92,23 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
     );
     // Weaker evidence is only for a copy that the stronger left without an original.
     if !stated.is_empty() {
-        return stated;
+        let says_partly =
+            |citation: &&Citation| facts.graph.row(citation.row()).has(Flag::CopiesPartly);
+        let partly: Vec<_> = citations
+            .filter(says_partly)
+            .filter_map(|it| facts.cited_entry(it))
+            .collect();
+        let extent = |link: &Link| {
+            if partly.contains(&link.to) {
+                Extent::Part
+            } else {
+                Extent::Whole
+            }
+        };
+        return stated
+            .iter()
+            .map(|link| link.with_extent(extent(link)))
+            .collect();
     }
     let mentioned = citations.filter_map(|citation| mentioned_original(facts, citation));
     let twins = twin_groups(facts, copy).filter_map(|group| original_among_twins(facts, &group));
@@ -109,16 +125,12 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
 /// The entries with an entry's title, whatever marks of a backport they add. A short or common title has none.
 fn namesakes(facts: &Facts, id: EntryId) -> Vec<EntryId> {
     let row = facts.title_row(id);
-    if title::without_backport_marks(row.title()).len() < TELLING_TITLE_BYTES {
+    let bare = title::without_backport_marks(row.title());
+    let rows = facts.graph.commits().titled(row.title_key());
+    let found: Vec<_> = rows.take(MOST_TWINS + 1).collect();
+    if bare.len() < TELLING_TITLE_BYTES || found.len() > MOST_TWINS || title::is_generic(bare) {
         return Vec::new();
     }
-    let rows = facts.graph.commits().titled(row.title_key());
-    let mut found: Vec<_> = rows.take(MOST_TWINS + 1).collect();
-    found.truncate(if found.len() > MOST_TWINS {
-        0
-    } else {
-        MOST_TWINS
-    });
     let titled = |row| {
         facts
             .entries

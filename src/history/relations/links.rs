@@ -15,7 +15,7 @@ pub enum Evidence {
     Inferred,
 }
 
-/// How much of its target a revert takes out.
+/// How much of its target a revert takes out, or a backport copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Extent {

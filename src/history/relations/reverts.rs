@@ -10,7 +10,7 @@ use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
 use crate::history::graph::Position;
-use crate::message::Claim;
+use crate::message::{Claim, title};
 use crate::model::{RefKind, Source};
 
 /// What one piece of evidence says that a revert takes out of its target.
@@ -233,7 +233,7 @@ fn entries_inside(facts: &Facts, id: EntryId) -> impl Iterator<Item = EntryId> {
     })
 }
 
-/// "Reland #12", or a new pick of its commits, undoes the latest revert of #12.
+/// "Reland #12", "Restore the changes from #12", or a new pick of its commits, undoes the latest revert of #12.
 fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
     let lands_again = |citation: &&Citation| match citation.claim() {
         Claim::Relands => true,
@@ -243,7 +243,9 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
     let undo = |citation: &Citation| {
         let (again, original) = (citation.entry(), facts.cited_entry(citation)?);
         let earlier = reverts.to(original).iter().map(|link| link.from);
-        let earlier = earlier.filter(|&revert| revert != again && facts.precedes(revert, again));
+        let earlier = earlier.filter(|&revert| {
+            facts.commit(revert) != facts.commit(again) && facts.precedes(revert, again)
+        });
         let latest = earlier.max_by_key(|&revert| facts.commit(revert))?;
         Some(Link::new(
             again,
@@ -253,5 +255,19 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
         ))
     };
     let citations = facts.citations.all().iter();
-    citations.filter(lands_again).filter_map(undo).collect()
+    let says_restored = |citation: &&Citation| {
+        let title = facts.title_row(citation.entry()).title();
+        let is_in_title = |number: u32| title.contains(&format!("#{number}"));
+        citation.claim() == Claim::Mentions
+            && title::mentions_restoring(title)
+            && matches!(citation.target(), CitationTarget::Own { number, .. } if is_in_title(number))
+    };
+    let of_reverted = reverts
+        .all()
+        .iter()
+        .flat_map(|link| facts.citations_of_entry(link.to));
+    let again = citations
+        .filter(lands_again)
+        .chain(of_reverted.filter(says_restored));
+    again.filter_map(undo).collect()
 }

@@ -42,15 +42,20 @@ impl Branches {
             default.checked_out.as_deref(),
         ];
         let default = (liked.into_iter().flatten()).find_map(|name| newest.remove_entry(name));
+        // Under git-flow, the releases are on the branch that elsewhere is the default one.
+        let released = ["main", "master"]
+            .into_iter()
+            .find_map(|name| newest.remove_entry(name));
+        let released = released.filter(|_| default.is_some_and(|(name, _)| name == "develop"));
         let mut found = release_branches(newest.into_iter(), project);
+        found.extend(released.map(|(name, (_, tip))| (name, tip, Vec::new())));
         // A project that was merged into this one may have left its branches behind.
         found.retain(|&(_, tip, _)| {
             default.is_none_or(|(_, (_, trunk))| !are_strangers(graph, trunk, tip))
         });
-        found.sort_by_cached_key(
-            |(name, _, line)| // `v5` carries on after `v5.3`, and `stable` after any.
-            (Reverse([&line[..], &[u64::MAX]].concat()), *name),
-        );
+        // `v5` carries on after `v5.3`, and `stable` after any.
+        let newest_first = |line: &[u64]| Reverse([line, &[u64::MAX]].concat());
+        found.sort_by_cached_key(|(name, _, line)| (newest_first(line), *name));
         found.splice(..0, default.map(|(name, (_, tip))| (name, tip, Vec::new())));
         let mut lines = Lists::default();
         found.iter().for_each(|(.., line)| lines.push(line));

@@ -1,6 +1,9 @@
 //! The stage that reads tags as versions of a series, and branches as release lines.
 
+mod aliases;
 mod branches;
+mod candidate;
+mod renames;
 mod routes;
 mod series;
 mod tags;
@@ -9,5 +12,6 @@ mod tests;
 mod version;
 
 pub use branches::{Branch, Branches};
-pub use series::{SeriesId, leaf};
+pub use candidate::SeriesId;
+pub use series::leaf;
 pub use tags::{Series, Tag, TagId, Tags};

@@ -37,8 +37,9 @@ where
     let mut line_before: &[Release<'_, Id>] = &[];
     for line in releases.chunk_by(|a, b| line_of(a.version) == line_of(b.version)) {
         let first = &line[0];
-        // What an older release had while the two still shared their line of first parents came by
-        // no route of its own.
+        // Where 1.0.1 and then 1.1.0 are tagged on one branch, a fix in 1.0.1 is not new in 1.1.0.
+        // So all that lies below the point where the two parted is left out. A fix on a branch of
+        // 1.0's own lies above it.
         let last_of_line = line_before.iter().rfind(|older| older.id < first.id);
         let last_of_all = by_age[..by_age.partition_point(|&(id, _)| id < first.id)].last();
         let older = last_of_line.map(|older| older.commit).into_iter();

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
+use super::candidate::{Candidate, Role, SeriesId};
 use super::routes::{self, Release};
-use super::series::{self, Candidate, Role, SeriesId};
+use super::series;
 use crate::config::Project;
 use crate::history::graph::{Graph, Position};
 use crate::model::{Tip, TipKind};
@@ -40,6 +41,8 @@ pub struct Tags {
     series_names: Texts,
     series_folders: Texts,
     lazy: Vec<Lazy>,
+    by_series: OnceLock<Lists<TagId>>,
+    followers: Vec<SeriesId>,
     main_is_guessed: bool,
 }
 
@@ -77,6 +80,8 @@ impl Tags {
             series_folders: catalogue.folders.iter().collect(),
             lazy: catalogue.names.iter().map(|_| Lazy::default()).collect(),
             main_is_guessed: catalogue.main_is_guessed,
+            by_series: OnceLock::new(),
+            followers: catalogue.followers,
             versions,
         }
     }
@@ -86,6 +91,7 @@ impl Tags {
         self.names.write(file, "tag names");
         self.series_folders.write(file, "series folders");
         file.value("guessed main series", self.main_is_guessed);
+        file.values("followers", &self.followers);
         file.column("tag commits", &self.commits);
         self.versions.write(file, "tag versions");
         file.column("tag roles", &self.roles);
@@ -105,6 +111,8 @@ impl Tags {
         Ok(Self {
             series_folders: Texts::read(file, "series folders")?,
             main_is_guessed: file.value("guessed main series")?,
+            followers: file.values("followers")?,
+            by_series: OnceLock::new(),
             commits: file
                 .column("tag commits")?
                 .requiring(move |commit: &Position| commit.index() < commits),
@@ -189,6 +197,11 @@ impl<'a> Series<'a> {
         self.tags.series_names.text(self.id.index())
     }
 
+    /// Whether it is released with the main series, so that its own tags are only those in between.
+    pub fn follows_main(self) -> bool {
+        self.tags.followers.contains(&self.id)
+    }
+
     /// The folder that the user has tied it to.
     pub fn configured_folder(self) -> Option<&'a str> {
         Some(self.tags.series_folders.text(self.id.index())).filter(|folder| !folder.is_empty())
@@ -196,7 +209,17 @@ impl<'a> Series<'a> {
 
     /// Oldest first.
     pub fn tags(self) -> impl DoubleEndedIterator<Item = Tag<'a>> + Clone {
-        self.tags.iter().filter(move |tag| tag.series() == self)
+        let by_series = self.tags.by_series.get_or_init(|| {
+            let members = self
+                .tags
+                .iter()
+                .map(|tag| (tag.series().id.index() as u32, tag.id));
+            Lists::grouped(self.tags.lazy.len(), &members.collect::<Vec<_>>())
+        });
+        by_series
+            .get(self.id.index())
+            .iter()
+            .map(move |&id| self.tags.get(id))
     }
 
     /// Oldest first.

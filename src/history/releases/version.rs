@@ -1,11 +1,12 @@
 //! Reads a tag's name as a series' name and a version.
 
-/// Words that mark a build as not final when they stand right before its numbers.
+/// Words that mark a build as not final when they stand alone before its numbers.
 const CHANNELS: &[&str] = &[
-    "alpha", "beta", "rc", "pre", "nightly", "snapshot", "canary", "tmp", "wip",
+    "alpha", "beta", "rc", "pre", "preview", "dev", "test", "nightly", "snapshot", "canary", "tmp",
+    "wip",
 ];
-/// These do so only as the whole name, because `kite-test` and `dev-server` are packages.
-const LONE_CHANNELS: &[&str] = &["dev", "preview", "test"];
+/// No project has counted to a major version this high.
+const FIRST_YEAR: u64 = 1990;
 /// What may follow the numbers of a final version.
 const FINAL_SUFFIXES: &[&str] = &[
     "final",
@@ -51,7 +52,7 @@ impl Version {
         let (prefix, rest) = tag.split_at(start_of_numbers(&tag)?);
         let (numbers, suffix) = split_numbers(rest)?;
         let name = without_v(prefix).trim_end_matches(SEPARATORS);
-        let is_channel = !prefix.contains('@') && is_channel(name);
+        let is_channel = !prefix.contains('@') && is_channel(name, &numbers);
         let is_plain = PLAIN_NAMES.contains(&name);
         // A lone number is a version only when nothing else could be meant.
         if is_channel || !(numbers.len() > 1 || is_plain || prefix.ends_with("-v")) {
@@ -65,6 +66,10 @@ impl Version {
             is_build,
         })
     }
+
+    pub fn is_date(&self) -> bool {
+        is_date(&self.numbers)
+    }
 }
 
 fn without_v(prefix: &str) -> &str {
@@ -73,9 +78,14 @@ fn without_v(prefix: &str) -> &str {
         .unwrap_or(prefix)
 }
 
-fn is_channel(name: &str) -> bool {
+fn is_date(numbers: &[u64]) -> bool {
+    numbers.first().is_some_and(|&first| first >= FIRST_YEAR)
+}
+
+/// `kite-nightly-2024-03-18` is a build, but `kite-snapshot-1.0` is a package's release.
+fn is_channel(name: &str, numbers: &[u64]) -> bool {
     let last_word = name.rsplit(SEPARATORS).next().unwrap_or(name);
-    CHANNELS.contains(&last_word) || LONE_CHANNELS.contains(&name)
+    CHANNELS.contains(&if is_date(numbers) { last_word } else { name })
 }
 
 /// The digit in `kite2_1.0` belongs to the name, so the numbers start after a separator or a `v`.
@@ -144,6 +154,7 @@ mod tests {
             ("@acme/reel-2@1.2.0", "@acme/reel-2", &[1, 2, 0]),
             ("kite-3d-1.2.0", "kite-3d", &[1, 2, 0]),
             ("test-utils-v0.3.0", "test-utils", &[0, 3, 0]),
+            ("kite-snapshot-v0.1.0", "kite-snapshot", &[0, 1, 0]),
             ("kite-test-0.4.1", "kite-test", &[0, 4, 1]),
         ] {
             let version = Version::of(tag).unwrap();
@@ -159,7 +170,13 @@ mod tests {
             assert_eq!(maturity(tag), Some(Maturity::Early), "{tag}");
         }
         assert_eq!(maturity("v1.1.0-0"), Some(Maturity::Numbered));
-        for tag in ["nightly", "nightly-2024-03-18", "test-1.0", "issue-12"] {
+        for tag in [
+            "nightly",
+            "nightly-2024-03-18",
+            "kite-nightly-1990.1",
+            "test-1.0",
+            "issue-12",
+        ] {
             assert_eq!(maturity(tag), None, "{tag}");
         }
     }

@@ -1,6 +1,7 @@
 //! What a title says by itself: its PR number, and whether it undoes or copies another change.
 
 mod backport;
+mod common;
 mod conventional;
 mod merge;
 mod number;
@@ -11,6 +12,7 @@ use std::borrow::Cow;
 pub use backport::announces_backport;
 pub(super) use backport::unmarked;
 pub use backport::without_backport_marks;
+pub use common::{is_generic, mentions_restoring};
 pub use conventional::conventional_type;
 pub(super) use conventional::is_conventional;
 pub use merge::{announces_merge, announces_sync, merged_branches};

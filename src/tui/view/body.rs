@@ -17,7 +17,14 @@ const QUOTED_CELLS: usize = 20;
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, body) = (areas.body_text(), &app.body);
     let Some(page) = &body.page else {
-        return caption(app, Pane::Body, areas.body, buffer, "Description", "");
+        return caption(
+            app,
+            app.focus == Pane::Body,
+            areas.body,
+            buffer,
+            "Description",
+            "",
+        );
     };
     // The view that was asked for, so that a slow diff shows it is on its way.
     let view = match body.view {
@@ -47,7 +54,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     }
     caption(
         app,
-        Pane::Body,
+        app.focus == Pane::Body,
         areas.body,
         buffer,
         &name,

@@ -63,7 +63,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
         Some(results) if results.are_near_misses() => "Near misses",
         _ => "Merges",
     };
-    caption(app, Pane::List, areas.list, buffer, name, "");
+    caption(app, app.focus == Pane::List, areas.list, buffer, name, "");
     let Some(results) = app
         .list
         .results

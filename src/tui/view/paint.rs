@@ -7,7 +7,6 @@ use ratatui::style::{Modifier, Style};
 use crate::render::{Line, Theme};
 use crate::text;
 use crate::tui::app::App;
-use crate::tui::layout::Pane;
 
 /// Writes a line in one row of an area, as far as it fits.
 pub fn paint(buffer: &mut Buffer, area: Rect, row: usize, line: &Line) {
@@ -46,13 +45,20 @@ pub fn paint_right(buffer: &mut Buffer, area: Rect, line: &Line) {
 }
 
 /// Puts a pane's name, and a remark, on its top border. The focused pane's name is marked.
-pub fn caption(app: &App, pane: Pane, area: Rect, buffer: &mut Buffer, name: &str, remark: &str) {
+pub fn caption(
+    app: &App,
+    has_focus: bool,
+    area: Rect,
+    buffer: &mut Buffer,
+    name: &str,
+    remark: &str,
+) {
     let top = Rect {
         x: area.x + 1,
         width: area.width.saturating_sub(2),
         ..area
     };
-    let title = match pane == app.focus {
+    let title = match has_focus {
         true => Line::styled(
             format!(" ▸ {name} "),
             Style::reset().patch(app.theme.accent).bold(),

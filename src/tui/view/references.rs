@@ -41,7 +41,9 @@ fn draw_box(app: &App, name: &str, outside: Rect, places: Range<usize>, buffer: 
         0 => String::new(),
         hidden => format!("{hidden} more"),
     };
-    caption(app, Pane::References, outside, buffer, name, &remark);
+    let has_focus = app.focus == Pane::References
+        && (places.contains(&app.body.reference) || related.is_empty());
+    caption(app, has_focus, outside, buffer, name, &remark);
     let widths = render::related_widths(related);
     for (row, place) in places.take(area.height.into()).enumerate() {
         let line = related[place].line(widths, &app.theme);

@@ -1,8 +1,8 @@
 //! Tells the commits that were made on a release branch, and so stay entries when it is merged forward.
 
-use super::graph::{Graph, Position};
-use super::releases::Branches;
 use crate::commits::Flag;
+use crate::history::graph::{Graph, Position};
+use crate::history::releases::Branches;
 
 /// Indexed by `Position`. A branch that still exists tells its commits, and for one that is gone
 /// the title of the merge does.

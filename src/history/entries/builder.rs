@@ -1,0 +1,179 @@
+//! The one pass over the commits, newest first, that makes the entries.
+
+use std::num::NonZeroU32;
+
+use super::entry::{Entry, EntryId, Kind};
+use super::forward_merges::ReleaseCommits;
+use crate::commits::Flag;
+use crate::history::graph::{Graph, Position};
+use crate::history::synced::Joins;
+use crate::message::{FormatId, Role};
+use crate::model::Platform;
+use crate::storage::{Maybe, Span};
+
+pub struct Builder<'a> {
+    pub graph: &'a Graph,
+    pub joins: &'a Joins,
+    pub host: Option<Platform>,
+    pub is_loading: bool,
+    pub list: Vec<Entry>,
+    pub owners: Vec<Maybe<EntryId>>,
+    pub row_owners: Vec<Maybe<EntryId>>,
+    /// Each commit that is no entry, with the index of the entry that landed it.
+    pub landed: Vec<(u32, Position)>,
+}
+
+impl Builder<'_> {
+    pub fn visit_all(&mut self, mut release_commits: ReleaseCommits) {
+        let [viewed, others] = self.graph.viewed_and_others();
+        // The entries whose commits are still being passed, innermost last.
+        let mut open: Vec<EntryId> = Vec::new();
+        for at in viewed.rev().chain(others.rev()) {
+            let commit = Position::at(at);
+
+            let is_passed =
+                |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
+            while open.pop_if(|id| is_passed(id)).is_some() {}
+            let is_maintained = release_commits.pass(self.graph, commit, open.is_empty());
+            match open.last().copied() {
+                Some(outer) if !self.stands_alone(commit, outer, is_maintained) => {
+                    self.land(commit, outer)
+                }
+                // The load has got this far. Stopping keeps the list a true start of the final one.
+                None if self.graph.rows(commit).len() == 0 => break,
+                outer => {
+                    if let Some(merge) = outer.filter(|_| is_maintained) {
+                        let flags = &mut self.list[merge.index()].flags;
+                        *flags = flags.with(Flag::MergesForward, true);
+                    }
+                    let first = self.list.len();
+                    let landing =
+                        |outer: EntryId| self.list[outer.index()].nested_in().unwrap_or(outer);
+                    self.add(commit, outer.map(landing));
+                    if self.graph.commits().synced().is_some() {
+                        (first..self.list.len()).for_each(|at| self.join(EntryId::at(at), outer));
+                    }
+                    let added = (first..self.list.len()).map(EntryId::at);
+                    open.extend(added.filter(|id| !self.list[id.index()].brought_in.is_empty()));
+                }
+            }
+        }
+    }
+
+    /// Whether a commit off the first-parent line is an entry of its own, rather than a part of `outer`.
+    fn stands_alone(&self, commit: Position, outer: EntryId, is_maintained: bool) -> bool {
+        let Some(row) = self.graph.first_row(commit) else {
+            return false;
+        };
+        // A branch that forked far back can lead to a part of the viewed line that the load hasn't
+        // reached from above yet.
+        if self.is_loading && !self.graph.descends_from_viewed_line(commit) {
+            return false;
+        }
+        let outer = &self.list[outer.index()];
+        if self.graph.commits().synced().is_some() {
+            let is_pull = |row| self.joins.stands_alone(row);
+            if self.graph.rows(commit).any(is_pull) {
+                return true;
+            }
+            // Only a rebased PR brings in commits without being a merge, and they are all its own.
+            if !self.graph.is_merge(outer.commit) {
+                return false;
+            }
+        }
+        if is_maintained {
+            return true;
+        }
+        let is_in_plain_merge = outer.kind == Kind::Merge;
+        match row.format_on(self.host).role() {
+            Role::Pull | Role::ChangeMerge => true,
+            Role::Squash => is_in_plain_merge || row.has(Flag::ByGitHub),
+            Role::Change => {
+                let is_what_outer_stands_for = self.graph.parent(outer.commit, 1) == Some(commit);
+                row.number().is_some() && (is_in_plain_merge || !is_what_outer_stands_for)
+            }
+            Role::Commit => false,
+        }
+    }
+
+    /// Makes a new entry the synced PR that its commit is, if there is one.
+    fn join(&mut self, id: EntryId, outer: Option<EntryId>) {
+        let graph = self.graph;
+        let floor = outer.map_or(0, |outer| self.list[outer.index()].brought_in.range().start);
+        let entry = &mut self.list[id.index()];
+        let Some(synced) = self.joins.pull_of(entry.row) else {
+            return;
+        };
+        let (row, pull) = (graph.row(synced), graph.commits().synced_pull(synced));
+        self.row_owners[synced.index()] = Maybe::new(Some(id));
+        entry.kind = Kind::Pull;
+        if !row.is_untitled() {
+            entry.title_row = synced;
+        }
+        if entry.number() != row.number() {
+            entry.number = row.number().and_then(NonZeroU32::new);
+            entry.number_row = synced;
+        }
+        if entry.format.platform() != row.format().platform() {
+            entry.format = row.format();
+        }
+        if row.has(Flag::AnnouncesBackport) {
+            entry.flags = entry.flags.with(Flag::AnnouncesBackport, true);
+        }
+        if pull.is_some_and(|pull| pull.has_description()) {
+            entry.flags = entry.flags.with(Flag::HasNote, row.has(Flag::HasNote));
+        }
+        if let Some(first) = self.joins.first_of_rebase(graph, entry.commit) {
+            entry.brought_in = Span::new(first.index().max(floor)..entry.commit.index());
+        }
+    }
+
+    fn land(&mut self, commit: Position, owner: EntryId) {
+        self.owners[commit.index()] = Maybe::new(Some(owner));
+        for row in self.graph.rows(commit) {
+            self.row_owners[row.index()] = Maybe::new(Some(owner));
+        }
+        self.landed.push((owner.index() as u32, commit));
+    }
+
+    fn add(&mut self, commit: Position, nested_in: Option<EntryId>) {
+        let graph = self.graph;
+        let (rows, all) = (graph.rows(commit), graph.brought_in(commit));
+        self.owners[commit.index()] = Maybe::new(Some(EntryId::at(self.list.len())));
+        // A batch commit has one parent for each PR, in the message's order.
+        let is_batch = rows.len() > 1 && graph.parent_count(commit) == rows.len() + 1;
+        let mut start = all.start;
+        for (place, id) in rows.enumerate() {
+            let row = graph.row(id);
+            let head = graph.parent(commit, if is_batch { place + 1 } else { 1 });
+            let end = match head {
+                Some(head) if is_batch => (head.index() + 1).clamp(start, all.end),
+                _ => all.end,
+            };
+            let head_row = || head.and_then(|head| graph.rows(head).next()).unwrap_or(id);
+            let (kind, number_row) = match row.format_on(self.host).role() {
+                Role::Commit if graph.is_merge(commit) => (Kind::Merge, id),
+                Role::Commit => (Kind::Direct, id),
+                Role::ChangeMerge => (Kind::Pull, head_row()),
+                Role::Pull | Role::Squash | Role::Change => (Kind::Pull, id),
+            };
+            self.row_owners[id.index()] = Maybe::new(Some(EntryId::at(self.list.len())));
+            self.list.push(Entry {
+                seconds: row.time().seconds,
+                commit,
+                number: graph.row(number_row).pull_number_on(self.host),
+                nested_in: Maybe::new(nested_in),
+                row: id,
+                title_row: if row.is_untitled() { head_row() } else { id },
+                number_row,
+                brought_in: Span::new(start..end),
+                place: place as u16,
+                kind,
+                format: row.format_on(self.host),
+                flags: row.flags(),
+                padding: Default::default(),
+            });
+            start = end;
+        }
+    }
+}

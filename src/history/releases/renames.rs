@@ -1,0 +1,58 @@
+//! Tells when tags with a name before their version are the project's own, and no package's.
+//!
+//! Each function takes the releases of one named series and the plain ones, oldest first.
+
+use super::candidate::{Candidate, is_most};
+
+const YEAR: i64 = 365 * 86_400;
+/// A new series with this many releases, over a year in which the plain one had none, has replaced it.
+const FEWEST_TO_OUTLAST: usize = 10;
+/// A new package often starts at 1.0 or 0.1, so the next major version alone is no sign of a new name.
+const FEWEST_TO_COUNT_ON: usize = 3;
+/// A project that renames its tags may still make a few under the old name, for its older lines.
+const NEW_PER_STRAGGLER: usize = 4;
+
+/// Whether a named series is what the project's own releases are called today.
+pub fn takes_over(named: &[&Candidate<'_>], plain: &[&Candidate<'_>], has_own_name: bool) -> bool {
+    let (Some(first), Some(last), Some(last_plain)) = (named.first(), named.last(), plain.last())
+    else {
+        return plain.is_empty();
+    };
+    let stragglers = plain.iter().filter(|tag| tag.seconds >= first.seconds);
+    let has_replaced =
+        NEW_PER_STRAGGLER * stragglers.count() <= named.len() && last.seconds > last_plain.seconds;
+    let has_outlasted = named.len() >= FEWEST_TO_OUTLAST
+        && last.seconds - last_plain.seconds > YEAR
+        && !first.version.is_date();
+    has_replaced && (has_own_name || has_outlasted || counts_on(last_plain, first, named.len()))
+}
+
+/// Whether the plain versions count on from where a named series ended.
+pub fn is_former_name(named: &[&Candidate<'_>], plain: &[&Candidate<'_>]) -> bool {
+    let ends = named.last().zip(plain.first());
+    ends.is_some_and(|(old, new)| old.seconds < new.seconds && counts_on(old, new, named.len()))
+}
+
+/// Whether `new` could be the version after `old`. `named` is how many releases have the name.
+fn counts_on(old: &Candidate<'_>, new: &Candidate<'_>, named: usize) -> bool {
+    let (old, new) = (&old.version.numbers, &new.version.numbers);
+    let step = |at: usize| {
+        new.get(at)
+            .unwrap_or(&0)
+            .abs_diff(*old.get(at).unwrap_or(&0))
+    };
+    let is_next_minor = step(0) == 0 && step(1) <= 1 && old.first() > Some(&0);
+    old < new && (is_next_minor || (step(0) <= 1 && named >= FEWEST_TO_COUNT_ON))
+}
+
+/// Whether most named versions lie between the plain ones before and after them. A project may put
+/// its name on only some of its tags, but a chart of the same name has numbers of its own.
+pub fn fits_between(named: &[&Candidate<'_>], plain: &[&Candidate<'_>]) -> bool {
+    let fits = |tag: &&&Candidate<'_>| {
+        let (before, after) = plain.split_at(plain.partition_point(|it| it.seconds < tag.seconds));
+        let numbers = &tag.version.numbers;
+        before.last().is_none_or(|it| it.version.numbers < *numbers)
+            && after.first().is_none_or(|it| *numbers < it.version.numbers)
+    };
+    is_most(named.iter().filter(fits).count(), named.len())
+}

@@ -1,0 +1,233 @@
+//! Histories in which the first thing that comes to mind is the wrong answer.
+
+use serde_json::json;
+
+use crate::lines::{FIX, on, release, released, table};
+use crate::support::Repo;
+
+fn verdict(repo: &Repo, subject: &str) -> String {
+    let shown = repo.run(&["show", subject]).out;
+    shown.lines().nth(3).unwrap().to_owned()
+}
+
+#[test]
+fn a_marked_generic_title_links_nothing() {
+    let repo = released();
+    repo.write("NEWS", FIX).commit("Update changelog (#1)");
+    on(&repo, "release-1.0", |repo| {
+        _ = repo
+            .write("NEWS", "other")
+            .commit("[1.0] Update changelog (#2)")
+    });
+    assert_eq!(repo.show("1")["backports"], json!([]));
+}
+
+#[test]
+fn one_equal_line_by_another_author_is_chance() {
+    for (lines, is_linked) in [("unlock();\n", false), ("unlock();\nlog();\n", true)] {
+        let repo = released();
+        repo.write("knot", lines).commit("Free the reel (#1)");
+        on(&repo, "release-1.0", |repo| {
+            repo.write("knot", lines).git(&[
+                "commit",
+                "--author=Bo Lark <bo@example.invalid>",
+                "-m",
+                "Free the sail (#2)",
+            ]);
+        });
+        assert_eq!(repo.show("1")["backports"] != json!([]), is_linked);
+    }
+}
+
+#[test]
+fn a_stated_pick_of_a_side_commit_or_of_a_part_does_not_ship_the_pull() {
+    let repo = released();
+    repo.merge(
+        "Merge pull request #1 from quill/sails\n\nAdd sails",
+        |repo| {
+            repo.write("sail", "cloth\n".repeat(50)).commit("Add sails");
+            repo.write("knot", "tidy\n").commit("Tidy up on the way");
+        },
+    );
+    repo.write("reel", FIX).commit("Mend the reel (#2)");
+    on(&repo, "release-1.0", |repo| {
+        repo.git(&["cherry-pick", "-x", "main^^2"]);
+        repo.write("reel", "tight\n")
+            .commit("Ease the reel (#3)\n\nA partial backport of #2.");
+        release(repo, "v1.0.1");
+    });
+    for number in ["1", "2"] {
+        assert_eq!(repo.show(number)["shipped_in"], json!([]));
+        assert!(table(&repo, number)[1].ends_with("only in part"));
+    }
+}
+
+#[test]
+fn the_revert_of_a_backport_is_not_the_originals() {
+    let repo = released();
+    repo.write("knot", FIX).commit("Tighten knots (#1)");
+    release(&repo, "v1.1.0");
+    on(&repo, "release-1.0", |repo| {
+        repo.commit("Pick (#2)\n\nBackport of #1");
+        repo.commit("Undo (#3)\n\nReverts #2");
+    });
+    assert_eq!(
+        verdict(&repo, "1"),
+        "shipped in v1.1.0 · backported to #2 (reverted) · no revert found"
+    );
+}
+
+#[test]
+fn a_forward_merge_that_keeps_our_files_carries_nothing() {
+    let repo = released();
+    repo.commit("Add tails");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("knot", FIX).commit("Pin the old twine (#1)");
+        release(repo, "v1.0.1");
+    });
+    repo.git(&["merge", "-s", "ours", "--no-edit", "release-1.0"]);
+    release(&repo, "v1.1.0");
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.1"]));
+    assert_eq!(table(&repo, "1")[0], "main missing");
+}
+
+#[test]
+fn a_line_that_merges_the_default_branch_again_releases_for_it() {
+    let repo = released();
+    repo.git(&["branch", "release-1.1"]);
+    on(&repo, "release-1.1", |repo| release(repo, "v1.1.0-rc.1"));
+    repo.commit("Stop the leak (#1)");
+    on(&repo, "release-1.1", |repo| {
+        repo.git(&["merge", "--no-edit", "main"]);
+        release(repo, "v1.1.0");
+    });
+    assert_eq!(
+        table(&repo, "1")[..2],
+        ["main #1 v1.1.0", "release-1.1 #1 v1.1.0"]
+    );
+}
+
+#[test]
+fn a_pull_that_is_tagged_before_its_merge_ships_in_that_tag() {
+    let repo = Repo::new();
+    repo.merge(
+        "Merge pull request #1 from quill/cut\n\nCut a release",
+        |repo| release(repo, "v1.0.0"),
+    );
+    release(&repo, "v1.0.1");
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.0"]));
+}
+
+#[test]
+fn reverts_by_patch_take_several_targets_and_add_up() {
+    let repo = Repo::new();
+    let set = |repo: &Repo, file, text: &str, title| _ = repo.write(file, text).commit(title);
+    ["a", "b", "c"]
+        .into_iter()
+        .for_each(|file| set(&repo, file, "", "Add a part"));
+    repo.merge(
+        "Merge pull request #1 from quill/both\n\nTighten both",
+        |repo| {
+            set(repo, "a", FIX, "One");
+            set(repo, "b", FIX, "Two");
+        },
+    );
+    set(&repo, "c", FIX, "Tighten the third (#2)");
+    repo.merge(
+        "Merge pull request #3 from quill/back\n\nUndo Monday",
+        |repo| {
+            set(repo, "a", "", "First");
+            set(repo, "c", "", "Third");
+        },
+    );
+    assert_eq!(
+        [&repo.show("1")["status"], &repo.show("2")["status"]],
+        ["partly-reverted", "reverted"]
+    );
+    set(&repo, "b", "", "Undo the rest (#4)");
+    assert_eq!(repo.show("1")["status"], "reverted");
+}
+
+#[test]
+fn an_inverse_patch_is_looked_for_over_two_years() {
+    for (days, status) in [(725, "reverted"), (735, "landed")] {
+        let repo = Repo::new();
+        repo.write("knot", "").commit("Add knots");
+        repo.write("knot", FIX).commit("Tighten knots (#1)");
+        repo.wait_days(days);
+        repo.write("knot", "").commit("Undo that (#2)");
+        assert_eq!(repo.show("1")["status"], status);
+    }
+}
+
+#[test]
+fn a_batch_that_holds_a_change_and_its_revert_makes_no_circle() {
+    let repo = Repo::new();
+    let start = repo.write("knot", "").commit("Add knots");
+    let change = repo.write("knot", FIX).commit("Tighten knots");
+    let revert = repo.write("knot", "").commit("Undo that");
+    let message = "Merge #1 #2\n\n1: Tighten knots r=bo a=cy\n\n2: Undo that r=bo a=cy\n";
+    let batch = repo.git(&[
+        "commit-tree",
+        "-p",
+        &start,
+        "-p",
+        &change,
+        "-p",
+        &revert,
+        "-m",
+        message,
+        "HEAD^{tree}",
+    ]);
+    repo.git(&["reset", "--hard", &batch]);
+    assert_eq!(repo.numbers("is:pr"), json!([1, 2]));
+}
+
+#[test]
+fn restoring_what_was_reverted_lands_it_again() {
+    let repo = Repo::new();
+    repo.commit("Tighten knots (#1)");
+    repo.commit("Undo (#2)\n\nReverts #1");
+    repo.commit("Restore the changes from #1, with a test (#3)");
+    assert_eq!(repo.show("1")["status"], "re-landed");
+}
+
+#[test]
+fn the_end_of_a_shallow_clone_claims_no_news_fragment() {
+    let repo = Repo::new();
+    repo.write("changelog/40.bugfix.rst", "No leak.")
+        .commit("Stop the leak (#1)");
+    repo.commit("Mend the sail (#2)");
+    let url = format!("file://{}", repo.dir.display());
+    repo.git(&["clone", "-q", "--depth=1", &url, "../shallow"]);
+    assert_eq!(repo.at("../shallow").run(&["list", "40"]).code, Some(1));
+}
+
+#[test]
+fn a_module_that_is_tagged_between_releases_ships_in_both() {
+    let repo = Repo::new();
+    let tag = |names: &[&str]| names.iter().for_each(|name| _ = repo.git(&["tag", name]));
+    tag(&["v1.0.0", "exp/v0.1.0"]);
+    repo.write("exp/a.go", "1").commit("Mend it at once (#1)");
+    tag(&["exp/v0.1.1"]);
+    repo.write("exp/a.go", "2").commit("Mend it in time (#2)");
+    tag(&["v1.1.0", "exp/v0.2.0"]);
+    assert_eq!(
+        repo.show("1")["shipped_in"],
+        json!(["v1.1.0", "exp/v0.1.1"])
+    );
+    assert_eq!(repo.show("2")["shipped_in"], json!(["v1.1.0"]));
+}
+
+#[test]
+fn a_pull_on_another_branch_comes_before_its_picks() {
+    let repo = released();
+    repo.git(&["branch", "release-0.9"]);
+    for (branch, tag) in [("release-1.0", "v1.0.1"), ("release-0.9", "v0.9.1")] {
+        on(&repo, branch, |repo| {
+            repo.commit("Stop the leak (#1)");
+            release(repo, tag);
+        });
+    }
+    assert_eq!(repo.show("1")["first_release"], "v1.0.1");
+}
