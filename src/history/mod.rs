@@ -13,6 +13,7 @@ mod commit_ref;
 mod contents;
 mod entries;
 mod entry_ref;
+mod entry_releases;
 mod facts;
 mod graph;
 #[expect(clippy::module_inception, reason = "the type is named for the folder")]

@@ -7,7 +7,7 @@ use super::forward_merges::ReleaseCommits;
 use crate::commits::Flag;
 use crate::history::graph::{Graph, Position};
 use crate::history::synced::Joins;
-use crate::message::{FormatId, Role};
+use crate::message::Role;
 use crate::model::Platform;
 use crate::storage::{Maybe, Span};
 
