@@ -1,7 +1,7 @@
 //! The lines that one entry gives to the notes.
 
 use super::groups::Group;
-use super::routine::{is_bare_merge, is_dependency_bump};
+use super::routine::{is_bare_merge, is_dependency_bump, without_ci_marks};
 use super::statement::{Statement, marks_a_break};
 use crate::detail::Description;
 use crate::git::Objects;
@@ -139,7 +139,7 @@ fn lines_of<'a>(
         let asked = marks_a_break(title).then_some(Group::ActionRequired);
         let asked = asked.or(is_bump.then_some(Group::Dependencies));
         Line {
-            words: Words::Title(title.to_owned()),
+            words: Words::Title(without_ci_marks(title)),
             warnings: Vec::new(),
             originals: originals.to_vec(),
             authors,

@@ -15,6 +15,28 @@ const FILLERS: &[&str] = &[
     "of", "set", "skip", "the", "to", "up", "update",
 ];
 
+/// What people add to a title to keep the build server idle.
+const CI_MARKS: &[&str] = &[
+    "[ci skip]",
+    "[ci-skip]",
+    "[skip ci]",
+    "[skip-ci]",
+    "[no ci]",
+];
+
+/// Such a mark at either end is for the build server. In the middle, it is what the title is about.
+pub fn without_ci_marks(title: &str) -> String {
+    let lower = title.to_ascii_lowercase();
+    let at_start = CI_MARKS.iter().find(|&mark| lower.starts_with(mark));
+    let at_end = CI_MARKS.iter().find(|&mark| lower.ends_with(mark));
+    let [start, end] = [at_start, at_end].map(|mark| mark.map_or(0, |mark| mark.len()));
+    let words = title.get(start..title.len() - end).map(str::trim);
+    words
+        .filter(|it| !it.is_empty())
+        .unwrap_or(title)
+        .to_owned()
+}
+
 /// Whether its title names a version and says nothing else.
 pub fn is_release_commit(entry: EntryRef<'_>) -> bool {
     let is_in = |list: &[&str], word: &str| list.iter().any(|it| word.eq_ignore_ascii_case(it));
@@ -76,6 +98,16 @@ pub fn is_dependency_bump(entry: EntryRef<'_>) -> bool {
 mod tests {
     use super::*;
     use crate::history::sample::Sample;
+
+    #[test]
+    fn a_mark_for_the_build_server_is_dropped_at_either_end() {
+        for title in ["[ci skip]Tie knots", "Tie knots [Skip-CI]"] {
+            assert_eq!(without_ci_marks(title), "Tie knots");
+        }
+        for title in ["[skip ci]", "Obey [skip ci] in titles"] {
+            assert_eq!(without_ci_marks(title), title);
+        }
+    }
 
     #[test]
     fn a_release_commit_says_nothing_but_its_version() {
