@@ -11,7 +11,7 @@ use crate::history::{EntryRef, History, Tag};
 pub fn values<'a>(filter: &str, history: &'a History, branches: &'a [String]) -> Vec<&'a str> {
     let entries = || history.listed().map(|id| history.entry(id));
     let newest_tags = || {
-        Vec::from_iter(history.tags().map(Tag::name))
+        Vec::from_iter(history.tags().filter(|tag| !tag.is_alias()).map(Tag::name))
             .into_iter()
             .rev()
     };

@@ -325,6 +325,10 @@ impl<'a> Tag<'a> {
         *self.tags.roles.get(self.id.index())
     }
 
+    pub fn is_alias(self) -> bool {
+        self.role() == Role::Alias
+    }
+
     pub fn is_release(self) -> bool {
         self.role() == Role::Release
     }

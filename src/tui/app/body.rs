@@ -164,7 +164,13 @@ impl Body {
         self.scroll_to(0);
         let is_sought = self.found.is_some() || page.diff_needles().next().is_some();
         match self.hit_rows().first() {
-            Some(&row) if is_sought => self.reveal(row),
+            Some(&row) if is_sought => {
+                // A hit in the lower half would lack the lines after it.
+                if row > self.height / 2 {
+                    self.scroll = row.saturating_sub(LEAD);
+                }
+                self.reveal(row);
+            }
             _ if !page.commits.is_empty() => self.select_commit(self.commit),
             Some(&row) if row >= self.height && page.diff.is_none() => self.reveal(row),
             _ => {}
