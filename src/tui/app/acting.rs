@@ -27,7 +27,7 @@ impl App {
     fn is_selection_sure(&self) -> bool {
         let results = self.list.results.as_ref();
         let is_current =
-            results.is_some_and(|it| it.serial == self.search_serial && !it.history.is_loading());
+            results.is_some_and(|it| it.serial >= self.query_serial && !it.history.is_loading());
         // A slow search only adds hits below those that it has shown.
         self.is_settled() || (is_current && !self.list.hits().is_empty())
     }

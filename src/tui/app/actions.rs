@@ -235,7 +235,7 @@ impl App {
         self.search = SearchBox::new(&place.typed);
         self.list.visit(place.entry);
         self.body.restore_reference = Some(place.reference);
-        self.searched = None;
+        (self.searched, self.query_serial) = (None, self.search_serial + 1);
     }
 
     fn follow(&mut self) {

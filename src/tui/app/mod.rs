@@ -97,6 +97,8 @@ pub struct App {
     history: Option<Arc<History>>,
     epoch: u64,
     search_serial: u64,
+    /// The first search for what is typed now. Later ones only repeat it on newer history.
+    query_serial: u64,
     /// The text of the last search that was asked for; `None` when another is due.
     searched: Option<String>,
     /// The last page that was asked for.
@@ -137,6 +139,7 @@ impl App {
             history: None,
             epoch: 0,
             search_serial: 0,
+            query_serial: 0,
             searched: None,
             requested: None,
             back: Vec::new(),
@@ -186,6 +189,7 @@ impl App {
     }
 
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        let typed = self.search.text().to_owned();
         match event {
             Event::Terminal(event) => self.on_input(event),
             Event::Background(background) => {
@@ -227,6 +231,9 @@ impl App {
             | Event::Continued
             | Event::Terminated(_)
             | Event::Crashed => {}
+        }
+        if self.search.text() != typed {
+            self.query_serial = self.search_serial + 1;
         }
         self.refresh_offers();
         self.request_search();

@@ -28,3 +28,15 @@ fn a_command_is_in_the_help_and_its_letter_still_types() {
     assert!(ui.keys("Esc X").handed_over.is_empty());
     assert_eq!(ui.keys("Backspace Tab X").handed_over, ["cherry-pick"]);
 }
+
+#[test]
+fn a_command_runs_during_a_reload_but_not_on_the_hits_of_an_older_query() {
+    let history = Demonstration::new();
+    let mut ui = Driver::start(&history, 80, 24, "[[commands]]\nkey = 'F5'\nrun = ['true']");
+    // The searches that these two updates ask for are never answered.
+    ui.app.update(Event::Loaded(Arc::clone(&history.loaded)));
+    assert_eq!(ui.keys("F5").handed_over, ["true"]);
+    ui.app
+        .update(Event::Terminal(super::Input::Paste("398".into())));
+    assert!(ui.keys("F5").shows("Still loading"));
+}
