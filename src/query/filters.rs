@@ -4,8 +4,8 @@ use anyhow::Result;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
-use super::parse::{Filter, Property};
 use super::selected::Selected;
+use super::terms::{Filter, Property};
 use super::{presence, releases, synced};
 use crate::commits::{Flag, PersonId};
 use crate::history::{EntryRef, History, Kind};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::forms::Forms;
 use super::loose::Loose;
-use super::parse::{Query, Test};
+use super::terms::{Query, Test};
 use super::words::text_of;
 use crate::text;
 

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail};
 
-use super::parse::{Filter, Query, Test};
 use super::place::Place;
 use super::selected::Selected;
+use super::terms::{Filter, Query, Test};
 use crate::git::{Fetch, Range, RangeError, Repo};
 use crate::history::History;
 use crate::model::ObjectId;

@@ -23,6 +23,7 @@ mod selected;
 mod slow;
 mod subject;
 mod synced;
+mod terms;
 mod values;
 mod words;
 
@@ -30,12 +31,12 @@ pub use highlight::Highlighter;
 pub use hit::{Hit, Match};
 pub use near::NearMisses;
 pub use numbers::space_of;
-#[cfg(test)]
-pub use parse::PROPERTIES;
-pub use parse::Query;
 pub use scan::{Control, Progress};
 #[cfg(any(test, fuzzing))]
 pub use search::{Among, Context, search};
 pub use searcher::{Answer, Searcher, Within};
 pub use subject::Subject;
+#[cfg(test)]
+pub use terms::PROPERTIES;
+pub use terms::Query;
 pub use values::values;

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::hit::{Hit, Match};
 use super::numbers;
-use super::parse::{Query, Term, Test};
 use super::search::{Context, search};
+use super::terms::{Query, Term, Test};
 use super::words::{Sighting, Word};
 use crate::history::History;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::hit::Match;
-use super::parse::{Number, Spelling, Test};
+use super::terms::{Number, Spelling, Test};
 use crate::commits::RowId;
 use crate::history::{CitationTarget, EntryId, History};
 use crate::message::{Cited, Form};

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::parse::{Filter, Query};
+use super::terms::{Filter, Query};
 use crate::git::Repo;
 use crate::history::{EntryRef, History, Series, Story, Tag};
 use crate::text;

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::hit::{Hit, Match};
 use super::numbers::{self, Matches};
-use super::parse::{Filter, Query, Test};
 use super::selected::Selected;
+use super::terms::{Filter, Query, Test};
 use super::{filters, words};
 use crate::commits::Flag;
 use crate::history::{EntryId, History};

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::hit::Hit;
 use super::near::{NearMisses, near_misses};
-use super::parse::{Filter, Query, Term};
 use super::scan::Control;
 use super::search::{Among, Context, Ranked, search};
 use super::selected::Selected;
 use super::slow::SlowFilters;
+use super::terms::{Filter, Query, Term};
 use super::{follow, located, paths};
 use crate::git::Repo;
 use crate::history::{EntryId, History};

@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
-use super::parse::{Query, Slow};
 use super::presence::{self, Target};
 use super::scan::{Control, Judge, Verdict, scan};
+use super::terms::{Query, Slow};
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
 use crate::history::{EntryId, EntryRef, History};
 use crate::text;

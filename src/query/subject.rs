@@ -3,9 +3,9 @@
 use anyhow::{Context as _, Result, bail};
 
 use super::hit::{Hit, Match};
-use super::parse::Query;
 use super::place::file_and_line;
 use super::search::{Among, Context, search};
+use super::terms::Query;
 use crate::git::{Fetch, Named, Repo};
 use crate::history::History;
 use crate::model::ObjectId;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::parse::PROPERTIES;
+use super::terms::PROPERTIES;
 use crate::history::{EntryRef, History, Tag};
 
 /// The likeliest come first. Empty for a filter that takes any text, and for a word that is no filter.

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::hit::Match;
 use super::loose::{Loose, is_word_end, is_word_start};
 use super::needle::{Needle, Wording};
-use super::parse::{Spelling, Test};
+use super::terms::{Spelling, Test};
 use crate::commits::{PersonId, Row};
 use crate::history::{EntryRef, History};
 use crate::model::Platform;

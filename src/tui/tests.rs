@@ -1,7 +1,5 @@
-//! The UI on the demo history, with its workers' jobs done in line so that every run is the same.
+//! The UI on the demo history.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
 use crossterm::event::{
@@ -9,195 +7,28 @@ use crossterm::event::{
     MouseEventKind,
 };
 use proptest::prelude::*;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
-use super::app::App;
-use super::events::{Effect, Event};
+use super::Start;
+use super::events::Event;
 use super::key::Key;
 use super::keys::Keymap;
-use super::workers::{Pages, Searches, colour};
-use super::{Start, view};
 use crate::config::Settings;
-use crate::demo::Demo;
-use crate::git::{Location, Repo};
-use crate::history::History;
-use crate::load::{self, CacheUse, Plan, Selection};
-use crate::render::{Background, Dates, Depth, Theme, words};
+use crate::load::{CacheUse, Plan, Selection};
+use crate::render::{Background, Depth, Theme};
 use crate::testing::CRASHING_QUERY;
 use crate::text;
+use driver::{Demonstration, Driver};
 
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
 #[path = "../../tests/cli/support/pty.rs"]
 mod pty;
 
-mod digging;
-
 mod acting;
+mod digging;
+mod driver;
 mod reading;
 mod release_lines;
 mod typing;
-
-struct Demonstration {
-    demo: Demo,
-    loaded: Arc<History>,
-}
-
-impl Demonstration {
-    fn new() -> Self {
-        let demo = Demo::create().unwrap();
-        let repo = Repo::open(Location::Exactly(demo.path().to_owned())).unwrap();
-        let loaded = load::run(
-            &repo,
-            &Plan::new(&repo, &Selection::default()).unwrap(),
-            &CacheUse::Off,
-            &mut |_| {},
-        )
-        .unwrap()
-        .history;
-        Self { demo, loaded }
-    }
-
-    fn repo(&self) -> Repo {
-        Repo::open(Location::Exactly(self.demo.path().to_owned())).unwrap()
-    }
-}
-
-struct Driver {
-    app: App,
-    size: Rect,
-    repo: Repo,
-    pages: Pages,
-    /// What went to the browser or the clipboard.
-    handed_over: Vec<String>,
-}
-
-impl Driver {
-    fn loading(history: &Demonstration, width: u16, height: u16, config: &str) -> Self {
-        let settings = Settings::parse(config, "config").unwrap();
-        let (size, dates) = (
-            Rect::new(0, 0, width, height),
-            Dates {
-                style: settings.date,
-                now: "2026-06-01T00:00Z".parse().unwrap(),
-            },
-        );
-        let app = App::new(
-            &settings,
-            Keymap::new(&settings).unwrap(),
-            Theme::new(None, Depth::None),
-            dates,
-            "",
-            size,
-        );
-        Self {
-            app,
-            size,
-            repo: history.repo(),
-            pages: Pages::new(history.repo(), dates),
-            handed_over: Vec::new(),
-        }
-    }
-
-    fn start(history: &Demonstration, width: u16, height: u16, config: &str) -> Self {
-        let mut driver = Self::loading(history, width, height, config);
-        driver.send(Event::Loaded(Arc::clone(&history.loaded)));
-        driver
-    }
-
-    fn send(&mut self, event: Event) -> &mut Self {
-        if let Event::Terminal(Input::Resize(width, height)) = event {
-            self.size = Rect::new(0, 0, width, height);
-        }
-        let events = RefCell::new(VecDeque::from([event]));
-        let send = |event| events.borrow_mut().push_back(event);
-        let next = || events.borrow_mut().pop_front();
-        while let Some(event) = next() {
-            for effect in self.app.update(event) {
-                match effect {
-                    Effect::Sync { first } => self.handed_over.push(format!("sync {first:?}")),
-                    Effect::StopSync => self.handed_over.push("stop".to_owned()),
-                    Effect::Search(request) => {
-                        Searches::new(Default::default(), None).serve(
-                            &self.repo,
-                            &request,
-                            &|| false,
-                            &send,
-                        );
-                    }
-                    Effect::Render(request) => self.pages.serve(request, &|| false, &send),
-                    Effect::Colour(request) => send(colour(&request, self.app.dates)),
-                    Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
-                    Effect::Launch(launch) => self.handed_over.push(launch.name().to_owned()),
-                    Effect::Pick(choice) => self
-                        .handed_over
-                        .push(words::name(choice.history.entry(choice.entry))),
-                    Effect::ShowOutput
-                    | Effect::Reload
-                    | Effect::RebuildCache
-                    | Effect::Suspend
-                    | Effect::Quit => {}
-                }
-            }
-        }
-        self
-    }
-
-    fn keys(&mut self, names: &str) -> &mut Self {
-        names.split(' ').for_each(|name| {
-            _ = self.send(Event::Terminal(Input::Key(
-                Key::parse(name).unwrap().event(),
-            )))
-        });
-        self
-    }
-
-    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
-        self.send(Event::Terminal(Input::Mouse(MouseEvent {
-            kind,
-            column,
-            row,
-            modifiers: KeyModifiers::NONE,
-        })))
-    }
-
-    fn buffer(&self) -> Buffer {
-        let mut buffer = Buffer::empty(self.size);
-        view::draw(&self.app, &mut buffer);
-        buffer
-    }
-
-    fn screen(&self) -> String {
-        let row = |cells: &[ratatui::buffer::Cell]| {
-            let mut line = String::new();
-            for (column, cell) in cells.iter().enumerate() {
-                line.push_str(if text::width(&line) <= column {
-                    cell.symbol()
-                } else {
-                    ""
-                });
-            }
-            line.trim_end().to_owned() + "\n"
-        };
-        self.buffer()
-            .content
-            .chunks(self.size.width.into())
-            .map(row)
-            .collect()
-    }
-
-    fn selected(&self) -> String {
-        words::name(
-            self.app
-                .list
-                .results
-                .as_ref()
-                .unwrap()
-                .history
-                .entry(self.app.list.selected_entry().unwrap()),
-        )
-    }
-}
 
 #[test]
 fn screens() {
