@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::selected::Selected;
 use super::terms::{Filter, Property};
-use super::{presence, releases, synced};
+use super::{fixes, presence, releases, synced};
 use crate::commits::{Flag, PersonId};
 use crate::history::{EntryRef, History, Kind};
 use crate::message::title::Layers;
@@ -34,7 +34,13 @@ pub fn compile<'a>(
         Filter::Is(property @ (Property::Fix | Property::HasNote)) => {
             let with_news = history.news_of_issues().flat_map(|(_, entries)| entries);
             let with_news: FxHashSet<_> = with_news.map(|&(id, _)| id).collect();
-            Box::new(move |entry| has_property(entry, *property) || with_news.contains(&entry.id()))
+            // Elsewhere, looking for fragments would compare the trees of every entry.
+            let reads_fragments = *property == Property::Fix && !with_news.is_empty();
+            Box::new(move |entry| {
+                has_property(entry, *property)
+                    || with_news.contains(&entry.id())
+                    || (reads_fragments && fixes::adds_fix_fragment(entry))
+            })
         }
         Filter::Is(property) => Box::new(|entry| has_property(entry, *property)),
     })
@@ -64,7 +70,9 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
     match property {
         Property::Pull => entry.kind() == Kind::Pull,
         Property::Direct => entry.kind() == Kind::Direct,
-        Property::Fix => claims(RefKind::Fixes) || claims(RefKind::MayFix),
+        Property::Fix => {
+            claims(RefKind::Fixes) || claims(RefKind::MayFix) || fixes::is_titled_or_labelled(entry)
+        }
         Property::Revert => {
             let is_titled_so = || {
                 entry.title_row().undoes_key().is_some() && Layers::of(entry.title()).depth % 2 == 1

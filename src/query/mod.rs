@@ -2,6 +2,7 @@
 
 mod dates;
 mod filters;
+mod fixes;
 mod follow;
 mod forms;
 mod highlight;

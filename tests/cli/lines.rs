@@ -271,6 +271,19 @@ fn an_inverse_patch_settles_a_revert_and_the_same_patch_lands_it_again() {
 }
 
 #[test]
+fn a_fix_needs_no_issue() {
+    let repo = Repo::new();
+    repo.commit("fix(reel): stop the leak (#1)");
+    repo.commit("docs: fix a typo (#2)");
+    assert_eq!(repo.numbers("is:fix"), json!([1]));
+    for (number, name) in [(3, "40.bugfix"), (4, "4.bugfix"), (5, "5.doc")] {
+        repo.write(&format!("changelog/{name}.rst"), format!("Knot {number}."))
+            .commit(&format!("Tie knot {number} (#{number})"));
+    }
+    assert_eq!(repo.numbers("is:fix"), json!([4, 3, 1]));
+}
+
+#[test]
 fn a_news_fragment_gives_the_issue_and_the_note() {
     let repo = Repo::new();
     repo.write("changelog/40.bugfix.rst", "Lines no longer leak.\r\n")
