@@ -1,16 +1,14 @@
 //! One of the user's own commands, and the arguments that it gets for an entry.
 
-use std::path::Path;
-
 use anyhow::{Result, bail, ensure};
 
+use super::shells;
 use crate::config::CommandChoice;
 use crate::output::Template;
 use crate::output::json::Record;
 
 /// Programs take an argument that starts with one of these for an option. vim and less run what follows a `+`.
 const OPTION_MARKS: [char; 2] = ['-', '+'];
-const SHELLS: [&str; 8] = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "nu"];
 /// Nobody's words can get into these fields, so a shell's script may hold them.
 const WORDLESS_FIELDS: [&str; 2] = ["commit", "number"];
 
@@ -38,7 +36,7 @@ impl UserCommand {
             );
             if let Some(field) = fields.iter().find(|it| !WORDLESS_FIELDS.contains(it)) {
                 ensure!(
-                    !is_script_next(before),
+                    !shells::is_script(before, typed),
                     r#"the shell would run what {{{field}}} says; pass it after the script: ["sh", "-c", 'echo "$1"', "sh", "{{{field}}}"]"#
                 );
             }
@@ -67,22 +65,6 @@ impl UserCommand {
         };
         self.arguments.iter().map(fill).collect()
     }
-}
-
-/// Whether the words end in a shell and its options, `-c` among them.
-fn is_script_next(words: &[String]) -> bool {
-    let is_shell = |word: &String| {
-        Path::new(word)
-            .file_stem()
-            .is_some_and(|it| SHELLS.iter().any(|shell| it == *shell))
-    };
-    let Some(shell) = words.iter().position(is_shell) else {
-        return false;
-    };
-    let mut options = words[shell + 1..]
-        .iter()
-        .skip_while(|it| !(it.starts_with('-') && it.contains('c')));
-    options.next().is_some() && options.all(|it| it.starts_with('-'))
 }
 
 #[cfg(test)]

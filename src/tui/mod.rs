@@ -10,6 +10,7 @@ mod launcher;
 mod layout;
 mod listen;
 mod needle;
+mod shells;
 mod terminal;
 #[cfg(test)]
 mod tests;
