@@ -85,7 +85,8 @@ impl Later {
             if survivors.files().next().is_none() {
                 break;
             }
-            let rewrite = rewrite_by(history, next, &ignored);
+            let rewrite =
+                rewrite_by(history, next, tree, &ignored, &mut survivors).map_err(explain)?;
             let losses = survivors.step(tree, next.tree(), rewrite);
             for (path, lines) in losses.map_err(explain)? {
                 later.charge(next.entries().next().unwrap_or(entry.id()), &path, lines);
@@ -123,20 +124,41 @@ impl Later {
     }
 }
 
-/// A merge is passed over only if blame would ignore all that it brought in.
-fn rewrite_by(history: &History, commit: CommitRef<'_>, ignored: &FxHashSet<ObjectId>) -> Rewrite {
+/// A merge is passed over only if blame would ignore all that it did to the followed files.
+fn rewrite_by(
+    history: &History,
+    commit: CommitRef<'_>,
+    old_tree: ObjectId,
+    ignored: &FxHashSet<ObjectId>,
+    survivors: &mut Survivors<'_>,
+) -> Result<Rewrite, ContentError> {
     if ignored.is_empty() {
-        return Rewrite::EndsIt;
+        return Ok(Rewrite::EndsIt);
     }
-    let is_ignored = |commit: CommitRef<'_>| ignored.contains(&commit.id());
+    let is_ignored = |commit: &CommitRef<'_>| ignored.contains(&commit.id());
+    if is_ignored(&commit) {
+        return Ok(Rewrite::KeepsIt);
+    }
     let merged = commit.own_entry().filter(|_| commit.is_merge());
     let merged = merged
         .into_iter()
         .flat_map(|id| history.entry(id).brought_in());
-    let mut work = merged.filter(|commit| !commit.is_merge()).peekable();
-    if is_ignored(commit) || (work.peek().is_some() && work.all(is_ignored)) {
-        Rewrite::KeepsIt
-    } else {
-        Rewrite::EndsIt
+    let work: Vec<_> = merged.filter(|commit| !commit.is_merge()).collect();
+    if !work.iter().any(is_ignored) {
+        return Ok(Rewrite::EndsIt);
     }
+    let paths = survivors.changed_paths(old_tree, commit.tree())?;
+    let mut rewrite = Rewrite::EndsIt;
+    for step in work {
+        let touches = match step.first_parent() {
+            Some(parent) => survivors.any_differs(&paths, parent.tree(), step.tree())?,
+            None => true,
+        };
+        match (touches, is_ignored(&step)) {
+            (true, true) => rewrite = Rewrite::KeepsIt,
+            (true, false) => return Ok(Rewrite::EndsIt),
+            (false, _) => {}
+        }
+    }
+    Ok(rewrite)
 }

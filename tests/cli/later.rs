@@ -99,3 +99,19 @@ fn ignored_revisions_neither_take_the_blame_nor_end_a_line() {
         .run(&["show", "a.c:1"])
         .assert_refused("must be a full hash");
 }
+
+#[test]
+fn a_formatting_pr_may_change_other_files_too() {
+    for (second_file, kept) in [("notes.txt", 1), ("a.c", 0)] {
+        let repo = Repo::new();
+        repo.git(&["config", "blame.ignoreRevsFile", ".ignored"]);
+        repo.write("a.c", "tie(knot,reel);\n").commit("Tie (#1)");
+        repo.merge("Merge pull request #2 from quill/a\n\nFormat", |repo| {
+            let formatting = repo.write("a.c", "tie(knot, reel);\n").commit("Work");
+            repo.write(".ignored", formatting + "\n")
+                .write(second_file, "untie();\n")
+                .commit("Ignore it");
+        });
+        assert_eq!(later(&repo, &["1"])["kept"], kept, "{second_file}");
+    }
+}

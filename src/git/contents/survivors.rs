@@ -92,6 +92,33 @@ impl<'a> Survivors<'a> {
         Ok(losses)
     }
 
+    /// The followed files that differ between two trees, under their old and new names.
+    pub fn changed_paths(
+        &mut self,
+        old_tree: ObjectId,
+        new_tree: ObjectId,
+    ) -> Result<Vec<String>, ContentError> {
+        let changes = self.changes(old_tree, new_tree)?.into_iter();
+        let followed = changes.filter(|(old_path, _)| self.lines.contains_key(old_path));
+        let mut paths: Vec<_> = followed.flat_map(|(old, file)| [old, file.path]).collect();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    pub fn any_differs(
+        &mut self,
+        paths: &[String],
+        old_tree: ObjectId,
+        new_tree: ObjectId,
+    ) -> Result<bool, ContentError> {
+        for path in paths {
+            if self.reader.entry_at(old_tree, path)? != self.reader.entry_at(new_tree, path)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The changes to the followed files, each with its old path.
     fn changes(
         &mut self,
