@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::place::Place;
+use super::place::{Place, is_one_ended};
 use super::selected::Selected;
 use super::terms::{Filter, Query, Test};
 use crate::git::{Fetch, Range, RangeError, Repo};
@@ -23,6 +23,11 @@ pub fn recognise(repo: &Repo, history: &History, query: &mut Query) -> Result<()
             Some(Place::Range(typed)) => match repo.resolve_range(&typed) {
                 Ok(range) => Filter::Range { typed, range },
                 Err(RangeError::Unreadable(error)) => return Err(error),
+                Err(error @ RangeError::ThreeDots)
+                    if named_ends(&typed).all(|end| repo.commit_named(end).is_ok()) =>
+                {
+                    return Err(error.into());
+                }
                 Err(_) => continue,
             },
             Some(Place::Line { path, .. }) if !repo.has_file(&path, revision(history)) => continue,
@@ -31,6 +36,26 @@ pub fn recognise(repo: &Repo, history: &History, query: &mut Query) -> Result<()
         term.test = Test::Filter(filter);
     }
     Ok(())
+}
+
+fn named_ends(typed: &str) -> impl Iterator<Item = &str> {
+    let ends = typed.split_once("...").or(typed.split_once(".."));
+    let (from, to) = ends.unwrap_or((typed, ""));
+    [from, to].into_iter().filter(|end| !end.is_empty())
+}
+
+/// What is wrong with a term that was searched as text, though it seems meant as a range.
+pub fn mistyped_range(repo: &Repo, query: &Query) -> Option<String> {
+    let mut wanted = query.terms.iter().filter(|term| !term.excluded);
+    wanted.find_map(|term| {
+        let (Test::Word(_), Some(Place::Range(typed))) = (&term.test, &term.place) else {
+            return None;
+        };
+        let is_meant =
+            is_one_ended(typed) || named_ends(typed).any(|end| repo.commit_named(end).is_ok());
+        let error = is_meant.then(|| repo.resolve_range(typed).err())??;
+        Some(format!("{typed} was searched as text: {error}"))
+    })
 }
 
 pub fn in_range(history: &History, typed: &str, range: &Range) -> Result<Selected> {

@@ -17,9 +17,16 @@ impl Place {
             let path = path.replace('"', "");
             return Some(Self::Line { path, line });
         }
-        (token.contains("..") && !token.contains("...") && token != "..")
-            .then(|| Self::Range(token.to_owned()))
+        let has_dots = token.contains("..") && !token.trim_matches('.').is_empty();
+        (has_dots || is_one_ended(token)).then(|| Self::Range(token.to_owned()))
     }
+}
+
+/// `A^!` and `A^-N`.
+pub fn is_one_ended(token: &str) -> bool {
+    let unnumbered = token.trim_end_matches(|c: char| c.is_ascii_digit());
+    let revision = token.strip_suffix("^!").or(unnumbered.strip_suffix("^-"));
+    revision.is_some_and(|revision| !revision.is_empty())
 }
 
 /// `FILE:LINE`, to which compilers and grep add a column or a closing colon.

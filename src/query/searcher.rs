@@ -176,6 +176,9 @@ impl Searcher {
             let doubt = slow.narrow(repo, history, query, &mut hits, control)?;
             warning = doubt.or(warning);
         }
+        if hits.is_empty() {
+            warning = located::mistyped_range(repo, query).or(warning);
+        }
         let limit = control.limit.unwrap_or(usize::MAX);
         hits.truncate(limit);
         if let Some(near) = &mut near_misses {

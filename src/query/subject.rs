@@ -3,10 +3,10 @@
 use anyhow::{Context as _, Result, bail};
 
 use super::hit::{Hit, Match};
-use super::place::file_and_line;
+use super::place::{Place, file_and_line};
 use super::search::{Among, Context, search};
 use super::terms::Query;
-use crate::git::{Fetch, Named, Repo};
+use crate::git::{Fetch, Named, RangeError, Repo};
 use crate::history::History;
 use crate::model::ObjectId;
 use crate::{message, text};
@@ -51,6 +51,17 @@ impl Subject {
             )?));
         }
         let revision = message::cited_in_url(typed).map_or(typed, |cited| cited.name);
+        let revision = revision.strip_suffix("^!").unwrap_or(revision);
+        // `:/text` finds a commit by its message, which may have dots.
+        if matches!(Place::of(revision), Some(Place::Range(_)))
+            && !revision.contains([':', '{'])
+            && matches!(
+                repo.resolve_range(revision),
+                Ok(_) | Err(RangeError::ThreeDots)
+            )
+        {
+            bail!("'{typed}' is a range, and show takes one entry; use list A..B");
+        }
         match repo.named(revision)? {
             Named::Commit(commit) => Ok(Self::Commit(commit)),
             Named::Ambiguous(_) => Ok(Self::Commit(repo.commit_named(revision)?)),

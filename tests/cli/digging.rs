@@ -147,6 +147,30 @@ fn a_range_may_end_on_another_branch() {
 }
 
 #[test]
+fn gits_other_ranges_work_or_are_explained() {
+    let repo = moved_file();
+    for range in ["v1.1.0^!", "v1.1.0^-", "v1.1.0^-1"] {
+        assert_eq!(repo.numbers(range), json!([3]), "{range}");
+    }
+    assert_eq!(repo.show("v1.1.0^!")["number"], 3);
+    repo.run(&["list", "v1.0.0...v1.1.0"])
+        .assert_refused("a range takes two dots");
+    for range in ["v1.0.0..v1.1.0", "v1.0.0...v1.1.0", "v1.1.0^-"] {
+        repo.run(&["show", range]).assert_refused("is a range");
+    }
+    for (query, is_hinted) in [
+        ("v1.0.0..v1.1.1", true),
+        ("v1.1.1^!", true),
+        ("wait...", false),
+        ("x..y", false),
+    ] {
+        let run = repo.run(&["list", query]);
+        let has_hint = run.err.contains("the nearest name is v1.1.0");
+        assert_eq!((run.code, has_hint), (Some(1), is_hinted), "{}", run.err);
+    }
+}
+
+#[test]
 fn a_line_leads_to_its_entry_and_what_names_nothing_is_text() {
     let repo = moved_file();
     repo.write("My Notes.txt", "one\n")
