@@ -2,7 +2,10 @@
 
 use std::ffi::OsString;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command};
+
+use crate::text;
 
 /// Puts a space before each such term. Clap then takes it as a value, and the query ignores the space.
 pub fn shield(
@@ -38,17 +41,39 @@ pub fn shield(
     arguments.into_iter().map(shielded).collect()
 }
 
+/// For `-word`, clap would name `-w` and advise `--`, after which it is a path.
+pub fn with_true_tip(mut error: clap::Error, arguments: &[OsString]) -> clap::Error {
+    let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg) else {
+        return error;
+    };
+    let mut words = arguments.iter().filter_map(|it| it.to_str());
+    if error.kind() == ErrorKind::UnknownArgument
+        && !option.starts_with("--")
+        && let Some(word) = words.find(|it| it.starts_with('-') && it.starts_with(option))
+    {
+        let word = text::clean_line(word);
+        let tip = format!("to exclude a word, quote it with a space before it: ' {word}'");
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
+        error.insert(ContextKind::InvalidArg, ContextValue::String(word));
+    }
+    error
+}
+
 fn spellings(option: &Arg) -> impl Iterator<Item = String> + use<> {
     let long = option.get_long().map(|name| format!("--{name}"));
     long.into_iter()
         .chain(option.get_short().map(|letter| format!("-{letter}")))
 }
 
-/// `-Cc:/work` is the option `-C` with its value.
+/// `-Cc:/work` and `-n:5` are options with their values.
 fn is_excluded_filter(word: &str) -> bool {
     let name = word.strip_prefix('-').and_then(|term| term.split_once(':'));
     name.is_some_and(|(name, _)| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic() && c != 'C')
+        name.len() > 1
+            && name.starts_with(|c: char| c.is_ascii_alphabetic() && c != 'C')
             && name.chars().all(|c| c.is_ascii_alphabetic() || c == '-')
     })
 }

@@ -29,7 +29,9 @@ use session::Session;
 
 pub fn run() -> ExitCode {
     let arguments = excluded_terms::shield(Arguments::command, std::env::args_os());
-    match dispatch(Arguments::parse_from(arguments)) {
+    let parsed = Arguments::try_parse_from(&arguments)
+        .unwrap_or_else(|error| excluded_terms::with_true_tip(error, &arguments).exit());
+    match dispatch(parsed) {
         Ok(Outcome::Found) => ExitCode::SUCCESS,
         Ok(Outcome::NoMatch) => ExitCode::from(1),
         Ok(Outcome::NothingPicked) => ExitCode::from(130),

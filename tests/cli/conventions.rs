@@ -190,3 +190,19 @@ mod on_a_terminal {
         });
     }
 }
+
+#[test]
+fn what_looks_like_an_option_is_refused_with_a_tip_that_works() {
+    let repo = three_pulls();
+    assert_eq!(repo.run(&["list", "-n:5"]).code, Some(2));
+    let run = repo.run(&["list", "add", "-guide"]);
+    assert!(
+        run.code == Some(2) && run.err.contains("' -guide'") && !run.err.contains("-- -g"),
+        "{}",
+        run.err
+    );
+    assert_eq!(
+        repo.column("number", &["list", "is:pr", " -guide"]),
+        json!([3, 1])
+    );
+}
