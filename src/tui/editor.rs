@@ -84,12 +84,18 @@ fn read_small(file: &Path) -> Result<String> {
 /// Later changes may have moved the line, so the nearest one with its text is taken.
 fn line_today(contents: &str, spot: &Spot) -> usize {
     let then = spot.number as usize;
-    let same = (1..)
-        .zip(contents.lines())
-        .filter(|(_, line)| line.trim() == spot.text.trim());
-    let nearest = same
-        .map(|(number, _)| number)
-        .min_by_key(|number| then.abs_diff(*number));
+    let places_of = |text: &str| -> Vec<usize> {
+        let lines = (1..).zip(contents.lines());
+        let same = lines.filter(|(_, line)| line.trim() == text.trim());
+        same.map(|(number, _)| number).collect()
+    };
+    // A removed line with several twins, such as `}`, can't be told to have moved to any of them.
+    let removed = spot.removed.as_deref().filter(|it| !it.trim().is_empty());
+    if let Some(&[only]) = removed.map(places_of).as_deref() {
+        return only;
+    }
+    let same = places_of(&spot.text).into_iter();
+    let nearest = same.min_by_key(|number| then.abs_diff(*number));
     nearest.unwrap_or(then)
 }
 
@@ -112,9 +118,24 @@ mod tests {
                     path: String::new(),
                     number: 4,
                     text: text.to_owned(),
+                    removed: None,
                 },
             )
         };
         assert_eq!([today("tie"), today("gone")], [5, 4]);
+    }
+
+    #[test]
+    fn a_removed_line_is_followed_only_to_its_one_twin() {
+        let today = |removed: &str| {
+            let spot = Spot {
+                path: String::new(),
+                number: 2,
+                text: "next".to_owned(),
+                removed: Some(removed.to_owned()),
+            };
+            line_today("}\nnext\n}\n\n  moved\n", &spot)
+        };
+        assert_eq!(["moved", "}", "", "gone"].map(today), [5, 2, 2, 2]);
     }
 }

@@ -27,6 +27,8 @@ pub struct Spot {
     pub path: String,
     pub number: u32,
     pub text: String,
+    /// The removed line that was asked for, which may only have moved.
+    pub removed: Option<String>,
 }
 
 /// Where a strip went in the document.
@@ -115,9 +117,13 @@ impl DiffDocument {
     }
 
     /// The line in a row, or the nearest that the changed file has. From a heading, that is the first change.
-    pub fn spot_at(&self, row: usize) -> Option<Spot> {
+    /// Side by side, the new side is meant unless only the old one is sought.
+    pub fn spot_at(&self, row: usize, is_sought: &dyn Fn(&str) -> bool) -> Option<Spot> {
         let origin = self.from(row).first()?;
         let (lines, mut at) = (self.lines(origin), origin.strip.lines().next_back()?);
+        let mut sides = origin.strip.lines().map(|at| &lines[at]);
+        let meant = sides.rfind(|it| is_sought(&it.text)).unwrap_or(&lines[at]);
+        let removed = (meant.kind == DiffLineKind::Removed).then(|| meant.text.clone());
         if lines[at].kind == DiffLineKind::Hunk {
             at += lines[at..]
                 .iter()
@@ -134,6 +140,7 @@ impl DiffDocument {
             path: self.diff.files[origin.file].path.clone(),
             number,
             text,
+            removed,
         })
     }
 

@@ -153,8 +153,8 @@ fn a_large_block_is_compared_line_by_line() {
 fn a_row_leads_to_its_line_in_the_file_and_in_another_layout() {
     let (unified, page, _) = laid_out(hunk(SAMPLE), DiffLayout::Unified, 60);
     let row = |text: &str| unified.rows_with(&page, &|line| line.contains(text))[0];
-    let numbers =
-        [0, row("{"), row("gone"), row("20")].map(|row| unified.spot_at(row).unwrap().number);
+    let numbers = [0, row("{"), row("gone"), row("20")]
+        .map(|row| unified.spot_at(row, &|_| false).unwrap().number);
     assert_eq!(numbers, [9, 8, 9, 10]);
     assert_eq!(
         unified.rows_with(&page, &|line| line.contains("10")),
@@ -188,4 +188,18 @@ proptest! {
         let shown: usize = page.iter().map(|row| row.text().matches('w').count()).sum();
         prop_assert_eq!(shown, signed.iter().map(count).sum::<usize>());
     }
+}
+
+#[test]
+fn a_removed_line_is_meant_where_it_stands_alone_or_is_sought() {
+    let removed = |layout, sought: &str| {
+        let (document, page, _) = laid_out(hunk(SAMPLE), layout, 60);
+        let row = document.rows_with(&page, &|line| line.contains("= 1"))[0];
+        let spot = document.spot_at(row, &|line| line.contains(sought));
+        spot.unwrap().removed
+    };
+    let old = Some("slack = 1;".to_owned());
+    assert_eq!(removed(DiffLayout::Unified, "absent"), old);
+    assert_eq!(removed(DiffLayout::SideBySide, "= 1"), old);
+    assert_eq!(removed(DiffLayout::SideBySide, "slack"), None);
 }

@@ -50,7 +50,9 @@ impl App {
     }
 
     pub(super) fn edit(&mut self) {
-        match self.body.diff().map(|diff| diff.spot_at(self.body.here())) {
+        let (found, row) = (self.body.found.as_ref(), self.body.here());
+        let is_sought = |line: &str| found.is_some_and(|found| found.needle.is_in(line));
+        match self.body.diff().map(|diff| diff.spot_at(row, &is_sought)) {
             Some(Some(spot)) => self.effects.push(Effect::Launch(Launch::Editor(spot))),
             Some(None) => self.explain("No line to edit here"),
             None => self.explain("No file to edit here: open the diff first"),
