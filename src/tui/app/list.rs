@@ -27,6 +27,8 @@ pub struct List {
     pub highlighter: Highlighter,
     pub selected: usize,
     anchor: Anchor,
+    /// Whether the top row is a followed reference that the query did not find.
+    has_visitor: bool,
     /// The first visible hit.
     offset: usize,
 }
@@ -34,6 +36,10 @@ pub struct List {
 impl List {
     pub fn hits(&self) -> &[Hit] {
         self.results.as_ref().map_or(&[], |results| &results.hits)
+    }
+
+    pub fn match_count(&self) -> usize {
+        self.hits().len() - usize::from(self.has_visitor)
     }
 
     pub fn selected_entry(&self) -> Option<EntryId> {
@@ -58,10 +64,11 @@ impl List {
         };
         let mut place =
             wanted.and_then(|wanted| results.hits.iter().position(|hit| hit.entry == wanted));
+        self.has_visitor = false;
         match (self.anchor, wanted, place) {
             (Anchor::Visiting(_), Some(entry), None) => {
                 results.hits.insert(0, Hit { entry, why: None });
-                place = Some(0);
+                (place, self.has_visitor) = (Some(0), true);
             }
             (_, _, None) if is_latest => self.anchor = Anchor::TopHit,
             _ => {}

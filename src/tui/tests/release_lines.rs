@@ -12,6 +12,12 @@ fn enter_follows_a_row_of_the_table() {
             .contains("▌release-2.3  #420  v2.3.2   backport")
     );
     assert_eq!(ui.keys("Enter").selected(), "#420");
+    let listed = demo.loaded.listed().len();
+    assert!(
+        ui.shows(&format!(" {listed} of {listed} ")),
+        "{}",
+        ui.screen()
+    );
 }
 
 #[test]

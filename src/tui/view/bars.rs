@@ -51,7 +51,7 @@ pub fn search(app: &App, area: Rect, buffer: &mut Buffer) {
         let hits = if results.are_near_misses() {
             0
         } else {
-            results.hits.len()
+            app.list.match_count()
         };
         summary.push(
             format!(
