@@ -11,7 +11,7 @@ use super::outcome::{Outcome, tell};
 use super::session::Session;
 use crate::history::EntryRef;
 use crate::load::{Plan, Selection};
-use crate::notes::{self, Include};
+use crate::notes::{self, Bounds, Include};
 use crate::output::{self, json::Record};
 use crate::query::Query;
 use crate::render;
@@ -19,6 +19,10 @@ use crate::render;
 pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
     let (repo, range, search) = (&session.repo, options.range.trim(), &options.search);
     let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
+    if session.options.rev.is_some() || session.options.all {
+        session
+            .warn("--rev and --all have no effect on notes; its tag or range says what it covers");
+    }
     let within = session.within(search)?;
     let history = session.load(&plan(session, range)?)?;
     let (query, answer) = session.search(&history, query, within, None)?;
@@ -32,11 +36,14 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         false => Include::Pulls,
     };
     let objects = repo.objects()?;
-    // Paths may well name a package's folder, which the main series doesn't cover.
-    let series =
-        notes::series_of(&history).filter(|it| !it.is_main() || query.pathspecs.is_empty());
+    let lists = query.pathspecs.iter().map(|typed| repo.pathspecs(typed));
+    let paths = match query.pathspecs.is_empty() {
+        true => None,
+        false => Some((repo.contents()?, lists.collect::<Result<_>>()?)),
+    };
+    let bounds = Bounds::new(&history, paths);
     let notes = with_progress(&history, || {
-        notes::select(&objects, &history, series, is_wanted, include)
+        notes::select(&objects, &history, &bounds, is_wanted, include)
     });
     session.wrap_up_comparing();
     if history.scope().excluded.is_empty() && history.scope().release.is_some() {
@@ -45,7 +52,7 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         ));
     }
     let (range, count) = (&history.scope().name, notes.items.len());
-    let items = session.limited(notes.items);
+    let mut items = session.limited(notes.items);
     let left_out = render::notes::left_out(&notes.left_out, count - items.len(), range);
     if count == 0 {
         let why = left_out.as_deref().unwrap_or(match history.listed().len() {
@@ -68,7 +75,8 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
             session.warn("--contributors adds to the Markdown, and not to --json or --format");
         }
         let mut out = session.stdout();
-        for item in &items {
+        for item in &mut items {
+            item.description.notes = Some(output::notes::as_data(item));
             let record = Record {
                 entry: item.entry,
                 why: None,
@@ -78,8 +86,12 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
             session.write_record(&mut *out, &record)?;
         }
     } else {
+        let work = match items.len() < count {
+            true => items.iter().map(|item| item.entry).collect(),
+            false => notes.work,
+        };
         let people = match options.contributors {
-            true => notes::contributors(&objects, &repo.mailmap(), &history, &notes.work),
+            true => notes::contributors(&objects, &repo.mailmap(), &history, &work),
             false => Vec::new(),
         };
         let mut out = session.stdout();

@@ -8,7 +8,7 @@ use crate::forge::store::StoreError;
 use crate::git::Objects;
 use crate::history::{Citation, EntryKey, EntryRef};
 use crate::message::{self, Markup, Note, Pull, Role};
-use crate::model::Commit;
+use crate::model::{Commit, ObjectId};
 use crate::{limits, text};
 
 pub struct Description {
@@ -22,6 +22,16 @@ pub struct Description {
     pub note_is_fragment: bool,
     /// Why git's text stands where the forge's should.
     pub store_error: Option<StoreError>,
+    /// Its lines in the release notes. Only the `notes` command fills this in.
+    pub notes: Option<Vec<NoteLine>>,
+}
+
+#[derive(serde::Serialize)]
+pub struct NoteLine {
+    pub text: String,
+    /// The heading that it stands under.
+    pub group: &'static str,
+    pub warnings: Vec<String>,
 }
 
 fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> {
@@ -34,13 +44,13 @@ fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> 
 pub fn git_messages(
     objects: &Objects<'_>,
     entry: EntryRef<'_>,
-) -> impl Iterator<Item = (Commit, Pull)> {
+) -> impl Iterator<Item = (ObjectId, Commit, Pull)> {
     let merged = entry.merged().map(|commit| (commit.id(), 0));
     let own = (entry.key().commit, entry.key().place);
     [own].into_iter().chain(merged).filter_map(|(id, place)| {
         let commit = objects.commit(id)?;
         let pull = message::parse(&commit).into_iter().nth(place.into())?;
-        Some((commit, pull))
+        Some((id, commit, pull))
     })
 }
 
@@ -62,6 +72,7 @@ impl Description {
             raw,
             note_is_fragment: false,
             store_error,
+            notes: None,
         };
         if description.is_borrowed {
             description.borrow_messages(objects, entry);

@@ -6,5 +6,5 @@ mod later;
 mod synced;
 
 pub use changes::{diff, diff_of};
-pub use description::{Description, Quotes, git_messages};
+pub use description::{Description, NoteLine, Quotes, git_messages};
 pub use later::{Changer, Later, LaterError};

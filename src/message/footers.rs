@@ -34,16 +34,22 @@ pub fn after_breaking_token(line: &str) -> Option<&str> {
 
 /// The text of each `BREAKING CHANGE:` footer: its paragraph, and the next one after a colon.
 pub fn breaking(body: &str) -> Vec<String> {
+    let footers = breaking_by_change(body).into_iter();
+    footers.map(|(_, footer)| footer).collect()
+}
+
+/// Each footer, with the listed change whose message it is part of.
+pub fn breaking_by_change(body: &str) -> Vec<(Option<&str>, String)> {
     if !body.contains("BREAKING") {
         return Vec::new();
     }
-    let mut footers: Vec<String> = Vec::new();
-    let mut is_open = false;
+    let mut footers: Vec<(_, String)> = Vec::new();
+    let (mut is_open, mut change, mut previous) = (false, None, "");
     for line in own_lines(body) {
         if let Some(start) = after_breaking_token(line) {
-            footers.push(start.to_owned());
+            footers.push((change, start.to_owned()));
             is_open = true;
-        } else if is_open && let Some(footer) = footers.last_mut() {
+        } else if is_open && let Some((_, footer)) = footers.last_mut() {
             if line.trim().is_empty() {
                 is_open = footer.is_empty() || footer.ends_with(':');
             } else if ends_footer(line) {
@@ -52,8 +58,13 @@ pub fn breaking(body: &str) -> Vec<String> {
                 footer.extend([if footer.is_empty() { "" } else { "\n" }, line.trim()]);
             }
         }
+        if !is_open && (line.starts_with("* ") || listed_change(line).is_some()) {
+            // What follows a list of bare titles is about all of them.
+            change = listed_change(line).filter(|_| listed_change(previous).is_none());
+        }
+        previous = line;
     }
-    footers.retain(|footer| !footer.is_empty() && !says_none(footer));
+    footers.retain(|(_, footer)| !footer.is_empty() && !says_none(footer));
     footers
 }
 

@@ -65,6 +65,11 @@ impl Pull {
         footers::listed_changes(&self.body)
     }
 
+    /// The `BREAKING CHANGE:` footers, each with the listed change that it stands under.
+    pub fn breaking_by_change(&self) -> Vec<(Option<&str>, String)> {
+        footers::breaking_by_change(&self.body)
+    }
+
     /// Whether its own words say that it copies only a part of what it names.
     pub fn is_partial_backport(&self) -> bool {
         let says_so = |text: &str| {

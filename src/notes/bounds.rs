@@ -1,9 +1,45 @@
-//! What the two ends of a range mean for its notes.
+//! What the two ends of a range, and the paths, mean for its notes.
 
+use super::changesets::OtherPackages;
+use crate::git::{Contents, PathWatcher, Pathspecs, Sighting};
 use crate::history::{CommitRef, EntryRef, Family, History, Reach, Series};
 
-/// The series that the notes keep to: that of a release, or of the package whose tag bounds a range.
-pub fn series_of(history: &History) -> Option<Series<'_>> {
+/// The part of the repository that the notes keep to.
+pub struct Bounds<'a> {
+    /// That of a release, or of the package whose tag bounds a range.
+    pub(super) series: Option<Series<'a>>,
+    pub(super) other_packages: OtherPackages,
+    paths: Option<(Contents, Vec<Pathspecs>)>,
+}
+
+impl<'a> Bounds<'a> {
+    pub fn new(history: &'a History, paths: Option<(Contents, Vec<Pathspecs>)>) -> Self {
+        // Paths may well name a package's folder, which the main series doesn't cover.
+        let tagged = tagged_series(history).filter(|it| !it.is_main() || paths.is_none());
+        let is_release = history.scope().release.is_some();
+        let package = tagged.filter(|it| is_release || !it.name().is_empty());
+        let other_packages = package.map(|own| OtherPackages::beside(own, history));
+        Self {
+            series: tagged.filter(|it| is_release || !it.is_main()),
+            other_packages: other_packages.unwrap_or_default(),
+            paths,
+        }
+    }
+
+    /// Whether a commit changed the user's paths. It counts as such when that can't be told.
+    pub(super) fn cover(&self, commit: CommitRef<'_>) -> bool {
+        let Some((contents, lists)) = &self.paths else {
+            return true;
+        };
+        let before = commit.first_parent().map(CommitRef::tree);
+        lists.iter().any(|pathspecs| {
+            PathWatcher::new(contents, pathspecs).compare(before, commit.tree())
+                != Sighting::Unchanged
+        })
+    }
+}
+
+fn tagged_series(history: &History) -> Option<Series<'_>> {
     let scope = history.scope();
     let series = |name: &str| {
         let name = name.trim().trim_start_matches("refs/tags/");
@@ -13,9 +49,7 @@ pub fn series_of(history: &History) -> Option<Series<'_>> {
         return series(release);
     }
     let (start, end) = scope.name.split_once("..")?;
-    series(end)
-        .or_else(|| series(start))
-        .filter(|it| !it.is_main())
+    series(end).or_else(|| series(start))
 }
 
 /// The commits that a range starts after.

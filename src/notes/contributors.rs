@@ -87,7 +87,7 @@ fn people_of(objects: &Objects<'_>, work: &[EntryRef<'_>]) -> Vec<Person> {
             sources.push(entry);
         }
         for source in sources.into_iter().filter(|it| seen.insert(it.id())) {
-            for (commit, message) in detail::git_messages(objects, source) {
+            for (_, commit, message) in detail::git_messages(objects, source) {
                 people.extend((commit.parents.len() < 2).then_some(commit.author));
                 people.extend(message.co_authors());
             }

@@ -1,16 +1,20 @@
 //! The lines that one entry gives to the notes.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bounds::Bounds;
 use super::groups::Group;
+use super::reverts::lasting;
 use super::routine::{is_bare_merge, is_dependency_bump, without_ci_marks};
-use super::statement::{Statement, marks_a_break};
+use super::statement::{Demand, Part, Statement, marks_a_break};
 use crate::detail::Description;
 use crate::git::Objects;
-use crate::history::EntryRef;
+use crate::history::{CommitRef, EntryRef};
 use crate::message::Note;
 use crate::message::title::{announces_backport, conventional_type, without_backport_marks};
 
-/// One listed commit is only the squash's title in other words.
-const FEWEST_SQUASHED: usize = 2;
+/// A single commit is only the entry's title in other words.
+const FEWEST_PARTS: usize = 2;
 
 pub struct Item<'a> {
     pub entry: EntryRef<'a>,
@@ -19,6 +23,8 @@ pub struct Item<'a> {
     pub lines: Vec<Line<'a>>,
     /// Whether it has no lines because its note says "none".
     pub(super) is_declined: bool,
+    /// How many commits of a bare merge have no line, as they revert each other.
+    pub(super) cancelled_commits: usize,
 }
 
 pub enum Words {
@@ -27,8 +33,17 @@ pub enum Words {
     Note(String),
 }
 
+impl Words {
+    pub fn text(&self) -> &str {
+        let (Self::Title(text) | Self::Note(text)) = self;
+        text
+    }
+}
+
 pub struct Line<'a> {
     pub words: Words,
+    /// The commit of a bare merge that it stands for.
+    pub commit: Option<CommitRef<'a>>,
     /// What breaks, as Markdown.
     pub warnings: Vec<String>,
     /// What it is a backport of.
@@ -47,22 +62,38 @@ impl<'a> Item<'a> {
     /// `originals` are those that no other item stands for.
     pub(super) fn read(
         objects: &Objects<'_>,
+        bounds: &Bounds<'_>,
         entry: EntryRef<'a>,
         originals: &[EntryRef<'a>],
     ) -> Self {
         let mut description = Description::read(objects, entry);
-        let own = Statement::read(objects, entry, &description);
+        let others = &bounds.other_packages;
+        let own = Statement::read(objects, others, entry, &description);
+        let mut cancelled_commits = 0;
+        let is_bare = originals.is_empty() && own.note.text().is_none() && is_bare_merge(entry);
+        let commits = is_bare.then(|| {
+            let all: Vec<_> = entry
+                .merged()
+                .rev()
+                .filter(|it| !it.is_merge() && bounds.cover(*it))
+                .collect();
+            let kept = lasting(&all);
+            cancelled_commits = all.len() - kept.len();
+            kept
+        });
         let (mut lines, mut notes, mut is_declined) = (Vec::new(), Vec::new(), true);
         for originals in changes_in(entry, &own, originals) {
             let mut statement = own.clone();
             for &original in originals {
                 let description = Description::read(objects, original);
-                statement.inherit(&Statement::read(objects, original, &description));
+                statement.inherit(&Statement::read(objects, others, original, &description));
             }
-            if statement.note != Note::Declined || statement.group == Some(Group::ActionRequired) {
+            if statement.note != Note::Declined
+                || statement.in_all().group == Some(Group::ActionRequired)
+            {
                 is_declined = false;
                 notes.extend(statement.note.text().map(str::to_owned));
-                lines.extend(lines_of(entry, originals, statement));
+                lines.extend(lines_of(entry, originals, commits.as_deref(), &statement));
             }
         }
         if !notes.is_empty() {
@@ -70,12 +101,15 @@ impl<'a> Item<'a> {
                 text: notes.join("\n"),
                 action_required: lines.iter().any(|it| it.group == Group::ActionRequired),
             };
+        } else if description.note_is_fragment {
+            description.pull.release_note = Note::Absent;
         }
         Self {
             entry,
             description,
             lines,
             is_declined,
+            cancelled_commits,
         }
     }
 }
@@ -119,10 +153,23 @@ fn title_of<'a>(entry: EntryRef<'a>, originals: &[EntryRef<'a>]) -> &'a str {
     }
 }
 
+fn type_of(title: &str) -> Option<Group> {
+    conventional_type(title).and_then(|(word, _)| Group::of_type(word))
+}
+
+/// The types of the merged commits that users would care about.
+fn newsworthy_types(parts: &[Part]) -> Vec<Group> {
+    let merged = parts.iter().filter(|part| part.commit.is_some());
+    let types = merged.filter_map(|part| type_of(&part.title));
+    types.filter(|&it| it <= Group::Performance).collect()
+}
+
+/// `bare_commits` are those that stand for a bare merge.
 fn lines_of<'a>(
     entry: EntryRef<'a>,
     originals: &[EntryRef<'a>],
-    statement: Statement,
+    bare_commits: Option<&[CommitRef<'a>]>,
+    statement: &Statement,
 ) -> Vec<Line<'a>> {
     let sources = if originals.is_empty() {
         &[entry]
@@ -140,41 +187,79 @@ fn lines_of<'a>(
         let asked = asked.or(is_bump.then_some(Group::Dependencies));
         Line {
             words: Words::Title(without_ci_marks(title)),
+            commit: None,
             warnings: Vec::new(),
             originals: originals.to_vec(),
             authors,
             names_fixes: false,
             group: asked.or(labelled).unwrap_or(Group::Other),
-            typed: conventional_type(title).and_then(|(word, _)| Group::of_type(word)),
+            typed: type_of(title),
             is_settled: asked.is_some(),
         }
     };
 
     let title = title_of(entry, originals);
     let mut lines = vec![titled(title, authors.clone())];
+    let mut rest = statement.whole.clone();
     if !statement.fragments.is_empty() {
+        let urgent = Some(Group::ActionRequired);
+        let one_breaks = statement.fragments.iter().any(|it| it.1 == urgent);
         let line = |(note, group): &(String, Option<Group>)| {
             let mut line = titled(title, authors.clone());
+            // The break that the title or a label announces is that of the breaking fragment.
+            if one_breaks {
+                line.typed = line.typed.filter(|&it| it != Group::ActionRequired);
+                if line.group == Group::ActionRequired {
+                    (line.group, line.is_settled) = (Group::Other, false);
+                }
+            }
+            line.typed = type_of(note).or(line.typed);
             (line.words, line.names_fixes) = (Words::Note(note.clone()), true);
             group.iter().for_each(|&group| line.settle(group));
             line
         };
         lines = statement.fragments.iter().map(line).collect();
+        rest = statement.in_all();
     } else if let Some(note) = statement.note.text() {
         lines[0].words = Words::Note(note.to_owned());
-        if statement.squashed.iter().any(|title| marks_a_break(title)) {
-            lines[0].settle(Group::ActionRequired);
+        rest = statement.in_all();
+    } else if let Some(commits) = bare_commits {
+        let parts: FxHashMap<_, _> = statement.parts.iter().map(|it| (it.commit, it)).collect();
+        let line = |&commit: &CommitRef<'a>| {
+            let mut line = titled(commit.row()?.title(), vec![commit.author()]);
+            line.commit = Some(commit);
+            if let Some(part) = parts.get(&Some(commit.id())) {
+                line.obey(&part.demand);
+            }
+            Some(line)
+        };
+        lines = commits.iter().filter_map(line).collect();
+    } else if is_bump {
+        rest = statement.in_all();
+    } else {
+        if let (None, &[only]) = (lines[0].typed, &newsworthy_types(&statement.parts)[..]) {
+            lines[0].typed = Some(only);
         }
-    } else if originals.is_empty() && is_bare_merge(entry) {
-        let commits = entry.merged().rev().filter(|commit| !commit.is_merge());
-        let line = |title, author| titled(title, vec![author]);
-        let commits = commits.filter_map(|it| Some(line(it.row()?.title(), it.author())));
-        lines = commits.collect();
-    } else if !is_bump {
-        let are_several = statement.squashed.len() >= FEWEST_SQUASHED;
-        let others = statement.squashed.iter();
-        let others = others.filter(|it| *it != title && (are_several || marks_a_break(it)));
-        lines.extend(others.map(|other| titled(other, authors.clone())));
+        let are_several = statement.parts.len() >= FEWEST_PARTS;
+        let is_feature = [lines[0].typed, Some(lines[0].group)].contains(&Some(Group::Features));
+        let mut titles = FxHashSet::from_iter([title]);
+        let mut unlisted = Demand::default();
+        for part in &statement.parts {
+            let stands_out = match part.commit {
+                None => are_several || marks_a_break(&part.title),
+                Some(_) => {
+                    are_several && !is_feature && type_of(&part.title) == Some(Group::Features)
+                }
+            };
+            if stands_out && titles.insert(&part.title) {
+                let mut line = titled(&part.title, authors.clone());
+                line.obey(&part.demand);
+                lines.push(line);
+            } else {
+                unlisted.add(&part.demand);
+            }
+        }
+        lines[0].obey(&unlisted);
     }
 
     // What the entry says as a whole goes with the line that marks a break, or else with the first.
@@ -182,10 +267,7 @@ fn lines_of<'a>(
         .iter()
         .position(|it| it.group == Group::ActionRequired);
     if let Some(line) = lines.get_mut(breaking.unwrap_or(0)) {
-        line.warnings = statement.warnings;
-        if let Some(group) = statement.group {
-            line.settle(group);
-        }
+        line.obey(&rest);
     }
     if let Some(first) = lines.first_mut() {
         first.names_fixes = true;
@@ -194,6 +276,13 @@ fn lines_of<'a>(
 }
 
 impl Line<'_> {
+    fn obey(&mut self, demand: &Demand) {
+        self.warnings.extend_from_slice(&demand.warnings);
+        let mut seen = FxHashSet::default();
+        self.warnings.retain(|text| seen.insert(text.clone()));
+        demand.group.iter().for_each(|&group| self.settle(group));
+    }
+
     /// Only a more urgent group takes a line out of one that it was already settled in.
     fn settle(&mut self, group: Group) {
         if !self.is_settled || (group <= Group::Security && group < self.group) {

@@ -37,8 +37,12 @@ impl LeftOut {
     ) {
         let before = items.len();
         items.retain(|item| !is_out(item));
-        if items.len() < before {
-            *self.0.entry(reason).or_default() += before - items.len();
+        self.add(reason, before - items.len());
+    }
+
+    pub(super) fn add(&mut self, reason: Reason, count: usize) {
+        if count > 0 {
+            *self.0.entry(reason).or_default() += count;
         }
     }
 

@@ -1,6 +1,7 @@
 //! Which entries of a range belong in its release notes, with what words, and in which group.
 
 mod bounds;
+mod changesets;
 mod contributors;
 mod groups;
 mod item;
@@ -11,7 +12,7 @@ mod routine;
 mod select;
 mod statement;
 
-pub use bounds::series_of;
+pub use bounds::Bounds;
 pub use contributors::{Contributor, contributors};
 pub use groups::Group;
 pub use item::{Item, Line, Words};

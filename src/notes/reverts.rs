@@ -1,9 +1,9 @@
 //! Finds the changes that came and went within a range.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::Group;
-use crate::history::{EntryId, EntryRef, Extent};
+use crate::history::{CommitRef, EntryId, EntryRef, Extent};
 use crate::message::title::conventional_type;
 use crate::model::{RefKind, Source};
 
@@ -31,6 +31,21 @@ pub fn cancelled<'a>(
         cancelled.extend(undone);
     }
     cancelled
+}
+
+/// The commits of one merge, newest first, without those that it both makes and reverts.
+pub fn lasting<'a>(newest_first: &[CommitRef<'a>]) -> Vec<CommitRef<'a>> {
+    let mut pending: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    let mut kept: Vec<_> = newest_first.iter().copied().map(Some).collect();
+    for (at, commit) in newest_first.iter().enumerate() {
+        let Some(row) = commit.row() else { continue };
+        if let Some(revert) = pending.get_mut(&row.title_key()).and_then(Vec::pop) {
+            (kept[at], kept[revert]) = (None, None);
+        } else if let Some(undone) = row.undoes_key() {
+            pending.entry(undone).or_default().push(at);
+        }
+    }
+    kept.into_iter().flatten().collect()
 }
 
 /// False for a larger PR in which one commit happens to be a revert, and for a fix that reverts on its way.

@@ -11,9 +11,18 @@ const RELEASE_WORDS: &[&str] = &[
 /// The other words of such titles, as in "chore: bump version to 1.2.0".
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
-    "a", "build", "bump", "candidate", "chore", "ci", "cut", "development", "for", "main", "master", "next",
+    "a", "build", "bump", "candidate", "change", "chore", "ci", "cut", "development", "for", "main", "master", "next",
     "of", "set", "skip", "the", "to", "up", "update",
 ];
+
+/// The titles that release tools write without a version, apart from a leading `chore`.
+#[rustfmt::skip]
+const UNNUMBERED_RELEASES: &[&str] = &[
+    "release", "release publish", "prepare release", "prepare for release", "bump version", "version bump",
+    "version packages",
+];
+/// How the version of a branch ends between two releases.
+const BETWEEN_RELEASES: &[&str] = &["dev", "snapshot"];
 
 /// What people add to a title to keep the build server idle.
 const CI_MARKS: &[&str] = &[
@@ -37,10 +46,11 @@ pub fn without_ci_marks(title: &str) -> String {
         .to_owned()
 }
 
-/// Whether its title names a version and says nothing else.
+/// Whether its title announces a release or its version, and says nothing else.
 pub fn is_release_commit(entry: EntryRef<'_>) -> bool {
     let is_in = |list: &[&str], word: &str| list.iter().any(|it| word.eq_ignore_ascii_case(it));
-    let words = entry.title().split([' ', ':', ',', '(', ')', '[', ']']);
+    let title = without_ci_marks(entry.title());
+    let words = title.split([' ', ':', ',', '(', ')', '[', ']']);
     let (versions, words): (Vec<_>, Vec<_>) = words
         .filter(|word| !word.is_empty())
         .partition(|word| version_in(word).is_some());
@@ -51,13 +61,43 @@ pub fn is_release_commit(entry: EntryRef<'_>) -> bool {
         let tagged = entry.first_tag().and_then(|tag| version_in(tag.name()));
         tagged.is_some() && versions.iter().any(|word| version_in(word) == tagged)
     };
+    // "Update to version 1.22" may be about a compiler.
+    let is_about_ours = words.iter().any(|word| {
+        is_in(&["next", "development"], word)
+            || (is_in(RELEASE_WORDS, word) && !is_in(&["version", "versions"], word))
+    }) || versions.iter().any(|word| is_between_releases(word));
     match others.count() {
-        _ if versions.is_empty() => false,
-        0 => says_release || is_tagged_so(),
+        _ if versions.is_empty() => is_unnumbered_release(&words),
+        0 => (says_release && is_about_ours) || is_tagged_so(),
         // The other word is the project's name, unless it is "Update Go version to 1.24".
         1 => says_release && is_tagged_so(),
         _ => false,
     }
+}
+
+fn is_between_releases(version: &str) -> bool {
+    let version = version.to_ascii_lowercase();
+    let version = version.trim_end_matches(|c: char| !c.is_alphabetic());
+    BETWEEN_RELEASES.iter().any(|end| version.ends_with(end))
+}
+
+fn is_unnumbered_release(words: &[&str]) -> bool {
+    let title = words.join(" ").to_lowercase();
+    let title = title.trim_start_matches("chore ");
+    // Changesets adds the name of a series of pre-releases.
+    let channel = title.strip_prefix("version packages ");
+    UNNUMBERED_RELEASES.contains(&title)
+        || channel.is_some_and(|it| ["next", "alpha", "beta", "rc", "canary"].contains(&it))
+}
+
+/// Whether it holds an id such as `CVE-2024-1234` or `GHSA-2c3f-4g5h-6j7m`.
+pub fn names_an_advisory(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    words.any(|word| {
+        let word = word.to_ascii_lowercase();
+        word.contains("cve-") && word.ends_with(|c: char| c.is_ascii_digit())
+            || word.starts_with("ghsa-") && word.split('-').count() == 4
+    })
 }
 
 /// The `1.2.0-rc.1` of `v1.2.0-rc.1` or `kite2@1.2.0-rc.1`.
@@ -119,6 +159,11 @@ mod tests {
         };
         for title in [
             "v1.2.0",
+            "Bump version to 1.2.0",
+            "Change version to 1.2.1-dev",
+            "chore: Release",
+            "Bump version",
+            "Version Packages (next)",
             "release: kite-cli@0.3.1",
             "chore: prepare Kite v1.2.0",
             "Next development version (v1.2.1-SNAPSHOT)",
@@ -130,6 +175,10 @@ mod tests {
             "Bump twine to 1.2.0",
             "Explain upgrades to version 1.2.0",
             "Release the lock",
+            "build: update to version 1.22",
+            "Update to version 2.4",
+            "ci: update release",
+            "Version packages separately",
         ] {
             assert!(!is_release(title), "{title}");
         }

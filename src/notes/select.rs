@@ -1,14 +1,14 @@
 //! Narrows a range to the items of its notes, one reason after another.
 
-use super::bounds::Start;
+use super::bounds::{Bounds, Start};
 use super::groups::Group;
 use super::item::{Item, Line, Words};
 use super::left_out::{LeftOut, Reason};
 use super::repeats::without_repeats;
 use super::reverts::cancelled;
-use super::routine::is_release_commit;
+use super::routine::{is_release_commit, names_an_advisory};
 use crate::git::Objects;
-use crate::history::{EntryRef, History, Kind, Series};
+use crate::history::{EntryRef, History, Kind};
 
 /// Up to one entry in this many, direct commits are the chores of a project that works by PRs.
 const DIRECT_SHARE: usize = 3;
@@ -32,7 +32,7 @@ pub struct Notes<'a> {
 pub fn select<'a>(
     objects: &Objects<'_>,
     history: &'a History,
-    series: Option<Series<'a>>,
+    bounds: &Bounds<'a>,
     is_wanted: impl Fn(EntryRef<'a>) -> bool,
     include: Include,
 ) -> Notes<'a> {
@@ -43,7 +43,10 @@ pub fn select<'a>(
     let mut left_out = LeftOut::default();
     let mut work: Vec<_> = listed.iter().copied().filter(|&it| is_wanted(it)).collect();
     left_out.take(Reason::Foreign, &mut work, |entry| entry.is_foreign());
-    let is_elsewhere = |it: &EntryRef<'a>| series.is_some_and(|own| !it.series().contains(&own));
+    let is_elsewhere = |&it: &EntryRef<'a>| {
+        bounds.series.is_some_and(|own| !it.series().contains(&own))
+            || bounds.other_packages.hold_all_of(it)
+    };
     left_out.take(Reason::OtherSeries, &mut work, is_elsewhere);
     let start = Start::of(history);
     left_out.take(Reason::AlreadyShipped, &mut work, |&it| start.has(it));
@@ -58,9 +61,14 @@ pub fn select<'a>(
     left_out.take(Reason::Repeat, &mut entries, |it| {
         !originals.contains_key(&it.id())
     });
-    let read = |&entry: &EntryRef<'a>| Item::read(objects, entry, &originals[&entry.id()]);
+    let read = |&entry: &EntryRef<'a>| Item::read(objects, bounds, entry, &originals[&entry.id()]);
     let mut items: Vec<_> = entries.iter().map(read).collect();
     left_out.take(Reason::Declined, &mut items, |item| item.is_declined);
+    left_out.add(
+        Reason::Cancelled,
+        items.iter().map(|it| it.cancelled_commits).sum(),
+    );
+    items.retain(|item| item.cancelled_commits == 0 || !item.lines.is_empty());
     left_out.take(Reason::EmptyMerge, &mut items, |item| item.lines.is_empty());
     if include == Include::Pulls {
         leave_out_chores(&mut items, &work, &mut left_out);
@@ -103,8 +111,9 @@ fn is_news(item: &Item<'_>) -> bool {
             || (line.is_settled && line.group != Group::Dependencies)
             || line.typed.is_some_and(|group| group <= Group::Performance)
             || !line.originals.is_empty()
+            || names_an_advisory(line.words.text())
     };
-    item.lines.iter().any(is_news) || item.entry.claims_a_fix()
+    item.lines.iter().any(is_news) || item.entry.claims_a_fix() || !item.entry.reverts().is_empty()
 }
 
 /// Groups by the titles' types if at least half of the lines can be grouped. Where fewer can, a

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::markdown::{self, Block, Prose};
+use crate::detail::NoteLine;
 use crate::history::{self, EntryRef, Reference, Target};
 use crate::model::{RefKind, Source};
 use crate::notes::{Contributor, Group, Item, Line, Words};
@@ -28,6 +29,16 @@ pub fn write(out: &mut dyn Write, range: &str, items: &[Item<'_>]) -> io::Result
         }
     }
     Ok(())
+}
+
+/// An item's lines, for `--json` and `--format`.
+pub fn as_data(item: &Item<'_>) -> Vec<NoteLine> {
+    let lines = item.lines.iter().map(|line| NoteLine {
+        text: line.words.text().to_owned(),
+        group: heading(line.group),
+        warnings: line.warnings.clone(),
+    });
+    lines.collect()
 }
 
 pub fn write_contributors(out: &mut dyn Write, people: &[Contributor]) -> io::Result<()> {
@@ -83,12 +94,16 @@ fn credits(entry: EntryRef<'_>, line: &Line<'_>) -> String {
     // A pick that kept its original's number is named once.
     let originals = line.originals.iter().copied();
     let originals = originals.filter(|&original| words::name(original) != words::name(entry));
-    let mut credits = format!("{}, {}", linked(entry), plain(&line.authors.join(", ")));
+    let link = line.commit.map_or_else(
+        || linked(entry),
+        |commit| {
+            let page = addresses::commit_page(entry.home(), None, &commit.id().to_string());
+            markdown::link(&commit.id().short(), page)
+        },
+    );
+    let mut credits = format!("{link}, {}", plain(&line.authors.join(", ")));
     let originals = originals.map(linked).collect();
-    let issues = match line.names_fixes {
-        true => issues(entry, &line.originals),
-        false => Issues::default(),
-    };
+    let issues = issues(entry, line);
     let lists = [
         ("backport of", originals),
         ("fixes", issues.fixed),
@@ -103,23 +118,40 @@ fn credits(entry: EntryRef<'_>, line: &Line<'_>) -> String {
 }
 
 /// Links to the issues of an entry and its originals.
-#[derive(Default)]
 struct Issues {
     fixed: Vec<String>,
     /// A news fragment is named for them, but they may be open still.
     in_news: Vec<String>,
 }
 
-fn issues(entry: EntryRef<'_>, originals: &[EntryRef<'_>]) -> Issues {
+/// The references of an entry, or of an original, that a line answers for.
+fn cited_by<'a>(from: EntryRef<'a>, line: &Line<'_>) -> Vec<Reference<'a>> {
+    let mut cited = match line.names_fixes {
+        true => history::references(from),
+        false => Vec::new(),
+    };
+    if let Some(commit) = line.commit {
+        let written_in = |citation| from.message_of(citation).commit;
+        cited.retain(|it| {
+            it.citation
+                .is_none_or(|it| written_in(it) == from.commit().id())
+        });
+        let own = from
+            .citations()
+            .iter()
+            .filter(|it| written_in(it) == commit.id());
+        cited.extend(own.map(|citation| Reference::cited(from, citation)));
+    }
+    cited
+}
+
+fn issues(entry: EntryRef<'_>, line: &Line<'_>) -> Issues {
+    let originals = &line.originals;
     // What a batch of picks fixes belongs to one of its lines, and that line's original says so.
     let is_batch = !originals.is_empty() && entry.originals().count() > originals.len();
     let own = (!is_batch).then_some(entry);
     let sources = || own.into_iter().chain(originals.iter().copied());
-    let cited = |from| {
-        history::references(from)
-            .into_iter()
-            .map(move |it| (from, it))
-    };
+    let cited = |from| cited_by(from, line).into_iter().map(move |it| (from, it));
     let cited: Vec<_> = sources().flat_map(cited).collect();
     let mut named: FxHashSet<_> = sources().chain([entry]).map(words::name).collect();
     let mut links = |counts: fn(&Reference<'_>) -> bool| {

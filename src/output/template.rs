@@ -102,10 +102,13 @@ fn plain(value: &Value) -> String {
     }
 }
 
-/// An object that stands for an entry or an issue goes by the name that `show` takes.
+/// An object that stands for an entry or an issue goes by the name that `show` takes, and a
+/// line of the notes by its text.
 fn name_of(object: &Value) -> Option<String> {
     let part = |key| object.get(key).filter(|it| !it.is_null()).map(plain);
-    let name = ["number", "key", "commit"].into_iter().find_map(part)?;
+    let name = ["number", "key", "commit", "text"]
+        .into_iter()
+        .find_map(part)?;
     Some(match part("repo") {
         Some(repo) => format!("{repo}#{name}"),
         None => name,

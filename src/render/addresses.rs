@@ -30,7 +30,7 @@ pub fn entry_page(entry: EntryRef<'_>) -> Option<String> {
     pull_page(entry).or_else(|| commit_page(entry.home(), None, &entry.commit().id().to_string()))
 }
 
-fn commit_page(home: &Home, repo: Option<&str>, hash: &str) -> Option<String> {
+pub fn commit_page(home: &Home, repo: Option<&str>, hash: &str) -> Option<String> {
     home.project()
         .site
         .as_ref()?

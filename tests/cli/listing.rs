@@ -19,10 +19,10 @@ fn an_entry_has_every_field() {
     };
     let wanted = json!({
         "commit": commit, "merged_at": repo.git(&["log", "-1", "--format=%cd", "--date=format:%Y-%m-%dT%H:%M:%S+00:00"]),
-        "number": 12, "label": "#12", "url": "https://github.com/acme/kite/pull/12", "title": "Retry uploads",
+        "number": 12, "label": "#12", "name": "#12", "url": "https://github.com/acme/kite/pull/12", "title": "Retry uploads",
         "body": "Fixes #7, see ACME/kite#8 and acme/wind#9\n\n```release-note\nRetries.\n```", "author": "quill", "format": "github-merge",
         "merged_by": "Ada Quill", "labels": [], "milestone": null,
-        "nested_in": null, "foreign": false, "batch": [], "release_note": "Retries.",
+        "nested_in": null, "foreign": false, "batch": [], "release_note": "Retries.", "notes": null,
         "refs": [reference("fixes", None, 7), reference("mentions", None, 8), reference("mentions", Some("acme/wind"), 9)],
         "backlinks": [], "status": "landed", "first_tag": "v1.0.0", "first_release": "v1.0.0", "backports": [], "branches": ["main"], "shipped_in": ["v1.0.0"], "later": null, "match": "fixes",
     });

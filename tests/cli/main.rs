@@ -15,6 +15,7 @@ mod later;
 mod lines;
 mod listing;
 mod lookup;
+mod note_lines;
 mod notes;
 mod packages;
 mod recipes;

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::Repo;
 
 /// The notes without their heading, the addresses of links, and blank lines.
-fn outline(repo: &Repo, arguments: &[&str]) -> Vec<String> {
+pub fn outline(repo: &Repo, arguments: &[&str]) -> Vec<String> {
     let run = repo.run(&[&["notes"], arguments].concat());
     assert_eq!(run.code, Some(0), "{}", run.err);
     let without_addresses = |line: &str| {
@@ -19,14 +19,14 @@ fn outline(repo: &Repo, arguments: &[&str]) -> Vec<String> {
     lines.map(without_addresses).collect()
 }
 
-fn commit_by(repo: &Repo, name: &str, message: &str) -> String {
+pub fn commit_by(repo: &Repo, name: &str, message: &str) -> String {
     let email = name.to_lowercase().replace(' ', ".");
     let author = format!("--author={name} <{email}@example.invalid>");
     repo.git(&["commit", "-q", "--allow-empty", &author, "-m", message]);
     repo.head()
 }
 
-fn tagged_start() -> Repo {
+pub fn tagged_start() -> Repo {
     let repo = Repo::new();
     repo.git(&["tag", "v1.0.0"]);
     repo.git(&["branch", "release-1.0"]);
