@@ -210,6 +210,7 @@ pub fn read_new(
         };
         report(first.unwrap_or(0));
         walk.finish_on_threads(repo, &mut report)?;
+        repo.release_packs();
     }
     let frontier = walk.frontier.into_inner();
     let frontier = frontier.unwrap_or_else(PoisonError::into_inner);

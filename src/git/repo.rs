@@ -27,6 +27,11 @@ impl Repo {
         real_path(self.git.commondir())
     }
 
+    /// Gives back the memory that reading many objects took.
+    pub fn release_packs(&self) {
+        self.packs.release_all();
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.rewrites.shallow
     }

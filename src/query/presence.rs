@@ -57,7 +57,9 @@ impl<'a> Target<'a> {
                 && entry.with_contents().status() != Status::Reverted
                 && !self.has(entry);
         }
-        !self.has(entry)
+        // A backport that was merged forward is the same change as its original, which is listed too.
+        let repeats_listed = || entry.with_contents().originals().any(EntryRef::is_viewed);
+        !self.has(entry) && !repeats_listed()
     }
 
     fn undone(&self) -> &FxHashSet<EntryId> {

@@ -192,8 +192,8 @@ fn a_copy_is_looked_for_from_half_a_year_before_until_two_years_after() {
 }
 
 #[test]
-fn a_pick_of_under_a_quarter_of_a_pull_does_not_ship_it() {
-    for (other_lines, wanted) in [(12, json!(["v1.0.1"])), (13, json!([]))] {
+fn a_pick_that_leaves_out_a_quarter_of_a_pull_does_not_ship_it() {
+    for (other_lines, wanted) in [(1, json!(["v1.0.1"])), (2, json!([]))] {
         let repo = released();
         repo.merge(
             "Merge pull request #1 from quill/sails\n\nAdd sails",

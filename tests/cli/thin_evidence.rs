@@ -192,6 +192,35 @@ fn restoring_what_was_reverted_lands_it_again() {
     assert_eq!(repo.show("1")["status"], "re-landed");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_news_fragment_adds_its_issue_and_no_text() {
+    let repo = Repo::new();
+    repo.write("changelog/40.bugfix.rst", "No leak.");
+    std::os::unix::fs::symlink("40.bugfix.rst", repo.dir.join("changelog/41.bugfix.rst")).unwrap();
+    repo.git(&["add", "."]);
+    repo.commit("Stop the leak (#1)");
+    assert_eq!(repo.show("41")["release_note"], "No leak.");
+}
+
+#[test]
+fn a_fix_that_landed_on_the_line_first_is_still_the_default_branchs() {
+    let repo = released();
+    on(&repo, "release-1.0", |repo| {
+        repo.write("knot", FIX).commit("Stop the leak");
+        release(repo, "v1.0.1");
+    });
+    repo.commit("Add tails");
+    repo.git(&["cherry-pick", "v1.0.1^"]);
+    for view in ["main", "v1.0.1"] {
+        let copies = repo.json(&["list", "--all", "--rev", view, "is:backport"]);
+        assert_eq!(
+            Vec::from_iter(copies.iter().map(|it| &it["first_release"])),
+            ["v1.0.1"]
+        );
+    }
+}
+
 #[test]
 fn the_end_of_a_shallow_clone_claims_no_news_fragment() {
     let repo = Repo::new();

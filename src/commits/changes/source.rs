@@ -19,10 +19,14 @@ use crate::storage::{Memo, MemoKey};
 /// A thread takes this many neighbouring changes at a time, since they share most of their trees.
 const RUN: usize = 128;
 
+/// The lines of a larger change would swell the cache, and few are ever backported.
+const MOST_LINES_KEPT: usize = 2048;
+
 #[derive(Clone, Copy)]
 enum Question {
     Outline,
     Patch,
+    Lines,
     HasNewsFolder,
 }
 
@@ -150,8 +154,15 @@ impl Changes {
 
     /// See `ContentReader::changed_lines`.
     pub fn lines(&self, change: Change) -> Option<Vec<u64>> {
-        let files = self.files(change)?;
-        self.read(|reader| reader.changed_lines(&files))
+        let key = key(Question::Lines, change);
+        self.memo.get(key, <[u64]>::to_vec).or_else(|| {
+            let files = self.files(change)?;
+            let lines = self.read(|reader| reader.changed_lines(&files))?;
+            if lines.len() <= MOST_LINES_KEPT {
+                self.memo.insert(key, &lines);
+            }
+            Some(lines)
+        })
     }
 
     /// The news fragments that a change adds, each with its path.
@@ -162,8 +173,11 @@ impl Changes {
             .flatten()
             .unwrap_or_default();
         let read = |file: &ChangedFile| {
-            let id = file.new?.id;
-            let content = self.read(|reader| reader.blob(id)).unwrap_or_default();
+            // A link to another fragment adds only its own name.
+            let item = file.new.filter(|item| item.kind != ItemKind::Link);
+            let content = item
+                .and_then(|item| self.read(|reader| reader.blob(item.id)))
+                .unwrap_or_default();
             let found = fragment::read(&file.path, &String::from_utf8_lossy(&content))?;
             Some((file.path.clone(), found))
         };

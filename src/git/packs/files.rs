@@ -66,20 +66,28 @@ impl Packs {
 
     /// Takes the pages read so far out of this process's memory. The system still caches them.
     pub(super) fn release_pages(&self) {
-        #[cfg(unix)]
-        for pack in self.0.iter() {
-            // SAFETY: the mapping is a read-only view of a file that does not change, so a thread
-            // that is reading a released page gets the same bytes back.
-            let released = unsafe {
-                pack.data
-                    .unchecked_advise(memmap2::UncheckedAdvice::DontNeed)
-            };
-            if let Err(error) = released {
-                log::debug!("cannot release a pack's pages: {error}");
-            }
-        }
+        self.0.iter().for_each(|pack| release(&pack.data));
+    }
+
+    /// The indexes are read all over, so giving them back pays only once the reading is done.
+    pub fn release_all(&self) {
+        self.release_pages();
+        self.0.iter().for_each(|pack| release(pack.index.bytes()));
     }
 }
+
+#[cfg(unix)]
+fn release(mapping: &Mmap) {
+    // SAFETY: the mapping is a read-only view of a file that does not change, so a thread that is
+    // reading a released page gets the same bytes back.
+    let released = unsafe { mapping.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    if let Err(error) = released {
+        log::debug!("cannot release a pack's pages: {error}");
+    }
+}
+
+#[cfg(not(unix))]
+fn release(_: &Mmap) {}
 
 impl Pack {
     fn open(index_path: &Path) -> Result<Self> {

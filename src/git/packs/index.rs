@@ -28,6 +28,10 @@ impl<Bytes: AsRef<[u8]>> Index<Bytes> {
         bytes.as_ref().starts_with(SIGNATURE).then_some(Self(bytes))
     }
 
+    pub fn bytes(&self) -> &Bytes {
+        &self.0
+    }
+
     pub fn object_count(&self) -> usize {
         self.count_up_to(u8::MAX).unwrap_or(0)
     }

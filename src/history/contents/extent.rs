@@ -1,16 +1,16 @@
-//! Whether a backport holds a PR's change, or only a side issue from it.
+//! Whether a backport holds a PR's change, or only a part of it.
 
 use std::cmp::Ordering;
 
 use super::comparer::Comparer;
 use super::pieces;
 use crate::history::citations::CitationTarget;
-use crate::history::entries::EntryId;
+use crate::history::entries::{EntryId, Kind};
 use crate::history::graph::Position;
 use crate::history::relations::{Extent, Link, are_apart};
 
-/// Copies that hold under one in this many of a PR's lines took a side issue from it, and not the change.
-const LINES_PER_COPIED: usize = 4;
+/// A backport often leaves out a changelog or a test, but that is under one in this many of the lines.
+const LINES_PER_LEFT_OUT: usize = 4;
 
 impl Comparer<'_> {
     /// How much of a PR with several commits a copy holds, together with the other copies on its line.
@@ -41,9 +41,12 @@ impl Comparer<'_> {
         };
         let mut copied = copied.concat();
         copied.sort_unstable();
-        match LINES_PER_COPIED * count_shared(&lines, &copied) < lines.len() {
-            true => Extent::Part,
-            false => Extent::Whole,
+        let left_out = lines.len() - count_shared(&lines, &copied);
+        // The commits of a plain merge need not belong together, so each of them counts.
+        let is_one_change = facts.entries.get(original).kind == Kind::Pull;
+        match left_out == 0 || (is_one_change && LINES_PER_LEFT_OUT * left_out < lines.len()) {
+            true => Extent::Whole,
+            false => Extent::Part,
         }
     }
 

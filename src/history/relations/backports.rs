@@ -215,7 +215,7 @@ fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
         .then_some(id)
 }
 
-/// Backports go to older versions. Where releases don't tell, the first to land is the original.
+/// Backports go from the default branch to older versions. Where releases don't tell, the first to land is the original.
 fn original_among_twins(facts: &Facts, group: &[EntryId]) -> Option<EntryId> {
     let candidates = group.iter().copied();
     let candidates =
@@ -224,7 +224,14 @@ fn original_among_twins(facts: &Facts, group: &[EntryId]) -> Option<EntryId> {
     let are_all_released = candidates.clone().all(|id| version(id).is_some());
     candidates.min_by_key(|&id| {
         let version = version(id).filter(|_| are_all_released);
-        (Reverse(version), facts.entries.get(id).seconds, id)
+        let trunk = facts.branches.default();
+        let is_on_trunk = trunk.is_some_and(|it| facts.graph.contains(it.tip(), facts.commit(id)));
+        (
+            !is_on_trunk,
+            Reverse(version),
+            facts.entries.get(id).seconds,
+            id,
+        )
     })
 }
 

@@ -213,6 +213,16 @@ pub fn mentions_revert(title: &str) -> bool {
         "rollback",
         "backout",
     ];
+    // Every title comes through here, and few have any of these.
+    let has = |part: &[u8]| {
+        title
+            .as_bytes()
+            .windows(part.len())
+            .any(|it| it.eq_ignore_ascii_case(part))
+    };
+    if !has(b"vert") && !has(b"undo") && !has(b"back") {
+        return false;
+    }
     let lower = title.to_lowercase();
     let mut previous = "";
     for word in lower.split(|c: char| !c.is_alphanumeric()) {
