@@ -216,6 +216,27 @@ fn a_pick_that_leaves_out_a_quarter_of_a_pull_does_not_ship_it() {
 }
 
 #[test]
+fn the_picks_from_over_twenty_commits_are_counted_and_not_weighed() {
+    for (small_commits, is_whole) in [(19, true), (20, false)] {
+        let repo = released();
+        repo.merge(
+            "Merge pull request #1 from quill/sails\n\nAdd sails",
+            |repo| {
+                repo.write("knot", FIX.repeat(50)).commit("Tighten knots");
+                (0..small_commits)
+                    .for_each(|nth| _ = repo.write("sail", nth.to_string()).commit("Trim"));
+            },
+        );
+        on(&repo, "release-1.0", |repo| {
+            _ = repo
+                .write("knot", FIX.repeat(50))
+                .commit("Safer rigging (#2)")
+        });
+        assert_eq!(repo.show("1")["branches"] != json!(["main"]), is_whole);
+    }
+}
+
+#[test]
 fn lines_that_had_ended_and_many_later_ones_are_folded() {
     let repo = released();
     release(&repo, "v1.1.0");

@@ -20,7 +20,7 @@ use crate::storage::{Memo, MemoKey};
 const RUN: usize = 128;
 
 /// The lines of a larger change would swell the cache, and few are ever backported.
-const MOST_LINES_KEPT: usize = 2048;
+const MOST_LINES_KEPT: usize = 50_000;
 
 #[derive(Clone, Copy)]
 enum Question {

@@ -11,6 +11,8 @@ use crate::history::relations::{Extent, Link, are_apart};
 
 /// A backport often leaves out a changelog or a test, but that is under one in this many of the lines.
 const LINES_PER_LEFT_OUT: usize = 4;
+/// A longer run of commits is a whole branch, whose diff is slow to read. Its commits are counted instead.
+const MOST_COMMITS_WEIGHED: usize = 20;
 
 impl Comparer<'_> {
     /// How much of a PR with several commits a copy holds, together with the other copies on its line.
@@ -18,19 +20,31 @@ impl Comparer<'_> {
     pub(super) fn extent(self, link: &Link, all: &[Link]) -> Extent {
         let (facts, original) = (self.facts, link.to);
         let written = pieces::written(facts, original);
+        let count = written.clone().count();
         let on_its_line = all
             .iter()
             .filter(|it| !are_apart(facts, it.from, link.from));
         let copies: Vec<_> = on_its_line.map(|it| it.from).collect();
         if link.extent == Extent::Part
-            || written.clone().nth(1).is_none()
+            || count <= 1
             || copies.iter().any(|&copy| self.names_whole(copy, original))
         {
             return link.extent;
         }
+        // The commits of a plain merge need not belong together, so each of them counts.
+        let is_one_change = facts.entries.get(original).kind == Kind::Pull;
+        let extent_of = |left_out: usize, all: usize| match left_out == 0
+            || (is_one_change && LINES_PER_LEFT_OUT * left_out < all)
+        {
+            true => Extent::Whole,
+            false => Extent::Part,
+        };
         // A pick that had to be reworked shares few lines, so the commit that it was made from counts too.
         let picked =
             written.filter(|&commit| copies.iter().any(|&copy| self.has_picked(copy, commit)));
+        if count > MOST_COMMITS_WEIGHED {
+            return extent_of(count - picked.count(), count);
+        }
         let picked =
             picked.map(|commit| pieces::piece_at(facts, original, commit).map(|it| it.change));
         let changes = picked.chain(copies.iter().map(|&copy| pieces::whole_change(facts, copy)));
@@ -41,13 +55,7 @@ impl Comparer<'_> {
         };
         let mut copied = copied.concat();
         copied.sort_unstable();
-        let left_out = lines.len() - count_shared(&lines, &copied);
-        // The commits of a plain merge need not belong together, so each of them counts.
-        let is_one_change = facts.entries.get(original).kind == Kind::Pull;
-        match left_out == 0 || (is_one_change && LINES_PER_LEFT_OUT * left_out < lines.len()) {
-            true => Extent::Whole,
-            false => Extent::Part,
-        }
+        extent_of(lines.len() - count_shared(&lines, &copied), lines.len())
     }
 
     /// By the PR's number, merge or title, and not by one of its commits.
