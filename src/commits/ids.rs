@@ -36,6 +36,10 @@ impl Ids {
         }
     }
 
+    pub fn check(&self) {
+        self.slots.all();
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }

@@ -61,6 +61,10 @@ impl Indexes {
         }
     }
 
+    pub fn check(&self, by: By) {
+        self.0[by as usize].all();
+    }
+
     pub fn rows(&self, by: By, key: u32) -> impl Iterator<Item = usize> + Clone {
         let key = u64::from(key);
         let run = self.0[by as usize].run(key..key + 1, |keyed| keyed.key.into());

@@ -25,7 +25,7 @@ pub use people::{PersonId, PersonRef};
 pub use record::{Flag, Flags};
 pub use row::{Row, RowId};
 pub use saved::{open_latest, open_segments, save};
-pub use stack::Commits;
+pub use stack::{Commits, Links};
 pub use synced::{NameId, Synced, SyncedPull, SyncedRows};
 pub use synced_builder::{SyncedBuilder, parse_pull};
 pub use walk::read_new;

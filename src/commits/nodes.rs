@@ -27,6 +27,21 @@ pub struct Nodes {
     of_rows: Column<u32>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct AllLinks<'a> {
+    nodes: &'a [Node],
+    parents: &'a [NodeId],
+}
+
+impl<'a> AllLinks<'a> {
+    /// A commit's parents and rows.
+    #[inline(always)]
+    pub fn get(self, at: usize) -> Option<(&'a [NodeId], Range<usize>)> {
+        let node = self.nodes.get(at)?;
+        Some((self.parents.get(node.parents.range())?, node.rows.range()))
+    }
+}
+
 impl Nodes {
     pub fn new(id_width: usize) -> Self {
         Self {
@@ -63,6 +78,11 @@ impl Nodes {
     #[inline(always)]
     pub fn rows(&self, at: usize) -> Range<usize> {
         self.nodes.get(at).rows.range()
+    }
+
+    pub fn all_links(&self) -> AllLinks<'_> {
+        let (nodes, parents) = (self.nodes.all(), self.parents.all());
+        AllLinks { nodes, parents }
     }
 
     /// Adds a commit that is known only by name so far.

@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-use super::index::Indexes;
+use super::index::{By, Indexes};
 use super::people::PersonRef;
 use super::record::{Committer, Record, StoredReference};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Miss, Texts};
@@ -11,6 +11,9 @@ use crate::storage::{Column, FileReader, FileWriter, Lists, Miss, Texts};
 #[derive(Clone, Default)]
 pub struct Records {
     pub(super) records: Column<Record>,
+    /// Whether a record is an ordinary commit that cites nothing. Most are, and a pass over all
+    /// of them is far quicker in these bytes than in the records.
+    pub(super) are_plain: Column<bool>,
     /// Title, repository and address, a line each.
     pub(super) headings: Texts,
     pub(super) references: Lists<StoredReference>,
@@ -44,10 +47,17 @@ impl Records {
         texts.iter().map(|texts| texts.items().len()).sum()
     }
 
+    #[inline(always)]
+    pub fn is_plain(&self, at: usize) -> bool {
+        *self.are_plain.get(at)
+    }
+
     pub fn check(&self) {
+        self.are_plain.all();
         self.records.all();
         self.references.check();
         self.reference_names.check();
+        self.indexes.check(By::TitleKey);
     }
 
     /// Calls `found` with each record whose search text holds `needle` at a place that `accept` takes.
@@ -79,6 +89,7 @@ impl Records {
     pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
         self.people.write(file, "people");
         file.column("records", &self.records);
+        file.column("plain records", &self.are_plain);
         self.headings.write(file, "headings");
         self.references.write(file, "references");
         self.reference_names.write(file, "reference names");
@@ -97,6 +108,7 @@ impl Records {
         let records = Self {
             people,
             records: records.requiring(names_people),
+            are_plain: file.column("plain records")?,
             headings: Texts::read(file, "headings")?,
             references: Lists::read(file, "references")?,
             reference_names: Texts::read(file, "reference names")?,

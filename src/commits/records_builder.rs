@@ -87,6 +87,8 @@ impl RecordsBuilder {
             built.indexes.add(By::TitleKey, row, [title_key as u32]);
             built.indexes.add(By::TwinKey, row, [twin.finish() as u32]);
         }
+        let is_plain = pull.format.role() == Role::Commit && pull.refs.is_empty();
+        built.are_plain.to_mut().push(is_plain);
         built.records.to_mut().push(Record {
             seconds: commit.committed.seconds,
             title_key,
@@ -165,6 +167,10 @@ impl RecordsBuilder {
             person: people[found.person as usize],
         });
         built.committers.to_mut().extend(committers);
+        built
+            .are_plain
+            .to_mut()
+            .extend_from_slice(other.are_plain.all());
         built.headings.append(&other.headings);
         built.references.append(&other.references);
         built.reference_names.append(&other.reference_names);

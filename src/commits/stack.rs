@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 
 use super::ids::NodeId;
 use super::index::By;
-use super::nodes::Nodes;
+use super::nodes::{AllLinks, Nodes};
 use super::people::{PersonId, PersonRef};
 use super::record::Flag;
 use super::row::{Row, RowId};
@@ -148,6 +148,15 @@ impl Commits {
         segment.nodes.parents(at)
     }
 
+    /// The parents and rows of each commit, for a walk over all of them.
+    pub fn links(&self) -> Links<'_> {
+        let first = self.segments.first().map(|it| it.nodes.all_links());
+        Links {
+            first: first.unwrap_or_default(),
+            commits: self,
+        }
+    }
+
     /// One row for most commits, several for a batch, and none for a commit that is not read.
     #[inline(always)]
     pub fn rows(&self, node: NodeId) -> Range<usize> {
@@ -160,6 +169,13 @@ impl Commits {
     pub fn row(&self, id: RowId) -> Row<'_> {
         let (segment, at) = self.locate(id.index(), |start| start.rows);
         segment.records.row(at, segment.start.people)
+    }
+
+    /// Whether a row is an ordinary commit that cites nothing.
+    #[inline(always)]
+    pub fn is_plain(&self, id: RowId) -> bool {
+        let (segment, at) = self.locate(id.index(), |start| start.rows);
+        segment.records.is_plain(at)
     }
 
     /// Every commit's rows, in the order of storage. That is much quicker than going by the graph.
@@ -176,6 +192,7 @@ impl Commits {
     pub fn check_records(&self) {
         for segment in &self.segments {
             segment.records.check();
+            segment.nodes.ids().check();
         }
     }
 
@@ -256,5 +273,20 @@ impl Commits {
             let rows = segment.records.indexes().rows(by, key);
             rows.map(|at| RowId::at(segment.start.rows + at))
         })
+    }
+}
+
+/// Nearly all commits are in the first segment, which this has checked at once.
+#[derive(Clone, Copy)]
+pub struct Links<'a> {
+    first: AllLinks<'a>,
+    commits: &'a Commits,
+}
+
+impl<'a> Links<'a> {
+    #[inline(always)]
+    pub fn of(self, node: NodeId) -> (&'a [NodeId], Range<usize>) {
+        let later = || (self.commits.parents(node), self.commits.rows(node));
+        self.first.get(node.index()).unwrap_or_else(later)
     }
 }

@@ -9,7 +9,7 @@ use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
 use super::host::host_of;
-use super::identity::Identity;
+use super::identity::{Identity, Survey};
 use super::relations::Relations;
 use super::releases::{Branches, Tags};
 use super::synced::{FixedIssues, SyncState};
@@ -82,16 +82,19 @@ impl Tables {
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
         let host = host_of(&graph, project);
         let branches = Branches::derive(&graph, tips, default_branch, project);
-        let (entries, tags) = rayon::join(
+        let (entries, (tags, survey)) = rayon::join(
             || {
                 timed("entries", || {
                     Entries::derive(&graph, &branches, host, is_loading)
                 })
             },
-            || timed("releases", || Tags::derive(&graph, tips, project)),
+            || {
+                let tags = timed("releases", || Tags::derive(&graph, tips, project));
+                (tags, Survey::of(&graph, project, host))
+            },
         );
         let identity_and_citations = || {
-            let derive = || Identity::derive(&graph, &entries, project, host, names, is_whole);
+            let derive = || Identity::derive(&graph, &entries, project, &survey, names, is_whole);
             let identity = timed("identity", derive);
             let derive = || Citations::derive(&graph, &entries, &identity);
             (timed("citations", derive), identity)
@@ -99,6 +102,7 @@ impl Tables {
         let ((citations, identity), writers) = rayon::join(identity_and_citations, || {
             timed("authors", || Writers::find(&graph, &entries, names))
         });
+        drop(survey);
         let facts = Facts {
             graph,
             tags,

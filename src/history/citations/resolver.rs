@@ -34,7 +34,11 @@ impl Resolver<'_> {
                     self.collect(id, entry.commit, row, found);
                 }
                 for &commit in self.entries.merged(id) {
-                    for row in self.graph.rows(commit) {
+                    for row in self
+                        .graph
+                        .rows(commit)
+                        .filter(|&row| !self.graph.commits().is_plain(row))
+                    {
                         self.collect(id, commit, row, found);
                     }
                 }

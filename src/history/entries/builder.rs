@@ -62,7 +62,7 @@ impl Builder<'_> {
 
     /// Whether a commit off the first-parent line is an entry of its own, rather than a part of `outer`.
     fn stands_alone(&self, commit: Position, outer: EntryId, is_maintained: bool) -> bool {
-        let Some(row) = self.graph.first_row(commit) else {
+        let Some(id) = self.graph.rows(commit).next() else {
             return false;
         };
         // A branch that forked far back can lead to a part of the viewed line that the load hasn't
@@ -84,7 +84,10 @@ impl Builder<'_> {
         if is_maintained {
             return true;
         }
-        let is_in_plain_merge = outer.kind == Kind::Merge;
+        if self.graph.commits().is_plain(id) {
+            return false;
+        }
+        let (row, is_in_plain_merge) = (self.graph.row(id), outer.kind == Kind::Merge);
         match row.format_on(self.host).role() {
             Role::Pull | Role::ChangeMerge => true,
             Role::Squash => is_in_plain_merge || row.has(Flag::ByGitHub),

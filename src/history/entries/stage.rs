@@ -60,14 +60,15 @@ impl Entries {
             ..
         } = builder;
         landed.reverse();
-        let by_number = by_number(&list);
+        let (by_number, merged) =
+            rayon::join(|| by_number(&list), || Lists::grouped(list.len(), &landed));
         let runs = by_number.chunk_by(|a, b| a.number == b.number);
         for run in runs.filter(|run| run.len() > 1) {
             share_title(graph, &mut list, run);
         }
         Self {
             viewed_count: list.partition_point(|entry| graph.is_viewed(entry.commit)),
-            merged: Lists::grouped(list.len(), &landed),
+            merged,
             list: list.into(),
             owners: owners.into(),
             row_owners: row_owners.into(),

@@ -1,8 +1,10 @@
 //! The depth-first walk that gives each commit its position.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
-use crate::commits::{Commits, NodeId};
+use crate::commits::{Commits, Links, NodeId};
 use crate::storage::{Lists, Maybe, Span, numbering};
 
 numbering! {
@@ -50,7 +52,7 @@ struct Frame {
 }
 
 pub struct Walk<'a> {
-    commits: &'a Commits,
+    links: Links<'a>,
     is_entered: Vec<bool>,
     stack: Vec<Frame>,
     /// Where the current descent began. It is `None` while that is the viewed branch's.
@@ -65,7 +67,7 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub fn new(commits: &'a Commits) -> Self {
         Self {
-            commits,
+            links: commits.links(),
             is_entered: vec![false; commits.len()],
             stack: Vec::with_capacity(commits.len()),
             placed: Vec::with_capacity(commits.len()),
@@ -90,7 +92,7 @@ impl<'a> Walk<'a> {
     fn descend(&mut self, tip: NodeId) {
         self.enter(tip, Line::First);
         while let Some(frame) = self.stack.last_mut() {
-            let (nth, parents) = (frame.entered as usize, self.commits.parents(frame.node));
+            let (nth, (parents, rows)) = (frame.entered as usize, self.links.of(frame.node));
             frame.entered += 1;
             if nth <= 1 {
                 frame.merged_from = self.placed.len() as u32;
@@ -98,18 +100,19 @@ impl<'a> Walk<'a> {
             let line = if nth == 0 { frame.line } else { Line::Other };
             match parents.get(nth) {
                 Some(&parent) => self.enter(parent, line),
-                None => self.leave(parents),
+                None => self.leave(parents, rows),
             }
         }
     }
 
+    #[inline(always)]
     fn enter(&mut self, node: NodeId, line: Line) {
         if std::mem::replace(&mut self.is_entered[node.index()], true) {
             return;
         }
         // During a load, a commit's parents are known a little before its message is parsed.
-        let parents = self.commits.parents(node);
-        if parents.is_empty() && self.commits.rows(node).is_empty() {
+        let (parents, rows) = self.links.of(node);
+        if parents.is_empty() && rows.is_empty() {
             return self.unread.push(node);
         }
         self.stack.push(Frame {
@@ -143,7 +146,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn leave(&mut self, parents: &[NodeId]) {
+    fn leave(&mut self, parents: &[NodeId], rows: Range<usize>) {
         let Some(frame) = self.stack.pop() else {
             return;
         };
@@ -162,7 +165,7 @@ impl<'a> Walk<'a> {
         self.parents.push_with(|all| all.extend(parents));
         self.placed.push(Placed {
             node: frame.node,
-            rows: Span::new(self.commits.rows(frame.node)),
+            rows: Span::new(rows),
             merged_from: frame.merged_from,
             base,
         });

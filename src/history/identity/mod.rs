@@ -9,3 +9,4 @@ mod trend;
 
 pub use home::Home;
 pub use stage::Identity;
+pub use survey::Survey;

@@ -2,13 +2,12 @@
 
 use super::foreign::{Judge, Origin};
 use super::home::Home;
-use super::survey;
+use super::survey::{self, Survey};
 use super::trend::NumberTrend;
 use crate::commits::PersonId;
 use crate::config::Project;
 use crate::history::entries::{Entries, EntryId};
 use crate::history::graph::Graph;
-use crate::model::Platform;
 use crate::storage::{Column, FileReader, FileWriter, Miss, Texts};
 use crate::text;
 
@@ -27,15 +26,12 @@ impl Identity {
         graph: &Graph,
         entries: &Entries,
         project: &Project,
-        host: Option<Platform>,
+        survey: &Survey<'_>,
         names: &[String],
         roots_are_real: bool,
     ) -> Self {
         let trend = NumberTrend::new(entries);
-        let home = Home::new(
-            project.clone(),
-            survey::learn(graph, entries, &trend, project, host),
-        );
+        let home = Home::new(project.clone(), survey::learn(survey, entries, &trend));
         let judge = Judge {
             graph,
             entries,

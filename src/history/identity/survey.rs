@@ -53,49 +53,35 @@ struct Fit {
     named_itself: bool,
 }
 
-struct Survey<'a> {
+/// A number that a message gives under a spelled-out repository.
+struct Spelled<'a> {
+    repo: &'a str,
+    number: u32,
+    seconds: i64,
+    is_own_number: bool,
+}
+
+/// What the messages of the viewed line say. It needs no entries, and so is gathered beside that stage.
+pub struct Survey<'a> {
     graph: &'a Graph,
-    trend: &'a NumberTrend,
-    known_names: &'a [String],
+    host: Option<Platform>,
+    known_names: Vec<String>,
     /// The repository's name without its owner, if there is a remote.
     leaf: Option<&'a str>,
-    fits: FxHashMap<&'a str, Fit>,
+    spelled: Vec<Spelled<'a>>,
     /// GitHub's revert button makes its branch in the repository itself, whatever that was called then.
     revert_branch_owners: FxHashMap<&'a str, u32>,
     key_weights: FxHashMap<&'a str, u32>,
 }
 
-pub fn learn(
-    graph: &Graph,
-    entries: &Entries,
-    trend: &NumberTrend,
-    project: &Project,
-    host: Option<Platform>,
-) -> Learned {
-    let path = project.site.as_ref().map(|site| &site.path);
-    let mut names = project.names(host);
-    let known_names = names.clone();
-    let mut survey = Survey {
-        graph,
-        trend,
-        known_names: &known_names,
-        leaf: path.map(|path| last_segment(path)),
-        fits: FxHashMap::default(),
-        revert_branch_owners: FxHashMap::default(),
-        key_weights: FxHashMap::default(),
-    };
+pub fn learn(survey: &Survey<'_>, entries: &Entries, trend: &NumberTrend) -> Learned {
+    let (host, mut names) = (survey.host, survey.known_names.clone());
     let on_line = || {
         entries
             .iter()
             .filter(|(_, entry)| entry.nested_in().is_none())
     };
-    for (_, entry) in on_line().take_while(|&(id, _)| entries.is_viewed(id)) {
-        if entry.flags.has(Flag::NamesRepo) || entry.flags.has(Flag::CitesByName) {
-            survey.add(graph.row(entry.row));
-        }
-    }
-
-    let (leaf, former_names) = survey.former_names();
+    let (leaf, former_names) = survey.former_names(trend);
     names.extend(former_names);
     let mut owners = survey.former_owners();
     names.extend(
@@ -119,9 +105,37 @@ pub fn learn(
 }
 
 impl<'a> Survey<'a> {
+    pub fn of(graph: &'a Graph, project: &'a Project, host: Option<Platform>) -> Self {
+        let mut survey = Self {
+            graph,
+            host,
+            known_names: project.names(host),
+            leaf: project.site.as_ref().map(|site| last_segment(&site.path)),
+            spelled: Vec::new(),
+            revert_branch_owners: FxHashMap::default(),
+            key_weights: FxHashMap::default(),
+        };
+        let line = std::iter::successors(graph.head(), |&commit| graph.parent(commit, 0));
+        for row in line
+            .flat_map(|commit| graph.rows(commit))
+            .map(|id| graph.row(id))
+        {
+            if row.has(Flag::NamesRepo) || row.has(Flag::CitesByName) {
+                survey.add(row);
+            }
+        }
+        survey
+    }
+
     fn add(&mut self, row: Row<'a>) {
+        let seconds = row.time().seconds;
         if let Some(number) = row.number().filter(|_| !row.repo().is_empty()) {
-            self.count(row.repo(), number, row).named_itself = true;
+            self.spelled.push(Spelled {
+                repo: row.repo(),
+                number,
+                seconds,
+                is_own_number: true,
+            });
         }
         for (cited, claim, place) in row.references() {
             match (cited.form, place) {
@@ -134,7 +148,12 @@ impl<'a> Survey<'a> {
                     }
                 }
                 _ if self.could_be_former_name(cited.name) => {
-                    self.count(cited.name, cited.number, row);
+                    self.spelled.push(Spelled {
+                        repo: cited.name,
+                        number: cited.number,
+                        seconds,
+                        is_own_number: false,
+                    });
                 }
                 _ => {}
             }
@@ -148,12 +167,16 @@ impl<'a> Survey<'a> {
             && !self.known_names.iter().any(|known| known == name)
     }
 
-    fn count(&mut self, name: &'a str, number: u32, row: Row<'_>) -> &mut Fit {
-        let typical = self.trend.typical(row.time().seconds, None).unwrap_or(0);
-        let fit = self.fits.entry(name).or_default();
-        fit.cited += 1;
-        fit.in_pace += u32::from(keeps_pace(number, typical));
-        fit
+    fn fits(&self, trend: &NumberTrend) -> FxHashMap<&'a str, Fit> {
+        let mut fits: FxHashMap<_, Fit> = FxHashMap::default();
+        for spelled in &self.spelled {
+            let typical = trend.typical(spelled.seconds, None).unwrap_or(0);
+            let fit = fits.entry(spelled.repo).or_default();
+            fit.cited += 1;
+            fit.in_pace += u32::from(keeps_pace(spelled.number, typical));
+            fit.named_itself |= spelled.is_own_number;
+        }
+        fits
     }
 
     fn weigh_key(&mut self, key: &'a str, title: &str) {
@@ -167,8 +190,9 @@ impl<'a> Survey<'a> {
     }
 
     /// Also returns the repository's name without its owner, which is learned if there is no remote.
-    fn former_names(&self) -> (Option<&'a str>, Vec<String>) {
-        let fits = self.fits.iter().map(|(&name, fit)| (name, fit));
+    fn former_names(&self, trend: &NumberTrend) -> (Option<&'a str>, Vec<String>) {
+        let fits = self.fits(trend);
+        let fits = fits.iter().map(|(&name, fit)| (name, fit));
         let mut fitting: Vec<_> = fits
             .filter(|(_, fit)| 2 * fit.in_pace > fit.cited)
             .collect();

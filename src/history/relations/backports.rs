@@ -211,8 +211,16 @@ fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
         .owner(commit)
         .filter(|_| graph.rows(commit).next() == Some(row))?;
     let entry = entries.get(id);
-    (entries.is_viewed(id) || entry.kind == Kind::Pull || facts.first_tag(entry.commit).is_some())
-        .then_some(id)
+    let is_on_a_line = || {
+        facts
+            .branches
+            .iter()
+            .any(|it| graph.contains(it.tip(), entry.commit))
+    };
+    let is_merged = entries.is_viewed(id)
+        || entry.kind == Kind::Pull
+        || facts.first_tag(entry.commit).is_some();
+    (is_merged || is_on_a_line()).then_some(id)
 }
 
 /// Backports go from the default branch to older versions. Where releases don't tell, the first to land is the original.
