@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entries, Entry, EntryId};
+use super::facts::Facts;
 use super::graph::Graph;
-use super::identity::Home;
 use crate::commits::{PersonId, PersonRef};
 use crate::storage::{Column, FileReader, FileWriter, Miss};
 
@@ -26,41 +26,24 @@ pub struct Authors {
     in_git: Column<PersonId>,
 }
 
-/// The slow half of the stage. It needs only the entries, and so runs beside the stages after those.
-pub struct Writers(Vec<PersonId>);
-
-impl Writers {
+impl Authors {
     /// `names` has the name to show for each person.
-    pub fn find(graph: &Graph, entries: &Entries, names: &[String]) -> Self {
+    pub fn derive(facts: &Facts, names: &[String]) -> Self {
+        let Facts { graph, entries, .. } = facts;
         let logins = entries
             .iter()
             .map(|(_, entry)| graph.row(entry.row).login());
         let logins: Vec<_> = logins.collect();
-        let is_shared = shared_logins(graph, entries, &logins, names);
-        let writer = |((_, entry), login): ((_, &Entry), Option<PersonId>)| {
-            let login = login.filter(|login| !is_shared[login.index()]);
+        let mut is_no_author = shared_logins(graph, entries, &logins, names);
+        // `from acme/topic` names the repository's owner when the branch was in no fork.
+        for (is_none, person) in is_no_author.iter_mut().zip(graph.commits().people()) {
+            *is_none |= person.email.is_empty() && facts.identity.home().is_owner(person.name);
+        }
+        let author = |((_, entry), login): ((_, &Entry), Option<PersonId>)| {
+            let login = login.filter(|login| !is_no_author[login.index()]);
             login.unwrap_or_else(|| author_of_commits(graph, entry))
         };
-        Self(entries.iter().zip(logins).map(writer).collect())
-    }
-}
-
-impl Authors {
-    pub fn derive(
-        graph: &Graph,
-        entries: &Entries,
-        home: &Home,
-        Writers(mut authors): Writers,
-    ) -> Self {
-        let people = graph.commits().people();
-        let is_owner = people.map(|person| person.email.is_empty() && home.is_owner(person.name));
-        let is_owner: Vec<_> = is_owner.collect();
-        // `from acme/topic` names the repository's owner when the branch was in no fork.
-        for (at, author) in authors.iter_mut().enumerate() {
-            if is_owner[author.index()] {
-                *author = author_of_commits(graph, entries.get(EntryId::at(at)));
-            }
-        }
+        let mut authors: Vec<_> = entries.iter().zip(logins).map(author).collect();
         let mut in_git = Vec::new();
         if graph.commits().synced().is_some() {
             in_git.clone_from(&authors);

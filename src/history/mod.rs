@@ -1,7 +1,7 @@
 //! What today's refs make of the commits, derived in stages. It has no URLs, English, files or threads.
 //!
 //! ```text
-//! graph → releases → entries → identity → citations → relations → History
+//! graph → releases → entries → identity → citations → relations, authors → History
 //! ```
 //!
 //! Each stage takes finished values and returns a new type. `tables.rs` runs them in that order.

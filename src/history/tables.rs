@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::authors::{Authors, Writers};
+use super::authors::Authors;
 use super::citations::Citations;
 use super::contents::{Comparer, Comparisons};
 use super::entries::Entries;
@@ -93,14 +93,11 @@ impl Tables {
                 (tags, Survey::of(&graph, project, host))
             },
         );
-        let identity_and_citations = || {
-            let derive = || Identity::derive(&graph, &entries, project, &survey, names, is_whole);
-            let identity = timed("identity", derive);
-            let derive = || Citations::derive(&graph, &entries, &identity);
-            (timed("citations", derive), identity)
-        };
-        let ((citations, identity), writers) = rayon::join(identity_and_citations, || {
-            timed("authors", || Writers::find(&graph, &entries, names))
+        let identity = timed("identity", || {
+            Identity::derive(&graph, &entries, project, &survey, names, is_whole)
+        });
+        let citations = timed("citations", || {
+            Citations::derive(&graph, &entries, &identity)
         });
         drop(survey);
         let facts = Facts {
@@ -111,12 +108,11 @@ impl Tables {
             identity,
             citations,
         };
-        let home = facts.identity.home();
         let (relations, (authors, fixed_issues)) = rayon::join(
             || timed("relations", || Relations::derive(&facts)),
             || {
                 (
-                    Authors::derive(&facts.graph, &facts.entries, home, writers),
+                    timed("authors", || Authors::derive(&facts, names)),
                     FixedIssues::derive(&facts),
                 )
             },

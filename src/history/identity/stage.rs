@@ -40,12 +40,16 @@ impl Identity {
             roots_are_real,
         };
         let mut folded_names = Texts::default();
-        for name in names {
-            folded_names.push_with(|all| text::fold_into(name, all));
-        }
+        let fold_names = || {
+            for name in names {
+                folded_names.push_with(|all| text::fold_into(name, all));
+            }
+            names.iter().collect()
+        };
+        let (origins, names) = rayon::join(|| judge.origins(), fold_names);
         Self {
-            origins: judge.origins().into(),
-            names: names.iter().collect(),
+            origins: origins.into(),
+            names,
             folded_names,
             home,
         }
