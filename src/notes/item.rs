@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds::Bounds;
-use super::groups::Group;
 use super::reverts::lasting;
 use super::routine::{is_bare_merge, is_dependency_bump, without_ci_marks};
 use super::statement::{Demand, Part, Statement, marks_a_break};
 use crate::detail::Description;
+use crate::detail::Group;
 use crate::git::Objects;
 use crate::history::{CommitRef, EntryRef};
 use crate::message::Note;

@@ -3,7 +3,6 @@
 mod bounds;
 mod changesets;
 mod contributors;
-mod groups;
 mod item;
 mod left_out;
 mod repeats;
@@ -12,9 +11,9 @@ mod routine;
 mod select;
 mod statement;
 
+pub use crate::detail::Group;
 pub use bounds::Bounds;
 pub use contributors::{Contributor, contributors};
-pub use groups::Group;
 pub use item::{Item, Line, Words};
 pub use left_out::{LeftOut, Reason};
 pub use select::{Include, select};

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::groups::Group;
+use crate::detail::Group;
 use crate::history::{CommitRef, EntryId, EntryRef, Extent};
 use crate::message::title::conventional_type;
 use crate::model::{RefKind, Source};

@@ -1,12 +1,12 @@
 //! Narrows a range to the items of its notes, one reason after another.
 
 use super::bounds::{Bounds, Start};
-use super::groups::Group;
 use super::item::{Item, Line, Words};
 use super::left_out::{LeftOut, Reason};
 use super::repeats::without_repeats;
 use super::reverts::cancelled;
 use super::routine::{is_release_commit, names_an_advisory};
+use crate::detail::Group;
 use crate::git::Objects;
 use crate::history::{EntryRef, History, Kind};
 

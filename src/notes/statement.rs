@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changesets::OtherPackages;
-use super::groups::Group;
+use crate::detail::Group;
 use crate::detail::{self, Description};
 use crate::git::Objects;
 use crate::history::EntryRef;

@@ -1,4 +1,4 @@
-//! The sections of the notes, and the words by which a change asks for one.
+//! The kinds of change, which are the sections of the notes, and the words that name each.
 
 /// In the order of the notes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,21 +38,21 @@ const NAMES: &[(Group, &[&str])] = &[
 ];
 
 impl Group {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         let name = name.trim().to_lowercase().replace(['-', '_'], " ");
         let found = NAMES.iter().find(|(_, names)| names.contains(&&*name));
         found.map(|&(group, _)| group)
     }
 
     /// `minor: text` is a trifle in a title, where a changeset's `minor` is not.
-    pub(super) fn of_type(word: &str) -> Option<Self> {
+    pub fn of_type(word: &str) -> Option<Self> {
         Self::named(word).or(word
             .eq_ignore_ascii_case("minor")
             .then_some(Self::Maintenance))
     }
 
     /// Takes `bug`, `kind/bug`, `type: bug`, `C-bug` and `🐛 bug`, but not `area/build` or `not a bug`.
-    pub(super) fn of_label(label: &str) -> Option<Self> {
+    pub fn of_label(label: &str) -> Option<Self> {
         let label = label.to_lowercase();
         let label = label.trim_matches(|c: char| !c.is_alphanumeric());
         let (scope, name) = label.split_once(['/', ':', '-']).unwrap_or_default();
