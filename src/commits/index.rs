@@ -57,7 +57,7 @@ impl Indexes {
 
     pub fn sort(&mut self) {
         for index in &mut self.0 {
-            index.to_mut().sort_unstable_by_key(|keyed| keyed.key);
+            radsort::sort_by_key(index.to_mut(), |keyed| keyed.key);
         }
     }
 

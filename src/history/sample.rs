@@ -119,17 +119,13 @@ impl Sample {
     /// `commits` are its own, perhaps with synced PRs on top.
     pub fn history_of(&self, commits: Commits) -> History {
         let scope = self.scope();
-        let names: Vec<_> = commits
-            .people()
-            .map(|person| person.name.to_owned())
-            .collect();
         let inputs = Inputs {
             head: scope.head,
             tips: &self.tips,
             strays: &[],
             default_branch: &DefaultBranch::default(),
             project: &self.project,
-            names: &names,
+            names: &|commits| commits.people().map(|it| it.name.to_owned()).collect(),
             completeness: Completeness::Whole,
         };
         History::new(Tables::derive(commits, &inputs), scope)

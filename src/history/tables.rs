@@ -35,8 +35,8 @@ pub struct Inputs<'a> {
     pub strays: &'a [ObjectId],
     pub default_branch: &'a DefaultBranch,
     pub project: &'a Project,
-    /// The name to show for each of the commits' people.
-    pub names: &'a [String],
+    /// Gives the name to show for each of the commits' people.
+    pub names: &'a (dyn Fn(&Commits) -> Vec<String> + Sync),
     pub completeness: Completeness,
 }
 
@@ -70,13 +70,16 @@ impl Tables {
             names,
             completeness,
         } = inputs;
-        let (graph, ()) = rayon::join(
+        let (graph, names) = rayon::join(
             || {
                 timed("graph", || {
                     Graph::derive(commits.clone(), head, tips, strays)
                 })
             },
-            || commits.check_records(),
+            || {
+                commits.check_records();
+                timed("names", || names(&commits))
+            },
         );
         let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
@@ -94,7 +97,7 @@ impl Tables {
             },
         );
         let identity = timed("identity", || {
-            Identity::derive(&graph, &entries, project, &survey, names, is_whole)
+            Identity::derive(&graph, &entries, project, &survey, &names, is_whole)
         });
         let citations = timed("citations", || {
             Citations::derive(&graph, &entries, &identity)
@@ -112,7 +115,7 @@ impl Tables {
             || timed("relations", || Relations::derive(&facts)),
             || {
                 (
-                    timed("authors", || Authors::derive(&facts, names)),
+                    timed("authors", || Authors::derive(&facts, &names)),
                     FixedIssues::derive(&facts),
                 )
             },

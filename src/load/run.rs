@@ -83,15 +83,15 @@ pub fn run(
     let known = readable.map(Cache::commits).unwrap_or_default();
     let was_cold = known.len() == 0;
     let (tips, unreadable_tips) = peel(&refs.tips, &known, &objects);
+    let mailmap = &refs.mailmap;
     let derive = |commits: Commits, completeness, sync_state| {
-        let people = commits.people().map(|person| (person.name, person.email));
         let inputs = Inputs {
             head: refs.head,
             tips: &tips,
             strays: &strays,
             default_branch: &refs.default_branch,
             project: refs.project,
-            names: &timed("names", || refs.mailmap.names(people)),
+            names: &|commits| mailmap.names(commits.people().map(|it| (it.name, it.email))),
             completeness,
         };
         let tables = Tables::derive(commits, &inputs).with_sync_state(sync_state);

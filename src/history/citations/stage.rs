@@ -125,6 +125,6 @@ fn index(
             })
         });
     let mut keyed: Vec<_> = keyed.collect();
-    keyed.sort_unstable_by_key(|keyed| u64::from(keyed.key) << 32 | u64::from(keyed.citation));
+    radsort::sort_by_key(&mut keyed, |keyed| keyed.key);
     keyed.into()
 }

@@ -192,7 +192,7 @@ fn by_number(list: &[Entry]) -> Vec<Numbered> {
     });
     let mut all = Vec::with_capacity(list.len());
     all.extend(numbered);
-    all.sort_unstable_by_key(|known| u64::from(known.number) << 32 | known.id.index() as u64);
+    radsort::sort_by_key(&mut all, |known| known.number);
     all
 }
 

@@ -94,33 +94,36 @@ impl<'a> Walk<'a> {
         while let Some(frame) = self.stack.last_mut() {
             let (nth, (parents, rows)) = (frame.entered as usize, self.links.of(frame.node));
             frame.entered += 1;
-            if nth <= 1 {
+            if nth == 1 {
                 frame.merged_from = self.placed.len() as u32;
             }
-            let line = if nth == 0 { frame.line } else { Line::Other };
             match parents.get(nth) {
-                Some(&parent) => self.enter(parent, line),
+                Some(&parent) => self.enter(parent, Line::Other),
                 None => self.leave(parents, rows),
             }
         }
     }
 
+    /// Enters a commit and its whole line of first parents, as far as that is new.
     #[inline(always)]
-    fn enter(&mut self, node: NodeId, line: Line) {
-        if std::mem::replace(&mut self.is_entered[node.index()], true) {
-            return;
+    fn enter(&mut self, mut node: NodeId, line: Line) {
+        while !std::mem::replace(&mut self.is_entered[node.index()], true) {
+            // During a load, a commit's parents are known a little before its message is parsed.
+            let (parents, rows) = self.links.of(node);
+            if parents.is_empty() && rows.is_empty() {
+                return self.unread.push(node);
+            }
+            self.stack.push(Frame {
+                node,
+                entered: 1,
+                merged_from: 0,
+                line,
+            });
+            let Some(&first) = parents.first() else {
+                return;
+            };
+            node = first;
         }
-        // During a load, a commit's parents are known a little before its message is parsed.
-        let (parents, rows) = self.links.of(node);
-        if parents.is_empty() && rows.is_empty() {
-            return self.unread.push(node);
-        }
-        self.stack.push(Frame {
-            node,
-            entered: 0,
-            merged_from: 0,
-            line,
-        });
     }
 
     /// For the commit that is placed next.

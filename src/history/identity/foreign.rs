@@ -80,15 +80,19 @@ impl Judge<'_> {
     pub fn origins(&self) -> Vec<Origin> {
         let entries = self.entries;
         let syncs = self.syncs();
-        let mut origins = Vec::with_capacity(entries.len());
+        let (mut origins, mut signs) = (Vec::with_capacity(entries.len()), Vec::new());
         while origins.len() < entries.len() {
             let landing = EntryId::at(origins.len());
             let later = (landing.index() + 1..entries.len()).map(EntryId::at);
             let nested = later.take_while(|&id| entries.get(id).nested_in().is_some());
+            let count = nested.count();
             let trusts_roots = self.roots_are_real
                 && entries.is_viewed(landing)
-                && could_be_an_import(nested.clone().count(), self.trend.len());
-            let signs: Vec<_> = nested.map(|id| self.sign(id, trusts_roots)).collect();
+                && could_be_an_import(count, self.trend.len());
+            signs.clear();
+            for at in landing.index() + 1..=landing.index() + count {
+                signs.push(self.sign(EntryId::at(at), trusts_roots));
+            }
             let (imports, least) = judge_together(&signs, syncs.contains(&landing));
             let entry = entries.get(landing);
             let repo = || self.graph.row(entry.row).repo();
