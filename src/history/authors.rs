@@ -14,8 +14,8 @@ const MERGES_TO_SKIP: usize = 8;
 
 /// So many of a login's newest PRs are enough to tell whether several people use it.
 const SAMPLED_PULLS: usize = 8;
-/// A person now and then sends another's commits, but in under one in this many of their PRs.
-const PULLS_PER_BORROWED: usize = 4;
+/// A person now and then sends one other's commits, and signs their own in more than one way.
+const FEWEST_MEMBERS: usize = 3;
 /// A shorter part of a name is in many a login by chance.
 const SHORTEST_NAME: usize = 3;
 
@@ -101,9 +101,18 @@ fn shared_logins(
     };
     let first_ids: Vec<_> = commits.people().enumerate().map(first_id).collect();
     let mut writers: Vec<Vec<PersonId>> = vec![Vec::new(); first_ids.len()];
-    for ((_, entry), login) in entries.iter().zip(logins) {
+    for ((id, entry), login) in entries.iter().zip(logins) {
         let sampled = login.map(|login| &mut writers[first_ids[login.index()]]);
-        if let Some(sampled) = sampled.filter(|sampled| sampled.len() < SAMPLED_PULLS) {
+        // Whoever sends a rollup or a sync is its author, though others wrote the commits.
+        let is_one_piece = || {
+            entry.brought_in().len() == entries.merged(id).len()
+                && graph
+                    .parent(entry.commit, 1)
+                    .is_some_and(|head| !graph.is_merge(head))
+        };
+        if let Some(sampled) =
+            sampled.filter(|sampled| sampled.len() < SAMPLED_PULLS && is_one_piece())
+        {
             sampled.push(author_of_commits(graph, entry));
         }
     }
@@ -125,13 +134,27 @@ fn shared_logins(
 
 /// Whether the PRs from a login's fork are by several people, none of whom goes by that name.
 fn is_shared(login: &str, writers: &[PersonRef<'_>]) -> bool {
-    let wrote_nearly_all = |one: &PersonRef<'_>| {
-        let others = writers
-            .iter()
-            .filter(|other| other.name != one.name && other.email != one.email);
-        PULLS_PER_BORROWED * others.count() < writers.len()
+    let is_same = |one: &PersonRef<'_>, other: &PersonRef<'_>| {
+        one.name == other.name || one.email == other.email
     };
-    if writers.iter().any(wrote_nearly_all) {
+    let mut members: Vec<&PersonRef<'_>> = Vec::new();
+    for writer in writers
+        .iter()
+        .filter(|writer| !writer.name.ends_with("[bot]"))
+    {
+        if !members.iter().any(|member| is_same(member, writer)) {
+            members.push(writer);
+        }
+    }
+    let wrote_most = |member: &&PersonRef<'_>| {
+        2 * writers.iter().filter(|it| is_same(member, it)).count() > writers.len()
+    };
+    let domain = format!("@{}.", login.to_lowercase());
+    let at_its_domain = members
+        .iter()
+        .filter(|member| member.email.to_lowercase().contains(&domain));
+    let are_colleagues = at_its_domain.count() > 1;
+    if !are_colleagues && (members.len() < FEWEST_MEMBERS || members.iter().any(wrote_most)) {
         return false;
     }
     let letters = |text: &str| {
@@ -189,13 +212,19 @@ mod tests {
             }
             sample.history().pull(1).unwrap().author().to_owned()
         };
-        let (bo, cy) = ("Bo Lark", "Cy Wren");
-        assert_eq!(author("Ropeworks", &[bo, cy, bo, bo]), bo);
-        assert_eq!(author("Ropeworks", &[bo, cy, bo, bo, bo]), "Ropeworks");
-        assert_eq!(author("blark-7", &[bo, cy]), "blark-7");
-        assert_eq!(author("bobbin", &[bo, cy]), bo);
+        let (bo, cy, di) = ("Bo Lark", "Cy Wren", "Di Swift");
+        assert_eq!(author("Ropeworks", &[bo, cy, di, bo]), bo);
+        assert_eq!(author("Ropeworks", &[bo, cy, di, bo, bo]), "Ropeworks");
+        assert_eq!(author("Ropeworks", &[bo, cy]), "Ropeworks");
         assert_eq!(
-            author("Ropeworks", &[[cy; 8], [bo; 8]].concat()),
+            author("Example", &[bo, cy, bo]),
+            bo,
+            "their addresses are at its domain"
+        );
+        assert_eq!(author("blark-7", &[bo, cy, di]), "blark-7");
+        assert_eq!(author("bobbin", &[bo, cy, di]), bo);
+        assert_eq!(
+            author("Ropeworks", &[&[cy, di].repeat(4)[..], &[bo; 8]].concat()),
             "Ropeworks"
         );
     }

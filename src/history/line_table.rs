@@ -260,14 +260,27 @@ fn release_of_line<'a>(
                 .flatten()
                 .any(|it| branch.has(graph, it))
         };
-        let is_older = |tag: &Tag<'_>| {
-            series.is_main()
-                && tag.version() < branch.line()
-                && series.releases().all(|it| it.version() < branch.line())
-        };
-        return routes.find(|tag| is_on_it(tag) && !is_older(tag));
+        if series.is_main() && is_next_line(branch, series) {
+            return None;
+        }
+        let routes: Vec<_> = routes.collect();
+        let inherited = routes
+            .first()
+            .filter(|_| series.is_main() && branch.inherits(graph, carrier.stored().commit));
+        return routes
+            .iter()
+            .find(|&tag| is_on_it(tag))
+            .or(inherited)
+            .copied();
     };
     let is_inherited = graph.contains(first.commit(), carrier.stored().commit)
         && story.remover(carrier, first.commit()).is_none();
     routes.find(is_of_line).or(is_inherited.then_some(first))
+}
+
+/// Whether a branch is for a version that is yet to come. Others are named for another product's versions.
+fn is_next_line(branch: Branch<'_>, series: Series<'_>) -> bool {
+    let (line, latest) = (branch.line(), series.releases().map(Tag::version).max());
+    let starts_major = line.get(1).is_none_or(|&minor| minor == 0);
+    latest.is_some_and(|latest| latest < line && (latest.first() == line.first() || starts_major))
 }

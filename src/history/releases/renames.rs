@@ -33,6 +33,15 @@ pub fn is_former_name(named: &[&Candidate<'_>], plain: &[&Candidate<'_>]) -> boo
     ends.is_some_and(|(old, new)| old.seconds < new.seconds && counts_on(old, new, named.len()))
 }
 
+/// Whether the main versions count on from a series' highest, though its lines may still get fixes.
+pub fn holds_older_lines(named: &[&Candidate<'_>], main: &[&Candidate<'_>]) -> bool {
+    let highest = named.iter().max_by_key(|tag| &tag.version.numbers);
+    let ends = highest.zip(main.first()).zip(named.first());
+    ends.is_some_and(|((old, new), first)| {
+        first.seconds < new.seconds && counts_on(old, new, named.len())
+    })
+}
+
 /// Whether `new` could be the version after `old`. `named` is how many releases have the name.
 fn counts_on(old: &Candidate<'_>, new: &Candidate<'_>, named: usize) -> bool {
     let (old, new) = (&old.version.numbers, &new.version.numbers);

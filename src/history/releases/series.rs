@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::aliases::{mark_aliases, mark_second_names};
 use super::candidate::{Candidate, Role, SeriesId};
-use super::renames::{fits_between, is_former_name, takes_over};
+use super::renames::{fits_between, holds_older_lines, is_former_name, takes_over};
 use super::version::Maturity;
 use crate::config::Project;
 
@@ -43,7 +43,13 @@ pub fn classify(tags: &mut [Candidate<'_>], project: &Project) -> Catalogue {
     let plain = families.get("").map_or(&[][..], Vec::as_slice);
     mark_second_names(tags, plain);
     let own_name = project.site.as_ref().map(|site| site.path.to_lowercase());
-    let is_own = |name: &str| own_name.as_deref().map(leaf) == Some(leaf(name));
+    // The tags may put an owner before it, as in `acme-kite-1.0`.
+    let is_own = |name: &str| {
+        let before = own_name
+            .as_deref()
+            .and_then(|own| leaf(name).strip_suffix(leaf(own)));
+        before.is_some_and(|before| before.is_empty() || before.ends_with(['-', '_']))
+    };
     let mut named: Vec<_> = families
         .iter()
         .filter(|(name, _)| !name.is_empty())
@@ -73,10 +79,19 @@ pub fn classify(tags: &mut [Candidate<'_>], project: &Project) -> Catalogue {
         .filter(|(name, family)| takes_over(&releases(family), &plain_releases, is_own(name)))
         .max_by_key(|(name, family)| (is_own(name), releases(family).len(), Reverse(*name)))
         .map(|&(name, _)| name);
+    let mut main = plain_releases;
+    main.extend(
+        successor
+            .into_iter()
+            .flat_map(|name| releases(&families[name])),
+    );
+    main.sort_by_key(|tag| tag.seconds);
     named.retain(|&(name, family)| {
-        let (named, plain) = (releases(family), &plain_releases);
-        let is_main =
-            is_former_name(&named, plain) || (is_own(name) && fits_between(&named, plain));
+        let named = releases(family);
+        let is_akin = successor.is_some_and(|main| last_word(main) == last_word(name));
+        let is_main = is_former_name(&named, &main)
+            || (is_own(name) && fits_between(&named, &main))
+            || (is_akin && holds_older_lines(&named, &main));
         successor == Some(name) || !is_main
     });
     for (name, family) in named {
@@ -102,6 +117,10 @@ impl Catalogue {
 /// `reel` for `@acme/reel` and for `crates/reel`.
 pub fn leaf(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
+}
+
+fn last_word(name: &str) -> &str {
+    name.rsplit(['-', '_', '/']).next().unwrap_or(name)
 }
 
 /// Settles the tags that the user's settings speak of, and returns the rest.

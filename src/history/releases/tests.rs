@@ -40,6 +40,18 @@ fn the_main_series_is_the_plain_one_or_what_carries_it_on() {
             "glider-0.1 glider-0.2 glider-0.3 v1.0",
         ),
         ("v0.2 reel-1.0 reel-1.1", "v0.2"),
+        (
+            "kite-1.0 acme-kite-1.1 acme-kite-1.2",
+            "kite-1.0 acme-kite-1.1 acme-kite-1.2",
+        ),
+        (
+            "kite1_1.0 kite2_2.0 kite1_1.1",
+            "kite1_1.0 kite2_2.0 kite1_1.1",
+        ),
+        (
+            "red-wing-1.0 red-wing-1.1 sky-wing-2.0 red-wing-1.2 sky-wing-2.1 sky-wing-2.2 sky-wing-2.3",
+            "red-wing-1.0 red-wing-1.1 sky-wing-2.0 red-wing-1.2 sky-wing-2.1 sky-wing-2.2 sky-wing-2.3",
+        ),
         ("v1.0 backup-2025-06-18", "v1.0"),
         ("v1.0,2025-06-18 v1.1,2025-07-18 v1.2", "v1.0 v1.1 v1.2"),
         ("v1.0 @acme/core@1.1", "v1.0 @acme/core@1.1"),

@@ -53,6 +53,14 @@ impl Version {
         let (numbers, suffix) = split_numbers(rest)?;
         let name = without_v(prefix).trim_end_matches(SEPARATORS);
         let is_channel = !prefix.contains('@') && is_channel(name, &numbers);
+        // Some projects repeat the major version in the name, as in `kite2_2.10.0`.
+        let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let repeats_major = name[bare.len()..].parse().ok() == numbers.first().copied();
+        let name = if repeats_major && bare.ends_with(char::is_alphabetic) {
+            bare
+        } else {
+            name
+        };
         let is_plain = PLAIN_NAMES.contains(&name);
         // A lone number is a version only when nothing else could be meant.
         if is_channel || !(numbers.len() > 1 || is_plain || prefix.ends_with("-v")) {
@@ -140,7 +148,7 @@ mod tests {
             ("v1.2.3", "", &[1, 2, 3][..]),
             ("1.2", "", &[1, 2]),
             ("release-7", "", &[7]),
-            ("kite2_2.10.0", "kite2", &[2, 10, 0]),
+            ("kite2_2.10.0", "kite", &[2, 10, 0]),
             ("kite1.21", "kite", &[1, 21]),
             ("2024-03-18.1", "", &[2024, 3, 18, 1]),
             ("20240318", "", &[20_240_318]),
