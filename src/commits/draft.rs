@@ -18,6 +18,14 @@ pub struct Parsed {
 }
 
 impl Parsed {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        self.records.so_far().text_bytes()
+    }
+
     pub fn add(&mut self, node: NodeId, commit: &Commit) {
         let start = self.records.so_far().len();
         for pull in message::parse(commit) {

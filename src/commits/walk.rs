@@ -1,7 +1,7 @@
 //! Reads and parses every commit that is not known yet, newest first.
 //!
-//! A thread reads a batch and then parses it. So even a history without branches, which can only be
-//! read one commit after another, keeps two cores busy.
+//! A commit is quickest to parse right after it was read. But a history without branches can only be
+//! read one commit after another, so there a thread reads a whole batch and then hands the reading on.
 
 use std::collections::BinaryHeap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
@@ -25,6 +25,9 @@ const LARGEST_BATCH: usize = 512;
 const BATCH_BYTES: usize = 4 << 20;
 /// The frontier is narrow and has one lock, so more would gain little.
 const MOST_THREADS: usize = 4;
+/// Commits that are looked up together wait for memory together. A larger group outgrows the
+/// allocator's quick lists, which costs more than it saves.
+const GROUP: usize = 6;
 /// Waking a thread costs about as much as reading a commit, so it is done only for a real backlog.
 const BACKLOG: usize = 4;
 /// The viewed branch is read before all other tips.
@@ -53,16 +56,29 @@ struct Walk {
     changed: Condvar,
 }
 
-/// Wakes the other threads when one stops reading, even by a panic.
-struct WakeOthers<'a>(&'a Walk);
+impl Frontier {
+    /// The next commits to read. Half of the queue is left to the other threads, and the first
+    /// screenful is read strictly newest first.
+    fn take_group(&mut self) -> Vec<(NodeId, ObjectId)> {
+        let size = match self.commits_read {
+            0 => 1,
+            _ => (self.queue.len() / 2).clamp(1, GROUP),
+        };
+        let nodes = std::iter::from_fn(|| self.queue.pop()).take(size);
+        nodes.map(|(_, node)| (node, self.draft.id(node))).collect()
+    }
+}
 
-impl Drop for WakeOthers<'_> {
+/// Keeps the other threads from waiting for one that has panicked.
+struct LeaveOnPanic<'a>(&'a Walk);
+
+impl Drop for LeaveOnPanic<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
             let mut frontier = self.0.lock();
             frontier.reading = frontier.reading.saturating_sub(1);
+            self.0.changed.notify_all();
         }
-        self.0.changed.notify_all();
     }
 }
 
@@ -72,13 +88,13 @@ impl Walk {
         self.frontier.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Empty once the walk is over.
-    fn read_batch(&self, objects: &Objects<'_>, size: usize) -> Vec<(NodeId, Commit)> {
-        let _wake_others = WakeOthers(self);
-        let (mut batch, mut bytes) = (Vec::with_capacity(size), 0);
+    /// Reads until the other threads have enough to go on with. Empty once the walk is over.
+    fn read_some(&self, objects: &Objects<'_>, most: usize) -> Vec<(NodeId, Commit)> {
+        let _leave = LeaveOnPanic(self);
+        let (mut read, mut bytes) = (Vec::with_capacity(GROUP), 0);
         let mut frontier = self.lock();
-        while batch.len() < size && bytes < BATCH_BYTES {
-            let Some((_, node)) = frontier.queue.pop() else {
+        while read.len() < most && bytes < BATCH_BYTES {
+            if frontier.queue.is_empty() {
                 if frontier.reading == 0 {
                     break;
                 }
@@ -87,37 +103,45 @@ impl Walk {
                 frontier = woken.unwrap_or_else(PoisonError::into_inner);
                 frontier.waiting -= 1;
                 continue;
-            };
-            if frontier.waiting > 0 && frontier.queue.len() >= BACKLOG {
-                self.changed.notify_one();
             }
+            let (group, start) = (frontier.take_group(), read.len());
             frontier.reading += 1;
-            let id = frontier.draft.id(node);
             drop(frontier);
-            let commit = objects.commit(id);
+            objects.prefetch(group.iter().map(|(_, id)| id));
+            let readable = |(node, id)| Some((node, objects.commit(id)?));
+            read.extend(group.into_iter().filter_map(readable));
             frontier = self.lock();
             frontier.reading = frontier.reading.saturating_sub(1);
-            if let Some(commit) = commit {
-                let Frontier { draft, queue, .. } = &mut *frontier;
+            let Frontier { draft, queue, .. } = &mut *frontier;
+            for (node, commit) in &read[start..] {
                 let priority = commit.committed.seconds;
-                draft.link(node, &commit, |parent| queue.push((priority, parent)));
+                draft.link(*node, commit, |parent| queue.push((priority, parent)));
                 bytes += commit.message.len();
-                batch.push((node, commit));
+            }
+            if queue.len() >= BACKLOG && !read.is_empty() {
+                break;
             }
         }
-        drop(frontier);
-        batch
+        if frontier.waiting > 0 {
+            self.changed.notify_all();
+        }
+        read
     }
 
     /// Reads and parses one batch. Returns the count of commits read so far, or `None` at the end.
     fn step(&self, objects: &Objects<'_>, size: usize) -> Result<Option<usize>> {
-        let batch = self.read_batch(objects, size);
-        if batch.is_empty() {
-            return Ok(None);
-        }
         let mut parsed = Parsed::default();
-        for (node, commit) in &batch {
-            parsed.add(*node, commit);
+        while parsed.len() < size && parsed.text_bytes() < BATCH_BYTES {
+            let read = self.read_some(objects, size - parsed.len());
+            if read.is_empty() {
+                break;
+            }
+            for (node, commit) in read {
+                parsed.add(node, &commit);
+            }
+        }
+        if parsed.len() == 0 {
+            return Ok(None);
         }
         let mut frontier = self.lock();
         ensure!(
@@ -126,7 +150,7 @@ impl Walk {
             limits::HISTORY_TEXT_BYTES >> 30
         );
         frontier.draft.adopt(&parsed);
-        frontier.commits_read += batch.len();
+        frontier.commits_read += parsed.len();
         Ok(Some(frontier.commits_read))
     }
 

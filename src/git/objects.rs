@@ -28,6 +28,12 @@ pub struct Objects<'a> {
 }
 
 impl Objects<'_> {
+    /// Makes reading these objects next a little quicker.
+    pub fn prefetch<'a>(&self, ids: impl Iterator<Item = &'a ObjectId>) {
+        let packed = self.packed.borrow();
+        ids.for_each(|id| packed.prefetch(id.as_bytes()));
+    }
+
     pub fn commit(&self, id: ObjectId) -> Option<Commit> {
         let read = self.with_object(id, |kind, object| {
             ensure!(kind == Kind::Commit, "it is a {kind:?}");

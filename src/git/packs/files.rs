@@ -60,6 +60,11 @@ impl Packs {
         })
     }
 
+    /// Only in the largest pack, which is the likeliest to hold the object.
+    pub(super) fn prefetch(&self, id: &[u8]) {
+        self.0.first().and_then(|pack| pack.index.prefetch(id));
+    }
+
     pub(super) fn holding(&self, address: Address) -> &Pack {
         &self.0[address.pack]
     }

@@ -38,27 +38,47 @@ impl<Bytes: AsRef<[u8]>> Index<Bytes> {
 
     pub fn offset_of(&self, id: &[u8]) -> Option<usize> {
         let place = self.place_of(id)?;
-        let count = self.object_count();
-        let checksums_start = IDS_START + count * id.len();
-        let offsets_start = checksums_start + count * WORD_BYTES;
+        let offsets_start = self.offsets_start(id);
         let offset = self.word(offsets_start + place * WORD_BYTES)?;
         let Some(large_place) = offset.checked_sub(LARGE_OFFSET_FLAG) else {
             return Some(offset);
         };
-        let large_start = offsets_start + count * WORD_BYTES;
+        let large_start = offsets_start + self.object_count() * WORD_BYTES;
         let large = self.bytes_from(large_start + large_place * LARGE_OFFSET_BYTES)?;
         usize::try_from(leading_number(large)?).ok()
+    }
+
+    /// Touches the memory that `offset_of` will need. Nothing here waits for what is read, so the
+    /// processor fetches it for several ids at once.
+    pub fn prefetch(&self, id: &[u8]) -> Option<()> {
+        let (low, high) = self.places_starting_with(*id.first()?)?;
+        let share = (leading_number(id)? & AFTER_FIRST_BYTE) as f64 / AFTER_FIRST_BYTE as f64;
+        let guess = low + (share * high.saturating_sub(low) as f64) as usize;
+        let offset = self.offsets_start(id) + guess * WORD_BYTES;
+        for at in [IDS_START + guess * id.len(), offset] {
+            std::hint::black_box(*self.0.as_ref().get(at)?);
+        }
+        Some(())
+    }
+
+    /// The tables before it depend on the length of an id.
+    fn offsets_start(&self, id: &[u8]) -> usize {
+        IDS_START + self.object_count() * (id.len() + WORD_BYTES)
+    }
+
+    fn places_starting_with(&self, first_byte: u8) -> Option<(usize, usize)> {
+        let low = match first_byte.checked_sub(1) {
+            Some(previous) => self.count_up_to(previous)?,
+            None => 0,
+        };
+        Some((low, self.count_up_to(first_byte)?))
     }
 
     /// Ids are spread evenly, so a guess from the id's value lands within a few places of it.
     /// That touches far fewer pages than halving the range would.
     fn place_of(&self, id: &[u8]) -> Option<usize> {
         let wanted = leading_number(id)?;
-        let mut low = match id[0].checked_sub(1) {
-            Some(previous) => self.count_up_to(previous)?,
-            None => 0,
-        };
-        let mut high = self.count_up_to(id[0])?;
+        let (mut low, mut high) = self.places_starting_with(id[0])?;
         let mut low_value = wanted & !AFTER_FIRST_BYTE;
         let mut high_value = wanted | AFTER_FIRST_BYTE;
         while low < high {

@@ -64,6 +64,10 @@ impl PackReader {
         }
     }
 
+    pub fn prefetch(&self, id: &[u8]) {
+        self.packs.prefetch(id);
+    }
+
     /// Keeps the object, and the bases that it was built from, for the reads that follow.
     pub fn read(&mut self, id: &[u8]) -> Result<Object, PackError> {
         let address = self.packs.find(id).ok_or(PackError::Absent)?;

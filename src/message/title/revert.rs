@@ -213,17 +213,11 @@ pub fn mentions_revert(title: &str) -> bool {
         "rollback",
         "backout",
     ];
+    let lower = title.to_ascii_lowercase();
     // Every title comes through here, and few have any of these.
-    let has = |part: &[u8]| {
-        title
-            .as_bytes()
-            .windows(part.len())
-            .any(|it| it.eq_ignore_ascii_case(part))
-    };
-    if !has(b"vert") && !has(b"undo") && !has(b"back") {
+    if !["vert", "undo", "back"].iter().any(|it| lower.contains(it)) {
         return false;
     }
-    let lower = title.to_lowercase();
     let mut previous = "";
     for word in lower.split(|c: char| !c.is_alphanumeric()) {
         let is_two_words = matches!(
