@@ -98,10 +98,36 @@ fn a_note_keeps_what_only_looks_like_markup() {
 }
 
 #[test]
+fn a_note_keeps_its_signs_numbers_and_backslashes() {
+    for typed in [
+        ">= 3.9 is needed",
+        ">2 reels, or >>= 1",
+        r"C:\kite\.cache and \\host\share match \d+\.\d+",
+        "404. is returned",
+        "Call reel[i](<T>) or [](x)",
+    ] {
+        assert_eq!(shown(&note(typed)), typed);
+    }
+    assert_eq!(note("1. one\n\n2. two"), "- 1\\. one\n- 2\\. two\n");
+}
+
+#[test]
+fn a_note_keeps_its_emphasis() {
+    assert_eq!(
+        note("**Gone**! (**soon**) is **`--tail`**, the _old_ way"),
+        "- **Gone**! (**soon**) is **`--tail`**, the *old* way\n"
+    );
+}
+
+#[test]
 fn a_link_shows_its_address() {
     assert_eq!(
         note("[https://good.example](https://evil.example)"),
         "- <https://good.example> (<https://evil.example>)\n"
+    );
+    assert_eq!(
+        note("[knots](https://example.org/Knot_(rope))"),
+        "- knots (<https://example.org/Knot_(rope)>)\n"
     );
 }
 
@@ -129,7 +155,8 @@ proptest! {
     #[test]
     fn a_note_keeps_its_words(lines in proptest::collection::vec(TYPED, 1..4), blank in any::<bool>()) {
         let typed = lines.join(if blank { "\n\n" } else { "\n" });
-        let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
-        prop_assert_eq!(letters(&shown(&note(&typed))), letters(&typed));
+        // Any other sign can be markup, which a forge doesn't show either.
+        let kept = |text: &str| text.replace(|c: char| !c.is_alphanumeric() && !"./:@$".contains(c), "");
+        prop_assert_eq!(kept(&shown(&note(&typed))), kept(&typed));
     }
 }
