@@ -1,23 +1,30 @@
 //! The limits on input that users are told of, in `docs/usage.md`. A bound that only keeps one
 //! function quick stands beside that function.
 
+/// GitHub's longest description takes a quarter of this.
 pub const MESSAGE_BYTES: usize = 1 << 20;
+/// Forges allow a title 256 characters, of up to four bytes each.
 pub const TITLE_BYTES: usize = 1_000;
+/// File systems allow a branch's name about as much, and a login or an address is shorter.
 pub const NAME_BYTES: usize = 250;
+/// A message that cites more is a pasted log or changelog.
 pub const REFERENCES: usize = 1_000;
-/// PRs that one batch commit may hold.
+/// PRs that one batch commit may hold. Merge queues test a few dozen at once.
 pub const BATCH: usize = 500;
-/// Quotes and lists inside each other.
+/// Quotes and lists inside each other. Deeper ones leave no room for text in a pane.
 pub const NESTING: usize = 16;
+/// That holds a pasted address and a sentence, and keeps each keypress quick.
 pub const QUERY_CHARS: usize = 500;
-/// Commits whose messages stand in for a missing description.
+/// Commits whose messages stand in for a missing description. Nobody reads more of them as one text.
 pub const BORROWED_MESSAGES: usize = 50;
-/// Commits of one entry that are read for its commit list and quotes.
+/// Commits of one entry that are read for its commit list. An entry with more is an import.
 pub const LISTED_COMMITS: usize = 2_000;
+/// A diff is held in memory with its styles. These four keep that to a few hundred megabytes.
 pub const DIFF_LINES: usize = 250_000;
 pub const DIFF_FILES: usize = 20_000;
 pub const DIFF_FILE_BYTES: usize = 16 << 20;
 pub const DIFF_BYTES: usize = 64 << 20;
+/// A longer line is minified or generated, and would fill the screen when wrapped.
 pub const DIFF_LINE_BYTES: usize = 10_000;
 /// Longer lines and blocks stay uncoloured: syntect's time grows faster than their length.
 pub const HIGHLIGHT_LINE_BYTES: usize = 1_000;
@@ -26,8 +33,10 @@ pub const HIGHLIGHT_BODY_BYTES: usize = 50_000;
 pub const HIGHLIGHT_DIFF_BYTES: usize = 500_000;
 /// One answer of a forge. A hundred of GitHub's longest descriptions take 26 MB.
 pub const REPLY_BYTES: usize = 32 << 20;
+/// A config that sets everything takes a few kilobytes, so a larger file is some other file.
 pub const CONFIG_BYTES: u64 = 1 << 20;
 /// The searchable text of all messages. Offsets into it have 32 bits, and folding can double a segment.
 pub const HISTORY_TEXT_BYTES: usize = 2 << 30;
-/// The reverts, re-lands and backports that one story follows. An entry's status follows them all.
+/// The reverts, re-lands and backports that one story follows. More would not be read, and
+/// each may cost a comparison of files. An entry's status follows them all.
 pub const STORY_EVENTS: usize = 100;

@@ -80,6 +80,9 @@ impl fmt::Debug for ObjectId {
     }
 }
 
+/// In seconds, as git's dates are.
+pub const DAY: i64 = 86_400;
+
 /// A git identity, or a forge login (which has no email).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Person {
@@ -294,18 +297,26 @@ pub struct Diff {
     pub files: Vec<FileChange>,
     /// How many more files changed, outside the paths that were asked for.
     pub hidden: usize,
-    /// What the reader should know: a cut, a missing object, a download.
-    pub notices: Vec<String>,
+    pub notices: Vec<DiffNotice>,
+}
+
+/// What the reader of a diff should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DiffNotice {
+    LacksTrees,
+    LacksFiles,
+    Cut,
+    /// It is a partial clone, so git could fetch what is lacking.
+    CanFetch,
+    Fetched,
+    /// With git's own words.
+    FetchFailed(String),
 }
 
 impl Diff {
     pub fn lacks_objects(&self) -> bool {
-        let lacks_trees = self.files.is_empty() && !self.notices.is_empty();
-        lacks_trees
-            || self
-                .files
-                .iter()
-                .any(|file| matches!(file.content, Content::Missing))
+        let lacks = |it: &DiffNotice| matches!(it, DiffNotice::LacksTrees | DiffNotice::LacksFiles);
+        self.notices.iter().any(lacks)
     }
 }
 

@@ -29,6 +29,7 @@ const SHAPES: &[Shape] = &[
     Shape { name: "One title and author's date", size: 5_000, write: one_date, arguments: &["list", "--json", "--all"] },
     Shape { name: "A chain of reverts, `list --json`", size: 300, write: chain, arguments: &["list", "--json"] },
     Shape { name: "A chain of reverts, `show`", size: 300, write: chain, arguments: &["show", "1"] },
+    Shape { name: "Many reverts of one entry", size: 300, write: one_target, arguments: &["list", "--json"] },
 ];
 
 pub fn compare(bench: &Bench) -> Result<()> {
@@ -105,6 +106,17 @@ fn one_date(script: &mut Script, size: u64) {
     for _ in 0..size / 2 {
         script.commit("main", START, "Update the rigging");
         script.commit("release-1.2", START, "Update the rigging");
+    }
+}
+
+fn one_target(script: &mut Script, size: u64) {
+    script.commit("main", START, "Mend the rigging (#1)");
+    for number in 2..=size {
+        script.commit(
+            "main",
+            START + number,
+            &format!("Undo it (#{number})\n\nReverts #1"),
+        );
     }
 }
 

@@ -6,10 +6,11 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 
 use super::args::Search;
-use super::comparing::with_progress;
 use super::outcome::{Outcome, tell};
+use super::progress::with_progress;
 use super::session::Session;
 use super::stdout;
+use crate::config::Project;
 use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
@@ -72,6 +73,7 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         return Ok(no_match(&history, Some(&query)));
     }
     let hits = session.limited(answer.hits);
+    session.warn_of_cut_batches(hits.iter().map(|hit| history.entry(hit.entry)));
     if session.options.wants_records() {
         // Later lines come steadily, which is progress enough. A template may need no files at all.
         let first = hits.iter().take(usize::from(session.options.json));
@@ -94,6 +96,9 @@ pub struct Extras {
 
 pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     let (repo, mut plan) = (&session.repo, session.plan()?);
+    if !plan.scope.chosen && repo.remote_of(typed).is_some() {
+        plan.project = Project::read(repo, Some(typed))?;
+    }
     let announce_fetch = || session.tell_once(MAY_FETCH);
     let revision = plan.scope.chosen.then_some(plan.scope.head);
     let subject = Subject::resolve(repo, typed, revision, announce_fetch)?;

@@ -2,11 +2,12 @@
 
 mod args;
 mod commands;
-mod comparing;
 mod excluded_terms;
 mod log_file;
 mod notes;
 mod outcome;
+mod pager;
+mod progress;
 mod resumable;
 mod session;
 mod stdout;

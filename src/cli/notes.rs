@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::args::NotesOptions;
-use super::comparing::with_progress;
 use super::outcome::{Outcome, tell};
+use super::progress::with_progress;
 use super::session::Session;
 use crate::history::EntryRef;
 use crate::load::{Plan, Selection};
@@ -62,6 +62,7 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         tell(&format!("nothing to note in {range}; {why}"));
         return Ok(Outcome::NoMatch);
     }
+    session.warn_of_cut_batches(items.iter().map(|item| item.entry));
     for item in &items {
         session.warn_of_gaps_in(&item.description);
     }

@@ -1,8 +1,9 @@
-//! Shows that file contents are being compared, when that takes long.
+//! Shows on a terminal that long work is going on.
 
+use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
@@ -10,26 +11,53 @@ use crate::history::History;
 use crate::text;
 
 /// Work that ends sooner shows no progress, which would only flicker.
-pub const PATIENCE: Duration = Duration::from_millis(300);
+const PATIENCE: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(80);
 
+/// A line on stderr that appears once the work has taken long, and goes when this is dropped.
+pub struct Spinner {
+    started: Instant,
+    line: OnceCell<ProgressBar>,
+}
+
+impl Spinner {
+    pub fn start() -> Self {
+        Self {
+            started: Instant::now(),
+            line: OnceCell::new(),
+        }
+    }
+
+    /// indicatif draws nothing where stderr is no terminal.
+    pub fn show(&self, message: impl FnOnce() -> String) {
+        if self.started.elapsed() > PATIENCE {
+            let line = self.line.get_or_init(ProgressBar::new_spinner);
+            line.set_message(message());
+            line.tick();
+        }
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.line.get().inspect(|line| line.finish_and_clear());
+    }
+}
+
+/// For work that may compare file contents, which reports nothing by itself.
 pub fn with_progress<T>(history: &History, work: impl FnOnce() -> T) -> T {
     let Some(changes) = history.changes().filter(|_| io::stderr().is_terminal()) else {
         return work();
     };
     let (running, ended) = mpsc::channel::<()>();
     let show = move || {
-        let (mut spinner, mut wait) = (None, PATIENCE);
-        while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-            wait = TICK;
-            if changes.compared() > 0 {
-                let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
-                let count = text::counted(changes.compared(), "change");
-                spinner.set_message(format!("Comparing files: {count}"));
-                spinner.tick();
-            }
+        let spinner = Spinner::start();
+        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            spinner.show(|| match changes.compared() {
+                0 => "Searching".to_owned(),
+                count => format!("Comparing files: {}", text::counted(count, "change")),
+            });
         }
-        spinner.inspect(ProgressBar::finish_and_clear);
     };
     std::thread::scope(|scope| {
         let _running = running;

@@ -1,29 +1,27 @@
 //! What the commands that read a repository share: loading, printing, and recovery from a damaged cache.
 
 use std::cell::{OnceCell, RefCell, RefMut};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Result, bail};
-use indicatif::ProgressBar;
 
 use super::args::{Options, Search};
-use super::comparing::{PATIENCE, with_progress};
 use super::outcome::{Outcome, tell};
+use super::progress::{Spinner, with_progress};
 use super::stdout::Stdout;
-use crate::commits::Changes;
+use crate::commits::{Changes, Flag};
 use crate::config::{self, Settings};
 use crate::detail::Description;
 use crate::git::Repo;
-use crate::history::{EntryId, History, SyncState};
+use crate::history::{EntryId, EntryRef, History, SyncState};
 use crate::load::{self, CacheUse, Plan, Selection};
 use crate::output::json::{self, Record};
 use crate::query::{Answer, Control, Query, Searcher, Within};
 use crate::render::words;
 use crate::stopwatch::timed;
 use crate::storage::catch_damage;
-use crate::text;
+use crate::{limits, text};
 
 pub struct Session {
     pub repo: Repo,
@@ -81,18 +79,12 @@ impl Session {
     }
 
     pub fn load(&self, plan: &Plan) -> Result<Arc<History>> {
-        let started = Instant::now();
-        let mut spinner = None;
+        let spinner = Spinner::start();
         let loaded = load::run(&self.repo, plan, &self.cache, &mut |progress| {
-            if started.elapsed() > PATIENCE && io::stderr().is_terminal() {
-                let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
-                let count = text::counted(progress.commits_read, "commit");
-                spinner.set_message(format!("Reading history: {count}"));
-                spinner.tick();
-            }
-        });
-        spinner.inspect(ProgressBar::finish_and_clear);
-        let loaded = loaded?;
+            let count = progress.commits_read;
+            spinner.show(|| format!("Reading history: {}", text::counted(count, "commit")));
+        })?;
+        drop(spinner);
         loaded.save(load::When::RefsRepeat);
         if let Some(gap) = loaded.history.gap() {
             self.warn(&words::gap_warning(gap));
@@ -140,18 +132,12 @@ impl Session {
         within: Within,
         limit: Option<usize>,
     ) -> Result<(Query, Answer)> {
-        let (started, spinner) = (Instant::now(), OnceCell::new());
+        let spinner = Spinner::start();
         let control = Control {
             // With no hits at all, the command would report that nothing matches.
             limit: limit.map(|limit| limit.max(1)),
             abandoned: &|| false,
-            report: &|_, progress| {
-                if started.elapsed() > PATIENCE && std::io::stderr().is_terminal() {
-                    let spinner = spinner.get_or_init(ProgressBar::new_spinner);
-                    spinner.set_message(words::scanning(progress));
-                    spinner.tick();
-                }
-            },
+            report: &|_, progress| spinner.show(|| words::scanning(progress)),
         };
         // A scan shows its own progress, and two spinners would draw over each other.
         let scans = query.slow_terms().next().is_some();
@@ -161,12 +147,10 @@ impl Session {
             let answer = searcher.find(&self.repo, history, &query, control)?;
             Ok((query, answer))
         };
-        let found = timed("search", || match scans {
+        timed("search", || match scans {
             true => search(),
             false => with_progress(history, search),
-        });
-        spinner.get().inspect(|spinner| spinner.finish_and_clear());
-        found
+        })
     }
 
     /// Says something on stderr, but not again when the command starts over.
@@ -183,11 +167,20 @@ impl Session {
     }
 
     pub fn warn_of_gaps_in(&self, description: &Description) {
-        if description.raw.is_none() {
+        if description.raw.is_none() || description.lacks_borrowed {
             self.warn("some commits can no longer be read, so their descriptions are missing; run git fsck");
         }
         if let Some(error) = &description.store_error {
             self.warn(&error.to_string());
+        }
+    }
+
+    pub fn warn_of_cut_batches<'a>(&self, mut entries: impl Iterator<Item = EntryRef<'a>>) {
+        if entries.any(|entry| entry.has(Flag::CutsBatch)) {
+            self.warn(&format!(
+                "only the first {} of a batch are listed",
+                text::counted(limits::BATCH, "PR")
+            ));
         }
     }
 

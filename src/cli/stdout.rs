@@ -1,11 +1,12 @@
 //! Standard output as git treats it: paged and coloured on a terminal, plain in a pipe.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 
 use terminal_colorsaurus::{QueryOptions, ThemeMode};
 
 use super::args::{Options, When};
+use super::pager;
 use super::resumable::Resumable;
 use crate::config::{Settings, ThemeChoice};
 use crate::git::Repo;
@@ -47,20 +48,6 @@ pub fn depth(when: When, on_terminal: bool, repo: &Repo) -> Depth {
     }
 }
 
-/// The pager that git would choose. `pager.mergelog` is either a boolean or a command.
-fn pager_command(repo: &Repo) -> Option<String> {
-    let own = match repo.config_boolean("pager.mergelog") {
-        Some(false) => return None,
-        Some(true) => None,
-        None => repo.config_value("pager.mergelog"),
-    };
-    let chosen = variable("GIT_PAGER")
-        .or(own)
-        .or_else(|| repo.config_value("core.pager"))
-        .or_else(|| variable("PAGER"));
-    Some(chosen.unwrap_or_else(|| "less".to_owned()))
-}
-
 pub struct Stdout {
     writer: Resumable<Box<dyn Write>>,
     pager: Option<Child>,
@@ -84,7 +71,10 @@ impl Stdout {
             .or(Background::without_asking(settings.theme));
         let columns = on_terminal
             .then(crossterm::terminal::size)
-            .and_then(Result::ok)
+            .and_then(|size| {
+                size.inspect_err(|error| log::warn!("printing unwrapped: {error}"))
+                    .ok()
+            })
             .map(|(columns, _)| columns)
             .filter(|&columns| columns > 0);
         let ink = match depth {
@@ -93,9 +83,8 @@ impl Stdout {
             _ => Ink::Styled,
         };
         let mut pager = (on_terminal && !options.no_pager && !is_dumb())
-            .then(|| pager_command(repo))
-            .flatten()
-            .and_then(|command| start_pager(&command));
+            .then(|| pager::start(repo))
+            .flatten();
         let writer: Box<dyn Write> = match pager.as_mut().and_then(|pager| pager.stdin.take()) {
             Some(pipe) => Box::new(BufWriter::new(pipe)),
             None => Box::new(BufWriter::with_capacity(1 << 16, io::stdout())),
@@ -150,46 +139,6 @@ fn ask_background() -> Option<Background> {
     } else {
         Background::Dark
     })
-}
-
-/// `None` when paging is switched off or the pager is not installed.
-fn start_pager(command: &str) -> Option<Child> {
-    let command = if command.trim() == "true" {
-        "less"
-    } else {
-        command.trim()
-    };
-    if matches!(command, "" | "cat" | "false") {
-        return None;
-    }
-    // As in git, only a command with shell syntax gets a shell.
-    let mut pager = if command.contains(|c: char| "|&;<>()$`\\\"'*?[#~=%".contains(c)) {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", command]);
-        shell
-    } else {
-        let mut words = command.split_whitespace();
-        let mut program = Command::new(words.next()?);
-        program.args(words);
-        program
-    };
-    let defaults = [("LESS", "FRX"), ("LV", "-c")]
-        .into_iter()
-        .filter(|(name, _)| variable(name).is_none());
-    let pager = pager
-        .envs(defaults)
-        .stdin(Stdio::piped())
-        .spawn()
-        .inspect_err(|error| log::warn!("printing without the pager '{command}': {error}"))
-        .ok()?;
-    // Ctrl-C is the pager's to handle. Dying before it would leave it fighting the shell for the terminal.
-    #[cfg(unix)]
-    if let Err(error) =
-        signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default())
-    {
-        log::warn!("cannot leave Ctrl-C to the pager: {error}");
-    }
-    Some(pager)
 }
 
 impl Write for Stdout {

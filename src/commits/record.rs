@@ -28,6 +28,8 @@ pub enum Flag {
     MentionsRevert,
     /// It merges a release branch, or a release's tag.
     MergesForward,
+    /// Its batch has more PRs than are indexed.
+    CutsBatch,
 }
 
 impl Flag {

@@ -51,6 +51,7 @@ impl RecordsBuilder {
             (Flag::CitesByName, pull.refs.iter().any(is_by_name)),
             (Flag::AnnouncesBackport, announces_backport),
             (Flag::Syncs, syncs),
+            (Flag::CutsBatch, pull.batch_cut),
             (Flag::Undoes, layers.undone().is_some()),
             (Flag::UndoesPartly, layers.is_partial),
             (Flag::CopiesPartly, pull.is_partial_backport()),

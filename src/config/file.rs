@@ -40,6 +40,8 @@ const SWITCHES: &[(&str, bool)] = &[
     ("false", false),
     ("on", true),
     ("off", false),
+    ("yes", true),
+    ("no", false),
 ];
 const LAYOUTS: &[(&str, LayoutChoice)] = &[
     ("auto", LayoutChoice::Auto),
@@ -69,7 +71,10 @@ impl Settings {
             }
             Err(error) => bail!("cannot read {name}: {error}; make it readable or remove it"),
             Ok(size) if size as u64 > limits::CONFIG_BYTES => {
-                bail!("{name} is larger than 1 MiB; replace it with mergelog --default-config")
+                let limit = limits::CONFIG_BYTES >> 20;
+                bail!(
+                    "{name} is larger than {limit} MiB; replace it with mergelog --default-config"
+                )
             }
             Ok(_) => Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, &name),
         }
@@ -166,15 +171,25 @@ fn key_choice(action: &str, keys: &Spanned<DeValue<'_>>, place: &str) -> Result<
     })
 }
 
-/// The value at `at`, if it is a bare word. TOML takes that for a mistyped boolean or number.
+/// The value at `at`, if it is bare words. TOML takes that for a mistyped boolean or number.
 fn unquoted_word(text: &str, at: usize) -> Option<&str> {
     let (before, after) = text.split_at_checked(at)?;
-    let line_so_far = before.rsplit('\n').next()?.trim_end();
-    let is_value = line_so_far.contains('=') && line_so_far.ends_with(['=', '[', ',']);
-    let word = after
-        .split(|c: char| !c.is_alphanumeric() && !"-_+".contains(c))
-        .next()?;
-    (is_value && word.starts_with(char::is_alphabetic)).then_some(word)
+    let in_list = match before.trim_end().chars().next_back()? {
+        '=' => false,
+        // A bracket that starts its line opens a section.
+        '[' | ','
+            if before
+                .trim_end()
+                .trim_end_matches('[')
+                .ends_with(|c| c != '\n') =>
+        {
+            true
+        }
+        _ => return None,
+    };
+    let ends_it = |c| matches!(c, '\n' | '#') || (in_list && matches!(c, ',' | ']'));
+    let value = after.split(ends_it).next()?.trim_end();
+    (value.starts_with(char::is_alphabetic) && !value.contains(['"', '='])).then_some(value)
 }
 
 /// Settings are often copied from a Markdown page, with the fence around them.
@@ -200,6 +215,11 @@ fn with_toml_booleans(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_the_advice_on_quotes_says_is_accepted() {
+        assert!(!Settings::parse("mouse = \"no\"", "f").unwrap().mouse);
+    }
 
     #[test]
     fn case_spacing_and_crlf_change_nothing() {
@@ -239,6 +259,11 @@ mod tests {
             (
                 "```toml\ndate = 'iso'\n```",
                 "f, line 1: this is a Markdown fence",
+            ),
+            ("[keys]\nzoom = [\n  f,\n  t]", "f, line 3: f needs quotes"),
+            (
+                "[[commands]]\nname = pick it",
+                "f, line 2: pick it needs quotes",
             ),
             ("date=iso\r\n", "f, line 1: iso needs quotes"),
             (

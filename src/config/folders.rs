@@ -9,11 +9,12 @@ fn user_folder(variable: &str, fallback: impl Fn(&dyn BaseStrategy) -> PathBuf) 
     let named = std::env::var_os(variable)
         .map(PathBuf::from)
         .filter(|folder| folder.is_absolute());
-    Some(
-        named
-            .or_else(|| Some(fallback(&etcetera::choose_base_strategy().ok()?)))?
-            .join("mergelog"),
-    )
+    let usual = || {
+        let base = etcetera::choose_base_strategy()
+            .inspect_err(|error| log::warn!("doing without the folder for {variable}: {error}"));
+        Some(fallback(&base.ok()?))
+    };
+    Some(named.or_else(usual)?.join("mergelog"))
 }
 
 pub fn cache_folder() -> Option<PathBuf> {

@@ -2,7 +2,7 @@
 
 use crate::git::{Fetch, Pathspecs, Repo};
 use crate::history::{CommitRef, EntryRef};
-use crate::model::{Diff, ObjectId};
+use crate::model::{Diff, DiffNotice, ObjectId};
 
 /// The entry's changes against its first parent.
 pub fn diff(
@@ -37,14 +37,14 @@ pub fn diff_of(
         return diff;
     }
     let notice = if fetch == Fetch::Never {
-        "This is a partial clone. Ask for the diff again to let git fetch what it lacks.".to_owned()
+        DiffNotice::CanFetch
     } else {
         before_fetching();
         let fetched = repo.fetch_for_diff(parent.map(|parent| parent.id()), commit.id());
         diff = repo.diff(old_tree, commit.tree(), paths);
         match fetched {
-            Ok(()) => "git fetched what this partial clone lacked.".to_owned(),
-            Err(error) => format!("git could not fetch them: {error}"),
+            Ok(()) => DiffNotice::Fetched,
+            Err(error) => DiffNotice::FetchFailed(error.to_string()),
         }
     };
     diff.notices.push(notice);

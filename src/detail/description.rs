@@ -18,6 +18,8 @@ pub struct Description {
     pub raw: Option<String>,
     /// Whether the text is that of its commits, for want of its own.
     pub is_borrowed: bool,
+    /// Some of those messages can no longer be read.
+    pub lacks_borrowed: bool,
     /// The release note comes from a news fragment, and so is not in the text.
     pub note_is_fragment: bool,
     /// Why git's text stands where the forge's should.
@@ -70,6 +72,7 @@ impl Description {
             is_borrowed: pull.body.is_empty(),
             pull,
             raw,
+            lacks_borrowed: false,
             note_is_fragment: false,
             store_error,
             notes: None,
@@ -112,6 +115,7 @@ impl Description {
         let mut commits: Vec<_> = keys
             .filter_map(|key| Some(read_message(objects, key)?.0))
             .collect();
+        self.lacks_borrowed = commits.len() < written.len().min(limits::BORROWED_MESSAGES);
         if let Some(change) = commits.last()
             && entry.format().role() == Role::ChangeMerge
         {

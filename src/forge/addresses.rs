@@ -51,6 +51,15 @@ impl Site {
     /// The whole name of a repository that a text cites, or of this one.
     fn path_of(&self, platform: Platform, repo: Option<&str>) -> Option<String> {
         match repo {
+            // These forges have no repository without an owner, so this host is not one of them.
+            None if !self.path.contains('/')
+                && matches!(
+                    platform,
+                    Platform::GitHub | Platform::GitLab | Platform::Gitea
+                ) =>
+            {
+                None
+            }
             None => Some(self.path.clone()),
             Some(name) if name.contains('/') => Some(name.to_owned()),
             // GitLab reads a lone name as a project of the same group.

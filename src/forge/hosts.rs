@@ -20,6 +20,9 @@ const WITHOUT_PULL_PAGES: &[&str] = &[
     "repo.or.cz",
 ];
 
+/// A path that starts with one of these is a folder on a plain SSH server.
+const SYSTEM_FOLDERS: &[&str] = &["srv", "var", "home", "opt", "mnt", "usr"];
+
 /// Which web pages a host has for a repository.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pages {
@@ -36,8 +39,18 @@ pub enum Pages {
 pub fn pages_of(host: &str, path: &str, is_ssh: bool) -> Pages {
     let is_within = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
     let is_viewer = |word: Option<&str>| matches!(word, Some("cgit" | "gitweb"));
+    // `github.com.work` may be an alias or a real host, and a wrong address is worse than none.
+    let extends_a_forge = PUBLIC_FORGES.iter().any(|forge| {
+        let after = web_host(host).strip_prefix(forge);
+        after.is_some_and(|after| after.starts_with(['.', '-', '_']))
+    });
+    let is_folder = match path.split('/').collect::<Vec<_>>()[..] {
+        ["~", ..] => true,
+        [top, _, _, ..] => is_ssh && SYSTEM_FOLDERS.contains(&top),
+        _ => false,
+    };
     // SSH can reach a name without a dot, but a browser on another machine can't be expected to.
-    if is_ssh && !host.contains('.') {
+    if is_ssh && (!host.contains('.') || extends_a_forge) {
         Pages::BehindAlias
     } else if is_within("sr.ht") {
         Pages::Commits
@@ -45,7 +58,7 @@ pub fn pages_of(host: &str, path: &str, is_ssh: bool) -> Pages {
         // Its forge is on a subdomain.
         || host == "sourceware.org"
         || is_viewer(host.split('.').next())
-        || (is_viewer(path.split('/').next()) && platform_named_in(host).is_none())
+        || ((is_folder || is_viewer(path.split('/').next())) && platform_named_in(host).is_none())
     {
         Pages::None
     } else {

@@ -16,6 +16,7 @@ mod watcher;
 
 pub use clients::can_be_synced;
 pub use error::SyncError;
+pub use hosts::platform_named_in;
 #[cfg(test)]
 pub use records::{Account, IssueState};
 pub use records::{Issue, Number, Pull};

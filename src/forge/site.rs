@@ -40,10 +40,12 @@ impl Site {
             && !path.contains('@')
             && !path.split('/').any(|step| step == "." || step == "..")
             && port.bytes().all(|byte| byte.is_ascii_digit());
-        if !sound || scheme == "file" || !is_web_address(&format!("https://{host}/{path}")) {
+        let is_web = matches!(&*scheme, "http" | "https");
+        // Any other scheme is a file or a remote helper's, such as `s3`, and names no host.
+        let names_host = is_web || scheme == "git" || scheme.contains("ssh");
+        if !sound || !names_host || !is_web_address(&format!("https://{host}/{path}")) {
             return None;
         }
-        let is_web = matches!(&*scheme, "http" | "https");
         let named = hosts::platform_named_in(host);
         let mut site = Self {
             origin: if is_web {
@@ -75,6 +77,15 @@ impl Site {
             self.pages = Pages::All;
         }
         self.read_path_as(platform);
+        self
+    }
+
+    /// Takes the server's word that the repository has this name. Whatever stands before it in the
+    /// path is then the server's sub-path.
+    pub fn called(mut self, name: &str) -> Self {
+        if let Some(sub_path) = self.path.strip_suffix(name).filter(|it| it.ends_with('/')) {
+            self.move_to_sub_path(sub_path.matches('/').count());
+        }
         self
     }
 

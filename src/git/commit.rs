@@ -173,7 +173,10 @@ mod tests {
 
     #[test]
     fn an_overlong_message_is_cut_with_a_notice() {
-        let message = decode(&[b"\n", &vec![b'a'; 2 * limits::MESSAGE_BYTES][..]].concat()).message;
+        let decoded = |bytes| decode(&[b"\n", &vec![b'a'; bytes][..]].concat()).message;
+        assert_eq!(decoded(limits::MESSAGE_BYTES).len(), limits::MESSAGE_BYTES);
+        assert!(decoded(limits::MESSAGE_BYTES + 1).contains("Message cut"));
+        let message = decoded(2 * limits::MESSAGE_BYTES);
         assert!(message.len() < limits::MESSAGE_BYTES + 100 && message.contains("Message cut"));
     }
 

@@ -8,7 +8,9 @@ use super::convert::{from_oid, lossy_line, to_oid};
 use super::pathspec::{Pathspec, Pathspecs};
 use super::program::{self, Fetch};
 use super::repo::Repo;
-use crate::model::{Change, Content, Diff, DiffLine, DiffLineKind, FileChange, ObjectId};
+use crate::model::{
+    Change, Content, Diff, DiffLine, DiffLineKind, DiffNotice, FileChange, ObjectId,
+};
 use crate::{limits, text};
 
 /// What is left of the limits on one diff.
@@ -28,10 +30,8 @@ impl Repo {
         self.try_diff(old_tree, new_tree, paths)
             .unwrap_or_else(|error| {
                 log::warn!("cannot compare the tree {new_tree} with its parent's: {error:#}");
-                let notice =
-                    "The changed files are unknown: this repository lacks the commit's trees.";
                 Diff {
-                    notices: vec![notice.to_owned()],
+                    notices: vec![DiffNotice::LacksTrees],
                     ..Diff::default()
                 }
             })
@@ -123,21 +123,15 @@ impl Repo {
                 content,
             });
         }
-        if diff.lacks_objects() && !diff.files.is_empty() {
-            diff.notices.push(
-                "This repository lacks the contents of some files, so their lines are not shown."
-                    .to_owned(),
-            );
+        if diff
+            .files
+            .iter()
+            .any(|it| matches!(it.content, Content::Missing))
+        {
+            diff.notices.push(DiffNotice::LacksFiles);
         }
         if budget.is_spent() || wanted_count > limits::DIFF_FILES {
-            let (lines, files) = (
-                text::counted(limits::DIFF_LINES, "line"),
-                text::counted(limits::DIFF_FILES, "file"),
-            );
-            diff.notices.push(format!(
-                "Diff cut: the limit is {lines}, {files} or {} MiB. Use git show for all of it.",
-                limits::DIFF_BYTES >> 20
-            ));
+            diff.notices.push(DiffNotice::Cut);
         }
         Ok(diff)
     }

@@ -38,6 +38,13 @@ impl Repo {
     /// Takes `A`, `A..B`, `A^!` (A without its parents) and `A^-N` (`A^N..A`). A name left out is HEAD.
     pub fn resolve_range(&self, typed: &str) -> Result<Range, RangeError> {
         let typed = typed.trim();
+        // The dots of a search such as `:/a..b` are part of its pattern.
+        if (typed.starts_with(":/") || typed.ends_with('}'))
+            && let Ok(Some(head)) = self.resolve(typed)
+        {
+            let excluded = Vec::new();
+            return Ok(Range { head, excluded });
+        }
         if typed.contains("...") {
             return Err(RangeError::ThreeDots);
         }
@@ -78,7 +85,15 @@ impl Repo {
     /// The remote whose branch a revision or a range ends at: `fork` for `v1..fork/topic~2`.
     pub fn remote_of(&self, typed: &str) -> Option<String> {
         let end = typed.rsplit("..").next()?.trim();
-        let name = end.split(['~', '^']).next()?.split("@{").next()?;
+        let name = end.split(['~', '^']).next()?;
+        let tracked = name
+            .contains("@{")
+            .then(|| self.git.revparse_ext(name).ok()?.1)
+            .flatten();
+        let name = match &tracked {
+            Some(branch) => branch.name().ok()?,
+            None => name.split("@{").next()?,
+        };
         let short = name.strip_prefix("refs/").unwrap_or(name);
         let short = short.strip_prefix("remotes/").unwrap_or(short);
         let holds_it = |remote: &String| {
@@ -142,6 +157,8 @@ mod tests {
             "@^-",
             "main^-2",
             "main^2^-1",
+            ":/W..k",
+            "main^{/W..k}",
         ] {
             let Range { head, excluded } = repo.resolve_range(typed).unwrap();
             let excluded: String = excluded.iter().map(|id| format!("^{id}\n")).collect();

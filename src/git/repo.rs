@@ -73,8 +73,13 @@ impl Repo {
             let name = key
                 .strip_prefix("remote.")
                 .and_then(|rest| rest.strip_suffix(".url"));
-            if let Some(name) = name {
-                remotes.push((name.to_owned(), [self.rewritten_url(&written), written]));
+            match name {
+                // As in git, an empty value clears the URLs before it.
+                Some(name) if written.is_empty() => remotes.retain(|(other, _)| other != name),
+                Some(name) => {
+                    remotes.push((name.to_owned(), [self.rewritten_url(&written), written]))
+                }
+                None => {}
             }
         }
         remotes
@@ -97,6 +102,16 @@ impl Repo {
 #[cfg(test)]
 mod tests {
     use crate::git::fixture::Fixture;
+
+    #[test]
+    fn an_empty_url_clears_those_before_it() {
+        let fixture = Fixture::new();
+        for url in ["old:kite", "", "new:kite"] {
+            fixture.git(&["config", "--add", "remote.origin.url", url]);
+        }
+        let urls = ["new:kite"; 2].map(str::to_owned);
+        assert_eq!(fixture.open().remotes(), [("origin".to_owned(), urls)]);
+    }
 
     #[test]
     fn urls_are_rewritten_as_git_rewrites_them() {

@@ -185,7 +185,7 @@ fn author_of_commits(graph: &Graph, entry: &Entry) -> PersonId {
             1
         },
     );
-    let line = std::iter::successors(head, |&commit| graph.parent(commit, 0));
+    let line = graph.line_from(head);
     let written = line
         .take(MERGES_TO_SKIP)
         .find(|&commit| !graph.is_merge(commit));
@@ -223,10 +223,10 @@ mod tests {
         );
         assert_eq!(author("blark-7", &[bo, cy, di]), "blark-7");
         assert_eq!(author("bobbin", &[bo, cy, di]), bo);
-        assert_eq!(
-            author("Ropeworks", &[&[cy, di].repeat(4)[..], &[bo; 8]].concat()),
-            "Ropeworks"
-        );
+        assert_eq!(author("bolt", &["Bol Ash", cy, di]), "bolt");
+        let with_later = |count| [&[bo][..], &[cy, di].repeat(4)[..count]].concat();
+        assert_eq!(author("Ropeworks", &with_later(7)), bo);
+        assert_eq!(author("Ropeworks", &with_later(8)), "Ropeworks");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Which forge the repository is on. The entries depend on it, so it is settled before them.
 
-use super::graph::{Graph, Position};
+use super::graph::Graph;
 use crate::commits::Flag;
 use crate::config::Project;
 use crate::message;
@@ -9,9 +9,7 @@ use crate::model::Platform;
 /// What the settings or the address say, or else the forge that the viewed line's messages suggest.
 pub fn host_of(graph: &Graph, project: &Project) -> Option<Platform> {
     project.stated_platform().or_else(|| {
-        let [mut viewed, _] = graph.viewed_and_others();
-        let head = viewed.next_back().map(Position::at);
-        let line = std::iter::successors(head, |&commit| graph.parent(commit, 0));
+        let line = graph.line_from(graph.head());
         let rows = line.filter_map(|commit| graph.first_row(commit));
         message::likeliest_platform(rows.map(|row| (row.format(), row.has(Flag::ByGitHub))))
     })

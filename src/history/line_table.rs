@@ -5,9 +5,8 @@ use super::presence::{Family, Presence, Reach};
 use super::releases::{Branch, Series, Tag};
 use super::story::Story;
 use crate::commits::Flag;
-use crate::model::RefKind;
+use crate::model::{DAY, RefKind};
 
-const DAY: i64 = 86_400;
 /// A line with a release this shortly before a change landed was still being kept up.
 const SINCE_RELEASE: i64 = 91 * DAY;
 /// The newest line before the change gets longer, as does one that still has commits.
@@ -136,6 +135,10 @@ impl<'a> LineRow<'a> {
     }
 }
 
+fn is_named_for(branch: Branch<'_>, release: Tag<'_>) -> bool {
+    !branch.line().is_empty() && release.version().starts_with(branch.line())
+}
+
 /// Old branches get a commit now and then for their tooling alone, so releases tell more.
 fn was_alive(branch: Branch<'_>, entry: EntryRef<'_>, is_newest: bool) -> bool {
     let facts = &entry.tables.facts;
@@ -147,8 +150,7 @@ fn was_alive(branch: Branch<'_>, entry: EntryRef<'_>, is_newest: bool) -> bool {
             .saturating_sub(row.map_or(0, |row| row.time().seconds))
     };
     let mut releases = facts.tags.main().releases();
-    let last =
-        releases.rfind(|tag| !branch.line().is_empty() && tag.version().starts_with(branch.line()));
+    let last = releases.rfind(|&tag| is_named_for(branch, tag));
     // A branch that is named for one release ends with it.
     if let Some(last) = last.filter(|last| branch.line().len() > last.line().len()) {
         return age_of(last.commit()) <= 0;
@@ -248,9 +250,7 @@ fn release_of_line<'a>(
     mut routes: impl Iterator<Item = Tag<'a>>,
 ) -> Option<Tag<'a>> {
     let graph = &carrier.tables.facts.graph;
-    let is_of_line = |tag: &Tag<'_>| {
-        series.is_main() && !branch.line().is_empty() && tag.version().starts_with(branch.line())
-    };
+    let is_of_line = |&tag: &Tag<'_>| series.is_main() && is_named_for(branch, tag);
     let Some(first) = series.releases().find(is_of_line) else {
         // The name doesn't tell its releases, so they are those on the branch or one step off it.
         let is_on_it = |tag: &Tag<'_>| {

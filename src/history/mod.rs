@@ -1,4 +1,5 @@
-//! What today's refs make of the commits, derived in stages. It has no URLs, English, files or threads.
+//! What today's refs make of the commits, derived in stages. It has no URLs, English or files, and
+//! starts no thread. Steps that need nothing of each other are only offered to the shared pool.
 //!
 //! ```text
 //! graph → releases → entries → identity → citations → relations, authors → History

@@ -154,3 +154,24 @@ impl<'a> Story<'a> {
         tags
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::history::sample::Sample;
+
+    #[test]
+    fn a_story_follows_a_hundred_events_and_says_when_there_are_more() {
+        let followed = |turns| {
+            let mut sample = Sample::default();
+            sample.land("Tie knots (#1)");
+            for number in 1..=turns {
+                sample.land(&format!("Turn (#{})\n\nReverts #{number}", number + 1));
+            }
+            let history = sample.history();
+            let story = Story::of(history.pull(1).unwrap());
+            (story.events().len(), story.is_cut())
+        };
+        assert_eq!([100, 101].map(followed), [(100, false), (100, true)]);
+    }
+}

@@ -83,8 +83,10 @@ impl Tables {
         );
         let is_loading = completeness == Completeness::Loading;
         let is_whole = completeness == Completeness::Whole && graph.unread().len() == 0;
-        let host = host_of(&graph, project);
-        let branches = Branches::derive(&graph, tips, default_branch, project);
+        let host = timed("host", || host_of(&graph, project));
+        let branches = timed("branches", || {
+            Branches::derive(&graph, tips, default_branch, project)
+        });
         let (entries, (tags, survey)) = rayon::join(
             || {
                 timed("entries", || {
@@ -93,7 +95,7 @@ impl Tables {
             },
             || {
                 let tags = timed("releases", || Tags::derive(&graph, tips, project));
-                (tags, Survey::of(&graph, project, host))
+                (tags, timed("survey", || Survey::of(&graph, project, host)))
             },
         );
         let identity = timed("identity", || {
@@ -116,7 +118,7 @@ impl Tables {
             || {
                 (
                     timed("authors", || Authors::derive(&facts, &names)),
-                    FixedIssues::derive(&facts),
+                    timed("fixed issues", || FixedIssues::derive(&facts)),
                 )
             },
         );

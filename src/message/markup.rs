@@ -50,8 +50,8 @@ pub fn after_label(text: &str) -> Option<&str> {
 #[derive(Default)]
 pub struct CodeBlocks {
     fences: Fences,
-    /// The column at which the text of the latest list item starts, while that list goes on.
-    item_column: Option<usize>,
+    /// The column at which the text of each open list item starts, innermost last.
+    item_columns: Vec<usize>,
     in_indented: bool,
     after_text: bool,
 }
@@ -62,11 +62,21 @@ impl CodeBlocks {
         let unquoted = after_quote_marks(line);
         let words = unquoted.trim_start();
         let column = columns(&unquoted[..unquoted.len() - words.len()]);
-        // Indented code can't interrupt a paragraph, but it can follow a heading.
+        // Indented code can't interrupt a paragraph, but it can follow any other block.
         let is_heading = words.starts_with('#') && split_heading(words).is_some();
-        let is_text = !words.is_empty() && !is_heading;
+        let is_underline = words.starts_with(['=', '-'])
+            && words.trim_end().bytes().all(|it| it == words.as_bytes()[0]);
+        let is_text = !words.is_empty() && !is_heading && !is_underline;
         let after_blank = !std::mem::replace(&mut self.after_text, is_text);
-        let is_indented_code = column >= self.item_column.unwrap_or(0) + CODE_INDENT
+        let is_item = after_bullet(words.trim_end()).is_some();
+        if !words.is_empty() && (after_blank || is_item) && !self.fences.is_open() {
+            while self
+                .item_columns
+                .pop_if(|&mut item| column < item)
+                .is_some()
+            {}
+        }
+        let is_indented_code = column >= self.item_columns.last().unwrap_or(&0) + CODE_INDENT
             && (after_blank || self.in_indented)
             && !self.fences.is_open();
         // A fence that is itself quoted in indented code opens nothing.
@@ -76,13 +86,13 @@ impl CodeBlocks {
             self.fences.step(line)
         };
         if kind != Line::Prose || words.is_empty() {
+            self.after_text = false;
             return Some(kind);
         }
         self.in_indented = is_indented_code;
-        if !is_indented_code && after_bullet(words.trim_end()).is_some() {
-            self.item_column = words.find(' ').map(|marker| column + marker + 1);
-        } else if after_blank && column == 0 {
-            self.item_column = None;
+        if !is_indented_code && is_item {
+            let marker = words.find(' ');
+            self.item_columns.extend(marker.map(|it| column + it + 1));
         }
         (!is_indented_code).then_some(kind)
     }

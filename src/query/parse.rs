@@ -9,6 +9,37 @@ use crate::message::{Form, cited_in_url};
 use crate::model::Space;
 use crate::{limits, text};
 
+type ReadValue = fn(&str, jiff::Timestamp) -> Result<Filter>;
+
+/// Each `name:value` term. `diff:` is apart, because it keeps its value's case and quotes.
+#[rustfmt::skip]
+const FILTERS: &[(&str, ReadValue)] = &[
+    ("author",    |value, _| Ok(Filter::Author(login(value)))),
+    ("merged-by", |value, _| Ok(Filter::MergedBy(login(value)))),
+    ("label",     |value, _| Ok(Filter::Label(text::fold(value)))),
+    ("milestone", |value, _| Ok(Filter::Milestone(text::fold(value)))),
+    ("since",     |value, now| Ok(Filter::Since(dates::period("since", value, now)?.start))),
+    ("until",     |value, now| Ok(Filter::Until(dates::period("until", value, now)?.end))),
+    ("release",   |value, _| Ok(Filter::Release(value.to_owned()))),
+    ("path",      |value, _| Ok(Filter::Path(vec![value.to_owned()]))),
+    ("follow",    |value, _| Ok(Filter::Follow(value.to_owned()))),
+    ("in",        |value, _| Ok(Filter::Slow(Slow::In(value.to_owned())))),
+    ("missing",   |value, _| Ok(Filter::Slow(Slow::Missing(value.to_owned())))),
+    ("is",        |value, _| property("is", value).map(with_property)),
+    ("has",       |value, _| property("has", value).map(with_property)),
+];
+
+fn login(typed: &str) -> String {
+    text::fold(typed.trim_start_matches('@'))
+}
+
+fn with_property(property: Property) -> Filter {
+    match property {
+        Property::Backported => Filter::Slow(Slow::Backported),
+        property => Filter::Is(property),
+    }
+}
+
 impl Query {
     pub fn parse(typed: &str, now: jiff::Timestamp) -> Result<Self> {
         if typed.chars().nth(limits::QUERY_CHARS).is_some() {
@@ -93,35 +124,9 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
     }
     if let Some((name, value)) = token.split_once(':') {
         let (name, value) = (name.to_ascii_lowercase(), value.replace('"', ""));
-        let value = value.trim();
-        let filter = match &*name {
-            "author" | "since" | "until" | "release" | "path" | "is" | "has"
-                if value.is_empty() =>
-            {
-                return Ok(None);
-            }
-            "label" | "milestone" | "merged-by" if value.is_empty() => return Ok(None),
-            "label" => Some(Filter::Label(text::fold(value))),
-            "milestone" => Some(Filter::Milestone(text::fold(value))),
-            "merged-by" => Some(Filter::MergedBy(text::fold(value.trim_start_matches('@')))),
-            "author" => Some(Filter::Author(text::fold(value.trim_start_matches('@')))),
-            "since" => Some(Filter::Since(dates::period(&name, value, now)?.start)),
-            "until" => Some(Filter::Until(dates::period(&name, value, now)?.end)),
-            "release" => Some(Filter::Release(value.to_owned())),
-            "path" => Some(Filter::Path(vec![value.to_owned()])),
-            "follow" if value.is_empty() => return Ok(None),
-            "follow" => Some(Filter::Follow(value.to_owned())),
-            "in" | "missing" if value.is_empty() => return Ok(None),
-            "in" => Some(Filter::Slow(Slow::In(value.to_owned()))),
-            "missing" => Some(Filter::Slow(Slow::Missing(value.to_owned()))),
-            "is" | "has" => Some(match property(&name, value)? {
-                Property::Backported => Filter::Slow(Slow::Backported),
-                property => Filter::Is(property),
-            }),
-            _ => None,
-        };
-        if filter.is_some() {
-            return Ok(filter.map(Test::Filter));
+        if let Some((_, read)) = FILTERS.iter().find(|(known, _)| *known == name) {
+            let value = Some(value.trim()).filter(|value| !value.is_empty());
+            return value.map(|it| Ok(Test::Filter(read(it, now)?))).transpose();
         }
     }
     let bare = token
@@ -200,6 +205,14 @@ mod tests {
     }
 
     #[test]
+    fn the_manual_names_each_filter() {
+        let manual = include_str!("../../docs/queries.md");
+        for (name, _) in FILTERS {
+            assert!(manual.contains(&format!("`{name}:")), "{name}");
+        }
+    }
+
+    #[test]
     fn numbers_in_every_spelling() {
         for typed in [
             "12",
@@ -258,6 +271,7 @@ mod tests {
         };
         assert!(error("is:fixed").contains("'is:fixed'; use is:pr"));
         assert!(error("since:2016-13").contains("since:2016-13"));
+        assert!(Query::parse(&"a".repeat(500), jiff::Timestamp::UNIX_EPOCH).is_ok());
         assert!(error(&"a".repeat(501)).contains("longer than 500"));
     }
 

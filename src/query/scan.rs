@@ -23,7 +23,20 @@ pub enum Verdict {
     Passes,
     Fails,
     /// The entry is left out, also where the term is negated, and the user is told this reason.
-    Unknown(&'static str),
+    Unknown(Obstacle),
+}
+
+/// Why an entry's files can't be searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    #[error(
+        "this partial clone lacks their contents, and a search fetches nothing; use a full clone"
+    )]
+    NotFetched,
+    #[error("this repository lacks their contents; use a clone that has them")]
+    Missing,
+    #[error("a file or change in them is too large to read")]
+    TooLarge,
 }
 
 impl From<bool> for Verdict {

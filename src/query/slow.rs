@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
 use super::presence::{self, Target};
-use super::scan::{Control, Judge, Verdict, scan};
+use super::scan::{Control, Judge, Obstacle, Verdict, scan};
 use super::terms::{Query, Slow};
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
 use crate::history::{EntryId, EntryRef, History};
@@ -18,11 +18,6 @@ use crate::text;
 
 /// Each keystroke in `diff:TEXT` makes another filter, and only the last few are come back to.
 const REMEMBERED_FILTERS: usize = 8;
-
-const NOT_FETCHED: &str =
-    "this partial clone lacks their contents, and a search fetches nothing; use a full clone";
-const MISSING: &str = "this repository lacks their contents; use a clone that has them";
-const TOO_LARGE: &str = "a file or change in them is too large to read";
 
 /// What the judges of one search share.
 struct Evidence<'a> {
@@ -68,13 +63,15 @@ impl Evidence<'_> {
     fn diff_has(&self, pickaxe: &mut Pickaxe<'_>, entry: EntryRef<'_>) -> Verdict {
         let (commit, parent) = (entry.commit(), entry.first_commit().first_parent());
         if parent.is_none() && !commit.is_root() {
-            return Verdict::Unknown(MISSING);
+            return Verdict::Unknown(Obstacle::Missing);
         }
         match pickaxe.finds(parent.map(|parent| parent.tree()), commit.tree()) {
             Ok(found) => found.into(),
-            Err(ContentError::TooLarge) => Verdict::Unknown(TOO_LARGE),
-            Err(ContentError::Missing(_)) if self.is_partial_clone => Verdict::Unknown(NOT_FETCHED),
-            Err(ContentError::Missing(_)) => Verdict::Unknown(MISSING),
+            Err(ContentError::TooLarge) => Verdict::Unknown(Obstacle::TooLarge),
+            Err(ContentError::Missing(_)) if self.is_partial_clone => {
+                Verdict::Unknown(Obstacle::NotFetched)
+            }
+            Err(ContentError::Missing(_)) => Verdict::Unknown(Obstacle::Missing),
         }
     }
 }

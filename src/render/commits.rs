@@ -32,6 +32,13 @@ pub fn list(
         let own = is_one_of_them.then(|| entry.commit());
         let (theme, count) = (look.theme, entry.brought_in().len() + own.iter().len());
         page.put(Line::styled(text::counted(count, "commit"), theme.heading));
+        if count > limits::LISTED_COMMITS {
+            let limit = text::grouped(limits::LISTED_COMMITS);
+            page.put(Line::styled(
+                format!("[Only the newest {limit} are listed.]"),
+                theme.warning,
+            ));
+        }
         page.put(Line::default());
         let commits = own.into_iter().chain(entry.brought_in());
         for commit in commits.take(limits::LISTED_COMMITS) {
@@ -51,13 +58,6 @@ pub fn list(
             });
             put_notes(page, &notes_of(id));
             page.outdent();
-        }
-        if count > limits::LISTED_COMMITS {
-            let limit = text::grouped(limits::LISTED_COMMITS);
-            page.put(Line::styled(
-                format!("[Only the newest {limit} are listed.]"),
-                theme.warning,
-            ));
         }
     });
     (lines, listed)

@@ -84,6 +84,9 @@ pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_
         header(page, entry, &pull.reviewers);
         if description.raw.is_none() {
             page.put(Line::styled(UNREADABLE, theme.warning));
+        } else if description.lacks_borrowed {
+            let notice = "Some of its commits can no longer be read; run git fsck.";
+            page.put(Line::styled(notice, theme.warning));
         } else if let Some(error) = &description.store_error {
             page.put(Line::styled(
                 text::clean_line(&format!("[{error}]")),

@@ -83,10 +83,19 @@ fn tag(inside: &str) -> Option<Piece<'_>> {
         .map(|element| Piece::Open(element, attributes))
 }
 
-pub fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
-    let (_, value) = attributes.split_once(&format!("{name}="))?;
-    match value.strip_prefix(['"', '\'']) {
-        Some(quoted) => quoted.split(&value[..1]).next(),
-        None => value.split_whitespace().next(),
+/// Goes through them in order, so that no other's name or value can pose as this one.
+pub fn attribute<'a>(mut attributes: &'a str, name: &str) -> Option<&'a str> {
+    loop {
+        let (names, rest) = attributes.split_once('=')?;
+        let rest = rest.trim_start();
+        let (value, after) = match rest.strip_prefix(['"', '\'']) {
+            Some(quoted) => quoted.split_once(&rest[..1]).unwrap_or((quoted, "")),
+            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        let last = names.split_whitespace().next_back();
+        if last.is_some_and(|it| it.eq_ignore_ascii_case(name)) {
+            return Some(value);
+        }
+        attributes = after;
     }
 }

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use super::{Line, Theme};
 use crate::forge::is_web_address;
-use crate::message::cited_in_url;
+use crate::message::{Form, cited_in_url};
 use crate::{limits, text};
 
 /// Terminals drop a link whose address is much longer than this.
@@ -105,14 +105,28 @@ fn tells_where(label: &str, address: &str) -> bool {
         return true;
     }
     let is_on_a_forge = PUBLIC_FORGES.iter().any(|forge| address.starts_with(forge));
-    let cited = cited_in_url(address).filter(|_| is_on_a_forge);
-    cited.is_some_and(|cited| match label.rsplit_once(['#', '!']) {
-        Some((repo, number)) => {
-            let is_plain = !repo.contains(['.', '/']) || repo == cited.name;
-            is_plain && text::whole_number(number) == Some(cited.number)
+    let Some(cited) = cited_in_url(address).filter(|_| is_on_a_forge) else {
+        return false;
+    };
+    let repo = match cited.form {
+        Form::Commit => cited.commit_repo(),
+        _ => cited.name.into(),
+    };
+    // A file in somebody's repository can lie at `raw/main/issues/12`. Only GitLab nests groups.
+    let is_a_repo = match address.starts_with("https://gitlab.com/") {
+        true => !repo.contains("/-/") && address.contains("/-/"),
+        false => repo.matches('/').count() == 1,
+    };
+    let names_it = |named: &str| {
+        named.is_empty() || named == repo || repo.split('/').any(|part| part == named)
+    };
+    is_a_repo
+        && match label.rsplit_once(['#', '!']) {
+            Some((named, number)) => {
+                names_it(named) && text::whole_number(number) == Some(cited.number)
+            }
+            None => text::is_commit_hash(label) && cited.name.starts_with(label),
         }
-        None => text::is_commit_hash(label) && cited.name.starts_with(label),
-    })
 }
 
 /// Replaces shortcodes such as `:tada:`, but not the middle of `a::b::c` or `10:100:1`.

@@ -57,10 +57,12 @@ pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
         );
         rows.insert(rows.len().min(1), row);
     }
+    // These are no range, since a line between two of them may have the change.
     if let Some(newest) = table.ended.first() {
+        let names = some_of(table.ended.iter().map(|it| it.name()));
         rows.push(TableRow::folded(
             "older",
-            format!("missing from {}", listed(&table.ended)),
+            format!("missing from {names}"),
             *newest,
         ));
     }

@@ -191,6 +191,10 @@ fn a_link_shows_its_address_unless_its_text_tells_it() {
         ("#1", issue),
         ("good.example/#12", issue),
         ("docs", &padded),
+        ("#12", &format!("{issue}/../../../../bad/x/raw/main/a.sh")),
+        ("#12", "https://github.com/bad/x/raw/main/issues/12"),
+        ("#12", "https://gitlab.com/bad/x/-/raw/main/issues/12"),
+        ("Get the official release #12", issue),
     ] {
         let wanted = format!("{label} ({address})");
         assert_eq!(show(&format!("[{label}]({address})")), wanted);
@@ -199,4 +203,8 @@ fn a_link_shows_its_address_unless_its_text_tells_it() {
         show("See <a href='https://bad.example'>good.example<a href='#'></a>"),
         "See good.example (https://bad.example)"
     );
+    for decoy in ["data-href='good.example'", "title=' href=good.example'"] {
+        let link = format!("See <a {decoy} HREF='https://bad.example'>good.example</a>");
+        assert_eq!(show(&link), "See good.example (https://bad.example)");
+    }
 }

@@ -79,7 +79,8 @@ fn background_in(reply: &str) -> Option<Background> {
 pub fn to_input(events: &Events, keymap: Keymap) {
     spawn(events, move |events| {
         let mut filter = ReplyFilter::default();
-        while let Ok(input) = event::read() {
+        let failed = |error: &_| log::warn!("cannot read the terminal: {error}");
+        while let Ok(input) = event::read().inspect_err(failed) {
             // A pointer that only moves is not worth a frame.
             if !matches!(input, Input::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)))
             {

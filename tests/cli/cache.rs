@@ -47,6 +47,7 @@ fn assert_warm_equals_cold(repo: &Repo) {
 #[derive(Clone, Copy, Debug)]
 enum Step {
     Commit,
+    Edit,
     Merge,
     Backport,
     Tag,
@@ -63,11 +64,11 @@ enum Step {
 
 impl Step {
     #[rustfmt::skip]
-    const ALL: [Self; 15] = {
+    const ALL: [Self; 18] = {
         use Step::*;
         [
-            Commit, Merge, Merge, Backport, Tag, Untag, Reset, Switch, Gc, MoveRemote, Configure,
-            CutFile, FlipBit, FlipBit, RemoveFile,
+            Commit, Edit, Edit, Edit, Merge, Merge, Backport, Tag, Untag, Reset, Switch, Gc,
+            MoveRemote, Configure, CutFile, FlipBit, FlipBit, RemoveFile,
         ]
     };
 
@@ -78,13 +79,18 @@ impl Step {
         let (other, tag) = (1 + choice % 12, format!("v1.{}", choice % 3));
         match self {
             Self::Commit => _ = repo.commit(&format!("Undo (#{number})\n\nReverts #{other}")),
+            // Two contents make many equal and inverse patches, which only the memo knows of.
+            Self::Edit => {
+                repo.write("knot", ["tight\nand dry\n", "loose\n"][choice % 2]);
+                repo.commit(&format!("Undo the last knot (#{number})"));
+            }
             Self::Merge => _ = repo.pull(number, &format!("Change {number}\n\nFixes #{other}")),
             Self::Backport => _ = repo.pull(number, &format!("Backport of #{other}")),
             Self::Tag => try_git(&["tag", "-fam", "A release", &tag]),
             Self::Untag => try_git(&["tag", "-d", &tag]),
             Self::Reset => try_git(&["reset", "--hard", "HEAD^"]),
             Self::Switch => {
-                let branch = ["main", "old", "older"][choice % 3];
+                let branch = ["main", "release-1.0", "old"][choice % 3];
                 try_git(&["branch", branch, "HEAD^"]);
                 try_git(&["checkout", branch]);
             }
@@ -135,13 +141,7 @@ fn a_warm_start_reads_only_new_commits() {
     repo.commit("Middle (#2)");
     assert_eq!(repo.run(&["list"]).out.lines().count(), 3);
     repo.commit("New (#3)");
-    fs::remove_file(
-        repo.dir
-            .join(".git/objects")
-            .join(&old[..2])
-            .join(&old[2..]),
-    )
-    .unwrap();
+    fs::remove_file(repo.loose_object(&old)).unwrap();
     assert_eq!(
         (
             repo.run(&["list"]).out.lines().count(),
@@ -157,12 +157,15 @@ fn damage_anywhere_in_any_file_is_found_and_mended() {
     let repo = Repo::new();
     repo.pull(1, "Retry\n\nFixes #2");
     repo.commit("Undo (#3)\n\nReverts #1");
+    repo.write("knot", "tight\n").commit("Tie a knot (#4)");
+    repo.git(&["rm", "knot"]);
+    repo.commit("Undo that (#5)");
     let cold = repo.run(&["list", "--json", "--no-cache"]).out;
     let mut restarts = 0;
-    for ending in [".commits", ".history"] {
+    for ending in [".commits", ".history", ".memo"] {
         for twentieth in 0..20 {
             fs::remove_dir_all(repo.home("cache")).ok();
-            repo.run(&["list"]);
+            repo.run(&["list", "--json"]);
             let path = files_ending(&repo, ending).remove(0);
             let mut file = fs::read(&path).unwrap();
             let at = file.len() * twentieth / 20;
@@ -273,11 +276,7 @@ fn a_commit_that_was_missing_is_read_once_it_arrives() {
     let old = repo.commit("Old (#1)");
     repo.git(&["tag", "v1.0.0"]);
     repo.commit("New (#2)");
-    let object = repo
-        .dir
-        .join(".git/objects")
-        .join(&old[..2])
-        .join(&old[2..]);
+    let object = repo.loose_object(&old);
     fs::rename(&object, repo.home("aside")).unwrap();
     assert_warm_equals_cold(&repo);
     assert_eq!(repo.json(&["list"]).len(), 1);
@@ -292,17 +291,29 @@ fn a_cached_commit_that_can_no_longer_be_read_is_said_to_be_so() {
     let old = repo.commit("Old (#1)\n\nWith a reason.");
     repo.commit("New (#2)");
     repo.run(&["list"]);
-    fs::remove_file(
-        repo.dir
-            .join(".git/objects")
-            .join(&old[..2])
-            .join(&old[2..]),
-    )
-    .unwrap();
+    fs::remove_file(repo.loose_object(&old)).unwrap();
     let shown = repo.run(&["show", "1"]).out;
     assert!(shown.contains("can no longer be read") && !shown.contains("no description"));
     assert!(
         repo.run(&["list", "--json"])
+            .err
+            .contains("can no longer be read")
+    );
+}
+
+#[test]
+fn a_merged_commit_that_can_no_longer_be_read_is_said_to_be_so() {
+    let repo = Repo::new();
+    repo.pull(1, "Retry");
+    repo.run(&["list"]);
+    fs::remove_file(repo.loose_object("HEAD^2")).unwrap();
+    assert!(
+        repo.run(&["show", "1"])
+            .out
+            .contains("can no longer be read")
+    );
+    assert!(
+        repo.run(&["show", "1", "--json"])
             .err
             .contains("can no longer be read")
     );

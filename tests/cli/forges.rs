@@ -55,6 +55,57 @@ fn githubs_spellings() {
 }
 
 #[test]
+fn an_address_on_a_forge_that_the_project_was_never_on_is_not_ours() {
+    let repo = Repo::new();
+    repo.commit("Sew (#4)");
+    let elsewhere = "https://gitlab.example.org/acme/kite/-";
+    for (text, wanted) in [
+        ("Fixes ~/issues/7", "fixes acme/kite ~/issues/7"),
+        (
+            "Reverts ~/merge_requests/4",
+            "reverts acme/kite ~/merge_requests/4",
+        ),
+    ] {
+        check(&repo, elsewhere, &[(text, wanted)]);
+    }
+    let tracker = "https://bugs.example.org/reel/+bug/7";
+    check(&repo, tracker, &[("Fixes ~", "fixes unknown ~")]);
+    assert_eq!(repo.show("4")["status"], "landed");
+    let fixes = || {
+        repo.column("match", &["list", "7"])
+            .to_string()
+            .contains("fixes")
+    };
+    assert!(!fixes());
+
+    repo.merge(
+        "Merge branch 'hem' into 'main'\n\nHem\n\nSee merge request acme/kite!2",
+        |repo| _ = repo.commit("Hem"),
+    );
+    assert!(fixes(), "it has moved");
+}
+
+#[test]
+fn gitlab_under_any_sub_path_is_known_from_a_merge_request() {
+    let origin = "https://example.org/git";
+    let repo = hosted_at(&format!("{origin}/acme/kite"));
+    let request = "Merge branch 'hem' into 'main'\n\nHem\n\nSee merge request acme/kite!2";
+    repo.merge(request, |repo| _ = repo.commit("Hem"));
+    assert_eq!(
+        repo.show("!2")["url"],
+        format!("{origin}/acme/kite/-/merge_requests/2")
+    );
+    check(
+        &repo,
+        origin,
+        &[(
+            "Closes acme/reel#3",
+            "fixes acme/reel ~/acme/reel/-/issues/3",
+        )],
+    );
+}
+
+#[test]
 fn gitlabs_spellings() {
     let issue = "fixes ~/acme/kite/-/issues/4";
     let rows = [
@@ -65,6 +116,7 @@ fn gitlabs_spellings() {
         ("Closes #4+s", issue),
         ("Closes ~/acme/kite/-/issues/4#note_1", issue),
         ("Closes ~/acme/kite/-/work_items/4", issue),
+        ("Closes ~/acme/kite/-/issues/incident/4", issue),
         ("See !4", "mentions ~/acme/kite/-/merge_requests/4"),
         ("See reel!4", "mentions reel ~/acme/reel/-/merge_requests/4"),
         ("Fixes a/b/reel#4", "fixes a/b/reel ~/a/b/reel/-/issues/4"),
@@ -226,6 +278,10 @@ fn links_lead_to_the_remote_whose_branch_is_viewed() {
     };
     let theirs = ["other/topic", "HEAD~..remotes/other/topic", "other/topic^!"];
     assert_eq!(theirs.map(owner), ["bo"; 3]);
+    repo.git(&["branch", "--track", "copy", "other/topic"]);
+    assert_eq!(owner("copy@{u}"), "bo");
+    let shown = repo.show("other/topic");
+    assert_eq!(shown["url"], "https://github.com/bo/kite/pull/1");
     assert_eq!(["main", "other/mine", "origin/main"].map(owner), ["cy"; 3]);
     repo.git(&["config", "mergelog.remote", "origin"]);
     assert_eq!(owner("other/topic"), "acme");
@@ -241,5 +297,8 @@ fn a_batch_past_the_limit_has_a_notice() {
         repo.merge(&format!("Merge{numbers}"), |repo| _ = repo.commit("Sew"));
         let shown = repo.run(&["show", &first.to_string()]).out;
         assert_eq!(shown.contains("first 500 PRs of its batch"), size > 500);
+        for command in [["list", "-n1"], ["notes", "HEAD^!"]] {
+            assert_eq!(repo.run(&command).err.contains("first 500 PRs"), size > 500);
+        }
     }
 }

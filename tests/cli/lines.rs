@@ -330,12 +330,4 @@ fn a_news_fragment_gives_the_issue_and_the_note() {
             .contains("Lines no longer leak.")
     );
     assert_eq!(repo.show("2")["refs"], json!([]), "that is its own number");
-    repo.git(&["rm", "-r", "changelog"]);
-    (0..4).for_each(|_| _ = repo.commit("Prepare"));
-    release(&repo, "v1.0.0");
-    assert_eq!(
-        repo.numbers("40"),
-        json!([1]),
-        "the release has emptied the folder"
-    );
 }

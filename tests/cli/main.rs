@@ -18,6 +18,8 @@ mod lookup;
 mod note_lines;
 mod notes;
 mod packages;
+#[cfg(unix)]
+mod progress;
 mod recipes;
 mod repositories;
 mod settings;
@@ -27,4 +29,5 @@ mod sync;
 #[cfg(unix)]
 mod terminal;
 mod thin_evidence;
+mod thresholds;
 mod words;

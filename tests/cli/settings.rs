@@ -46,3 +46,12 @@ fn a_config_of_the_first_release_still_opens() {
     repo.configure(include_str!("../data/config-0.1.toml"));
     assert!(repo.run(&["list"]).out.contains(" ago "));
 }
+
+#[test]
+fn a_file_of_over_a_mebibyte_is_refused() {
+    let repo = Repo::new();
+    repo.configure("#".repeat(1 << 20));
+    assert_eq!(repo.run(&["list"]).code, Some(0));
+    repo.configure("#".repeat((1 << 20) + 1));
+    repo.run(&["list"]).assert_refused("larger than 1 MiB");
+}

@@ -8,6 +8,10 @@ use crate::model::ObjectId;
 const MOST_ADDED: usize = 20;
 /// Besides the root, a folder of fragments is looked for in these and in their subfolders.
 const PARENTS: &[&str] = &["doc", "docs", "misc", "src", "packages"];
+/// Those subfolders are the deepest whose children are looked at, as `packages/reel/` is.
+const DEEPEST_PARENT: usize = 2;
+/// A folder may also hold the odd draft or finished changelog.
+const FILES_PER_FRAGMENT: usize = 2;
 
 pub fn added(files: &[ChangedFile]) -> Vec<&ChangedFile> {
     let fragments = files
@@ -34,7 +38,7 @@ pub fn has_folder(reader: &mut ContentReader<'_>, root: ObjectId) -> Result<bool
     while let Some((path, tree, depth)) = pending.pop() {
         for (name, item) in reader.list_tree(tree)? {
             let name = name.to_ascii_lowercase();
-            let is_looked_into = depth == 1 || (depth == 0 && PARENTS.contains(&&*name));
+            let is_looked_into = depth < DEEPEST_PARENT && (depth > 0 || PARENTS.contains(&&*name));
             let path = format!("{path}{name}/");
             if item.is_folder() && fragment::FOLDERS.contains(&&*name) {
                 if holds_fragments(&path, &reader.list_tree(item.id)?) {
@@ -54,7 +58,7 @@ fn holds_fragments(folder: &str, items: &[(String, TreeItem)]) -> bool {
     let fits = |name: &str| {
         fragment::is_scaffolding(name) || fragment::may_be_fragment(&format!("{folder}{name}"))
     };
-    2 * files.clone().filter(|(name, _)| fits(name)).count() >= files.count()
+    FILES_PER_FRAGMENT * files.clone().filter(|(name, _)| fits(name)).count() >= files.count()
 }
 
 #[cfg(test)]

@@ -240,7 +240,13 @@ impl Changes {
                 for &change in run {
                     match work_out(reader, change) {
                         Ok(words) => self.memo.insert(key(question, change), &words),
-                        Err(ContentError::TooLarge) => self.memo.insert(key(question, change), &[]),
+                        Err(ContentError::TooLarge) => {
+                            log::warn!(
+                                "the change to the tree {} is too large to compare",
+                                change.new
+                            );
+                            self.memo.insert(key(question, change), &[]);
+                        }
                         Err(ContentError::Missing(_)) => {
                             unanswerable().insert(key(question, change));
                             self.has_lacked.store(true, Relaxed);

@@ -237,9 +237,54 @@ fn unreadable_commits_are_told_and_asked_for_again() {
             .then(|| Response::new(500, ""))
     });
     let mut user = User::new(&forge, Platform::Gitea);
-    user.rebased = 2;
+    user.rebased = vec![2];
     assert_eq!(user.sync(NEWS).unwrap().notices, [Notice::CommitsUnread(2)]);
     forge.fail(|_| None);
     user.sync(NEWS).unwrap();
     assert_eq!(user.pull(2).subjects.unwrap().len(), 2);
+}
+
+#[test]
+fn three_unreadable_lists_of_commits_in_a_row_end_the_sync() {
+    for count in [2, 3] {
+        let forge = Forge::new(3, 0);
+        forge.fail(|asked| {
+            asked
+                .path
+                .ends_with("/commits")
+                .then(|| Response::new(500, ""))
+        });
+        let mut user = User::new(&forge, Platform::Gitea);
+        user.rebased = (1..=count).collect();
+        assert_eq!(user.sync(NEWS).is_ok(), count == 2);
+    }
+}
+
+#[test]
+fn three_redirects_are_followed_and_a_fourth_is_not() {
+    for (count, is_followed) in [(3, true), (4, false)] {
+        let forge = Forge::new(1, 0);
+        let moved = |_| Response::new(301, "").with("Location", "/api/v1/repos/acme/kite/pulls/1");
+        forge.fail_with((0..count).map(moved).collect());
+        let user = User::new(&forge, Platform::Gitea);
+        assert_eq!(user.sync(&numbers(&[1])).is_ok(), is_followed);
+    }
+}
+
+#[test]
+fn a_token_of_twenty_letters_is_kept_out_of_the_store() {
+    for (token, is_hidden) in [
+        ("nineteen-letter-key", false),
+        ("twenty-letter-secret", true),
+    ] {
+        let forge = Forge::new(1, 0);
+        let mut node = github_node(&forge.state().items[&1]);
+        node["body"] = json!(token);
+        let page = || github_page(json!([node]), Value::Null);
+        forge.fail_with(vec![page(), github_page(json!([]), Value::Null)]);
+        let mut user = User::new(&forge, Platform::GitHub);
+        user.token = Some(token);
+        user.sync(NEWS).unwrap();
+        assert_eq!(user.pull(1).description == "[token]", is_hidden);
+    }
 }

@@ -16,7 +16,7 @@ fn every_forge_gives_the_same_records() {
         let forge = Forge::new(230, 120);
         forge.edit(9, |item| item.kind = Kind::Abandoned);
         let mut user = User::new(&forge, platform);
-        user.rebased = 5;
+        user.rebased = vec![5];
         let changes = user.sync(NEWS).unwrap().changes;
         assert_eq!((changes.pulls, changes.issues), (229, 120), "{platform:?}");
         let links = [None, Some("acme/string".to_owned())];
@@ -68,7 +68,7 @@ fn a_later_sync_takes_two_requests_and_moves_the_revision_only_for_news() {
     for platform in PLATFORMS {
         let forge = Forge::new(230, 120);
         let mut user = User::new(&forge, platform);
-        user.rebased = 1;
+        user.rebased = vec![1];
         user.sync(NEWS).unwrap();
         let revision = user.reader().status().revision;
         forge.take_requests();

@@ -16,8 +16,8 @@ pub struct User {
     pub site: Site,
     pub token: Option<&'static str>,
     pub store: StoreFile,
-    /// The one PR whose commit looks rebased.
-    pub rebased: u32,
+    /// The PRs whose commits look rebased.
+    pub rebased: Vec<u32>,
     pub progress: RefCell<Vec<Progress>>,
     pub slept: Cell<Duration>,
     /// How many reports of progress there are when the user stops the sync.
@@ -35,7 +35,7 @@ impl User {
             store: StoreFile::of(&site, folder.path()),
             site,
             token: Some(TOKEN),
-            rebased: 0,
+            rebased: Vec::new(),
             progress: RefCell::default(),
             slept: Cell::default(),
             stop_at: Cell::new(usize::MAX),
@@ -50,7 +50,7 @@ impl User {
             platform: self.platform,
             store: &self.store,
             watcher: self,
-            may_be_rebased: &|number, _| number == self.rebased,
+            may_be_rebased: &|number, _| self.rebased.contains(&number),
         };
         let variable = |name: &str| self.token.filter(|_| name == "MERGELOG_TOKEN");
         self.progress.take();

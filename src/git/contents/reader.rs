@@ -195,7 +195,10 @@ impl ContentReader<'_> {
         }
         match self.contents.read_with_libgit2(stored, kind) {
             Ok(Some(data)) => Ok(Arc::new(data)),
-            Ok(None) => Err(ContentError::TooLarge),
+            Ok(None) => {
+                log::info!("{id} is too large to read, so only its id is compared");
+                Err(ContentError::TooLarge)
+            }
             Err(error) => {
                 log::debug!("cannot read {kind:?} {id}: {error:#}");
                 Err(ContentError::Missing(id))

@@ -142,8 +142,10 @@ impl ContentReader<'_> {
             }
         }
         pairing.take(moved);
-        if (1..=MOST_PAIRS).contains(&(pairing.deleted.len() * pairing.added.len())) {
-            pairing.take(self.likeliest_first(&pairing)?);
+        match pairing.deleted.len() * pairing.added.len() {
+            0 => {}
+            1..=MOST_PAIRS => pairing.take(self.likeliest_first(&pairing)?),
+            pairs => log::info!("not comparing {pairs} pairs of files for renames"),
         }
         Ok(pairing.renames)
     }

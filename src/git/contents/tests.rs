@@ -283,3 +283,62 @@ proptest! {
         prop_assert_eq!((counted.removed, counted.added), (diffed.removed, diffed.added));
     }
 }
+
+/// The pairs that mergelog and git take for renames in the newest commit, as `old new`.
+fn renames(import: &Import) -> [Vec<String>; 2] {
+    let (fixture, commits) = import.finish();
+    let contents = fixture.open().contents().unwrap();
+    let mut reader = contents.reader();
+    let files = reader
+        .changed_files(Some(commits[0].1), commits[1].1)
+        .unwrap();
+    let changes = reader.with_renames(files).unwrap().into_iter();
+    let moved = changes.filter(|(old, file)| *old != file.path);
+    let listed = fixture.git(&[
+        "show",
+        "--format=",
+        "--name-status",
+        "-M",
+        "--diff-filter=R",
+    ]);
+    let pair = |line: &str| Vec::from_iter(line.split('\t').skip(1)).join(" ");
+    [
+        moved
+            .map(|(old, file)| format!("{old} {}", file.path))
+            .collect(),
+        listed.lines().map(pair).collect(),
+    ]
+}
+
+#[test]
+fn as_in_git_an_added_file_remembers_four_likely_sources() {
+    let text = |extra: usize, last: &str| "a line\n".repeat(40) + &"more\n".repeat(extra) + last;
+    for count in [4, 5] {
+        let mut import = Import::default();
+        import.commit();
+        (0..count).for_each(|nth| _ = import.put("644", &format!("old{nth}"), &text(nth, "")));
+        import.commit();
+        for nth in 0..count {
+            import.delete(&format!("old{nth}"));
+            import.put("644", &format!("new{nth}"), &text(0, &nth.to_string()));
+        }
+        let [ours, gits] = renames(&import);
+        assert_eq!((ours.len(), &ours), (4, &gits));
+    }
+}
+
+#[test]
+fn as_in_git_renames_are_looked_for_among_a_thousand_files() {
+    for (count, found) in [(1_000, 1), (1_001, 0)] {
+        let mut import = Import::default();
+        import.commit().put("644", "old/0", &"a line\n".repeat(40));
+        (1..count).for_each(|nth| _ = import.put("644", &format!("old/{nth}"), "x"));
+        import
+            .commit()
+            .delete("old")
+            .put("644", "new/a0", &"a line\n".repeat(41));
+        (1..count).for_each(|nth| _ = import.put("644", &format!("new/a{nth}"), "a longer text"));
+        let [ours, gits] = renames(&import);
+        assert_eq!((ours.len(), &ours), (found, &gits));
+    }
+}

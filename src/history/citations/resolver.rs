@@ -102,6 +102,9 @@ impl Resolver<'_> {
             Form::Hash | Form::Issue => Space::Issue,
         };
         let (number, is_bare) = (cited.number, cited.name.is_empty());
+        if home.is_elsewhere(cited) {
+            return Some(CitationTarget::OtherRepo { number, space });
+        }
         let is_own = home.is_own(cited.name) && !(is_abroad && is_bare);
         let names_entrys_repo = is_bare || is_own != self.identity.is_foreign(id);
         if entry.number() == Some(number) && can_name_pull(space, platform) && names_entrys_repo {

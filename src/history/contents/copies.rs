@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use super::comparer::Comparer;
 use super::extent::count_shared;
-use super::patches::{DAY, Direction};
+use super::patches::Direction;
 use super::pieces::{self, Piece, Side};
 use crate::commits::Row;
 use crate::history::entries::EntryId;
 use crate::history::graph::Position;
 use crate::history::relations::{Evidence, Extent, Link, MOST_TWINS, are_apart};
 use crate::message::title;
-use crate::model::RefKind;
+use crate::model::{DAY, RefKind};
 
 /// How long after its original a copy is looked for. Few lines get fixes for longer.
 const LATEST_COPY: i64 = 2 * 365 * DAY;

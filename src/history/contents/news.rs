@@ -54,9 +54,7 @@ impl<'a> Comparer<'a> {
     fn keeps_news(self) -> bool {
         let graph = &self.facts.graph;
         let last_release = self.facts.tags.main().releases().next_back();
-        let before_it = std::iter::successors(last_release.map(|it| it.commit()), |&it| {
-            graph.parent(it, 0)
-        });
+        let before_it = graph.line_from(last_release.map(|it| it.commit()));
         let commits = graph
             .head()
             .into_iter()

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::comparer::Comparer;
-use super::patches::DAY;
 use super::pieces;
 use crate::history::entries::EntryId;
 use crate::history::releases::{Series, SeriesId, leaf};
 use crate::message::fragment;
+use crate::model::DAY;
 use crate::model::ObjectId;
 
 /// Folders whose subfolders are packages even without a manifest that says so.

@@ -11,8 +11,8 @@ use crate::commits::Changes;
 use crate::history::entries::EntryId;
 use crate::history::facts::Facts;
 use crate::history::relations::MOST_TWINS;
+use crate::model::DAY;
 
-pub const DAY: i64 = 86_400;
 /// Entries are indexed a quarter of a year at a time, so that a question reads little outside its dates.
 const PERIOD: i64 = 91 * DAY;
 

@@ -5,12 +5,12 @@
 use std::sync::Arc;
 
 use super::comparer::Comparer;
-use super::patches::{DAY, Direction, PatchIndex};
+use super::patches::{Direction, PatchIndex};
 use super::pieces::{self, Piece, Side};
 use crate::commits::Flag;
 use crate::history::entries::EntryId;
 use crate::history::relations::{Evidence, Extent, Link, status_after};
-use crate::model::{RefKind, Status};
+use crate::model::{DAY, RefKind, Status};
 
 /// How long after a change its revert is looked for, and after that its re-land. Later, the lines
 /// around it have mostly changed.

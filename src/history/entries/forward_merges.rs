@@ -25,7 +25,7 @@ impl ReleaseCommits {
                 .is_some_and(|row| row.has(Flag::MergesForward))
         {
             let brought_in = graph.brought_in(commit);
-            let line = std::iter::successors(graph.parent(commit, 1), |&it| graph.parent(it, 0));
+            let line = graph.line_from(graph.parent(commit, 1));
             for merged in line.take_while(|it| brought_in.contains(&it.index())) {
                 self.0[merged.index()] = true;
             }

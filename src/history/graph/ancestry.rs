@@ -119,6 +119,9 @@ impl Graph {
     /// The newest commit that is on the first-parent lines of both.
     pub fn fork_point(&self, mut one: Position, mut other: Position) -> Option<Position> {
         while one != other {
+            if self.is_on_viewed_line(one) && self.is_on_viewed_line(other) {
+                return Some(one.min(other));
+            }
             (one, other) = (one.min(other), self.parent(one.max(other), 0)?);
         }
         Some(one)

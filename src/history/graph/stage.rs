@@ -201,6 +201,12 @@ impl Graph {
         parents.filter_map(|parent| parent.get())
     }
 
+    /// A commit, if there is one, and then each first parent.
+    #[inline]
+    pub fn line_from(&self, tip: Option<Position>) -> impl Iterator<Item = Position> {
+        std::iter::successors(tip, |&commit| self.parent(commit, 0))
+    }
+
     /// The positions of the commits that a merge brought in.
     #[inline(always)]
     pub fn brought_in(&self, commit: Position) -> Range<usize> {

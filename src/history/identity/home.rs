@@ -3,18 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::Project;
+use crate::forge::platform_named_in;
+use crate::message::Cited;
 use crate::model::Platform;
 
 /// What the history itself tells.
 #[derive(Serialize, Deserialize)]
 pub struct Learned {
     /// See `host_of`.
-    pub host: Option<Platform>,
+    pub(super) host: Option<Platform>,
     /// The forge that most recent messages come from.
-    pub written_on: Option<Platform>,
-    pub names: Vec<String>,
-    pub owners: Vec<String>,
-    pub trackers: Vec<String>,
+    pub(super) written_on: Option<Platform>,
+    /// Every forge that some message comes from.
+    pub(super) forges: Vec<Platform>,
+    /// What the server calls the repository, where that is only the end of the remote's path.
+    pub(super) name_on_server: Option<String>,
+    pub(super) names: Vec<String>,
+    pub(super) owners: Vec<String>,
+    pub(super) trackers: Vec<String>,
 }
 
 pub struct Home {
@@ -23,7 +29,10 @@ pub struct Home {
 }
 
 impl Home {
-    pub(super) fn new(project: Project, learned: Learned) -> Self {
+    pub(super) fn new(mut project: Project, learned: Learned) -> Self {
+        if let Some(name) = &learned.name_on_server {
+            project.site = project.site.map(|site| site.called(name));
+        }
         Self { project, learned }
     }
 
@@ -67,6 +76,33 @@ impl Home {
     /// Whether a spelled-out repository is surely not this one. Without a name of its own, none is.
     pub(in crate::history) fn is_another(&self, repo: &str) -> bool {
         !self.learned.names.is_empty() && !self.is_own(repo)
+    }
+
+    /// Whether an address is on a kind of server that this project has never been on. A repository
+    /// there may have the same name, but its numbers are its own.
+    pub fn is_elsewhere(&self, cited: Cited<'_>) -> bool {
+        let host = cited.url.split('/').nth(2);
+        let Some((host, site)) = host.zip(self.project.site.as_ref()) else {
+            return false;
+        };
+        if host.eq_ignore_ascii_case(site.host()) {
+            return false;
+        }
+        let has_been_on =
+            |forge| forge == self.site_platform() || self.learned.forges.contains(&forge);
+        match platform_named_in(&host.to_ascii_lowercase()) {
+            Some(forge) => !has_been_on(forge),
+            // Such a page names no repository. It is ours where the forge leaves issues to a tracker.
+            None if cited.name.is_empty() => ![
+                Platform::Gerrit,
+                Platform::BitbucketServer,
+                Platform::Azure,
+                Platform::Phabricator,
+            ]
+            .into_iter()
+            .any(has_been_on),
+            None => false,
+        }
     }
 
     pub fn is_owner(&self, login: &str) -> bool {

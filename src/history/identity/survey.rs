@@ -82,6 +82,8 @@ pub fn learn(survey: &Survey<'_>, entries: &Entries, trend: &NumberTrend) -> Lea
             .filter(|(_, entry)| entry.nested_in().is_none())
     };
     let (leaf, former_names) = survey.former_names(trend);
+    let name_on_server = survey.name_on_server();
+    names.extend(name_on_server.clone());
     names.extend(former_names);
     let mut owners = survey.former_owners();
     names.extend(
@@ -94,10 +96,18 @@ pub fn learn(survey: &Survey<'_>, entries: &Entries, trend: &NumberTrend) -> Lea
             .iter()
             .filter_map(|name| Some(name.split_once('/')?.0.to_owned())),
     );
-    let platforms = on_line().filter_map(|(_, entry)| entry.format.platform());
+    let platforms = || on_line().filter_map(|(_, entry)| entry.format.platform());
+    let mut forges = Vec::new();
+    for platform in platforms() {
+        if !forges.contains(&platform) {
+            forges.push(platform);
+        }
+    }
     Learned {
         host,
-        written_on: most_common(platforms.take(RECENT_PULLS).collect()),
+        forges,
+        name_on_server,
+        written_on: most_common(platforms().take(RECENT_PULLS).collect()),
         trackers: survey.trackers(),
         names,
         owners,
@@ -115,8 +125,8 @@ impl<'a> Survey<'a> {
             revert_branch_owners: FxHashMap::default(),
             key_weights: FxHashMap::default(),
         };
-        let line = std::iter::successors(graph.head(), |&commit| graph.parent(commit, 0));
-        for row in line
+        for row in graph
+            .line_from(graph.head())
             .flat_map(|commit| graph.rows(commit))
             .map(|id| graph.row(id))
         {
@@ -158,6 +168,13 @@ impl<'a> Survey<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// GitLab's groups nest, so only a merge request tells a sub-path from a group.
+    fn name_on_server(&self) -> Option<String> {
+        let newest = self.spelled.iter().find(|it| it.is_own_number)?.repo;
+        let before = self.known_names.first()?.strip_suffix(newest)?;
+        (before.ends_with('/') && newest.contains('/')).then(|| newest.to_owned())
     }
 
     fn could_be_former_name(&self, name: &str) -> bool {

@@ -22,7 +22,7 @@ const TELLING_TITLE_BYTES: usize = 16;
 /// No project keeps this many lines. More commits with one title or one patch were made by a script.
 pub const MOST_TWINS: usize = 64;
 
-/// A large PR whose commits each carry its number, on a few lines.
+/// A large PR whose commits each carry its number, on a few lines. Among more, no original is looked for.
 const MOST_WITH_ONE_NUMBER: usize = 1024;
 
 /// Remembers the originals of each copy, since a batch of picks is asked about once for each of them.
@@ -259,6 +259,38 @@ mod tests {
             sample.history().pull(2).unwrap().originals().count() == 1
         };
         assert!(!is_linked("Tie a fine knot") && is_linked("Tie a tight knot"));
+    }
+
+    #[test]
+    fn a_marked_title_finds_its_original_among_64_namesakes() {
+        let is_linked = |namesakes: usize| {
+            let mut sample = Sample::default();
+            let start = sample.land("Start");
+            sample.land("Tie a tight knot (#1)");
+            let mut copy = start;
+            for number in 2..=namesakes {
+                copy = sample.commit(&[copy], &format!("[1.0] Tie a tight knot (#{number})"));
+            }
+            sample.branch("old", copy);
+            sample.history().pull(2).unwrap().originals().count() == 1
+        };
+        assert!(is_linked(MOST_TWINS) && !is_linked(MOST_TWINS + 1));
+    }
+
+    #[test]
+    fn a_pick_is_looked_for_among_so_many_commits_with_its_number() {
+        let is_linked = |later: usize| {
+            let mut sample = Sample::default();
+            let start = sample.land("Start");
+            sample.land("Tie (#1)");
+            (0..later).for_each(|nth| _ = sample.land(&format!("Step {nth} (#1)")));
+            let copy = sample.commit(&[start], "Tie (#1)");
+            sample.branch("old", copy);
+            let history = sample.history();
+            let copy = history.commit(&copy).unwrap().entries().next().unwrap();
+            history.entry(copy).originals().count() == 1
+        };
+        assert!(is_linked(MOST_WITH_ONE_NUMBER - 1) && !is_linked(MOST_WITH_ONE_NUMBER));
     }
 
     #[test]

@@ -262,10 +262,10 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
             && title::mentions_restoring(title)
             && matches!(citation.target(), CitationTarget::Own { number, .. } if is_in_title(number))
     };
-    let of_reverted = reverts
-        .all()
-        .iter()
-        .flat_map(|link| facts.citations_of_entry(link.to));
+    let mut reverted: Vec<_> = reverts.all().iter().map(|link| link.to).collect();
+    reverted.sort_unstable();
+    reverted.dedup();
+    let of_reverted = reverted.iter().flat_map(|&id| facts.citations_of_entry(id));
     let again = citations
         .filter(lands_again)
         .chain(of_reverted.filter(says_restored));

@@ -91,3 +91,26 @@ fn landed(facts: &Facts, row: RowId) -> Option<Landed> {
         is_whole_entry,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::history::sample::Sample;
+    use crate::model::Status;
+
+    #[test]
+    fn a_rival_with_the_same_title_is_seen_behind_63_namesakes() {
+        let status = |namesakes| {
+            let mut sample = Sample::default();
+            let mut work = sample.land("Tie knots");
+            for _ in 0..namesakes {
+                work = sample.commit(&[work], "Tie knots");
+            }
+            sample.merge(work, "Merge pull request #1 from quill/topic\n\nRig");
+            sample.land("Revert \"Tie knots\"");
+            sample.history().pull(1).unwrap().status()
+        };
+        assert_eq!(status(MOST_LOOKED_AT - 1), Status::Landed);
+        assert_eq!(status(MOST_LOOKED_AT), Status::PartlyReverted);
+    }
+}

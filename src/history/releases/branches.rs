@@ -100,7 +100,7 @@ impl Branches {
     pub fn own_commits(&self, graph: &Graph) -> Vec<bool> {
         let mut is_marked = vec![false; graph.len()];
         let line_of = |tip| {
-            let line = std::iter::successors(Some(tip), |&commit| graph.parent(commit, 0));
+            let line = graph.line_from(Some(tip));
             line.take_while(|&commit| !graph.is_on_viewed_line(commit))
         };
         for branch in self.iter() {

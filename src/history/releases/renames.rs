@@ -3,14 +3,18 @@
 //! Each function takes the releases of one named series and the plain ones, oldest first.
 
 use super::candidate::{Candidate, is_most};
+use crate::model::DAY;
 
-const YEAR: i64 = 365 * 86_400;
+const YEAR: i64 = 365 * DAY;
 /// A new series with this many releases, over a year in which the plain one had none, has replaced it.
 const FEWEST_TO_OUTLAST: usize = 10;
 /// A new package often starts at 1.0 or 0.1, so the next major version alone is no sign of a new name.
 const FEWEST_TO_COUNT_ON: usize = 3;
 /// A project that renames its tags may still make a few under the old name, for its older lines.
 const NEW_PER_STRAGGLER: usize = 4;
+
+/// Versions count on when the major or the minor number grows by no more than this.
+const LARGEST_STEP: u64 = 1;
 
 /// Whether a named series is what the project's own releases are called today.
 pub fn takes_over(named: &[&Candidate<'_>], plain: &[&Candidate<'_>], has_own_name: bool) -> bool {
@@ -50,8 +54,8 @@ fn counts_on(old: &Candidate<'_>, new: &Candidate<'_>, named: usize) -> bool {
             .unwrap_or(&0)
             .abs_diff(*old.get(at).unwrap_or(&0))
     };
-    let is_next_minor = step(0) == 0 && step(1) <= 1 && old.first() > Some(&0);
-    old < new && (is_next_minor || (step(0) <= 1 && named >= FEWEST_TO_COUNT_ON))
+    let is_next_minor = step(0) == 0 && step(1) <= LARGEST_STEP && old.first() > Some(&0);
+    old < new && (is_next_minor || (step(0) <= LARGEST_STEP && named >= FEWEST_TO_COUNT_ON))
 }
 
 /// Whether most named versions lie between the plain ones before and after them. A project may put

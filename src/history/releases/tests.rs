@@ -34,6 +34,8 @@ fn the_main_series_is_the_plain_one_or_what_carries_it_on() {
         ("reel-0.1 kite-1.0 reel-0.2", "kite-1.0"),
         ("reel-0.1 sail-1.0 reel-0.2", "reel-0.1 reel-0.2"),
         ("glider-1.0 v1.1", "glider-1.0 v1.1"),
+        ("glider-1.0 v1.2", "v1.2"),
+        ("glider-0.1 glider-0.2 glider-0.3 v2.0", "v2.0"),
         ("reel-0.1 reel-0.2 v1.0", "v1.0"),
         (
             "glider-0.1 glider-0.2 glider-0.3 v1.0",

@@ -163,6 +163,7 @@ mod tests {
             ("kite-3d-1.2.0", "kite-3d", &[1, 2, 0]),
             ("test-utils-v0.3.0", "test-utils", &[0, 3, 0]),
             ("kite-snapshot-v0.1.0", "kite-snapshot", &[0, 1, 0]),
+            ("kite-nightly-1989.1", "kite-nightly", &[1989, 1]),
             ("kite-test-0.4.1", "kite-test", &[0, 4, 1]),
         ] {
             let version = Version::of(tag).unwrap();

@@ -21,7 +21,9 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         .split_once("://")
         .map_or(address, |(_, rest)| rest)
         .split_once('/')?;
-    if !host.contains('.') && !address.contains("://") {
+    // A browser takes `..` back, and so ends up on another page than the one that is named.
+    let climbs = path.contains("/..") || path.contains("%2e") || path.contains("%2E");
+    if climbs || (!host.contains('.') && !address.contains("://")) {
         return None;
     }
     let mut offset: usize = 0;
@@ -51,6 +53,8 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         let in_repo = repo.contains('/') && repo.len() <= limits::NAME_BYTES;
         let cited = match previous {
             "issues" | "issue" | "work_items" if in_repo => numbered(Form::Hash, repo),
+            // GitLab's incidents are issues, at `/-/issues/incident/4`.
+            "incident" => (repo.strip_suffix("/-/issues")).and_then(|it| numbered(Form::Hash, it)),
             "pull" if in_repo && is_pull_page(&path[offset + segment.len()..]) => {
                 numbered(Form::Pull, repo)
             }

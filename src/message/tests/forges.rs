@@ -141,6 +141,14 @@ fn a_comment_in_indented_code_stays() {
         ("- item\n\n    <!-- hint -->", "- item"),
     ];
     check(&rows, |body| described(body).body);
+    for before in [
+        "```\nx\n```\n",
+        "Title\n===\n",
+        "- a\n  - b\n\n  text\n\n  ",
+    ] {
+        let body = format!("{before}    <!-- dry -->");
+        assert_eq!(described(&body).body, body);
+    }
 }
 
 #[test]

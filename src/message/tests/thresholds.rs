@@ -186,3 +186,19 @@ fn a_hint_compares_only_the_start_of_what_was_typed() {
     };
     assert_eq!([99, 100].map(nearest), [true, false]);
 }
+
+#[test]
+fn homu_wrote_titles_from_a_certain_day() {
+    let message = "Auto merge of #7 - quill:topic, r=bo\n\nDry the sails";
+    let title = |seconds| parse_at(message, 2, seconds).remove(0).title;
+    assert_eq!(
+        [1_457_308_799, 1_457_308_800].map(title),
+        ["", "Dry the sails"]
+    );
+}
+
+#[test]
+fn a_thousand_references_are_kept_whole() {
+    let is_cut = |count| described(&"#101 ".repeat(count)).refs_cut;
+    assert_eq!([1_000, 1_001].map(is_cut), [false, true]);
+}

@@ -2,10 +2,10 @@
 
 use ratatui::style::Style;
 
-use crate::model::{Change, Content, Diff, FileChange};
+use crate::model::{Change, Content, Diff, DiffNotice, FileChange};
 use crate::render::line::Line;
 use crate::render::look::Look;
-use crate::text;
+use crate::{limits, text};
 
 pub fn file_name(file: &FileChange) -> String {
     match &file.change {
@@ -13,6 +13,30 @@ pub fn file_name(file: &FileChange) -> String {
         Change::Added => format!("{} (new)", file.path),
         Change::Deleted => format!("{} (deleted)", file.path),
         Change::Modified => file.path.clone(),
+    }
+}
+
+fn sentence(notice: &DiffNotice) -> String {
+    match notice {
+        DiffNotice::LacksTrees => {
+            "The changed files are unknown: this repository lacks the commit's trees.".to_owned()
+        }
+        DiffNotice::LacksFiles => {
+            "This repository lacks the contents of some files, so their lines are not shown."
+                .to_owned()
+        }
+        DiffNotice::Cut => format!(
+            "Diff cut: the limit is {}, {} or {} MiB. Use git show for all of it.",
+            text::counted(limits::DIFF_LINES, "line"),
+            text::counted(limits::DIFF_FILES, "file"),
+            limits::DIFF_BYTES >> 20
+        ),
+        DiffNotice::CanFetch => {
+            "This is a partial clone. Ask for the diff again to let git fetch what it lacks."
+                .to_owned()
+        }
+        DiffNotice::Fetched => "git fetched what this partial clone lacked.".to_owned(),
+        DiffNotice::FetchFailed(error) => format!("git could not fetch them: {error}"),
     }
 }
 
@@ -59,7 +83,7 @@ pub fn summary(diff: &Diff, look: Look<'_>) -> Vec<Line> {
     lines.extend(
         diff.notices
             .iter()
-            .flat_map(|notice| Line::styled(notice, theme.warning).wrap(look.width)),
+            .flat_map(|notice| Line::styled(sentence(notice), theme.warning).wrap(look.width)),
     );
     let label_width = diff
         .files

@@ -51,17 +51,23 @@ pub fn copy(text: &str) -> Notice {
 }
 
 fn pipe(command: &[&str], text: &str) -> bool {
-    let started = Command::new(command[0])
-        .args(&command[1..])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn();
-    started.is_ok_and(|mut child| {
+    let run = || {
+        let mut child = Command::new(command[0])
+            .args(&command[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
         let written = child
             .stdin
             .take()
-            .is_some_and(|mut stdin| stdin.write_all(text.as_bytes()).is_ok());
-        child.wait().is_ok_and(|status| status.success()) && written
-    })
+            .map(|mut it| it.write_all(text.as_bytes()));
+        let status = child.wait()?;
+        written.transpose()?;
+        anyhow::ensure!(status.success(), "{status}");
+        Ok(())
+    };
+    run()
+        .inspect_err(|error| log::info!("cannot copy with {}: {error}", command[0]))
+        .is_ok()
 }

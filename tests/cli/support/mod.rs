@@ -168,6 +168,29 @@ impl Repo {
         self
     }
 
+    /// The file of an object that is in no pack.
+    pub fn loose_object(&self, revision: &str) -> PathBuf {
+        let id = self.git(&["rev-parse", revision]);
+        self.dir.join(".git/objects").join(&id[..2]).join(&id[2..])
+    }
+
+    /// Adds many commits to a branch at once. Each is its message, and perhaps orders to `git fast-import`.
+    pub fn import(&self, branch: &str, commits: impl IntoIterator<Item = (String, String)>) {
+        let mut script = String::new();
+        let mut from = format!("from {}\n", self.git(&["rev-parse", branch]));
+        for (message, orders) in commits {
+            self.clock.set(self.clock.get() + 1);
+            script += &format!(
+                "commit refs/heads/{branch}\ncommitter Ada Quill <ada@example.invalid> {} +0000\n\
+                 data {}\n{message}\n{}{orders}\n",
+                self.clock.get(),
+                message.len(),
+                std::mem::take(&mut from),
+            );
+        }
+        self.git_with_input(&["fast-import", "--quiet"], script.as_bytes());
+    }
+
     pub fn configure(&self, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.home("config/mergelog")).unwrap();
         fs::write(self.home("config/mergelog/config.toml"), content).unwrap();
