@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use bytes::Bytes;
 
-use crate::commits::{self, Commits, Counts, Segment};
+use crate::commits::{self, Commits, Counts, Segment, SyncedRows};
 use crate::config::DateStyle;
+use crate::forge::{Account, Pull};
 use crate::history::sample::Sample;
 use crate::history::{Completeness, History, Scope, Tables};
-use crate::model::{Commit, ObjectId};
+use crate::model::{Commit, ObjectId, Platform};
 use crate::query::{self, Among, Context, Highlighter, Query};
 use crate::render::{self, Code, Dates, Depth, Look, Theme, addresses};
 use crate::storage::{FileReader, FileWriter, Miss, catch_damage};
@@ -71,26 +72,27 @@ pub fn query(bytes: &[u8]) {
 /// Every four bytes are a column of the cache, a place in it, and a value to put there. The checksums
 /// are made afterwards, so only the checks of values stand between that and the questions.
 pub fn cache(bytes: &[u8]) {
-    static SOUND: LazyLock<History> = LazyLock::new(eventful_history);
+    static SOUND: LazyLock<(History, SyncedRows)> = LazyLock::new(eventful_history);
+    let (sound, synced) = &*SOUND;
     let mut file = FileWriter::default();
-    SOUND
-        .messages()
-        .segments()
-        .for_each(|segment| segment.write(&mut file));
-    SOUND.tables().write(&mut file);
+    for segment in sound.messages().segments() {
+        segment.write(&mut file);
+    }
+    synced.write(&mut file);
+    sound.tables().write(&mut file);
     for change in bytes.chunks_exact(4) {
         let at = u16::from_le_bytes([change[1], change[2]]);
         file.falsify(change[0].into(), at.into(), change[3]);
     }
     let mut encoded = Vec::new();
     file.finish(&mut encoded).expect("memory takes any write");
-    let answered = reopen_and_ask(encoded.into(), SOUND.scope());
+    let answered = reopen_and_ask(encoded.into(), sound.scope());
     assert!(answered.is_ok() || bytes.len() >= 4);
-    assert!(reopen_and_ask(Bytes::copy_from_slice(bytes), SOUND.scope()).is_err());
+    assert!(reopen_and_ask(Bytes::copy_from_slice(bytes), sound.scope()).is_err());
 }
 
-/// It fills every column.
-fn eventful_history() -> History {
+/// It fills each column of the commits, the synced data and the tables.
+fn eventful_history() -> (History, SyncedRows) {
     let mut sample = Sample::default();
     let start = sample.land("KITE-1: Start");
     let work = sample.commit(&[start], "Tie 12 knots\n\nFixes #3 and quill/reel#4");
@@ -100,13 +102,31 @@ fn eventful_history() -> History {
     sample.tag("v1.1.0");
     let copy = sample.commit(&[start], "Pick (#9)\n\nBackport of #5");
     sample.branch("release-1.0", copy);
-    sample.history()
+    let pull = Pull {
+        number: 5,
+        title: "Tie better knots".to_owned(),
+        description: "Closes #3.".to_owned(),
+        author: Some(Account {
+            login: "quill".to_owned(),
+            is_bot: false,
+        }),
+        merged_by: Some("wren".to_owned()),
+        labels: vec!["bug".to_owned()],
+        milestone: Some("1.1".to_owned()),
+        merge_commit: Some(merge),
+        subjects: Some(vec!["Tie 12 knots".to_owned()]),
+        ..Pull::default()
+    };
+    let synced = Sample::synced_rows(Platform::GitHub, vec![pull], &[3]).expect("it is small");
+    let commits = sample.commits().with_synced(Some(synced.clone()));
+    (sample.history_of(commits), synced)
 }
 
 fn reopen_and_ask(file: Bytes, scope: &Scope) -> Result<(), Miss> {
     let mut file = FileReader::new(file)?;
     let mut commits = Commits::default();
     commits.push(Segment::read(&mut file, Counts::default())?);
+    let commits = commits.with_synced(Some(SyncedRows::read(&mut file, Sample::store())?));
     let tables = Tables::read(&mut file, commits, &Sample::project(), Completeness::Whole)?;
     let scope = Scope {
         all: true,
@@ -133,6 +153,8 @@ fn ask_everything(history: &History) {
         "knot",
         "author:q is:revert",
         "release:1.1",
+        "tear",
+        "label:bug milestone:1 merged-by:w",
     ] {
         let query = Query::parse(typed, jiff::Timestamp::UNIX_EPOCH).expect("it is well formed");
         std::hint::black_box(query::search(history, &query, &context).is_ok());
@@ -160,22 +182,28 @@ mod tests {
     const MARKUP: &str = r"(Merge pull request #1 from a/b\n\nT\n\n)?([-*>#|`~<\[\]()!&:;\n\t ]|\n\n|```|<a href=|<b>|&#27;|&#x202e;|fixes #12|1\. |日|é|\u{200b}|\PC){0,60}";
 
     proptest! {
-           #![proptest_config(crate::testing::seeded(400))]
+        #![proptest_config(crate::testing::seeded(400))]
 
-           #[test]
-           fn no_bytes_break_a_reader(bytes: Vec<u8>) {
-               [super::commit, super::message, super::query, super::cache].iter().for_each(|read| read(&bytes));
-           }
+        #[test]
+        fn no_bytes_break_a_reader(bytes: Vec<u8>) {
+            for read in [super::commit, super::message, super::query, super::cache] {
+                read(&bytes);
+            }
+        }
 
-           #[test]
-           fn no_markup_breaks_the_renderer_or_smuggles_a_control(width: u8, text in MARKUP) {
-               super::message(&[&[width], text.as_bytes()].concat());
-           }
+        #[test]
+        fn no_markup_breaks_the_renderer_or_smuggles_a_control(width: u8, text in MARKUP) {
+            super::message(&[&[width], text.as_bytes()].concat());
+        }
 
-           #[test]
-           fn a_false_value_under_a_right_checksum_breaks_nothing(column: u8, at: u16, byte in prop_oneof![0..12_u8, any::<u8>()]) {
-    let [low, high] = at.to_le_bytes();
-    super::cache(&[column, low, high, byte]);
-           }
-       }
+        #[test]
+        fn a_false_value_under_a_right_checksum_breaks_nothing(
+            column: u8,
+            at: u16,
+            byte in prop_oneof![0..12_u8, any::<u8>()],
+        ) {
+            let [low, high] = at.to_le_bytes();
+            super::cache(&[column, low, high, byte]);
+        }
+    }
 }

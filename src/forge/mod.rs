@@ -17,7 +17,7 @@ mod watcher;
 pub use clients::can_be_synced;
 pub use error::SyncError;
 pub use hosts::platform_named_in;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub use records::{Account, IssueState};
 pub use records::{Issue, Number, Pull};
 pub use site::{Site, is_web_address};

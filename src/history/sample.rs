@@ -1,14 +1,17 @@
 //! A history made in memory, for tests and fuzzers.
 
+use std::path::Path;
+
 use twox_hash::XxHash3_64;
 
 use super::history::History;
 use super::listing::Scope;
 use super::tables::{Completeness, Inputs, Tables};
-use crate::commits::{self, Commits};
+use crate::commits::{self, Commits, SyncedBuilder, SyncedRows};
 use crate::config::Project;
-use crate::forge::Site;
-use crate::model::{Commit, DefaultBranch, ObjectId, Person, Time, Tip, TipKind};
+use crate::forge::store::StoreFile;
+use crate::forge::{Issue, IssueState, Pull, Site};
+use crate::model::{Commit, DefaultBranch, ObjectId, Person, Platform, Time, Tip, TipKind};
 
 const HOUR: i64 = 3600;
 
@@ -99,6 +102,27 @@ impl Sample {
         let mut project = Project::default();
         project.site = Site::from_remote("https://github.com/acme/kite");
         project
+    }
+
+    /// A store that doesn't exist.
+    pub fn store() -> StoreFile {
+        let site = Self::project().site.expect("the remote is GitHub's");
+        StoreFile::of(&site, Path::new("nowhere"))
+    }
+
+    /// What a sync of these PRs and closed issues would give.
+    pub fn synced_rows(platform: Platform, pulls: Vec<Pull>, issues: &[u32]) -> Option<SyncedRows> {
+        let mut builder = SyncedBuilder::new(platform);
+        pulls.into_iter().for_each(|pull| builder.add_pull(pull));
+        for &number in issues {
+            builder.add_issue(&Issue {
+                number,
+                title: format!("Tear {number}"),
+                state: IssueState::Closed,
+                updated_at: 0,
+            });
+        }
+        builder.finish(Self::store())
     }
 
     pub fn scope(&self) -> Scope {

@@ -1,11 +1,7 @@
 //! Which commit a synced PR becomes, on histories that are made in memory.
 
-use std::path::Path;
-
 use super::joins::SAME_MERGE_SECONDS;
-use crate::commits::SyncedBuilder;
-use crate::forge::store::StoreFile;
-use crate::forge::{Account, Issue, IssueState, Pull};
+use crate::forge::{Account, Pull};
 use crate::history::sample::Sample;
 use crate::history::{self, EntryRef, History};
 use crate::model::{ObjectId, Platform, Source, Status};
@@ -30,18 +26,8 @@ fn rebased(number: u32, last: ObjectId, subjects: &[&str]) -> Pull {
 }
 
 fn synced_on(platform: Platform, sample: &Sample, pulls: Vec<Pull>, issues: &[u32]) -> History {
-    let mut builder = SyncedBuilder::new(platform);
-    pulls.into_iter().for_each(|pull| builder.add_pull(pull));
-    for &number in issues {
-        builder.add_issue(&Issue {
-            number,
-            title: format!("Tear {number}"),
-            state: IssueState::Closed,
-            updated_at: 0,
-        });
-    }
-    let store = StoreFile::of(&Sample::project().site.unwrap(), Path::new("nowhere"));
-    sample.history_of(sample.commits().with_synced(builder.finish(store)))
+    let rows = Sample::synced_rows(platform, pulls, issues);
+    sample.history_of(sample.commits().with_synced(rows))
 }
 
 fn synced(sample: &Sample, pulls: Vec<Pull>) -> History {
