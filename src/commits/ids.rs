@@ -78,8 +78,6 @@ impl Ids {
 
     /// Every id that starts with seven or more hex digits.
     pub fn starting_with<'a>(&'a self, hex: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let digits = hex.get(..PREFIX_DIGITS);
-        let prefix = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         let matches = move |&at: &usize| {
             let mut digits = self.raw(at).iter().flat_map(|byte| [byte >> 4, byte & 15]);
             hex.chars().all(|typed| {
@@ -87,7 +85,9 @@ impl Ids {
                 typed.is_some() && typed == digits.next().map(u32::from)
             })
         };
-        let run = prefix.into_iter().flat_map(|prefix| self.run(prefix));
+        let run = prefix_of_hex(hex)
+            .into_iter()
+            .flat_map(|prefix| self.run(prefix));
         run.filter(matches)
     }
 
@@ -128,7 +128,12 @@ impl Ids {
     }
 }
 
-fn prefix_of(id: &[u8]) -> u32 {
+/// The same as `prefix_of` gives for the ids that start with these digits.
+pub fn prefix_of_hex(hex: &str) -> Option<u32> {
+    u32::from_str_radix(hex.get(..PREFIX_DIGITS)?, 16).ok()
+}
+
+pub fn prefix_of(id: &[u8]) -> u32 {
     let leading = id
         .first_chunk()
         .map_or(0, |&bytes| u32::from_be_bytes(bytes));

@@ -1,5 +1,7 @@
 //! Sorted keys that lead to a segment's records, so that no question has to pass over all of them.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::storage::{Column, FileReader, FileWriter, Miss};
@@ -11,6 +13,10 @@ pub enum By {
     LoneNumber,
     /// Each PR that it was tested with.
     BatchNumber,
+    /// Each number that it may cite, in any repository.
+    CitedNumber,
+    /// The leading bits of each commit that it cites.
+    CitedHash,
     /// These two hold half of a key, so the caller compares the whole.
     TitleKey,
     TwinKey,
@@ -19,9 +25,11 @@ pub enum By {
 }
 
 /// In the order of `By`.
-const NAMES: [&str; 5] = [
+const NAMES: [&str; 7] = [
     "lone numbers",
     "batch numbers",
+    "cited numbers",
+    "cited hashes",
     "title keys",
     "twin keys",
     "rare flags",
@@ -65,9 +73,8 @@ impl Indexes {
         self.0[by as usize].all();
     }
 
-    pub fn rows(&self, by: By, key: u32) -> impl Iterator<Item = usize> + Clone {
-        let key = u64::from(key);
-        let run = self.0[by as usize].run(key..key + 1, |keyed| keyed.key.into());
+    pub fn rows(&self, by: By, keys: Range<u64>) -> impl Iterator<Item = usize> + Clone {
+        let run = self.0[by as usize].run(keys, |keyed| keyed.key.into());
         run.iter().map(|keyed| keyed.row as usize)
     }
 

@@ -28,13 +28,20 @@ pub enum Flag {
     MentionsRevert,
     /// It merges a release branch, or a release's tag.
     MergesForward,
+    /// One of its references says what it reverts.
+    CitesReverted,
     /// Its batch has more PRs than are indexed.
     CutsBatch,
 }
 
 impl Flag {
     /// Few messages have these, and each load asks for all that do, so they are indexed.
-    pub(super) const RARE: [Self; 3] = [Self::Syncs, Self::Undoes, Self::MentionsRevert];
+    pub(super) const RARE: [Self; 4] = [
+        Self::CitesReverted,
+        Self::Syncs,
+        Self::Undoes,
+        Self::MentionsRevert,
+    ];
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

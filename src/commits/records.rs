@@ -57,7 +57,9 @@ impl Records {
         self.records.all();
         self.references.check();
         self.reference_names.check();
-        self.indexes.check(By::TitleKey);
+        for by in [By::TitleKey, By::CitedNumber, By::CitedHash] {
+            self.indexes.check(by);
+        }
     }
 
     /// Calls `found` with each record whose search text holds `needle` at a place that `accept` takes.

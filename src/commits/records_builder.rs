@@ -3,13 +3,14 @@
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 
+use super::ids::prefix_of_hex;
 use super::index::By;
 use super::people::{PeopleSeen, PersonRef};
 use super::record::{Committer, Flag, Flags, Record, StoredReference};
 use super::records::Records;
 use crate::message::title::{self, Layers};
 use crate::message::{Form, Place, Pull, Reference, Role};
-use crate::model::Commit;
+use crate::model::{Commit, RefKind};
 use crate::text;
 
 /// Records that are still being added to, and so can't be looked up yet.
@@ -50,6 +51,12 @@ impl RecordsBuilder {
             (Flag::NamesRepo, !pull.repo.is_empty()),
             (Flag::CitesByName, pull.refs.iter().any(is_by_name)),
             (Flag::AnnouncesBackport, announces_backport),
+            (
+                Flag::CitesReverted,
+                pull.refs
+                    .iter()
+                    .any(|it| it.claim.kind() == RefKind::Reverts),
+            ),
             (Flag::Syncs, syncs),
             (Flag::CutsBatch, pull.batch_cut),
             (Flag::Undoes, layers.undone().is_some()),
@@ -121,9 +128,15 @@ impl RecordsBuilder {
             let lines = [&*reference.name, &reference.url];
             built.reference_names.push_lines(&lines);
         }
-        built
-            .indexes
-            .add(By::BatchNumber, built.len(), pull.batch.iter().copied());
+        let hashes = pull.refs.iter().filter(|it| it.form == Form::Commit);
+        let (row, indexes) = (built.len(), &mut built.indexes);
+        indexes.add(
+            By::CitedHash,
+            row,
+            hashes.filter_map(|it| prefix_of_hex(&it.name)),
+        );
+        indexes.add(By::CitedNumber, row, pull.cited_numbers());
+        indexes.add(By::BatchNumber, row, pull.batch.iter().copied());
         built.batches.push(&pull.batch);
     }
 

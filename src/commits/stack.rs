@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use memchr::memmem::Finder;
 
-use super::ids::NodeId;
+use super::ids::{NodeId, prefix_of};
 use super::index::By;
 use super::nodes::{AllLinks, Nodes};
 use super::people::{PersonId, PersonRef};
@@ -249,6 +249,16 @@ impl Commits {
         self.rows_by(By::BatchNumber, number)
     }
 
+    /// The rows that may cite a number in the range, once for each time that they do.
+    pub fn citing_numbers(&self, numbers: Range<u64>) -> impl Iterator<Item = RowId> {
+        self.rows_within(By::CitedNumber, numbers)
+    }
+
+    /// The rows that cite a hash which starts as a commit's does.
+    pub fn citing_commit(&self, node: NodeId) -> impl Iterator<Item = RowId> {
+        self.rows_by(By::CitedHash, prefix_of(self.id(node).as_bytes()))
+    }
+
     /// For one of the flags that are indexed.
     pub fn flagged(&self, flag: Flag) -> impl Iterator<Item = RowId> {
         debug_assert!(Flag::RARE.iter().any(|&rare| rare as u8 == flag as u8));
@@ -268,9 +278,13 @@ impl Commits {
         rows.filter(move |&id| self.row(id).twin_key() == key)
     }
 
-    fn rows_by(&self, by: By, key: u32) -> impl Iterator<Item = RowId> + Clone {
+    fn rows_by(&self, by: By, key: u32) -> impl Iterator<Item = RowId> + Clone + use<'_> {
+        self.rows_within(by, key.into()..u64::from(key) + 1)
+    }
+
+    fn rows_within(&self, by: By, keys: Range<u64>) -> impl Iterator<Item = RowId> + Clone {
         self.segments.iter().flat_map(move |segment| {
-            let rows = segment.records.indexes().rows(by, key);
+            let rows = segment.records.indexes().rows(by, keys.clone());
             rows.map(|at| RowId::at(segment.start.rows + at))
         })
     }

@@ -219,7 +219,7 @@ impl<'a> EntryRef<'a> {
     }
 
     pub fn citations(self) -> &'a [Citation] {
-        self.tables.facts.citations.of(self.id)
+        self.tables.facts.citations().of(self.id)
     }
 
     /// One of its citations, as the message spells it.

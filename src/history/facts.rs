@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::citations::{Citation, CitationTarget, Citations, can_name_pull};
+use super::citations::{Citation, CitationTarget, Citations, Resolved, Resolver, can_name_pull};
 use super::entries::{Entries, EntryId};
 use super::graph::{Graph, Position};
 use super::identity::Identity;
@@ -16,10 +16,36 @@ pub struct Facts {
     pub branches: Branches,
     pub entries: Entries,
     pub identity: Identity,
-    pub citations: Citations,
+    resolved: Resolved,
 }
 
 impl Facts {
+    pub fn new(
+        graph: Graph,
+        tags: Tags,
+        branches: Branches,
+        entries: Entries,
+        identity: Identity,
+    ) -> Self {
+        Self {
+            resolved: Resolved::new(&entries),
+            graph,
+            tags,
+            branches,
+            entries,
+            identity,
+        }
+    }
+
+    pub fn citations(&self) -> Citations<'_> {
+        let resolver = Resolver {
+            graph: &self.graph,
+            entries: &self.entries,
+            identity: &self.identity,
+        };
+        Citations::new(resolver, &self.resolved)
+    }
+
     #[inline]
     pub fn commit(&self, id: EntryId) -> Position {
         self.entries.get(id).commit
@@ -83,12 +109,12 @@ impl Facts {
     }
 
     /// The citations that lead to an entry, by its number or by one of its commits.
-    pub fn citations_of_entry(&self, id: EntryId) -> impl Iterator<Item = &Citation> {
+    pub fn citations_of_entry(&self, id: EntryId) -> impl Iterator<Item = Citation> {
         let number = self.entries.get(id).number().map(u64::from);
         let by_number = self
-            .citations
+            .citations()
             .of_numbers(number.map_or(0..0, |number| number..number + 1));
-        let all = by_number.chain(self.citations.of_commits_in(id));
+        let all = by_number.chain(self.citations().of_commits_in(id));
         all.filter(move |citation| self.cited_entry(citation) == Some(id))
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::citations::Citation;
+use super::citations::Citations;
 use super::commit_ref::CommitRef;
 use super::entries::EntryId;
 use super::entry_ref::{EntryKey, EntryRef};
@@ -112,13 +112,8 @@ impl History {
         found.map(|numbered| self.entry(numbered.id))
     }
 
-    pub fn citations(&self) -> &[Citation] {
-        self.tables.facts.citations.all()
-    }
-
-    /// The citations of this repository's numbers in a range.
-    pub fn citations_of_numbers(&self, numbers: Range<u64>) -> impl Iterator<Item = &Citation> {
-        self.tables.facts.citations.of_numbers(numbers)
+    pub fn citations(&self) -> Citations<'_> {
+        self.tables.facts.citations()
     }
 
     pub fn tag(&self, id: TagId) -> Tag<'_> {

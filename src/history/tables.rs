@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::authors::Authors;
-use super::citations::Citations;
 use super::contents::{Comparer, Comparisons};
 use super::entries::Entries;
 use super::facts::Facts;
@@ -101,18 +100,8 @@ impl Tables {
         let identity = timed("identity", || {
             Identity::derive(&graph, &entries, project, &survey, &names, is_whole)
         });
-        let citations = timed("citations", || {
-            Citations::derive(&graph, &entries, &identity)
-        });
         drop(survey);
-        let facts = Facts {
-            graph,
-            tags,
-            branches,
-            entries,
-            identity,
-            citations,
-        };
+        let facts = Facts::new(graph, tags, branches, entries, identity);
         let (relations, (authors, fixed_issues)) = rayon::join(
             || timed("relations", || Relations::derive(&facts)),
             || {
@@ -139,7 +128,6 @@ impl Tables {
         self.facts.branches.write(file);
         self.facts.entries.write(file);
         self.facts.identity.write(file);
-        self.facts.citations.write(file);
         self.relations.write(file);
         self.authors.write(file);
         self.fixed_issues.write(file);
@@ -157,15 +145,7 @@ impl Tables {
         let branches = Branches::read(file, &graph)?;
         let entries = Entries::read(file, &graph)?;
         let identity = Identity::read(file, project)?;
-        let citations = Citations::read(file, &graph, &entries)?;
-        let facts = Facts {
-            graph,
-            tags,
-            branches,
-            entries,
-            identity,
-            citations,
-        };
+        let facts = Facts::new(graph, tags, branches, entries, identity);
         Ok(Self {
             relations: Relations::read(file, &facts.entries)?,
             authors: Authors::read(file, &facts.graph)?,

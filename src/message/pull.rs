@@ -2,7 +2,7 @@
 
 use super::formats::FormatId;
 use super::markup::Markup;
-use super::refs::{self, Claim, Reference};
+use super::refs::{self, Claim, Form, Reference};
 use super::release_branch::is_release_branch;
 use super::release_note::Note;
 use super::{boilerplate, footers, title, trailers};
@@ -96,6 +96,17 @@ impl Pull {
         // People also name a PR's branch for the release that they prepare on it.
         let branch = Some(&*self.branch).filter(|_| title::announces_merge(&self.title));
         source.or(tag).or(branch).is_some_and(is_release_branch)
+    }
+
+    /// Every number that it cites on some forge. Only the history tells which forge it is on.
+    pub fn cited_numbers(&self) -> impl Iterator<Item = u32> {
+        let number = |reference: &Reference| match reference.form {
+            Form::Commit => None,
+            Form::Key => text::whole_number(reference.name.rsplit(['-', '#']).next()?),
+            Form::Hash | Form::Bang | Form::Pull | Form::Issue => Some(reference.number),
+        };
+        let in_title = self.number.filter(|_| self.format.may_be_typed());
+        self.refs.iter().filter_map(number).chain(in_title)
     }
 
     /// The words around one of its references.

@@ -125,7 +125,7 @@ impl Finder<'_> {
                     self.note(entry.id(), judge(Match::Number));
                 }
             }
-            for citation in history.citations_of_numbers(numbers) {
+            for citation in history.citations().of_numbers(numbers) {
                 if matches!(citation.target(), CitationTarget::Own { space, .. } if fits(space)) {
                     self.note(citation.entry(), judge(citation.claim().kind().into()));
                 }
@@ -192,9 +192,9 @@ impl Finder<'_> {
                 self.note(entry.id(), Match::Number);
             }
         }
-        for citation in history.citations() {
-            if matches!(citation.target(), CitationTarget::OtherRepo { number, .. } if number == typed.number)
-                && is_named(history.entry(citation.entry()).spelling(citation).name)
+        for citation in history.citations().of_numbers(wanted..wanted + 1) {
+            if matches!(citation.target(), CitationTarget::OtherRepo { .. })
+                && is_named(history.entry(citation.entry()).spelling(&citation).name)
             {
                 self.note(citation.entry(), citation.claim().kind().into());
             }
@@ -203,14 +203,12 @@ impl Finder<'_> {
 
     fn key(&mut self, word: &str) {
         let (history, key) = (self.history, word.to_uppercase());
-        let citations = history.citations().iter();
-        for citation in citations.filter(|citation| citation.target() == CitationTarget::Key) {
-            let spelled = history.entry(citation.entry()).spelling(citation).name;
-            match spelled.strip_prefix(&key) {
-                Some("") => self.note(citation.entry(), citation.claim().kind().into()),
-                Some(_) => self.note(citation.entry(), Match::Prefix),
-                None => {}
-            }
+        for citation in history.citations().of_keys(&key) {
+            let why = match history.entry(citation.entry()).spelling(&citation).name == key {
+                true => citation.claim().kind().into(),
+                false => Match::Prefix,
+            };
+            self.note(citation.entry(), why);
         }
         history.messages().scan(
             word.as_bytes(),

@@ -3,7 +3,7 @@
 use super::dates::Dates;
 use crate::config::DateStyle;
 use crate::forge;
-use crate::history::{EntryRef, History, Home, Kind, SyncState};
+use crate::history::{CitationTarget, EntryRef, History, Home, Kind, SyncState};
 use crate::model::{Space, Time};
 use crate::query::{self, Query};
 
@@ -87,7 +87,8 @@ fn what_the_forge_knows(history: &History, number: u32, space: Option<Space>) ->
     let (messages, only) = (history.messages(), number.into()..u64::from(number) + 1);
     let synced = messages.synced()?;
     if let Some(issue) = synced.issue(number).filter(|_| space != Some(Space::Pull)) {
-        let is_cited = history.citations_of_numbers(only).next().is_some();
+        let mut citations = history.citations().of_numbers(only);
+        let is_cited = citations.any(|it| matches!(it.target(), CitationTarget::Own { .. }));
         let title = synced.issue_title(issue);
         return (!is_cited).then(|| format!("Nothing here cites the issue “{title}”."));
     }

@@ -1,9 +1,9 @@
-//! The stage that resolves every reference of every entry against this repository.
+//! What the references in the messages point at in this repository.
 
 mod citation;
+mod lookup;
 mod resolver;
-mod stage;
 
 pub use citation::{Citation, CitationTarget};
-pub use resolver::can_name_pull;
-pub use stage::Citations;
+pub use lookup::{Citations, Resolved};
+pub use resolver::{Resolver, can_name_pull};

@@ -1,76 +1,97 @@
 //! Decides what a message's reference points at in this repository.
 
-use std::ops::Range;
-
-use super::citation::{Citation, CitationTarget, Spot};
+use super::citation::{Citation, CitationTarget, Message};
 use crate::commits::{Row, RowId};
 use crate::history::entries::{Entries, EntryId};
-use crate::history::graph::{Graph, Position};
+use crate::history::graph::Graph;
 use crate::history::identity::Identity;
 use crate::message::{Cited, Claim, Form, Place};
 use crate::model::{Platform, RefKind, Source, Space};
-use crate::storage::Lists;
 
 /// Whether a number in `space` can be that of a PR on `platform`.
 pub fn can_name_pull(space: Space, platform: Platform) -> bool {
     space == Space::Pull || (space == Space::Either && platform.shares_numbers())
 }
 
+#[derive(Clone, Copy)]
 pub struct Resolver<'a> {
     pub graph: &'a Graph,
     pub entries: &'a Entries,
     pub identity: &'a Identity,
 }
 
-impl Resolver<'_> {
-    /// The citations of each entry in a range.
-    pub fn lists(&self, ids: Range<usize>) -> Lists<Citation> {
-        let mut lists = Lists::with_capacity(self.entries.len(), self.graph.len());
-        for id in ids.map(EntryId::at) {
-            lists.push_with(|found| {
-                let entry = self.entries.get(id);
-                self.collect(id, entry.commit, entry.row, found);
-                if let Some(row) = self.entries.synced_row(entry) {
-                    self.collect(id, entry.commit, row, found);
-                }
-                for &commit in self.entries.merged(id) {
-                    for row in self
-                        .graph
-                        .rows(commit)
-                        .filter(|&row| !self.graph.commits().is_plain(row))
-                    {
-                        self.collect(id, commit, row, found);
-                    }
-                }
-            });
-        }
-        lists
+impl<'a> Resolver<'a> {
+    /// Those of an entry's own message, then of the forge's, then of each commit that it merged.
+    pub fn of_entry(self, id: EntryId) -> impl Iterator<Item = Citation> + 'a {
+        let (graph, entry) = (self.graph, self.entries.get(id));
+        let own = [Some(entry.row), self.entries.synced_row(entry)];
+        let own = own.into_iter().flatten().map(|row| (entry.commit, row));
+        let rows_of = move |&commit| graph.rows(commit).map(move |row| (commit, row));
+        let merged = self.entries.merged(id).iter().flat_map(rows_of);
+        let citing = merged.filter(|&(_, row)| !graph.commits().is_plain(row));
+        own.chain(citing).flat_map(move |(commit, row)| {
+            self.in_message(
+                Message {
+                    entry: id,
+                    commit,
+                    row,
+                },
+                |_| true,
+            )
+        })
     }
 
-    /// Adds the citations of one message, which is the entry's own, the forge's or a merged commit's.
-    #[inline]
-    fn collect(&self, id: EntryId, commit: Position, row: RowId, found: &mut Vec<Citation>) {
-        let message = self.graph.row(row);
-        let in_title = message.titles_an_issue_on(self.identity.home().host());
-        let in_title = in_title.then(|| (Row::TITLE_NUMBER, message.reference(Row::TITLE_NUMBER)));
-        for (nth, (cited, claim, place)) in message.references().enumerate().chain(in_title) {
-            let (cited, claim) = (cited.on(self.platform(id)), claim.on(self.platform(id)));
-            let is_merged = commit != self.entries.get(id).commit;
+    /// The citations in these rows that are spelled as wanted. A row that no entry has gives none.
+    pub fn in_rows(
+        self,
+        rows: impl Iterator<Item = RowId>,
+        is_wanted: impl Fn(Cited<'_>) -> bool + Copy + 'a,
+    ) -> impl Iterator<Item = Citation> + 'a {
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort_unstable();
+        rows.dedup();
+        let message = move |row| {
+            let entry = self.entries.owner_of_row(row)?;
+            // A synced PR's row has no commit of its own.
+            let commit = self.graph.commit_of(row);
+            let commit = commit.unwrap_or_else(|| self.entries.get(entry).commit);
+            Some(Message { entry, commit, row })
+        };
+        let messages = rows.into_iter().filter_map(message);
+        messages.flat_map(move |message| self.in_message(message, is_wanted))
+    }
+
+    fn in_message(
+        self,
+        message: Message,
+        is_wanted: impl Fn(Cited<'_>) -> bool + 'a,
+    ) -> impl Iterator<Item = Citation> + 'a {
+        let (id, row) = (message.entry, self.graph.row(message.row));
+        let in_title = row.titles_an_issue_on(self.identity.home().host());
+        let in_title = in_title.then(|| (Row::TITLE_NUMBER, row.reference(Row::TITLE_NUMBER)));
+        let references = row.references().enumerate().chain(in_title);
+        references.filter_map(move |(nth, (cited, claim, place))| {
+            let (entry, platform) = (self.entries.get(id), self.platform(id));
+            let cited = Some(cited.on(platform)).filter(|&it| is_wanted(it))?;
+            let (claim, is_merged) = (claim.on(platform), message.commit != entry.commit);
             let source = match (is_merged, place) {
                 // A PR that merged some branch into itself says nothing about that branch's issue.
-                (true, Place::Branch) => continue,
+                (true, Place::Branch) => return None,
                 (true, _) => Source::Commit,
                 (false, Place::Branch) => Source::Branch,
-                (false, _) if row != self.entries.get(id).row => Source::Forge,
+                (false, _) if message.row != entry.row => Source::Forge,
                 (false, _) => Source::Message,
             };
             let is_abroad =
                 self.identity.is_foreign(id) || (is_merged && self.identity.imports(id));
-            if let Some(target) = self.resolve(id, cited, claim, is_abroad) {
-                let spot = Spot { commit, row, nth };
-                found.push(Citation::new(id, spot, claim, source, target));
-            }
-        }
+            Some(Citation {
+                target: self.resolve(id, cited, claim, is_abroad)?,
+                nth: nth as u16,
+                message,
+                claim,
+                source,
+            })
+        })
     }
 
     fn platform(&self, id: EntryId) -> Platform {

@@ -62,7 +62,7 @@ impl Comparer<'_> {
     fn names_whole(self, copy: EntryId, original: EntryId) -> bool {
         let facts = self.facts;
         let names_it = facts
-            .citations
+            .citations()
             .of(copy)
             .iter()
             .any(|citation| match citation.target() {
@@ -79,7 +79,7 @@ impl Comparer<'_> {
         let facts = self.facts;
         let title = |commit| facts.graph.first_row(commit).map(|row| row.title_key());
         facts
-            .citations
+            .citations()
             .of(copy)
             .iter()
             .any(|it| it.target() == CitationTarget::Commit(commit))

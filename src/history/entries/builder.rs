@@ -4,12 +4,16 @@ use std::num::NonZeroU32;
 
 use super::entry::{Entry, EntryId, Kind};
 use super::forward_merges::ReleaseCommits;
-use crate::commits::Flag;
+use crate::commits::{Flag, RowId};
 use crate::history::graph::{Graph, Position};
 use crate::history::synced::Joins;
 use crate::message::Role;
 use crate::model::Platform;
 use crate::storage::{Maybe, Span};
+
+/// Those of one commit.
+trait Rows: ExactSizeIterator<Item = RowId> + Clone {}
+impl<T: ExactSizeIterator<Item = RowId> + Clone> Rows for T {}
 
 pub struct Builder<'a> {
     pub graph: &'a Graph,
@@ -28,41 +32,43 @@ impl Builder<'_> {
         let [viewed, others] = self.graph.viewed_and_others();
         // The entries whose commits are still being passed, innermost last.
         let mut open: Vec<EntryId> = Vec::new();
-        for at in viewed.rev().chain(others.rev()) {
-            let commit = Position::at(at);
-
-            let is_passed =
-                |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
-            while open.pop_if(|id| is_passed(id)).is_some() {}
-            let is_maintained = release_commits.pass(self.graph, commit, open.is_empty());
-            match open.last().copied() {
-                Some(outer) if !self.stands_alone(commit, outer, is_maintained) => {
-                    self.land(commit, outer)
-                }
-                // The load has got this far. Stopping keeps the list a true start of the final one.
-                None if self.graph.rows(commit).len() == 0 => break,
-                outer => {
-                    if let Some(merge) = outer.filter(|_| is_maintained) {
-                        let flags = &mut self.list[merge.index()].flags;
-                        *flags = flags.with(Flag::MergesForward, true);
+        for part in [viewed, others] {
+            for at in part.rev() {
+                let is_passed =
+                    |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
+                while open.pop_if(|id| is_passed(id)).is_some() {}
+                let (commit, outer) = (Position::at(at), open.last().copied());
+                let is_maintained = release_commits.pass(self.graph, commit, outer.is_none());
+                let rows = self.graph.rows(commit);
+                match outer {
+                    Some(outer)
+                        if !self.stands_alone(commit, rows.clone(), outer, is_maintained) =>
+                    {
+                        self.land(commit, rows, outer)
                     }
-                    let first = self.list.len();
-                    let landing =
-                        |outer: EntryId| self.list[outer.index()].nested_in().unwrap_or(outer);
-                    self.add(commit, outer.map(landing));
-                    if self.graph.commits().synced().is_some() {
-                        (first..self.list.len()).for_each(|at| self.join(EntryId::at(at), outer));
+                    // The load has got this far. Stopping keeps the list a true start of the final one.
+                    None if rows.len() == 0 => return,
+                    _ => {
+                        if let Some(merge) = outer.filter(|_| is_maintained) {
+                            let flags = &mut self.list[merge.index()].flags;
+                            *flags = flags.with(Flag::MergesForward, true);
+                        }
+                        self.add(commit, rows, outer, &mut open);
                     }
-                    let added = (first..self.list.len()).map(EntryId::at);
-                    open.extend(added.filter(|id| !self.list[id.index()].brought_in.is_empty()));
                 }
             }
         }
     }
 
     /// Whether a commit off the first-parent line is an entry of its own, rather than a part of `outer`.
-    fn stands_alone(&self, commit: Position, outer: EntryId, is_maintained: bool) -> bool {
-        let Some(id) = self.graph.rows(commit).next() else {
+    fn stands_alone(
+        &self,
+        commit: Position,
+        mut rows: impl Rows,
+        outer: EntryId,
+        is_maintained: bool,
+    ) -> bool {
+        let Some(id) = rows.clone().next() else {
             return false;
         };
         // A branch that forked far back can lead to a part of the viewed line that the load hasn't
@@ -72,8 +78,7 @@ impl Builder<'_> {
         }
         let outer = &self.list[outer.index()];
         if self.graph.commits().synced().is_some() {
-            let is_pull = |row| self.joins.stands_alone(row);
-            if self.graph.rows(commit).any(is_pull) {
+            if rows.any(|row| self.joins.stands_alone(row)) {
                 return true;
             }
             // Only a rebased PR brings in commits without being a merge, and they are all its own.
@@ -131,40 +136,58 @@ impl Builder<'_> {
         }
     }
 
-    fn land(&mut self, commit: Position, owner: EntryId) {
+    fn land(&mut self, commit: Position, rows: impl Rows, owner: EntryId) {
         self.owners[commit.index()] = Maybe::new(Some(owner));
-        for row in self.graph.rows(commit) {
+        for row in rows {
             self.row_owners[row.index()] = Maybe::new(Some(owner));
         }
         self.landed.push((owner.index() as u32, commit));
     }
 
-    fn add(&mut self, commit: Position, nested_in: Option<EntryId>) {
+    /// Makes an entry of each of a commit's rows. Those that bring in commits join `open`.
+    fn add(
+        &mut self,
+        commit: Position,
+        rows: impl Rows,
+        outer: Option<EntryId>,
+        open: &mut Vec<EntryId>,
+    ) {
         let graph = self.graph;
-        let (rows, all) = (graph.rows(commit), graph.brought_in(commit));
+        let nested_in = outer.map(|it| self.list[it.index()].nested_in().unwrap_or(it));
+        let (all, parent_count) = (graph.brought_in(commit), graph.parent_count(commit));
         self.owners[commit.index()] = Maybe::new(Some(EntryId::at(self.list.len())));
         // A batch commit has one parent for each PR, in the message's order.
-        let is_batch = rows.len() > 1 && graph.parent_count(commit) == rows.len() + 1;
+        let is_batch = rows.len() > 1 && parent_count == rows.len() + 1;
         let mut start = all.start;
         for (place, id) in rows.enumerate() {
-            let row = graph.row(id);
-            let head = graph.parent(commit, if is_batch { place + 1 } else { 1 });
-            let end = match head {
-                Some(head) if is_batch => (head.index() + 1).clamp(start, all.end),
-                _ => all.end,
+            let (row, entry) = (graph.row(id), EntryId::at(self.list.len()));
+            let head = || graph.parent(commit, if is_batch { place + 1 } else { 1 });
+            let end = match is_batch.then(head).flatten() {
+                Some(head) => (head.index() + 1).clamp(start, all.end),
+                None => all.end,
             };
-            let head_row = || head.and_then(|head| graph.rows(head).next()).unwrap_or(id);
-            let (kind, number_row) = match row.format_on(self.host).role() {
-                Role::Commit if graph.is_merge(commit) => (Kind::Merge, id),
+            let head_row = || {
+                head()
+                    .and_then(|head| graph.rows(head).next())
+                    .unwrap_or(id)
+            };
+            let format = row.format_on(self.host);
+            let (kind, number_row) = match format.role() {
+                Role::Commit if parent_count > 1 => (Kind::Merge, id),
                 Role::Commit => (Kind::Direct, id),
                 Role::ChangeMerge => (Kind::Pull, head_row()),
                 Role::Pull | Role::Squash | Role::Change => (Kind::Pull, id),
             };
-            self.row_owners[id.index()] = Maybe::new(Some(EntryId::at(self.list.len())));
+            let numbered = if number_row == id {
+                row
+            } else {
+                graph.row(number_row)
+            };
+            self.row_owners[id.index()] = Maybe::new(Some(entry));
             self.list.push(Entry {
                 seconds: row.time().seconds,
                 commit,
-                number: graph.row(number_row).pull_number_on(self.host),
+                number: numbered.pull_number_on(self.host),
                 nested_in: Maybe::new(nested_in),
                 row: id,
                 title_row: if row.is_untitled() { head_row() } else { id },
@@ -172,10 +195,16 @@ impl Builder<'_> {
                 brought_in: Span::new(start..end),
                 place: place as u16,
                 kind,
-                format: row.format_on(self.host),
+                format,
                 flags: row.flags(),
                 padding: Default::default(),
             });
+            if graph.commits().synced().is_some() {
+                self.join(entry, outer);
+            }
+            if !self.list[entry.index()].brought_in.is_empty() {
+                open.push(entry);
+            }
             start = end;
         }
     }

@@ -165,7 +165,7 @@ impl Graph {
 
     /// Empty only during a load, for a commit whose message is still being parsed.
     #[inline(always)]
-    pub fn rows(&self, commit: Position) -> impl ExactSizeIterator<Item = RowId> + use<> {
+    pub fn rows(&self, commit: Position) -> impl ExactSizeIterator<Item = RowId> + Clone + use<> {
         self.placed(commit).rows.range().map(RowId::at)
     }
 

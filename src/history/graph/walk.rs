@@ -154,18 +154,23 @@ impl<'a> Walk<'a> {
             return;
         };
         let position = self.placed.len();
-        let parents = parents.iter().map(|parent| self.positions[parent.index()]);
-        let bases = parents.clone().filter_map(Maybe::get);
-        let bases = bases.map(|parent| self.placed[parent.index()].base);
-        let base = match (frame.line, self.start) {
-            (Line::First, None) => position as u32 + 1,
-            _ => bases.max().unwrap_or(0),
-        };
-        if let Some(start) = self.start {
-            let descent = self.descent(start, frame.line, parents.clone().filter_map(Maybe::get));
-            self.descents.push(descent);
+        let mut base = 0;
+        self.parents.push_with(|all| {
+            for parent in parents {
+                let parent = self.positions[parent.index()];
+                all.push(parent);
+                base = base.max(parent.get().map_or(0, |it| self.placed[it.index()].base));
+            }
+        });
+        match self.start {
+            None if frame.line == Line::First => base = position as u32 + 1,
+            None => {}
+            Some(start) => {
+                let parents = self.parents.get(position).iter();
+                let descent = self.descent(start, frame.line, parents.filter_map(|it| it.get()));
+                self.descents.push(descent);
+            }
         }
-        self.parents.push_with(|all| all.extend(parents));
         self.placed.push(Placed {
             node: frame.node,
             rows: Span::new(rows),

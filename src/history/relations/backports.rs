@@ -44,7 +44,7 @@ impl Backports {
         let mut candidates: Vec<_> = by_number
             .flat_map(|number| facts.entries.numbered(number))
             .collect();
-        candidates.extend(facts.citations_of_entry(original).map(Citation::entry));
+        candidates.extend(facts.citations_of_entry(original).map(|it| it.entry()));
         candidates.extend(twin_groups(facts, original).flatten());
         candidates.extend(namesakes(facts, original));
         candidates.sort_unstable();
@@ -81,7 +81,7 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
                 .map(|original| Link::new(copy, RefKind::Backports, original, evidence)),
         )
     };
-    let citations = facts.citations.of(copy).iter();
+    let citations = facts.citations().of(copy).iter();
     let stated = citations
         .clone()
         .filter(|citation| citation.claim() == Claim::Backports);

@@ -117,8 +117,8 @@ impl Finder<'_> {
 
     fn stated(&mut self) {
         let facts = self.facts;
-        for citation in facts.citations.all() {
-            if citation.claim().kind() == RefKind::Reverts && self.add_cited(citation) {
+        for citation in facts.citations().of_reverted() {
+            if self.add_cited(&citation) {
                 self.settled
                     .extend([citation.commit(), facts.commit(citation.entry())]);
             }
@@ -235,13 +235,16 @@ fn entries_inside(facts: &Facts, id: EntryId) -> impl Iterator<Item = EntryId> {
 
 /// "Reland #12", "Restore the changes from #12", or a new pick of its commits, undoes the latest revert of #12.
 fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
-    let lands_again = |citation: &&Citation| match citation.claim() {
-        Claim::Relands => true,
-        Claim::Backports => citation.source() != Source::Branch,
+    let lands_again = |citation: &Citation| match (citation.claim(), citation.target()) {
+        (Claim::Relands, _) => true,
+        (Claim::Backports, _) => citation.source() != Source::Branch,
+        (Claim::Mentions, CitationTarget::Own { number, .. }) => {
+            let title = facts.title_row(citation.entry()).title();
+            title.contains(&format!("#{number}")) && title::mentions_restoring(title)
+        }
         _ => false,
     };
-    let undo = |citation: &Citation| {
-        let (again, original) = (citation.entry(), facts.cited_entry(citation)?);
+    let undo = |original, again| {
         let earlier = reverts.to(original).iter().map(|link| link.from);
         let earlier = earlier.filter(|&revert| {
             facts.commit(revert) != facts.commit(again) && facts.precedes(revert, again)
@@ -254,20 +257,12 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
             Evidence::Inferred,
         ))
     };
-    let citations = facts.citations.all().iter();
-    let says_restored = |citation: &&Citation| {
-        let title = facts.title_row(citation.entry()).title();
-        let is_in_title = |number: u32| title.contains(&format!("#{number}"));
-        citation.claim() == Claim::Mentions
-            && title::mentions_restoring(title)
-            && matches!(citation.target(), CitationTarget::Own { number, .. } if is_in_title(number))
-    };
     let mut reverted: Vec<_> = reverts.all().iter().map(|link| link.to).collect();
     reverted.sort_unstable();
     reverted.dedup();
-    let of_reverted = reverted.iter().flat_map(|&id| facts.citations_of_entry(id));
-    let again = citations
-        .filter(lands_again)
-        .chain(of_reverted.filter(says_restored));
-    again.filter_map(undo).collect()
+    let relands_of = |original| {
+        let again = facts.citations_of_entry(original).filter(lands_again);
+        again.filter_map(move |citation| undo(original, citation.entry()))
+    };
+    reverted.into_iter().flat_map(relands_of).collect()
 }

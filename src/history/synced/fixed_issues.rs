@@ -28,7 +28,7 @@ impl FixedIssues {
         let Some(synced) = facts.graph.commits().synced() else {
             return Self::default();
         };
-        let fix = |citation: &Citation| {
+        let fix = |citation: Citation| {
             let (entry, kind) = (citation.entry(), citation.claim().kind());
             let CitationTarget::Own { number, space } = citation.target() else {
                 return None;
@@ -39,7 +39,7 @@ impl FixedIssues {
             let issue = is_fix.then(|| synced.issue(number))?? as u32;
             Some(Fix { entry, issue })
         };
-        let mut fixes: Vec<_> = facts.citations.all().iter().filter_map(fix).collect();
+        let mut fixes: Vec<_> = facts.citations().all().filter_map(fix).collect();
         fixes.dedup();
         Self {
             fixes: fixes.into(),
