@@ -17,6 +17,7 @@ use crate::{limits, text};
 struct Budget {
     lines: usize,
     bytes: usize,
+    has_refused: bool,
 }
 
 impl Repo {
@@ -27,7 +28,8 @@ impl Repo {
         new_tree: ObjectId,
         paths: &[Pathspecs],
     ) -> Diff {
-        self.try_diff(old_tree, new_tree, paths)
+        let budget = Budget::of(limits::DIFF_LINES, limits::DIFF_BYTES);
+        self.try_diff(old_tree, new_tree, paths, budget)
             .unwrap_or_else(|error| {
                 log::warn!("cannot compare the tree {new_tree} with its parent's: {error:#}");
                 Diff {
@@ -62,6 +64,7 @@ impl Repo {
         old_tree: Option<ObjectId>,
         new_tree: ObjectId,
         paths: &[Pathspecs],
+        mut budget: Budget,
     ) -> Result<Diff> {
         // Attribute look-ups read the index, which libgit2 cannot do when it is sparse or split.
         self.git
@@ -75,10 +78,6 @@ impl Repo {
         )?;
         find_renames(&mut changes);
         let odb = self.git.odb()?;
-        let mut budget = Budget {
-            lines: limits::DIFF_LINES,
-            bytes: limits::DIFF_BYTES,
-        };
         let wanted = || {
             changes
                 .deltas()
@@ -101,7 +100,7 @@ impl Repo {
             let content = match sizes {
                 Err(error) => missing(&path(delta.new_file()), error.into()),
                 Ok(sizes)
-                    if budget.is_spent()
+                    if !budget.allows_more()
                         || sizes.iter().any(|&size| size > limits::DIFF_FILE_BYTES) =>
                 {
                     Content::TooLarge
@@ -130,7 +129,7 @@ impl Repo {
         {
             diff.notices.push(DiffNotice::LacksFiles);
         }
-        if budget.is_spent() || wanted_count > limits::DIFF_FILES {
+        if budget.has_refused || wanted_count > limits::DIFF_FILES {
             diff.notices.push(DiffNotice::Cut);
         }
         Ok(diff)
@@ -138,8 +137,18 @@ impl Repo {
 }
 
 impl Budget {
-    fn is_spent(&self) -> bool {
-        self.lines == 0 || self.bytes == 0
+    fn of(lines: usize, bytes: usize) -> Self {
+        Self {
+            lines,
+            bytes,
+            has_refused: false,
+        }
+    }
+
+    /// It is asked only when there is more, so a diff that just fits is not cut.
+    fn allows_more(&mut self) -> bool {
+        self.has_refused = self.lines == 0 || self.bytes == 0;
+        !self.has_refused
     }
 }
 
@@ -190,9 +199,13 @@ fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<C
     let mut lines = Vec::new();
     for hunk in 0..patch.num_hunks() {
         let (header, count) = patch.hunk(hunk)?;
-        lines.extend((!budget.is_spent()).then(|| diff_line(DiffLineKind::Hunk, header.header())));
+        lines.extend(
+            budget
+                .allows_more()
+                .then(|| diff_line(DiffLineKind::Hunk, header.header())),
+        );
         for line in 0..count {
-            if budget.is_spent() {
+            if !budget.allows_more() {
                 break;
             }
             let line = patch.line_in_hunk(hunk, line)?;
@@ -241,6 +254,20 @@ fn diff_line(kind: DiffLineKind, bytes: &[u8]) -> DiffLine {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::git::fixture::Fixture;
+
+    #[test]
+    fn a_diff_is_cut_only_past_its_lines_or_bytes() {
+        let fixture = Fixture::new();
+        fixture.write("knots", "reef\nbend\n");
+        let (commit, repo) = (fixture.commit("Tie"), fixture.open());
+        let tree = repo.objects().unwrap().commit(commit).unwrap().tree;
+        let is_cut = |(lines, bytes)| {
+            let diff = repo.try_diff(None, tree, &[], Budget::of(lines, bytes));
+            diff.unwrap().notices.contains(&DiffNotice::Cut)
+        };
+        assert_eq!([(2, 8), (1, 8), (2, 4)].map(is_cut), [false, true, true]);
+    }
 
     #[test]
     fn a_line_is_cut_only_past_the_limit_whatever_its_ending() {
