@@ -94,7 +94,8 @@ pub fn strip(text: &str) -> String {
         }
         let (line, after) = match last_closer {
             Some(closer) if line.contains("<!--") => {
-                without_comments(rest, closer.saturating_sub(text.len() - rest.len()))
+                let last_closer = closer.saturating_sub(text.len() - rest.len());
+                without_comments(rest, last_closer, span_from_above(&out, line))
             }
             _ => (Cow::Borrowed(line), after),
         };
@@ -108,10 +109,28 @@ pub fn strip(text: &str) -> String {
     out
 }
 
+/// The number of backticks that a code span is open with after a run of them, or zero for no span.
+fn span_after(open: usize, run: usize) -> usize {
+    match open {
+        0 => run,
+        _ if open == run => 0,
+        _ => open,
+    }
+}
+
+/// The same for a span that opens on the last line of `above` and closes on this one. A comment
+/// that starts its line ends the paragraph instead.
+fn span_from_above(above: &str, line: &str) -> usize {
+    let runs = |line: &'_ str| Vec::from_iter(line.split(|c| c != '`').map(str::len));
+    let previous = above.lines().next_back().unwrap_or("");
+    let open = runs(previous).into_iter().fold(0, span_after);
+    let is_wrapped = !line.trim_start().starts_with("<!--") && runs(line).contains(&open);
+    if is_wrapped { open } else { 0 }
+}
+
 /// The first line of `text` without its comments, which may run on, and the text after that line.
-fn without_comments(text: &str, last_closer: usize) -> (Cow<'_, str>, &str) {
+fn without_comments(text: &str, last_closer: usize, mut span: usize) -> (Cow<'_, str>, &str) {
     let mut line = String::new();
-    let mut in_code = false;
     let mut at = 0;
     while let Some(step) = memchr::memchr3(b'<', b'`', b'\n', &text.as_bytes()[at..]) {
         line.push_str(&text[at..at + step]);
@@ -120,15 +139,16 @@ fn without_comments(text: &str, last_closer: usize) -> (Cow<'_, str>, &str) {
         if let Some(after) = rest.strip_prefix('\n') {
             return (Cow::Owned(line), after);
         }
-        if let Some(length) = (!in_code && at < last_closer && rest.starts_with("<!--"))
+        if let Some(length) = (span == 0 && at < last_closer && rest.starts_with("<!--"))
             .then(|| rest.find("-->"))
             .flatten()
         {
             at += length + "-->".len();
         } else {
-            in_code ^= rest.starts_with('`');
-            line.push_str(&rest[..1]);
-            at += 1;
+            let run = rest.len() - rest.trim_start_matches('`').len();
+            span = span_after(span, run);
+            line.push_str(&rest[..run.max(1)]);
+            at += run.max(1);
         }
     }
     (Cow::Owned(line + &text[at..]), "")

@@ -132,6 +132,18 @@ fn a_pick_remark_is_no_title() {
 }
 
 #[test]
+fn a_comment_in_a_code_span_stays() {
+    for body in ["Write ``a ` <!-- dry -->``.", "Write `a\nb <!-- dry -->`."] {
+        assert_eq!(described(body).body, body);
+    }
+    let rows = [
+        ("A stray `\nand <!-- hint -->", "A stray `\nand"),
+        ("A stray `\n<!-- `hint` -->", "A stray `"),
+    ];
+    check(&rows, |body| described(body).body);
+}
+
+#[test]
 fn a_comment_in_indented_code_stays() {
     let rows = [
         (
