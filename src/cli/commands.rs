@@ -70,7 +70,7 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         return Ok(offer(&history, near));
     }
     if answer.hits.is_empty() {
-        return Ok(no_match(&history, Some(&query)));
+        return Ok(no_match(session, &history, Some(&query)));
     }
     let hits = session.limited(answer.hits);
     session.warn_of_cut_batches(hits.iter().map(|hit| history.entry(hit.entry)));
@@ -106,7 +106,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     let history = session.load(&plan)?;
     let hits = with_progress(&history, || subject.hits(&history))?;
     if hits.is_empty() {
-        return Ok(no_match(&history, subject.query()));
+        return Ok(no_match(session, &history, subject.query()));
     }
     let hits = session.limited(hits);
     // The entries of one commit share its lines and its diff.
@@ -196,7 +196,9 @@ fn offer(history: &History, near: &NearMisses) -> Outcome {
     Outcome::NoMatch
 }
 
-fn no_match(history: &History, query: Option<&Query>) -> Outcome {
+fn no_match(session: &Session, history: &History, query: Option<&Query>) -> Outcome {
+    // What was asked for may be among the PRs that were left out.
+    session.warn_of_cut_batches(history.listed().map(|id| history.entry(id)));
     let mut sentences = vec!["No match.".to_owned()];
     let offer = SyncOffer {
         key: None,

@@ -137,8 +137,9 @@ impl Project {
         if let Some(site) = self.site.clone() {
             let in_address = site.full_path()[1..].to_owned();
             let site = host.into_iter().fold(site, Site::known_as);
-            names = vec![site.path, in_address];
+            names = vec![site.path.clone(), in_address];
             names.dedup();
+            names.extend(site.paths_on_other_host());
         }
         names.extend_from_slice(&self.former_names);
         names

@@ -155,6 +155,19 @@ impl Site {
         split.map_or(&self.origin, |(_, host)| host)
     }
 
+    /// Its paths on Azure DevOps' other host. The older one has the organisation in its name.
+    pub fn paths_on_other_host(&self) -> Vec<String> {
+        const COLLECTION: &str = "DefaultCollection/";
+        if let Some(organisation) = self.host().strip_suffix(".visualstudio.com") {
+            let path = self.path.trim_start_matches(COLLECTION);
+            return vec![format!("{organisation}/{path}")];
+        }
+        match (self.host(), self.path.split_once('/')) {
+            ("dev.azure.com", Some((_, path))) => vec![path.into(), format!("{COLLECTION}{path}")],
+            _ => Vec::new(),
+        }
+    }
+
     /// All of the repository's web address after the host, from the first slash.
     pub fn full_path(&self) -> String {
         format!("{}/{}", self.sub_path, self.path)

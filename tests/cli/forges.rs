@@ -154,6 +154,11 @@ fn azures_spellings() {
     let rows = [
         ("Fixes #4", "fixes ~/_workitems/edit/4"),
         ("Fixed AB#4", "fixes ~/_workitems/edit/4"),
+        ("fixed ab#4", "fixes ~/_workitems/edit/4"),
+        (
+            "See https://acme.visualstudio.com/sky/_git/kite/pullrequest/4",
+            "mentions ~/_git/kite/pullrequest/4",
+        ),
         ("Related work items: #4", "mentions ~/_workitems/edit/4"),
         ("See !4", "mentions ~/_git/kite/pullrequest/4"),
         (
@@ -162,6 +167,12 @@ fn azures_spellings() {
         ),
     ];
     check(&hosted_at(AZURE), "https://dev.azure.com/acme/sky", &rows);
+    let older = "https://acme.visualstudio.com/DefaultCollection/sky/_git/kite";
+    let row = (
+        &*format!("See {AZURE}/pullrequest/4"),
+        "mentions ~/pullrequest/4",
+    );
+    check(&hosted_at(older), older, &[row]);
 }
 
 #[test]
@@ -297,7 +308,7 @@ fn a_batch_past_the_limit_has_a_notice() {
         repo.merge(&format!("Merge{numbers}"), |repo| _ = repo.commit("Sew"));
         let shown = repo.run(&["show", &first.to_string()]).out;
         assert_eq!(shown.contains("first 500 PRs of its batch"), size > 500);
-        for command in [["list", "-n1"], ["notes", "HEAD^!"]] {
+        for command in [["list", "-n1"], ["notes", "HEAD^!"], ["show", "2500"]] {
             assert_eq!(repo.run(&command).err.contains("first 500 PRs"), size > 500);
         }
     }

@@ -54,6 +54,10 @@ impl<'a> Cited<'a> {
         let prefix = match (self.form, platform) {
             (Form::Key, Platform::GitLab) => "GL-",
             (Form::Key, Platform::Azure) => "AB#",
+            // In lower case it was read as a repository's name, which Azure has no use for.
+            (Form::Hash, Platform::Azure) if self.name.eq_ignore_ascii_case("ab") => {
+                return Self::numbered(Form::Issue, self.number);
+            }
             _ => return self,
         };
         text::strip_prefix_ci(self.name, prefix)
