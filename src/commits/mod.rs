@@ -20,7 +20,7 @@ mod synced_builder;
 mod walk;
 
 pub use changes::{Change, Changes};
-pub use ids::NodeId;
+pub use ids::{NodeId, prefix_of_hex};
 pub use people::{PersonId, PersonRef};
 pub use record::{Flag, Flags};
 pub use row::{Row, RowId};

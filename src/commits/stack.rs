@@ -256,7 +256,12 @@ impl Commits {
 
     /// The rows that cite a hash which starts as a commit's does.
     pub fn citing_commit(&self, node: NodeId) -> impl Iterator<Item = RowId> {
-        self.rows_by(By::CitedHash, prefix_of(self.id(node).as_bytes()))
+        self.rows_by(By::CitedHash, self.prefix(node))
+    }
+
+    /// The same as `prefix_of_hex` gives for its hash.
+    pub fn prefix(&self, node: NodeId) -> u32 {
+        prefix_of(self.id(node).as_bytes())
     }
 
     /// For one of the flags that are indexed.

@@ -6,11 +6,13 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::citation::{Citation, CitationTarget};
 use super::resolver::Resolver;
-use crate::commits::{Flag, RowId};
+use crate::commits::{Flag, RowId, prefix_of_hex};
 use crate::history::entries::{Entries, EntryId};
-use crate::message::Form;
+use crate::message::{Cited, Form};
 use crate::model::RefKind;
 
 /// Room is made for this many entries at a time, so that a start costs nothing for the rest.
@@ -64,10 +66,21 @@ impl<'a> Citations<'a> {
     pub fn of_commits_in(self, id: EntryId) -> impl Iterator<Item = Citation> + 'a {
         let Resolver { graph, entries, .. } = self.resolver;
         let commits = entries.merged(id).iter().chain([&entries.get(id).commit]);
-        let rows = commits.flat_map(|&commit| graph.commits().citing_commit(graph.node(commit)));
-        let found = self
-            .resolver
-            .in_rows(rows, |cited| cited.form == Form::Commit);
+        let nodes = commits.map(|&commit| graph.node(commit));
+        let (mut rows, mut prefixes) = (Vec::new(), FxHashSet::default());
+        for node in nodes {
+            for row in graph.commits().citing_commit(node) {
+                rows.push(row);
+                prefixes.insert(graph.commits().prefix(node));
+            }
+        }
+        // A message may cite a thousand commits, and be asked about for each of them.
+        let is_wanted = |cited: Cited<'_>| {
+            cited.form == Form::Commit
+                && prefix_of_hex(cited.name).is_some_and(|it| prefixes.contains(&it))
+        };
+        let found: Vec<_> = self.resolver.in_rows(rows.into_iter(), is_wanted).collect();
+        let found = found.into_iter();
         found.filter(move |citation| {
             matches!(citation.target(), CitationTarget::Commit(it) if entries.owner(it) == Some(id))
         })
