@@ -15,7 +15,7 @@ const FILLERS: &[&str] = &[
     "of", "set", "skip", "the", "to", "up", "update",
 ];
 
-/// The titles that release tools write without a version, apart from a leading `chore`.
+/// The titles that release tools write without a version, apart from a leading `chore` or `ci`.
 #[rustfmt::skip]
 const UNNUMBERED_RELEASES: &[&str] = &[
     "release", "release publish", "prepare release", "prepare for release", "bump version", "version bump",
@@ -83,7 +83,7 @@ fn is_between_releases(version: &str) -> bool {
 
 fn is_unnumbered_release(words: &[&str]) -> bool {
     let title = words.join(" ").to_lowercase();
-    let title = title.trim_start_matches("chore ");
+    let title = title.trim_start_matches("chore ").trim_start_matches("ci ");
     // Changesets adds the name of a series of pre-releases.
     let channel = title.strip_prefix("version packages ");
     UNNUMBERED_RELEASES.contains(&title)
@@ -162,6 +162,7 @@ mod tests {
             "Bump version to 1.2.0",
             "Change version to 1.2.1-dev",
             "chore: Release",
+            "[ci] release",
             "Bump version",
             "Version Packages (next)",
             "release: kite-cli@0.3.1",

@@ -33,7 +33,7 @@ impl Fragment {
     }
 
     pub fn is_breaking(&self) -> bool {
-        BREAKING.contains(&&*self.category)
+        BREAKING.contains(&&*self.category) || self.note.contains("BREAKING CHANGE")
     }
 
     pub(super) fn add_issue(&mut self, number: u32) {

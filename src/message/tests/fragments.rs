@@ -121,3 +121,10 @@ fn the_category_gives_the_claim_and_the_urgency() {
         [(Claim::Fixes, false), (Claim::MayFix, true)]
     );
 }
+
+#[test]
+fn a_changeset_before_the_first_major_version_says_in_words_that_it_breaks() {
+    let text = "---\nreel: minor\n---\n\n**BREAKING CHANGE:** The reel winds left.";
+    let read = fragment::read(".changeset/left.md", text).unwrap();
+    assert!(read.is_breaking());
+}
