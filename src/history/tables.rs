@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::authors::Authors;
-use super::contents::{Comparer, Comparisons};
+use super::contents::{self, Comparer, Comparisons};
 use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
@@ -36,6 +36,8 @@ pub struct Inputs<'a> {
     pub project: &'a Project,
     /// Gives the name to show for each of the commits' people.
     pub names: &'a (dyn Fn(&Commits) -> Vec<String> + Sync),
+    /// Only a series of tags that can't be told by its name is looked up in these.
+    pub changes: Option<&'a Changes>,
     pub completeness: Completeness,
 }
 
@@ -67,6 +69,7 @@ impl Tables {
             default_branch,
             project,
             names,
+            changes,
             completeness,
         } = inputs;
         let (graph, names) = rayon::join(
@@ -93,7 +96,12 @@ impl Tables {
                 })
             },
             || {
-                let tags = timed("releases", || Tags::derive(&graph, tips, project));
+                let has_package = |tree, name: &str| {
+                    changes.is_some_and(|it| contents::has_package(it, tree, name))
+                };
+                let tags = timed("releases", || {
+                    Tags::derive(&graph, tips, project, has_package)
+                });
                 (tags, timed("survey", || Survey::of(&graph, project, host)))
             },
         );

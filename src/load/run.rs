@@ -92,6 +92,7 @@ pub fn run(
             default_branch: &refs.default_branch,
             project: refs.project,
             names: &|commits| mailmap.names(commits.people().map(|it| (it.name, it.email))),
+            changes: Some(&changes),
             completeness,
         };
         let tables = Tables::derive(commits, &inputs).with_sync_state(sync_state);

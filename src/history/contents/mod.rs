@@ -12,3 +12,4 @@ mod undoing;
 
 pub use comparer::{Comparer, Comparisons};
 pub use news::News;
+pub use packages::has_package;

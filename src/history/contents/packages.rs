@@ -6,17 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::comparer::Comparer;
 use super::pieces;
+use crate::commits::Changes;
 use crate::history::entries::EntryId;
 use crate::history::releases::{Series, SeriesId, leaf};
 use crate::message::fragment;
-use crate::model::DAY;
-use crate::model::ObjectId;
+use crate::model::{DAY, ObjectId};
 
 /// Folders whose subfolders are packages even without a manifest that says so.
 #[rustfmt::skip]
 const CONTAINERS: &[&str] = &[
     "packages", "crates", "libs", "lib", "modules", "plugins", "apps", "charts", "services", "components",
-    "tools", "sdk", "pkgs", "gems", "extensions", "providers",
+    "tools", "sdk", "pkgs", "gems", "extensions", "providers", "helm",
 ];
 /// A package without a tag for this long before a change has been folded into the project.
 const LONGEST_SLEEP: i64 = 2 * 365 * DAY;
@@ -46,8 +46,16 @@ fn names_folder(series: Series<'_>, folder: &str) -> bool {
     let is_in_usual_place = parent.is_empty() || CONTAINERS.contains(&leaf(parent));
     // The tag of a Go module holds its whole path.
     let is_path = series.name().contains('/') && !series.name().starts_with('@');
-    is_same_name(series.name(), folder)
-        || (is_in_usual_place && !is_path && is_same_name(leaf(series.name()), own))
+    let has_its_name = is_same_name(leaf(series.name()), own)
+        || is_same_name(series.name(), &format!("{}-{own}", leaf(parent)));
+    is_same_name(series.name(), folder) || (is_in_usual_place && !is_path && has_its_name)
+}
+
+/// Whether a tree has a folder with a manifest where a package of some name would usually be.
+pub fn has_package(changes: &Changes, tree: ObjectId, name: &str) -> bool {
+    let inside = CONTAINERS.iter().map(|it| format!("{it}/{}", leaf(name)));
+    let mut folders = inside.chain([name.to_owned()]);
+    folders.any(|folder| !changes.packages_in(tree, &folder).is_empty())
 }
 
 impl<'a> Comparer<'a> {
@@ -148,8 +156,20 @@ impl<'a> Comparer<'a> {
             .find_map(|name| self.package_named(name));
         // A main series with a name has a folder too, which may lie inside a package's.
         let mut all = tags.packages().chain([tags.main()]);
-        let by_name = || all.find(|&series| !folder.is_empty() && names_folder(series, folder));
+        let by_name = || {
+            let named = all.find(|&series| !folder.is_empty() && names_folder(series, folder));
+            named.filter(|&series| !(names.is_empty() && self.needs_manifest(series, folder)))
+        };
         by_manifest.map(|id| tags.series(id)).or_else(by_name)
+    }
+
+    /// A folder that was tagged as a Go module is a part of the main module while it has no `go.mod`.
+    fn needs_manifest(self, series: Series<'_>, folder: &str) -> bool {
+        let last = series.tags().next_back();
+        let last = last.filter(|tag| tag.name().starts_with(&format!("{folder}/v")));
+        let tree = last.map(|tag| self.facts.graph.tree(tag.commit()));
+        series.configured_folder().is_none()
+            && tree.is_some_and(|tree| !self.changes.packages_in(tree, folder).is_empty())
     }
 
     fn is_awake(self, series: Series<'_>, change: EntryId) -> bool {

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, Role, is_most};
 
-/// Beside `v3.5.0`, a moving `v3`, a Go library's `v0.305.0` and a deployment's date are other names for it.
+/// Of plain tags on one commit, the highest and most precise is the release. So `v3.5.0` wins over a
+/// moving `v3`, a date, and the `v0.305.0` by which Go programs import it as a library.
 pub fn mark_second_names(tags: &mut [Candidate<'_>], plain: &[usize]) {
     let major =
         |tag: &Candidate<'_>| (!tag.version.is_date(), tag.version.numbers.first().copied());

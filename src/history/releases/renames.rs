@@ -16,8 +16,16 @@ const NEW_PER_STRAGGLER: usize = 4;
 /// Versions count on when the major or the minor number grows by no more than this.
 const LARGEST_STEP: u64 = 1;
 
+/// Tells whether a tag's commit has a package of the tag's name. It reads trees, so it is asked last.
+pub type HasFolder<'a> = &'a dyn Fn(&Candidate<'_>) -> bool;
+
 /// Whether a named series is what the project's own releases are called today.
-pub fn takes_over(named: &[&Candidate<'_>], plain: &[&Candidate<'_>], has_own_name: bool) -> bool {
+pub fn takes_over(
+    named: &[&Candidate<'_>],
+    plain: &[&Candidate<'_>],
+    has_own_name: bool,
+    has_folder: HasFolder<'_>,
+) -> bool {
     let (Some(first), Some(last), Some(last_plain)) = (named.first(), named.last(), plain.last())
     else {
         return plain.is_empty();
@@ -28,7 +36,12 @@ pub fn takes_over(named: &[&Candidate<'_>], plain: &[&Candidate<'_>], has_own_na
     let has_outlasted = named.len() >= FEWEST_TO_OUTLAST
         && last.seconds - last_plain.seconds > YEAR
         && !first.version.is_date();
-    has_replaced && (has_own_name || has_outlasted || counts_on(last_plain, first, named.len()))
+    // The first releases of a new package look like the project's next major version.
+    let carries_on = || {
+        counts_on(last_plain, first, named.len())
+            && (counts_on(last_plain, first, 0) || !has_folder(last))
+    };
+    has_replaced && (has_own_name || has_outlasted || carries_on())
 }
 
 /// Whether the plain versions count on from where a named series ended.

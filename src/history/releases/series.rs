@@ -1,4 +1,4 @@
-//! Sorts tags into the main series, packages and aliases, by their names, commits and dates alone.
+//! Sorts tags into the main series, packages and aliases, by their names, commits and dates.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::aliases::{mark_aliases, mark_second_names};
 use super::candidate::{Candidate, Role, SeriesId};
-use super::renames::{fits_between, holds_older_lines, is_former_name, takes_over};
+use super::renames::{HasFolder, fits_between, holds_older_lines, is_former_name, takes_over};
 use super::version::Maturity;
 use crate::config::Project;
 
@@ -29,19 +29,16 @@ pub struct Catalogue {
 type Families = BTreeMap<String, Vec<usize>>;
 
 /// Sets the role and series of each tag. They come oldest first.
-pub fn classify(tags: &mut [Candidate<'_>], project: &Project) -> Catalogue {
+pub fn classify(
+    tags: &mut [Candidate<'_>],
+    project: &Project,
+    has_folder: HasFolder<'_>,
+) -> Catalogue {
     let mut catalogue = Catalogue {
         names: vec![String::new()],
         folders: vec![String::new()],
         ..Catalogue::default()
     };
-    let families = apply_settings(tags, project, &mut catalogue);
-    for family in families.values() {
-        promote_rebuilds(tags, family);
-        demote_variants(tags, family);
-    }
-    let plain = families.get("").map_or(&[][..], Vec::as_slice);
-    mark_second_names(tags, plain);
     let own_name = project.site.as_ref().map(|site| site.path.to_lowercase());
     // The tags may put an owner before it, as in `acme-kite-1.0`.
     let is_own = |name: &str| {
@@ -50,6 +47,18 @@ pub fn classify(tags: &mut [Candidate<'_>], project: &Project) -> Catalogue {
             .and_then(|own| leaf(name).strip_suffix(leaf(own)));
         before.is_some_and(|before| before.is_empty() || before.ends_with(['-', '_']))
     };
+    for version in tags.iter_mut().map(|tag| &mut tag.version) {
+        if let Some(bare) = version.name_without_major().filter(|&it| is_own(it)) {
+            version.name = bare.to_owned();
+        }
+    }
+    let families = apply_settings(tags, project, &mut catalogue);
+    for family in families.values() {
+        promote_rebuilds(tags, family);
+        demote_variants(tags, family);
+    }
+    let plain = families.get("").map_or(&[][..], Vec::as_slice);
+    mark_second_names(tags, plain);
     let mut named: Vec<_> = families
         .iter()
         .filter(|(name, _)| !name.is_empty())
@@ -76,7 +85,9 @@ pub fn classify(tags: &mut [Candidate<'_>], project: &Project) -> Catalogue {
     };
     let plain_releases = releases(plain);
     let successor = (named.iter())
-        .filter(|(name, family)| takes_over(&releases(family), &plain_releases, is_own(name)))
+        .filter(|(name, family)| {
+            takes_over(&releases(family), &plain_releases, is_own(name), has_folder)
+        })
         .max_by_key(|(name, family)| (is_own(name), releases(family).len(), Reverse(*name)))
         .map(|&(name, _)| name);
     let mut main = plain_releases;

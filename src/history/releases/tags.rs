@@ -8,7 +8,7 @@ use super::routes::{self, Release};
 use super::series;
 use crate::config::Project;
 use crate::history::graph::{Graph, Position};
-use crate::model::{Tip, TipKind};
+use crate::model::{ObjectId, Tip, TipKind};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Maybe, Miss, Texts, numbering};
 
 numbering! {
@@ -47,7 +47,13 @@ pub struct Tags {
 }
 
 impl Tags {
-    pub fn derive(graph: &Graph, tips: &[Tip], project: &Project) -> Self {
+    /// `has_package` tells whether a tree has a package with a name.
+    pub fn derive(
+        graph: &Graph,
+        tips: &[Tip],
+        project: &Project,
+        has_package: impl Fn(ObjectId, &str) -> bool,
+    ) -> Self {
         let tips = tips.iter().filter(|tip| tip.kind == TipKind::Tag);
         let candidates = tips.filter_map(|tip| {
             let commit = graph.find(&tip.target)?;
@@ -56,7 +62,9 @@ impl Tags {
         });
         let mut tags: Vec<_> = candidates.collect();
         tags.sort_by_key(|tag| (tag.seconds, tag.commit, tag.tag));
-        let catalogue = series::classify(&mut tags, project);
+        let has_folder =
+            |tag: &Candidate<'_>| has_package(graph.tree(tag.commit), &tag.version.name);
+        let catalogue = series::classify(&mut tags, project, &has_folder);
         // Of tags on one commit, a release comes first, and `v1.2.0` before a moving `v1`.
         tags.sort_by_cached_key(|tag| {
             let numbers = (tag.role == Role::Release).then(|| tag.version.numbers.clone());

@@ -54,6 +54,7 @@ fn the_main_series_is_the_plain_one_or_what_carries_it_on() {
             "red-wing-1.0 red-wing-1.1 sky-wing-2.0 red-wing-1.2 sky-wing-2.1 sky-wing-2.2 sky-wing-2.3",
             "red-wing-1.0 red-wing-1.1 sky-wing-2.0 red-wing-1.2 sky-wing-2.1 sky-wing-2.2 sky-wing-2.3",
         ),
+        ("oauth2-2.0 oauth-1.0 oauth2-2.1", "oauth2-2.0 oauth2-2.1"),
         ("v1.0 backup-2025-06-18", "v1.0"),
         ("v1.0,2025-06-18 v1.1,2025-07-18 v1.2", "v1.0 v1.1 v1.2"),
         ("v1.0 @acme/core@1.1", "v1.0 @acme/core@1.1"),

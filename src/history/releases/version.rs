@@ -5,6 +5,8 @@ const CHANNELS: &[&str] = &[
     "alpha", "beta", "rc", "pre", "preview", "dev", "test", "nightly", "snapshot", "canary", "tmp",
     "wip",
 ];
+/// These channels also make fine names for a package, whose tags are then like `test/v0.1.0`.
+const PACKAGE_WORDS: &[&str] = &["preview", "dev", "test", "snapshot"];
 /// No project has counted to a major version this high.
 const FIRST_YEAR: u64 = 1990;
 /// What may follow the numbers of a final version.
@@ -52,15 +54,9 @@ impl Version {
         let (prefix, rest) = tag.split_at(start_of_numbers(&tag)?);
         let (numbers, suffix) = split_numbers(rest)?;
         let name = without_v(prefix).trim_end_matches(SEPARATORS);
-        let is_channel = !prefix.contains('@') && is_channel(name, &numbers);
-        // Some projects repeat the major version in the name, as in `kite2_2.10.0`.
-        let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let repeats_major = name[bare.len()..].parse().ok() == numbers.first().copied();
-        let name = if repeats_major && bare.ends_with(char::is_alphabetic) {
-            bare
-        } else {
-            name
-        };
+        let is_packages = prefix.contains('@')
+            || (PACKAGE_WORDS.contains(&name) && prefix.ends_with('v') && !is_date(&numbers));
+        let is_channel = !is_packages && is_channel(name, &numbers);
         let is_plain = PLAIN_NAMES.contains(&name);
         // A lone number is a version only when nothing else could be meant.
         if is_channel || !(numbers.len() > 1 || is_plain || prefix.ends_with("-v")) {
@@ -73,6 +69,11 @@ impl Version {
             maturity: maturity(suffix),
             is_build,
         })
+    }
+
+    /// `kite` for `kite2_2.10.0`. The digit is as often a part of the name, as in `oauth2-2.0.0`.
+    pub fn name_without_major(&self) -> Option<&str> {
+        self.name.strip_suffix(&self.numbers.first()?.to_string())
     }
 
     pub fn is_date(&self) -> bool {
@@ -100,7 +101,11 @@ fn is_channel(name: &str, numbers: &[u64]) -> bool {
 fn start_of_numbers(tag: &str) -> Option<usize> {
     let is_digit = |c: char| c.is_ascii_digit();
     // An npm package's name may hold anything, but its version follows the last `@`.
-    let floor = tag.rfind('@').filter(|&at| at > 0).map_or(0, |at| at + 1);
+    let after_at = tag.rfind('@').filter(|&at| at > 0).map(|at| at + 1);
+    // The `v` in `sha-1-v0.1.0` tells which number is the version's.
+    let before_dot = &tag[..tag.find('.').unwrap_or(0)];
+    let at_v = before_dot.trim_end_matches(is_digit).strip_suffix("-v");
+    let floor = after_at.or(at_v.map(str::len)).unwrap_or(0);
     let starts = |&at: &usize| {
         let (before, after) = (
             without_v(&tag[..at]),
@@ -148,7 +153,10 @@ mod tests {
             ("v1.2.3", "", &[1, 2, 3][..]),
             ("1.2", "", &[1, 2]),
             ("release-7", "", &[7]),
-            ("kite2_2.10.0", "kite", &[2, 10, 0]),
+            ("kite2_2.10.0", "kite2", &[2, 10, 0]),
+            ("sha-1-v0.1.1", "sha-1", &[0, 1, 1]),
+            ("preview-v0.1.1", "preview", &[0, 1, 1]),
+            ("test/v0.1.0", "test", &[0, 1, 0]),
             ("kite1.21", "kite", &[1, 21]),
             ("2024-03-18.1", "", &[2024, 3, 18, 1]),
             ("20240318", "", &[20_240_318]),
