@@ -22,6 +22,7 @@ use crate::tui::{self, Ending, Keymap};
 
 /// No pager holds stderr, so more would push the command off the screen.
 const PRINTED_NEAR_MISSES: usize = 5;
+const TIE_PACKAGE: &str = "If that package's folder has another name, run git config --add mergelog.package 'TAG-GLOB=FOLDER'.";
 const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
 pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outcome> {
@@ -117,9 +118,13 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     });
     let later = later.transpose()?;
     session.read_ahead(&history, hits.iter().map(|hit| hit.entry));
-    let caveat = hits
-        .first()
-        .and_then(|hit| words::caveat(history.entry(hit.entry), hit.why?, typed));
+    let caveat = hits.first().and_then(|hit| {
+        let entry = history.entry(hit.entry);
+        match &subject {
+            Subject::Commit(id) => words::released_ahead(entry, history.commit(id)?),
+            Subject::Cited { .. } => words::caveat(entry, hit.why?, typed),
+        }
+    });
     if session.options.wants_records() {
         caveat.inspect(|caveat| session.tell_once(caveat));
         print_records(session, &history, &hits, later.as_ref())?;
@@ -205,6 +210,14 @@ fn no_match(session: &Session, history: &History, query: Option<&Query>) -> Outc
         now: jiff::Timestamp::now(),
     };
     sentences.extend(query.and_then(|query| offer.for_query(history, query)));
+    let is_for_a_package = |query: &Query| {
+        query.terms.len() == 1 && query.tagged_series(history).is_some_and(|it| !it.is_main())
+    };
+    sentences.extend(
+        query
+            .filter(|it| is_for_a_package(it))
+            .map(|_| TIE_PACKAGE.to_owned()),
+    );
     let page = query.and_then(|query| addresses::queried_page(history, query));
     sentences.extend(page.map(|url| format!("See {url}")));
     tell(&sentences.join(" "));

@@ -1,10 +1,10 @@
 //! The questions about one entry that tags and branches answer.
 
-use super::entries::{EntryId, Kind};
+use super::commit_ref::CommitRef;
+use super::entries::Kind;
 use super::entry_ref::EntryRef;
 use super::graph::Position;
 use super::releases::{Branch, Series, Tag};
-use crate::commits::Flag;
 
 impl<'a> EntryRef<'a> {
     /// Those that cover the files it touched, the main series first. Without contents, it is that alone.
@@ -34,13 +34,30 @@ impl<'a> EntryRef<'a> {
         all.min_by_key(|tag| (!tag.series().is_main(), tag.id()))
     }
 
-    /// By ancestry, whatever files it touched.
+    /// Whatever files it touched.
     pub fn first_tag_in(self, series: Series<'a>) -> Option<Tag<'a>> {
-        series.first_tag(&self.tables.facts.graph, self.stored().commit)
+        let first = series.first_tag(&self.tables.facts.graph, self.stored().commit)?;
+        self.unless_dropped(first, series.tags().filter(|tag| !tag.is_alias()))
     }
 
     pub fn first_release_in(self, series: Series<'a>) -> Option<Tag<'a>> {
+        self.unless_dropped(self.first_descendant_in(series)?, series.releases())
+    }
+
+    /// The first release by ancestry alone, which is where the list puts it.
+    pub fn first_descendant_in(self, series: Series<'a>) -> Option<Tag<'a>> {
         series.first_release(&self.tables.facts.graph, self.stored().commit)
+    }
+
+    fn unless_dropped(
+        self,
+        first: Tag<'a>,
+        mut others: impl Iterator<Item = Tag<'a>>,
+    ) -> Option<Tag<'a>> {
+        match self.tables.facts.is_dropped_in(self.id(), first.commit()) {
+            true => others.find(|tag| self.is_in(tag.commit())),
+            false => Some(first),
+        }
     }
 
     /// The commit that a tag or branch needs for having its work. A release's own PR is often tagged
@@ -55,27 +72,23 @@ impl<'a> EntryRef<'a> {
             .unwrap_or(commit)
     }
 
-    /// The innermost forward merge that took it in without its changes, as `git merge -s ours` does
-    /// to keep a fix on the old line.
-    pub(super) fn dropped_by(self) -> Option<Position> {
-        let (facts, commit) = (&self.tables.facts, self.stored().commit);
-        let outer = self.nested_in().filter(|it| it.has(Flag::MergesForward))?;
-        let changes_nothing = |it| {
-            facts
-                .graph
-                .parent(it, 0)
-                .is_some_and(|parent| facts.graph.tree(parent) == facts.graph.tree(it))
-        };
-        let around = (outer.id().index()..self.id().index())
-            .rev()
-            .map(|at| facts.entries.get(EntryId::at(at)));
-        let mut merges = around
-            .filter(|it| it.flags.has(Flag::MergesForward))
-            .map(|it| it.commit);
-        let merge = merges.find(|&it| {
-            facts.graph.brought_in(it).contains(&commit.index()) && changes_nothing(it)
-        });
-        merge.filter(|_| !changes_nothing(commit))
+    /// Whether a commit has its work. A revert is not looked for.
+    pub(super) fn is_in(self, tip: Position) -> bool {
+        let facts = &self.tables.facts;
+        facts.graph.contains(tip, self.work()) && !facts.is_dropped_in(self.id(), tip)
+    }
+
+    /// Whether a forward merge brought it to the viewed branch without its changes.
+    pub fn is_dropped(self) -> bool {
+        self.tables.facts.is_dropped_in_view(self.id())
+    }
+
+    /// A release that has one of its commits, but not the entry. The branch that it merged was then
+    /// released by itself.
+    pub fn release_ahead(self, commit: CommitRef<'_>) -> Option<Tag<'a>> {
+        let graph = &self.tables.facts.graph;
+        let first = self.first_of(|series| series.first_release(graph, commit.position()))?;
+        (!graph.contains(first.commit(), self.work())).then_some(first)
     }
 
     /// The oldest release branch that contains it, which is the one that it was made on.

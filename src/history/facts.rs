@@ -1,8 +1,10 @@
 //! The stages before entries are related to each other, and the questions that take several of them.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use super::citations::{Citation, CitationTarget, Citations, Resolved, Resolver, can_name_pull};
+use super::dropped::Dropped;
 use super::entries::{Entries, EntryId};
 use super::graph::{Graph, Position};
 use super::identity::Identity;
@@ -17,6 +19,7 @@ pub struct Facts {
     pub entries: Entries,
     pub identity: Identity,
     resolved: Resolved,
+    dropped: OnceLock<Dropped>,
 }
 
 impl Facts {
@@ -29,6 +32,7 @@ impl Facts {
     ) -> Self {
         Self {
             resolved: Resolved::new(&entries),
+            dropped: OnceLock::new(),
             graph,
             tags,
             branches,
@@ -37,13 +41,34 @@ impl Facts {
         }
     }
 
-    pub fn citations(&self) -> Citations<'_> {
-        let resolver = Resolver {
+    fn resolver(&self) -> Resolver<'_> {
+        Resolver {
             graph: &self.graph,
             entries: &self.entries,
             identity: &self.identity,
-        };
-        Citations::new(resolver, &self.resolved)
+        }
+    }
+
+    pub fn citations(&self) -> Citations<'_> {
+        Citations::new(self.resolver(), &self.resolved)
+    }
+
+    /// The forward merges that took an entry in without its changes.
+    pub fn dropped_by(&self, id: EntryId) -> &[Position] {
+        let find = || Dropped::find(&self.graph, &self.entries);
+        self.dropped.get_or_init(find).by(self.commit(id))
+    }
+
+    /// Whether a commit lacks an entry's changes, though it may descend from it.
+    pub fn is_dropped_in(&self, id: EntryId, tip: Position) -> bool {
+        let mut merges = self.dropped_by(id).iter();
+        merges.any(|&merge| self.graph.contains(tip, merge))
+    }
+
+    pub fn is_dropped_in_view(&self, id: EntryId) -> bool {
+        // Only what a merge brought in can have been dropped, and asking that first spares the search.
+        let head = (self.graph.head()).filter(|_| self.entries.get(id).nested_in().is_some());
+        head.is_some_and(|head| self.is_dropped_in(id, head))
     }
 
     #[inline]
@@ -81,8 +106,7 @@ impl Facts {
     }
 
     pub fn platform(&self, id: EntryId) -> Platform {
-        let named = self.entries.get(id).format.platform();
-        named.unwrap_or_else(|| self.identity.home().platform())
+        self.resolver().platform(id)
     }
 
     /// Whether `earlier` is `later` or in its history.

@@ -93,7 +93,8 @@ impl<'a> LineTable<'a> {
                     .iter()
                     .position(is_older)
                     .unwrap_or(self.rows.len());
-                let route = route_of(story, carrier, story.routes(carrier).first() != Some(&tag));
+                let is_later_route = story.routes(carrier).iter().skip(1).any(|&it| it == tag);
+                let route = route_of(story, carrier, is_later_route);
                 let presence = Presence::Has(carrier);
                 self.rows.insert(
                     place,
@@ -109,10 +110,13 @@ impl<'a> LineTable<'a> {
     }
 
     fn fold_heirs(&mut self) {
-        let has = |row: &LineRow<'_>| matches!(row.presence, Presence::Has(_));
-        let default_has = self.rows.first().is_some_and(has);
+        let fate = |row: &LineRow<'_>| match row.presence {
+            Presence::Reverted { by, .. } => (false, Some(by.id())),
+            presence => (matches!(presence, Presence::Has(_)), None),
+        };
+        let defaults = self.rows.first().map(fate);
         let heir = |row: &LineRow<'a>| match (&row.name, row.route) {
-            (&LineName::Branch(branch), Route::Inherited) if has(row) == default_has => {
+            (&LineName::Branch(branch), Route::Inherited) if Some(fate(row)) == defaults => {
                 Some(branch)
             }
             _ => None,
@@ -253,12 +257,12 @@ fn release_of_line<'a>(
     let is_of_line = |&tag: &Tag<'_>| series.is_main() && is_named_for(branch, tag);
     let Some(first) = series.releases().find(is_of_line) else {
         // The name doesn't tell its releases, so they are those on the branch or one step off it.
+        let trunk = carrier.tables.facts.branches.default();
         let is_on_it = |tag: &Tag<'_>| {
-            let commits = [Some(tag.commit()), graph.parent(tag.commit(), 0)];
-            commits
-                .into_iter()
-                .flatten()
-                .any(|it| branch.has(graph, it))
+            let is_on_trunk = trunk.is_some_and(|it| it.has(graph, tag.commit()));
+            let parent = graph.parent(tag.commit(), 0).filter(|_| !is_on_trunk);
+            let mut commits = [tag.commit()].into_iter().chain(parent);
+            commits.any(|it| branch.has(graph, it))
         };
         if series.is_main() && is_next_line(branch, series) {
             return None;
@@ -278,7 +282,8 @@ fn release_of_line<'a>(
     routes.find(is_of_line).or(is_inherited.then_some(first))
 }
 
-/// Whether a branch is for a version that is yet to come. Others are named for another product's versions.
+/// Whether a branch is for a version that is yet to come. A branch `release-1.30` in a library at
+/// version 0.30 is not: it has the number of the product that the library is made for.
 fn is_next_line(branch: Branch<'_>, series: Series<'_>) -> bool {
     let (line, latest) = (branch.line(), series.releases().map(Tag::version).max());
     let starts_major = line.get(1).is_none_or(|&minor| minor == 0);

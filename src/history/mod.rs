@@ -12,6 +12,7 @@ mod authors;
 mod citations;
 mod commit_ref;
 mod contents;
+mod dropped;
 mod entries;
 mod entry_ref;
 mod entry_releases;

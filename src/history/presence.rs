@@ -5,7 +5,7 @@ use super::entry_ref::EntryRef;
 use super::graph::Position;
 use super::relations::Extent;
 use super::releases::Branch;
-use super::story::Story;
+use super::story::{Event, Story};
 use crate::model::RefKind;
 
 /// A branch or any commit, ready to be asked about many entries.
@@ -40,7 +40,8 @@ impl<'a> Reach<'a> {
             Tip::Branch(branch) => branch.has(&entry.tables.facts.graph, commit),
             Tip::Commit { reach, .. } => reach[commit.index()] != 0,
         };
-        has(entry.work()) && !entry.dropped_by().is_some_and(has)
+        let dropped_by = || entry.tables.facts.dropped_by(entry.id()).iter().copied();
+        has(entry.work()) && !dropped_by().any(has)
     }
 }
 
@@ -141,11 +142,13 @@ fn presence<'a>(story: &Story<'a>, target: &Reach<'_>) -> Presence<'a> {
         }
     }
     let mut parts = story.events().iter().filter(|event| {
-        event.carries && event.link.kind == RefKind::Backports && event.link.extent == Extent::Part
+        event.carries && event.link.kind == RefKind::Backports && event.extent == Extent::Part
     });
+    let stands = |part: &&Event<'a>| {
+        target.contains(part.by) && story.remover(part.by, target.tip()).is_none()
+    };
     match found {
-        Presence::Missing => (parts.find(|part| target.contains(part.by)))
-            .map_or(found, |part| Presence::Partly(part.by)),
+        Presence::Missing => (parts.find(stands)).map_or(found, |part| Presence::Partly(part.by)),
         _ => found,
     }
 }

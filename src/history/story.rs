@@ -113,7 +113,7 @@ impl<'a> Story<'a> {
             return None;
         }
         let takes_it_out = |remover: &EntryRef<'_>| {
-            facts.precedes(carrier.id(), remover.id()) && facts.graph.contains(tip, remover.work())
+            facts.precedes(carrier.id(), remover.id()) && remover.is_in(tip)
         };
         let direct = carrier.reverted_by();
         let direct = direct.iter().filter(|link| link.extent == Extent::Whole);
@@ -125,22 +125,31 @@ impl<'a> Story<'a> {
 
     /// The first releases that contain an entry: one for each series and each forward merge.
     pub(super) fn routes(&self, entry: EntryRef<'a>) -> Vec<Tag<'a>> {
-        let (graph, commit) = (&entry.tables.facts.graph, entry.work());
+        let (facts, commit) = (&entry.tables.facts, entry.work());
         let routes = self
             .series
             .iter()
-            .flat_map(|series| series.routes(graph, commit));
-        let dropped_by = entry.dropped_by();
+            .flat_map(|series| series.routes(&facts.graph, commit));
         routes
-            .filter(|tag| !dropped_by.is_some_and(|merge| graph.contains(tag.commit(), merge)))
+            .filter(|tag| !facts.is_dropped_in(entry.id(), tag.commit()))
             .collect()
     }
 
-    /// Those routes of an entry that carries the change which have no later revert too.
+    /// Those routes of an entry that carries the change which have no later revert too. Where a
+    /// line took it out before its release, a higher one that kept it stands in.
     pub(super) fn releases_carrying(&self, carrier: EntryRef<'a>) -> Vec<Tag<'a>> {
-        let mut tags = self.routes(carrier);
-        tags.retain(|tag| self.remover(carrier, tag.commit()).is_none());
-        tags
+        let has_it = |tag: &Tag<'a>| self.remover(carrier, tag.commit()).is_none();
+        let (mut kept, reverted): (Vec<_>, Vec<_>) =
+            self.routes(carrier).into_iter().partition(has_it);
+        for lost in reverted {
+            let is_higher =
+                |tag: &Tag<'a>| tag.series() == lost.series() && tag.version() > lost.version();
+            if !kept.iter().any(is_higher) {
+                let mut higher = lost.series().releases().filter(is_higher);
+                kept.extend(higher.find(|tag| carrier.is_in(tag.commit()) && has_it(tag)));
+            }
+        }
+        kept
     }
 
     /// The main series comes first, and each is in version order.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::entry_ref::EntryRef;
+use super::presence::Reach;
 use super::relations::{Evidence, Extent, bears_on_status};
 use super::releases::Tag;
 use super::story::{Event, Story};
@@ -116,8 +117,17 @@ impl<'a> Story<'a> {
     fn backports(&self) -> Vec<Backport<'a>> {
         let copies = self.events().iter();
         let copies = copies.filter(|event| event.carries && event.link.kind == RefKind::Backports);
+        // A topic branch that has picked it under its own number is no line of the project's.
+        let is_on_a_topic = |copy: EntryRef<'a>| {
+            let mut branches = copy.tables.facts.branches.iter();
+            copy.number()
+                .is_some_and(|it| self.entry().number() == Some(it))
+                && self.routes(copy).is_empty()
+                && !branches.any(|branch| Reach::branch(branch).contains(copy))
+        };
+        let copies = copies.filter(|copy| !is_on_a_topic(copy.by));
         let describe = |copy: &Event<'a>| match self.releases_carrying(copy.by).first() {
-            _ if copy.link.extent == Extent::Part => Backport::Partial(copy.by),
+            _ if copy.extent == Extent::Part => Backport::Partial(copy.by),
             Some(&tag) => Backport::Shipped(tag),
             None if self.routes(copy.by).is_empty() && copy.by.status() != Status::Reverted => {
                 Backport::Unreleased(copy.by)

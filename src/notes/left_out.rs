@@ -13,6 +13,8 @@ pub enum Reason {
     Declined,
     /// A change and its revert.
     Cancelled,
+    /// A forward merge took it in without its changes.
+    Dropped,
     /// The start of the range has a copy or the original.
     AlreadyShipped,
     /// It touched no file of the series that the notes are for.

@@ -36,11 +36,14 @@ pub fn select<'a>(
     is_wanted: impl Fn(EntryRef<'a>) -> bool,
     include: Include,
 ) -> Notes<'a> {
-    let listed: Vec<_> = history
+    let mut listed: Vec<_> = history
         .listed()
         .map(|id| history.entry(id).with_contents())
         .collect();
     let mut left_out = LeftOut::default();
+    // A revert that was dropped cancels nothing, so this comes first.
+    let dropped = listed.extract_if(.., |it| it.is_dropped());
+    left_out.add(Reason::Dropped, dropped.filter(|&it| is_wanted(it)).count());
     let mut work: Vec<_> = listed.iter().copied().filter(|&it| is_wanted(it)).collect();
     left_out.take(Reason::Foreign, &mut work, |entry| entry.is_foreign());
     let is_elsewhere = |&it: &EntryRef<'a>| {

@@ -60,14 +60,19 @@ fn tags_named<'a>(history: &'a History, typed: &str) -> Result<Vec<Tag<'a>>> {
 }
 
 impl Query {
-    /// The package that it names by a tag or a folder, or else the main series.
-    pub fn series<'a>(&self, repo: &Repo, history: &'a History) -> Series<'a> {
-        let by_tag = self.filters().find_map(|filter| match filter {
+    /// The series of the tag in its `release:` term.
+    pub fn tagged_series<'a>(&self, history: &'a History) -> Option<Series<'a>> {
+        self.filters().find_map(|filter| match filter {
             (Filter::Release(name), false) => {
                 Some(tags_named(history, name).ok()?.first()?.series())
             }
             _ => None,
-        });
+        })
+    }
+
+    /// The package that it names by a tag or a folder, or else the main series.
+    pub fn series<'a>(&self, repo: &Repo, history: &'a History) -> Series<'a> {
+        let by_tag = self.tagged_series(history);
         let by_folder = || {
             // The search itself reports a path that is refused.
             let lists = self

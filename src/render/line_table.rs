@@ -53,7 +53,7 @@ pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
         let row = TableRow::folded(
             "later",
             format!("the same in {}", listed(&table.heirs)),
-            *newest,
+            format!("in:{}", newest.name()),
         );
         rows.insert(rows.len().min(1), row);
     }
@@ -63,7 +63,7 @@ pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
         rows.push(TableRow::folded(
             "older",
             format!("missing from {names}"),
-            *newest,
+            format!("missing:{}", newest.name()),
         ));
     }
     if rows.len() < 2 {
@@ -173,7 +173,7 @@ impl TableRow {
         }
     }
 
-    fn folded(line: &str, outcome: String, newest: Branch<'_>) -> Self {
+    fn folded(line: &str, outcome: String, query: String) -> Self {
         Self {
             line: format!("{line} lines"),
             carrier: String::new(),
@@ -182,7 +182,7 @@ impl TableRow {
             widths: [0; 3],
             url: None,
             entry: None,
-            query: format!("in:{}", newest.name()),
+            query,
             outcome,
         }
     }

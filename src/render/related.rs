@@ -221,7 +221,7 @@ impl Related {
         if let Some(release) = &self.release {
             line.push(format!("{release}  "), theme.accent);
         }
-        if self.evidence == Evidence::Inferred {
+        if self.evidence != Evidence::Stated {
             line.push("(inferred)  ", theme.quiet.italic());
         }
         line.with(&*self.text, Style::new())

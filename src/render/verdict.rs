@@ -64,7 +64,7 @@ fn words(finding: &Finding<'_>, entry: EntryRef<'_>) -> String {
                 Some(When::In(tag)) => format!(" in {}", tag.name()),
                 None => String::new(),
             };
-            let doubt = if evidence == Evidence::Inferred {
+            let doubt = if evidence != Evidence::Stated {
                 " (inferred)"
             } else {
                 ""

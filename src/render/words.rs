@@ -1,6 +1,6 @@
 //! What entries, targets, matches and gaps are called.
 
-use crate::history::{EntryRef, Gap, Target};
+use crate::history::{CommitRef, EntryRef, Gap, Target};
 use crate::model::Space;
 use crate::query::{Match, NearMisses, Progress};
 use crate::text;
@@ -104,6 +104,17 @@ pub fn caveat(entry: EntryRef<'_>, why: Match, typed: &str) -> Option<String> {
     let (typed, name) = (text::clean_line(typed.trim()), name(entry));
     Some(format!(
         "No entry is {typed} or says that it fixes it. {name} only {all_it_does}."
+    ))
+}
+
+/// For a commit that users had before the entry that landed it here.
+pub fn released_ahead(entry: EntryRef<'_>, commit: CommitRef<'_>) -> Option<String> {
+    let release = entry.with_contents().release_ahead(commit)?;
+    Some(format!(
+        "Commit {} is in {} already. What follows is about {}, which merged it later.",
+        commit.id().short(),
+        text::clean_line(release.name()),
+        name(entry)
     ))
 }
 

@@ -25,6 +25,11 @@ pub fn release(repo: &Repo, tag: &str) {
     repo.git(&["tag", tag]);
 }
 
+pub fn verdict(repo: &Repo, subject: &str) -> String {
+    let shown = repo.run(&["show", subject]).out;
+    shown.lines().nth(3).unwrap().to_owned()
+}
+
 /// With single spaces between its cells.
 pub fn table(repo: &Repo, subject: &str) -> Vec<String> {
     let shown = repo.run(&["show", subject]).out;

@@ -27,6 +27,7 @@ mod story;
 mod support;
 mod sync;
 #[cfg(unix)]
+mod taken_back;
 mod terminal;
 mod thin_evidence;
 mod thresholds;

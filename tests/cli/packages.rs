@@ -118,3 +118,52 @@ fn without_files_the_main_series_answers_and_that_is_said_once() {
         (String::new(), before)
     );
 }
+
+#[test]
+fn a_new_package_does_not_take_over_from_the_plain_tags() {
+    let repo = Repo::new();
+    tag(&repo, &["v0.9.0"]);
+    repo.write("packages/reel/package.json", r#"{"name": "reel"}"#);
+    for name in ["reel-1.0.0", "reel-1.1.0", "reel-1.2.0"] {
+        change(&repo, "src/kite.js", &format!("Work before {name}"));
+        tag(&repo, &[name]);
+    }
+    assert_eq!(shipped_in(&repo, "HEAD"), json!([]));
+}
+
+#[test]
+fn a_chart_is_tied_to_its_folder_by_both_their_names() {
+    let repo = Repo::new();
+    tag(&repo, &["v1.0.0", "helm-reel-5.0.0"]);
+    change(&repo, "deploy/helm/reel/values.yaml", "Mend the chart (#1)");
+    for name in ["v1.1.0", "helm-reel-5.0.1"] {
+        repo.commit("Release");
+        tag(&repo, &[name]);
+    }
+    assert_eq!(shipped_in(&repo, "1"), json!(["helm-reel-5.0.1"]));
+}
+
+#[test]
+fn a_folder_is_part_of_the_main_module_until_it_has_its_own() {
+    let repo = Repo::new();
+    tag(&repo, &["v1.0.0"]);
+    change(&repo, "reel/a.go", "Mend the reel (#1)");
+    tag(&repo, &["v1.1.0"]);
+    repo.write("reel/go.mod", "module example.invalid/kite/reel\n")
+        .commit("Make the reel a module (#2)");
+    tag(&repo, &["reel/v0.1.0"]);
+    assert_eq!(shipped_in(&repo, "1"), json!(["v1.1.0"]));
+    assert_eq!(shipped_in(&repo, "2"), json!(["reel/v0.1.0"]));
+}
+
+#[test]
+fn a_package_whose_folder_is_not_found_gets_the_remedy() {
+    let repo = Repo::new();
+    tag(&repo, &["v1.0.0"]);
+    change(&repo, "parts/winder/a.c", "Mend the reel (#1)");
+    tag(&repo, &["reel-7.0.0"]);
+    repo.commit("Release");
+    tag(&repo, &["v1.1.0"]);
+    let told = |term| repo.run(&["list", term]).err.contains("mergelog.package");
+    assert!(told("release:reel-7.0.0") && !told("balloon"));
+}

@@ -2,13 +2,8 @@
 
 use serde_json::json;
 
-use crate::lines::{FIX, on, release, released, table};
+use crate::lines::{FIX, on, release, released, table, verdict};
 use crate::support::Repo;
-
-fn verdict(repo: &Repo, subject: &str) -> String {
-    let shown = repo.run(&["show", subject]).out;
-    shown.lines().nth(3).unwrap().to_owned()
-}
 
 #[test]
 fn a_marked_generic_title_links_nothing() {
@@ -75,20 +70,6 @@ fn the_revert_of_a_backport_is_not_the_originals() {
         verdict(&repo, "1"),
         "shipped in v1.1.0 · backported to #2 (reverted) · no revert found"
     );
-}
-
-#[test]
-fn a_forward_merge_that_keeps_our_files_carries_nothing() {
-    let repo = released();
-    repo.commit("Add tails");
-    on(&repo, "release-1.0", |repo| {
-        repo.write("knot", FIX).commit("Pin the old twine (#1)");
-        release(repo, "v1.0.1");
-    });
-    repo.git(&["merge", "-s", "ours", "--no-edit", "release-1.0"]);
-    release(&repo, "v1.1.0");
-    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.1"]));
-    assert_eq!(table(&repo, "1")[0], "main missing");
 }
 
 #[test]
@@ -259,4 +240,56 @@ fn a_pull_on_another_branch_comes_before_its_picks() {
         });
     }
     assert_eq!(repo.show("1")["first_release"], "v1.0.1");
+}
+
+#[test]
+fn a_backport_that_only_mentions_a_pull_needs_a_fifth_of_its_lines() {
+    for (own_lines, is_linked) in [(4, true), (5, false)] {
+        let repo = released();
+        let numbered =
+            |word: &str, count| String::from_iter((0..count).map(|nth| format!("{word} {nth}\n")));
+        repo.write("knot", numbered("pull", 20))
+            .commit("Tighten knots (#1)");
+        on(&repo, "release-1.0", |repo| {
+            repo.write("knot", numbered("pull", 1) + &numbered("ease", own_lines))
+                .commit("[1.0] Backport the slack (#2)\n\nThis line lacks the helper from #1.");
+        });
+        assert_eq!(repo.show("1")["backports"] != json!([]), is_linked);
+    }
+}
+
+#[test]
+fn two_upgrades_to_different_versions_are_no_copies() {
+    let repo = Repo::new();
+    repo.write("pins", "twine 1.0\n").commit("Pin the twine");
+    repo.git(&["branch", "release-1.0"]);
+    repo.write("pins", "twine 2.0\n")
+        .commit("Use the newest braided twine (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("pins", "twine 1.1\n")
+            .commit("Use the newest braided twine (#2)");
+        release(repo, "v1.0.1");
+    });
+    assert_eq!(repo.show("1")["backports"], json!([]));
+}
+
+#[test]
+fn a_commit_that_was_released_before_its_merge_says_so() {
+    let repo = released();
+    let mut early = String::new();
+    let merge = repo.merge(
+        "Merge pull request #1 from quill/catch-up\n\nCatch up",
+        |repo| {
+            early = repo.write("knot", FIX).commit("Stop the leak");
+            release(repo, "v1.0.1");
+            repo.commit("Begin the next patch");
+        },
+    );
+    release(&repo, "v1.1.0");
+    assert!(
+        repo.run(&["show", &early])
+            .out
+            .contains("is in v1.0.1 already")
+    );
+    assert!(!repo.run(&["show", &merge]).out.contains("already"));
 }

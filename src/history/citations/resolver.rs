@@ -94,7 +94,8 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn platform(&self, id: EntryId) -> Platform {
+    /// The forge that an entry's message was written on.
+    pub fn platform(&self, id: EntryId) -> Platform {
         let named = self.entries.get(id).format.platform();
         named.unwrap_or_else(|| self.identity.home().platform())
     }

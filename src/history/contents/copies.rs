@@ -21,6 +21,8 @@ const LATEST_COPY: i64 = 2 * 365 * DAY;
 const EARLIEST_COPY: i64 = 182 * DAY;
 /// An adjusted pick keeps at least one in this many of the smaller patch's lines.
 const LINES_PER_SHARED: usize = 2;
+/// A backport that mentions a PR may have reworked more of it, and keeps one in this many.
+const LINES_PER_HINTED: usize = 5;
 /// Two edits of a changelog share a heading or two.
 const FEWEST_UNDER_GENERIC_TITLE: usize = 3;
 
@@ -29,6 +31,7 @@ impl Comparer<'_> {
     pub fn originals(self, copy: EntryId) -> Arc<[Link]> {
         self.known.originals.get_or(copy, || {
             let mut links = self.relations.backports().from(self.facts, copy).to_vec();
+            links.retain(|link| self.bears_out(link));
             if self.side(copy) == Side::Release && !self.facts.identity.is_foreign(copy) {
                 for piece in pieces::pieces(self.facts, copy) {
                     let found = self.original_of(piece, &links);
@@ -46,6 +49,7 @@ impl Comparer<'_> {
     pub fn copies(self, original: EntryId) -> Arc<[Link]> {
         self.known.copies.get_or(original, || {
             let mut links = self.relations.backports().to(self.facts, original);
+            links.retain(|link| self.bears_out(link));
             let dates = self.dates_around(original, EARLIEST_COPY, LATEST_COPY);
             let pieces = pieces::pieces(self.facts, original);
             let alike = pieces.flat_map(|piece| self.alike(piece, Side::Release, dates.clone()));
@@ -81,6 +85,17 @@ impl Comparer<'_> {
         pairs
             .flat_map(|(piece, side)| self.alike(piece, side, dates.clone()))
             .collect()
+    }
+
+    /// A hint holds unless the two changes can be read, and have too few lines in common.
+    fn bears_out(self, link: &Link) -> bool {
+        let lines = |id| self.changes.lines(pieces::whole_change(self.facts, id)?);
+        let have_enough = |(one, other): (Vec<u64>, Vec<u64>)| {
+            let (shared, smaller) = (count_shared(&one, &other), one.len().min(other.len()));
+            LINES_PER_HINTED * shared >= smaller
+        };
+        link.evidence != Evidence::Hinted
+            || lines(link.from).zip(lines(link.to)).is_none_or(have_enough)
     }
 
     /// Of the entries like a piece, the one that the others were copied from. `known` are the originals so far.
@@ -196,7 +211,17 @@ impl Comparer<'_> {
         };
         lines.is_some_and(|(one, other)| {
             let shared = count_shared(&one, &other);
-            shared >= fewest && LINES_PER_SHARED * shared >= one.len().min(other.len())
+            // Two upgrades take out the same old version, and put in different ones.
+            let added = |lines: &[u64]| Vec::from_iter(lines.iter().copied().filter(is_added));
+            let (ours, theirs) = (added(&one), added(&other));
+            shared >= fewest
+                && LINES_PER_SHARED * shared >= one.len().min(other.len())
+                && (ours.is_empty() || theirs.is_empty() || count_shared(&ours, &theirs) > 0)
         })
     }
+}
+
+/// See `ContentReader::changed_lines`.
+fn is_added(line: &u64) -> bool {
+    line & 1 == 1
 }

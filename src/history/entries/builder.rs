@@ -11,7 +11,7 @@ use crate::message::Role;
 use crate::model::Platform;
 use crate::storage::{Maybe, Span};
 
-/// Those of one commit.
+/// The rows of one commit: one for each of its PRs, or one for its message.
 trait Rows: ExactSizeIterator<Item = RowId> + Clone {}
 impl<T: ExactSizeIterator<Item = RowId> + Clone> Rows for T {}
 

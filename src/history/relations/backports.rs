@@ -110,16 +110,28 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
             .map(|link| link.with_extent(extent(link)))
             .collect();
     }
-    let mentioned = citations.filter_map(|citation| mentioned_original(facts, citation));
+    let mentioned = |evidence| {
+        let found = citations
+            .clone()
+            .filter_map(|it| mentioned_original(facts, it));
+        found.filter_map(move |(original, its)| (its == evidence).then_some(original))
+    };
     let twins = twin_groups(facts, copy).filter_map(|group| original_among_twins(facts, &group));
-    let inferred = links(&mut mentioned.chain(twins), Evidence::Inferred);
-    if !inferred.is_empty() {
-        return inferred;
-    }
-    links(
-        &mut with_marked_title(facts, copy).into_iter(),
+    let mut found = links(
+        &mut mentioned(Evidence::Inferred).chain(twins),
         Evidence::Inferred,
-    )
+    );
+    if found.is_empty() {
+        let titled = with_marked_title(facts, copy);
+        found = links(&mut titled.into_iter(), Evidence::Inferred);
+    }
+    let is_new = |&other: &EntryId| found.iter().all(|link| link.to != other);
+    let hinted = links(
+        &mut mentioned(Evidence::Hinted).filter(is_new),
+        Evidence::Hinted,
+    );
+    found.extend(hinted);
+    found
 }
 
 /// The entries with an entry's title, whatever marks of a backport they add. A short or common title has none.
@@ -159,7 +171,7 @@ fn with_same_number(facts: &Facts, copy: EntryId) -> Option<EntryId> {
 }
 
 /// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
-fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<EntryId> {
+fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<(EntryId, Evidence)> {
     let is_plain_mention = citation.claim() == Claim::Mentions
         && citation.source() != Source::Branch
         && matches!(citation.target(), CitationTarget::Own { .. });
@@ -177,7 +189,11 @@ fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<EntryId> {
     let says_so = is_announced && matches!(citation.source(), Source::Message | Source::Forge);
     // A backport of a revert need not call itself one, but a revert is no backport of what it names.
     let fits = ours.undoes_key() == theirs.undoes_key() || (says_so && ours.undoes_key().is_none());
-    ((says_so || repeats_title) && fits).then_some(original)
+    let evidence = match repeats_title {
+        true => Evidence::Inferred,
+        false => Evidence::Hinted,
+    };
+    ((says_so || repeats_title) && fits).then_some((original, evidence))
 }
 
 /// A pick without `-x` names nothing, but keeps its commit's author, date and title. For each commit

@@ -13,6 +13,8 @@ pub enum Evidence {
     Stated,
     /// No message says so. Titles, dates or nesting do.
     Inferred,
+    /// A backport merely mentions it, as it might mention what it has to do without.
+    Hinted,
 }
 
 /// How much of its target a revert takes out, or a backport copies.

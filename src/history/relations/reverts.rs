@@ -239,8 +239,7 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
         (Claim::Relands, _) => true,
         (Claim::Backports, _) => citation.source() != Source::Branch,
         (Claim::Mentions, CitationTarget::Own { number, .. }) => {
-            let title = facts.title_row(citation.entry()).title();
-            title.contains(&format!("#{number}")) && title::mentions_restoring(title)
+            title::restores(facts.title_row(citation.entry()).title(), number)
         }
         _ => false,
     };

@@ -80,8 +80,8 @@ impl Relations {
     }
 }
 
-/// A revert on a release branch leaves the viewed branch as it is, and one that was never merged
-/// leaves any branch so.
+/// A revert on a release branch leaves the viewed branch as it is, unless it is merged forward with
+/// its changes. One that was never merged leaves any branch so.
 pub fn bears_on_status(facts: &Facts, revert: &Link) -> bool {
     let Facts {
         graph,
@@ -90,7 +90,7 @@ pub fn bears_on_status(facts: &Facts, revert: &Link) -> bool {
         ..
     } = facts;
     if entries.is_viewed(revert.from) || entries.is_viewed(revert.to) {
-        return entries.is_viewed(revert.from);
+        return entries.is_viewed(revert.from) && !facts.is_dropped_in_view(revert.from);
     }
     let (own, target) = (facts.commit(revert.from), facts.commit(revert.to));
     let goes_without = |&tip: &Position| graph.contains(tip, target) && !graph.contains(tip, own);

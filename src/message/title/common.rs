@@ -13,6 +13,12 @@ const ROUTINE: &[&str] = &[
 const BRINGS_BACK: &[&str] = &[
     "restore", "restores", "resubmit", "resubmits", "reintroduce", "re-introduce", "re-add", "redo", "reinstate",
 ];
+/// What may stand between such a verb and the number of the PR that it is about.
+#[rustfmt::skip]
+const NAMES_A_CHANGE: &[&str] = &[
+    "the", "reverted", "change", "changes", "commit", "commits", "fix", "patch", "work", "pr", "pull", "request",
+    "from", "of", "in",
+];
 
 fn words(title: &str) -> impl Iterator<Item = &str> {
     let words = title.split(|c: char| !c.is_alphanumeric() && c != '-');
@@ -28,7 +34,16 @@ pub fn is_generic(title: &str) -> bool {
     words(title).all(|word| is_among(word, ROUTINE))
 }
 
-/// Whether it speaks of bringing something back. That is a re-land only of what was reverted.
-pub fn mentions_restoring(title: &str) -> bool {
-    words(title).any(|word| is_among(word, BRINGS_BACK))
+/// Whether it brings back the PR with a number, which is a re-land only if that was reverted.
+/// "Restore the test that was disabled for #1" brings back something else.
+pub fn restores(title: &str, number: u32) -> bool {
+    let Some((before, _)) = title.split_once(&format!("#{number}")) else {
+        return false;
+    };
+    // As in "Restore retries (#1)", the number then only says which PR is meant.
+    if before.ends_with('(') {
+        return words(before).any(|word| is_among(word, BRINGS_BACK));
+    }
+    let last = words(before).filter(|word| !is_among(word, NAMES_A_CHANGE));
+    last.last().is_some_and(|word| is_among(word, BRINGS_BACK))
 }

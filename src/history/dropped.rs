@@ -1,0 +1,50 @@
+//! The commits that a forward merge took in without their changes, as `git merge -s ours` does to
+//! keep a fix on the old line. Ancestry then says that the newer line has them, and is wrong.
+
+use rustc_hash::FxHashSet;
+
+use super::entries::Entries;
+use super::graph::{Graph, Position};
+use crate::commits::Flag;
+use crate::storage::Lists;
+
+/// Indexed by `Position`: the merges that dropped a commit. It is empty where none dropped any.
+pub struct Dropped(Option<Lists<Position>>);
+
+impl Dropped {
+    pub fn find(graph: &Graph, entries: &Entries) -> Self {
+        let mut pairs = Vec::new();
+        let merges = entries.iter().map(|(_, entry)| entry);
+        let merges = merges.filter(|entry| entry.flags.has(Flag::MergesForward));
+        for merge in merges.map(|entry| entry.commit) {
+            if changes_nothing(graph, merge) {
+                let dropped = new_in(graph, merge).into_iter();
+                let dropped = dropped.filter(|&commit| !changes_nothing(graph, commit));
+                pairs.extend(dropped.map(|commit| (commit.index() as u32, merge)));
+            }
+        }
+        Self((!pairs.is_empty()).then(|| Lists::grouped(graph.len(), &pairs)))
+    }
+
+    pub fn by(&self, commit: Position) -> &[Position] {
+        self.0.as_ref().map_or(&[], |all| all.get(commit.index()))
+    }
+}
+
+fn changes_nothing(graph: &Graph, commit: Position) -> bool {
+    let parent = graph.parent(commit, 0);
+    parent.is_some_and(|parent| graph.tree(parent) == graph.tree(commit))
+}
+
+/// What a merge has and its first parent lacks. `Graph::brought_in` depends on the viewed branch.
+fn new_in(graph: &Graph, merge: Position) -> FxHashSet<Position> {
+    let mut found = FxHashSet::default();
+    let mut pending: Vec<_> = graph.parents(merge).collect();
+    let before = graph.parent(merge, 0);
+    while let Some(commit) = pending.pop() {
+        if !before.is_some_and(|it| graph.contains(it, commit)) && found.insert(commit) {
+            pending.extend(graph.parents(commit));
+        }
+    }
+    found
+}
