@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliases::{mark_aliases, mark_second_names};
 use super::candidate::{Candidate, Role, SeriesId};
@@ -47,11 +47,7 @@ pub fn classify(
             .and_then(|own| leaf(name).strip_suffix(leaf(own)));
         before.is_some_and(|before| before.is_empty() || before.ends_with(['-', '_']))
     };
-    for version in tags.iter_mut().map(|tag| &mut tag.version) {
-        if let Some(bare) = version.name_without_major().filter(|&it| is_own(it)) {
-            version.name = bare.to_owned();
-        }
-    }
+    drop_repeated_majors(tags, is_own);
     let families = apply_settings(tags, project, &mut catalogue);
     for family in families.values() {
         promote_rebuilds(tags, family);
@@ -101,7 +97,7 @@ pub fn classify(
         let named = releases(family);
         let is_akin = successor.is_some_and(|main| last_word(main) == last_word(name));
         let is_main = is_former_name(&named, &main)
-            || (is_own(name) && fits_between(&named, &main))
+            || (is_own(name) && (named.is_empty() || fits_between(&named, &main)))
             || (is_akin && holds_older_lines(&named, &main));
         successor == Some(name) || !is_main
     });
@@ -132,6 +128,24 @@ pub fn leaf(name: &str) -> &str {
 
 fn last_word(name: &str) -> &str {
     name.rsplit(['-', '_', '/']).next().unwrap_or(name)
+}
+
+/// Makes one series of `kite1_1.4` and `kite2_2.0`. Where neither the repository's name nor a second
+/// major version bears that out, the digit is a part of the name, as in `oauth2-2.0.0`.
+fn drop_repeated_majors(tags: &mut [Candidate<'_>], is_own: impl Fn(&str) -> bool) {
+    let mut spellings: FxHashMap<String, FxHashSet<String>> = FxHashMap::default();
+    for version in tags.iter().map(|tag| &tag.version) {
+        if let Some(bare) = version.name_without_major() {
+            let names = spellings.entry(bare.to_owned()).or_default();
+            names.insert(version.name.clone());
+        }
+    }
+    for version in tags.iter_mut().map(|tag| &mut tag.version) {
+        let bare = version.name_without_major();
+        if let Some(bare) = bare.filter(|&it| is_own(it) || spellings[it].len() > 1) {
+            version.name = bare.to_owned();
+        }
+    }
 }
 
 /// Settles the tags that the user's settings speak of, and returns the rest.

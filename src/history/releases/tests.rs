@@ -55,6 +55,10 @@ fn the_main_series_is_the_plain_one_or_what_carries_it_on() {
             "red-wing-1.0 red-wing-1.1 sky-wing-2.0 red-wing-1.2 sky-wing-2.1 sky-wing-2.2 sky-wing-2.3",
         ),
         ("oauth2-2.0 oauth-1.0 oauth2-2.1", "oauth2-2.0 oauth2-2.1"),
+        (
+            "old-wing1_1.0 old-wing2_2.0 old-wing2_2.1 sky-wing3_3.0 sky-wing4_4.0 sky-wing4_4.1 sky-wing4_4.2",
+            "old-wing1_1.0 old-wing2_2.0 old-wing2_2.1 sky-wing3_3.0 sky-wing4_4.0 sky-wing4_4.1 sky-wing4_4.2",
+        ),
         ("v1.0 backup-2025-06-18", "v1.0"),
         ("v1.0,2025-06-18 v1.1,2025-07-18 v1.2", "v1.0 v1.1 v1.2"),
         ("v1.0 @acme/core@1.1", "v1.0 @acme/core@1.1"),
@@ -118,4 +122,10 @@ fn a_word_before_a_version_is_a_products_name_on_three_branches() {
         "reel-1.2 reel-1.1 reel-1.0"
     );
     assert_eq!(branches(&["bump-1.0", "bump-1.1", "bump-1.2"]), "");
+}
+
+#[test]
+fn a_build_with_the_repositorys_name_is_no_package() {
+    let history = tagged("kite-0.9-nightly v1.0");
+    assert!(history.tags().all(|tag| tag.series().is_main()));
 }

@@ -71,7 +71,7 @@ impl Version {
         })
     }
 
-    /// `kite` for `kite2_2.10.0`. The digit is as often a part of the name, as in `oauth2-2.0.0`.
+    /// `kite` for `kite2_2.10.0`, whose name ends in its major version.
     pub fn name_without_major(&self) -> Option<&str> {
         self.name.strip_suffix(&self.numbers.first()?.to_string())
     }
