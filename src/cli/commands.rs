@@ -210,14 +210,11 @@ fn no_match(session: &Session, history: &History, query: Option<&Query>) -> Outc
         now: jiff::Timestamp::now(),
     };
     sentences.extend(query.and_then(|query| offer.for_query(history, query)));
-    let is_for_a_package = |query: &Query| {
-        query.terms.len() == 1 && query.tagged_series(history).is_some_and(|it| !it.is_main())
-    };
-    sentences.extend(
-        query
-            .filter(|it| is_for_a_package(it))
-            .map(|_| TIE_PACKAGE.to_owned()),
-    );
+    let lone_term = query.filter(|query| query.terms.len() == 1);
+    let series = lone_term.and_then(|query| query.tagged_series(history));
+    if series.is_some_and(|series| !series.is_main()) {
+        sentences.push(TIE_PACKAGE.to_owned());
+    }
     let page = query.and_then(|query| addresses::queried_page(history, query));
     sentences.extend(page.map(|url| format!("See {url}")));
     tell(&sentences.join(" "));

@@ -34,30 +34,23 @@ impl<'a> EntryRef<'a> {
         all.min_by_key(|tag| (!tag.series().is_main(), tag.id()))
     }
 
-    /// Whatever files it touched.
+    /// By ancestry, whatever files it touched.
     pub fn first_tag_in(self, series: Series<'a>) -> Option<Tag<'a>> {
-        let first = series.first_tag(&self.tables.facts.graph, self.stored().commit)?;
-        self.unless_dropped(first, series.tags().filter(|tag| !tag.is_alias()))
+        series.first_tag(&self.tables.facts.graph, self.stored().commit)
     }
 
     pub fn first_release_in(self, series: Series<'a>) -> Option<Tag<'a>> {
-        self.unless_dropped(self.first_descendant_in(series)?, series.releases())
-    }
-
-    /// The first release by ancestry alone, which is where the list puts it.
-    pub fn first_descendant_in(self, series: Series<'a>) -> Option<Tag<'a>> {
         series.first_release(&self.tables.facts.graph, self.stored().commit)
     }
 
-    fn unless_dropped(
-        self,
-        first: Tag<'a>,
-        mut others: impl Iterator<Item = Tag<'a>>,
-    ) -> Option<Tag<'a>> {
-        match self.tables.facts.is_dropped_in(self.id(), first.commit()) {
-            true => others.find(|tag| self.is_in(tag.commit())),
-            false => Some(first),
-        }
+    /// The first release that has its changes, which the first by ancestry may lack.
+    pub fn release(self) -> Option<Tag<'a>> {
+        self.first_of(|series| match self.first_release_in(series)? {
+            first if self.is_dropped_in(first) => {
+                series.releases().find(|tag| self.is_in(tag.commit()))
+            }
+            first => Some(first),
+        })
     }
 
     /// The commit that a tag or branch needs for having its work. A release's own PR is often tagged
@@ -76,6 +69,11 @@ impl<'a> EntryRef<'a> {
     pub(super) fn is_in(self, tip: Position) -> bool {
         let facts = &self.tables.facts;
         facts.graph.contains(tip, self.work()) && !facts.is_dropped_in(self.id(), tip)
+    }
+
+    /// Whether a forward merge brought it to a tag without its changes.
+    pub fn is_dropped_in(self, tag: Tag<'_>) -> bool {
+        self.tables.facts.is_dropped_in(self.id(), tag.commit())
     }
 
     /// Whether a forward merge brought it to the viewed branch without its changes.

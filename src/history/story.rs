@@ -125,14 +125,12 @@ impl<'a> Story<'a> {
 
     /// The first releases that contain an entry: one for each series and each forward merge.
     pub(super) fn routes(&self, entry: EntryRef<'a>) -> Vec<Tag<'a>> {
-        let (facts, commit) = (&entry.tables.facts, entry.work());
+        let (graph, commit) = (&entry.tables.facts.graph, entry.work());
         let routes = self
             .series
             .iter()
-            .flat_map(|series| series.routes(&facts.graph, commit));
-        routes
-            .filter(|tag| !facts.is_dropped_in(entry.id(), tag.commit()))
-            .collect()
+            .flat_map(|series| series.routes(graph, commit));
+        routes.filter(|tag| !entry.is_dropped_in(*tag)).collect()
     }
 
     /// Those routes of an entry that carries the change which have no later revert too. Where a

@@ -98,7 +98,7 @@ impl<'a> Story<'a> {
             findings.push(match is_loading {
                 true => Finding::ReleasesLoading,
                 false => Finding::Unreleased {
-                    tagged: entry.first_tag(),
+                    tagged: entry.first_tag().filter(|&tag| !entry.is_dropped_in(tag)),
                 },
             });
         }

@@ -28,7 +28,8 @@ pub fn released_in<'a>(
             let firsts = [entry.first_release_in(series), entry.first_tag_in(series)];
             let shipped = || Story::in_series(entry, vec![series]).shipped_in();
             let is_wanted = |tag: Tag<'_>| ids.binary_search(&tag.id()).is_ok();
-            (firsts.into_iter().flatten().any(is_wanted) || shipped().into_iter().any(is_wanted))
+            let has_it = |tag| is_wanted(tag) && !entry.is_dropped_in(tag);
+            (firsts.into_iter().flatten().any(has_it) || shipped().into_iter().any(is_wanted))
                 && entry.with_contents().series().contains(&series)
         })
     })

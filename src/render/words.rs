@@ -41,9 +41,7 @@ pub fn row_title(entry: EntryRef<'_>) -> &str {
 
 /// For an entry that is not on the viewed branch.
 pub fn whereabouts(entry: EntryRef<'_>) -> &str {
-    entry
-        .first_release()
-        .map_or("other branch", |tag| tag.name())
+    entry.release().map_or("other branch", |tag| tag.name())
 }
 
 /// How a target is written for people, and typed as a query.

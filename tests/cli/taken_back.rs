@@ -51,7 +51,11 @@ fn a_dropped_change_without_a_release_on_its_line_is_unreleased() {
     });
     merge_keeping_our_files(&repo);
     release(&repo, "v1.1.0");
-    assert_eq!(repo.show("1")["first_release"], json!(null));
+    assert_eq!(verdict(&repo, "1"), "in no release yet · no revert found");
+    assert_eq!(repo.numbers("is:pr is:unreleased"), json!([1]));
+    assert_eq!(repo.numbers("is:pr release:v1.1.0"), json!([]));
+    // This field is ancestry, as `git tag --contains` tells it.
+    assert_eq!(repo.show("1")["first_release"], "v1.1.0");
 }
 
 #[test]

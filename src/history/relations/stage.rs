@@ -63,7 +63,10 @@ impl Relations {
                 .to(id)
                 .iter()
                 .filter(|link| link.extent == Extent::Whole);
-            let contained = whole.filter(|link| facts.graph.contains(tip, facts.commit(link.from)));
+            let contained = whole.filter(|link| {
+                facts.graph.contains(tip, facts.commit(link.from))
+                    && !facts.is_dropped_in(link.from, tip)
+            });
             contained
                 .map(|link| link.from)
                 .max_by_key(|&revert| facts.commit(revert))

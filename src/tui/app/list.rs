@@ -116,7 +116,7 @@ impl List {
             entry
                 .nested_in()
                 .unwrap_or(entry)
-                .first_descendant_in(history.series(*series))
+                .first_release_in(history.series(*series))
                 .map(Tag::id)
         };
         let begins = place
