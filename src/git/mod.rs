@@ -8,7 +8,7 @@ mod convert;
 mod diff;
 mod encoding;
 #[cfg(test)]
-mod fixture;
+pub mod fixture;
 mod libgit2;
 mod location;
 mod mailmap;

@@ -307,3 +307,25 @@ fn in_runs(changes: &[Change], work: impl Fn(&[Change]) + Sync) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::fixture::Import;
+
+    #[test]
+    fn the_lines_of_a_huge_change_are_given_but_not_kept() {
+        for (count, is_kept) in [(MOST_LINES_KEPT, true), (MOST_LINES_KEPT + 1, false)] {
+            let text = String::from_iter((0..count).map(|nth| format!("knot {nth}\n")));
+            let (fixture, commits) = Import::default().commit().put("644", "f", &text).finish();
+            let changes = Changes::new(fixture.open().location().clone(), Memo::default());
+            let change = Change {
+                old: None,
+                new: commits[0].1,
+            };
+            assert_eq!(changes.lines(change).unwrap().len(), count);
+            let kept = changes.memo.get(key(Question::Lines, change), |_| ());
+            assert_eq!(kept.is_some(), is_kept);
+        }
+    }
+}
