@@ -1,6 +1,7 @@
 //! Where a change stands on each release line.
 
 use super::entry_ref::EntryRef;
+use super::graph::{Graph, Position};
 use super::presence::{Family, Presence, Reach};
 use super::releases::{Branch, Series, Tag};
 use super::story::Story;
@@ -143,6 +144,11 @@ fn is_named_for(branch: Branch<'_>, release: Tag<'_>) -> bool {
     !branch.line().is_empty() && release.version().starts_with(branch.line())
 }
 
+/// Whether a commit is among a branch's first parents.
+fn is_on_line(graph: &Graph, branch: Branch<'_>, commit: Position) -> bool {
+    graph.fork_point(branch.tip(), commit) == Some(commit)
+}
+
 /// Old branches get a commit now and then for their tooling alone, so releases tell more.
 fn was_alive(branch: Branch<'_>, entry: EntryRef<'_>, is_newest: bool) -> bool {
     let facts = &entry.tables.facts;
@@ -186,7 +192,10 @@ fn row<'a>(family: &Family<'a>, branch: Branch<'a>, claimed: &[Tag<'a>]) -> Line
                 .iter()
                 .copied()
                 .filter(|tag| tag.series() == series);
-            let mut unclaimed = of_series.filter(|tag| !claimed.contains(tag));
+            // In git-flow, a release branch's tag is on the merge that ends it.
+            let is_its_own =
+                |tag: &Tag<'_>| branch.is_default() && is_on_line(graph, branch, tag.commit());
+            let mut unclaimed = of_series.filter(|tag| !claimed.contains(tag) || is_its_own(tag));
             releases.extend(match branch.is_default() {
                 true => unclaimed.find(|&tag| is_after_landing(carrier, tag)),
                 false => release_of_line(story, carrier, branch, series, unclaimed),
@@ -214,12 +223,12 @@ fn route_of(story: &Story<'_>, carrier: EntryRef<'_>, is_merged_forward: bool) -
 /// A release branch may merge the default branch again after it was cut, until its first release.
 fn is_from_trunk(carrier: EntryRef<'_>) -> bool {
     let facts = &carrier.tables.facts;
-    let landing = carrier.nested_in().unwrap_or(carrier);
-    let commit = landing.stored().commit;
-    let is_on_its_line =
-        |trunk: Branch<'_>| facts.graph.fork_point(trunk.tip(), commit) == Some(commit);
-    !(landing != carrier && landing.has(Flag::MergesForward))
-        && facts.branches.default().is_some_and(is_on_its_line)
+    let outer = carrier
+        .nested_in()
+        .filter(|it| !it.has(Flag::MergesForward));
+    let commit = outer.unwrap_or(carrier).stored().commit;
+    let default = facts.branches.default();
+    default.is_some_and(|trunk| is_on_line(&facts.graph, trunk, commit))
 }
 
 /// Whether the change was made on an older line than a branch that has it.
@@ -234,7 +243,7 @@ fn was_merged_forward(carrier: EntryRef<'_>, branch: Branch<'_>) -> bool {
     let graph = &facts.graph;
     !is_from_trunk(carrier)
         && older.any(|it| it.has(graph, commit) && !it.inherits(graph, commit))
-        && graph.fork_point(branch.tip(), commit) != Some(commit)
+        && !is_on_line(graph, branch, commit)
 }
 
 /// A release from before the forward merge that brought a change is an older line's.

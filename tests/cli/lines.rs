@@ -336,3 +336,34 @@ fn a_news_fragment_gives_the_issue_and_the_note() {
     );
     assert_eq!(repo.show("2")["refs"], json!([]), "that is its own number");
 }
+
+#[test]
+fn a_release_that_is_tagged_on_its_branchs_merge_is_the_default_branchs_too() {
+    let repo = Repo::new();
+    repo.git(&["tag", "v1.0.0"]);
+    repo.git(&["branch", "release/1.1"]);
+    on(&repo, "release/1.1", |repo| {
+        _ = repo.write("knot", FIX).commit("Stop the leak (#1)")
+    });
+    repo.git(&["merge", "--no-ff", "--no-edit", "release/1.1"]);
+    repo.git(&["tag", "v1.1.0"]);
+    assert!(table(&repo, "1")[0].starts_with("main #1 v1.1.0"));
+}
+
+#[test]
+fn work_on_develop_is_released_there_whatever_is_checked_out() {
+    let repo = Repo::new();
+    repo.git(&["tag", "v1.0.0"]);
+    repo.git(&["branch", "develop"]);
+    on(&repo, "develop", |repo| {
+        repo.commit("Add tails (#1)");
+        repo.git(&["branch", "release/1.1"]);
+    });
+    repo.git(&["merge", "--no-ff", "--no-edit", "release/1.1"]);
+    repo.git(&["tag", "v1.1.0"]);
+    on(&repo, "develop", |repo| _ = repo.commit("Add wings (#2)"));
+    for branch in ["main", "develop"] {
+        repo.git(&["checkout", "-q", branch]);
+        assert_eq!(table(&repo, "1")[0], "develop #1 v1.1.0", "{branch}");
+    }
+}
