@@ -33,7 +33,12 @@ impl Fragment {
     }
 
     pub fn is_breaking(&self) -> bool {
-        BREAKING.contains(&&*self.category) || self.note.contains("BREAKING CHANGE")
+        let announces = |(_, rest): (_, &str)| rest.trim_start_matches(['S', '*']).starts_with(':');
+        BREAKING.contains(&&*self.category)
+            || self
+                .note
+                .split_once("BREAKING CHANGE")
+                .is_some_and(announces)
     }
 
     pub(super) fn add_issue(&mut self, number: u32) {

@@ -124,7 +124,12 @@ fn the_category_gives_the_claim_and_the_urgency() {
 
 #[test]
 fn a_changeset_before_the_first_major_version_says_in_words_that_it_breaks() {
-    let text = "---\nreel: minor\n---\n\n**BREAKING CHANGE:** The reel winds left.";
-    let read = fragment::read(".changeset/left.md", text).unwrap();
-    assert!(read.is_breaking());
+    let is_breaking = |note| {
+        let text = format!("---\nreel: minor\n---\n\n{note}");
+        fragment::read(".changeset/left.md", &text)
+            .unwrap()
+            .is_breaking()
+    };
+    assert!(is_breaking("**BREAKING CHANGE**: The reel winds left."));
+    assert!(!is_breaking("Read the BREAKING CHANGE footer."));
 }
