@@ -39,7 +39,7 @@ pub fn takes_over(
     // The first releases of a new package look like the project's next major version.
     let carries_on = || {
         counts_on(last_plain, first, named.len())
-            && (counts_on(last_plain, first, 0) || !has_folder(last))
+            && (is_next_minor(last_plain, first) || !has_folder(last))
     };
     has_replaced && (has_own_name || has_outlasted || carries_on())
 }
@@ -61,14 +61,21 @@ pub fn holds_older_lines(named: &[&Candidate<'_>], main: &[&Candidate<'_>]) -> b
 
 /// Whether `new` could be the version after `old`. `named` is how many releases have the name.
 fn counts_on(old: &Candidate<'_>, new: &Candidate<'_>, named: usize) -> bool {
-    let (old, new) = (&old.version.numbers, &new.version.numbers);
-    let step = |at: usize| {
-        new.get(at)
-            .unwrap_or(&0)
-            .abs_diff(*old.get(at).unwrap_or(&0))
-    };
-    let is_next_minor = step(0) == 0 && step(1) <= LARGEST_STEP && old.first() > Some(&0);
-    old < new && (is_next_minor || (step(0) <= LARGEST_STEP && named >= FEWEST_TO_COUNT_ON))
+    let is_next_major = step(old, new, 0) <= LARGEST_STEP && named >= FEWEST_TO_COUNT_ON;
+    old.version.numbers < new.version.numbers && (is_next_minor(old, new) || is_next_major)
+}
+
+/// Before 1.0, many packages are at much the same version by chance.
+fn is_next_minor(old: &Candidate<'_>, new: &Candidate<'_>) -> bool {
+    step(old, new, 0) == 0
+        && step(old, new, 1) <= LARGEST_STEP
+        && old.version.numbers.first() > Some(&0)
+}
+
+/// How far two versions are apart in one of their numbers.
+fn step(old: &Candidate<'_>, new: &Candidate<'_>, at: usize) -> u64 {
+    let number = |tag: &Candidate<'_>| tag.version.numbers.get(at).copied().unwrap_or(0);
+    number(old).abs_diff(number(new))
 }
 
 /// Whether most named versions lie between the plain ones before and after them. A project may put

@@ -5,7 +5,7 @@ const CHANNELS: &[&str] = &[
     "alpha", "beta", "rc", "pre", "preview", "dev", "test", "nightly", "snapshot", "canary", "tmp",
     "wip",
 ];
-/// These channels also make fine names for a package, whose tags are then like `test/v0.1.0`.
+/// These channels also make fine names for a Go module, whose tags are then like `test/v0.1.0`.
 const PACKAGE_WORDS: &[&str] = &["preview", "dev", "test", "snapshot"];
 /// No project has counted to a major version this high.
 const FIRST_YEAR: u64 = 1990;
@@ -55,7 +55,7 @@ impl Version {
         let (numbers, suffix) = split_numbers(rest)?;
         let name = without_v(prefix).trim_end_matches(SEPARATORS);
         let is_packages = prefix.contains('@')
-            || (PACKAGE_WORDS.contains(&name) && prefix.ends_with('v') && !is_date(&numbers));
+            || (PACKAGE_WORDS.contains(&name) && prefix.ends_with("/v") && !is_date(&numbers));
         let is_channel = !is_packages && is_channel(name, &numbers);
         let is_plain = PLAIN_NAMES.contains(&name);
         // A lone number is a version only when nothing else could be meant.
@@ -155,7 +155,6 @@ mod tests {
             ("release-7", "", &[7]),
             ("kite2_2.10.0", "kite2", &[2, 10, 0]),
             ("sha-1-v0.1.1", "sha-1", &[0, 1, 1]),
-            ("preview-v0.1.1", "preview", &[0, 1, 1]),
             ("test/v0.1.0", "test", &[0, 1, 0]),
             ("kite1.21", "kite", &[1, 21]),
             ("2024-03-18.1", "", &[2024, 3, 18, 1]),
