@@ -26,8 +26,27 @@ impl Dropped {
         Self((!pairs.is_empty()).then(|| Lists::grouped(graph.len(), &pairs)))
     }
 
-    pub fn by(&self, commit: Position) -> &[Position] {
-        self.0.as_ref().map_or(&[], |all| all.get(commit.index()))
+    /// Whether a commit was dropped on the way by which it first came to `tip`. That way decides: git
+    /// brings no change a second time, and a line that has it loses nothing by an empty merge.
+    pub fn on_way_to(&self, graph: &Graph, commit: Position, mut tip: Position) -> bool {
+        let merges = self
+            .0
+            .as_ref()
+            .map_or(&[][..], |all| all.get(commit.index()));
+        let has_it = |&it: &Position| graph.contains(it, commit);
+        while merges.iter().any(|&merge| graph.contains(tip, merge)) {
+            let line = graph.line_from(Some(tip)).take_while(|&it| it >= commit);
+            let line: Vec<_> = line.collect();
+            let Some(&landing) = line[..line.partition_point(has_it)].last() else {
+                break;
+            };
+            match graph.parents(landing).find(has_it) {
+                _ if merges.contains(&landing) => return true,
+                Some(merged) => tip = merged,
+                None => break,
+            }
+        }
+        false
     }
 }
 

@@ -43,16 +43,6 @@ impl<'a> EntryRef<'a> {
         series.first_release(&self.tables.facts.graph, self.stored().commit)
     }
 
-    /// The first release that has its changes, which the first by ancestry may lack.
-    pub fn release(self) -> Option<Tag<'a>> {
-        self.first_of(|series| match self.first_release_in(series)? {
-            first if self.is_dropped_in(first) => {
-                series.releases().find(|tag| self.is_in(tag.commit()))
-            }
-            first => Some(first),
-        })
-    }
-
     /// The commit that a tag or branch needs for having its work. A release's own PR is often tagged
     /// before it is merged, so for a PR that is its head.
     pub(super) fn work(self) -> Position {

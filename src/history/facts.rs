@@ -53,16 +53,11 @@ impl Facts {
         Citations::new(self.resolver(), &self.resolved)
     }
 
-    /// The forward merges that took an entry in without its changes.
-    pub fn dropped_by(&self, id: EntryId) -> &[Position] {
-        let find = || Dropped::find(&self.graph, &self.entries);
-        self.dropped.get_or_init(find).by(self.commit(id))
-    }
-
-    /// Whether a commit lacks an entry's changes, though it may descend from it.
+    /// Whether a commit lacks an entry's changes, though it descends from it.
     pub fn is_dropped_in(&self, id: EntryId, tip: Position) -> bool {
-        let mut merges = self.dropped_by(id).iter();
-        merges.any(|&merge| self.graph.contains(tip, merge))
+        let find = || Dropped::find(&self.graph, &self.entries);
+        let dropped = self.dropped.get_or_init(find);
+        dropped.on_way_to(&self.graph, self.commit(id), tip)
     }
 
     pub fn is_dropped_in_view(&self, id: EntryId) -> bool {

@@ -34,14 +34,14 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// By ancestry alone.
+    /// Whether it has the entry itself. Copies and reverts are not looked for.
     pub fn contains(&self, entry: EntryRef<'_>) -> bool {
-        let has = |commit: Position| match &self.0 {
-            Tip::Branch(branch) => branch.has(&entry.tables.facts.graph, commit),
-            Tip::Commit { reach, .. } => reach[commit.index()] != 0,
+        let (facts, work) = (&entry.tables.facts, entry.work());
+        let descends = match &self.0 {
+            Tip::Branch(branch) => branch.has(&facts.graph, work),
+            Tip::Commit { reach, .. } => reach[work.index()] != 0,
         };
-        let dropped_by = || entry.tables.facts.dropped_by(entry.id()).iter().copied();
-        has(entry.work()) && !dropped_by().any(has)
+        descends && !facts.is_dropped_in(entry.id(), self.tip())
     }
 }
 

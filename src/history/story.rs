@@ -139,7 +139,16 @@ impl<'a> Story<'a> {
         let has_it = |tag: &Tag<'a>| self.remover(carrier, tag.commit()).is_none();
         let (mut kept, reverted): (Vec<_>, Vec<_>) =
             self.routes(carrier).into_iter().partition(has_it);
+        let trunk = carrier.tables.facts.branches.default();
         for lost in reverted {
+            // Every higher line has a revert that the default branch has.
+            let remover = self.remover(carrier, lost.commit());
+            if remover
+                .zip(trunk)
+                .is_some_and(|(remover, trunk)| remover.is_in(trunk.tip()))
+            {
+                continue;
+            }
             let is_higher =
                 |tag: &Tag<'a>| tag.series() == lost.series() && tag.version() > lost.version();
             if !kept.iter().any(is_higher) {

@@ -83,7 +83,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
         Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
         Property::Backported => presence::is_backported(entry),
         Property::Bot => entry.is_by_bot(),
-        Property::Unreleased => entry.with_contents().release().is_none(),
+        Property::Unreleased => entry.with_contents().first_release().is_none(),
         Property::HasNote => entry.has(Flag::HasNote),
     }
 }

@@ -49,7 +49,7 @@ fn part(why: Reason, count: usize) -> String {
         Reason::ReleaseCommit => counted(count, "release commit"),
         Reason::Declined => format!("{number} whose note says \"none\""),
         Reason::Cancelled => format!("{number} reverted or reverting within the range"),
-        Reason::Dropped => format!("{number} that a forward merge kept on an older line"),
+        Reason::Dropped => format!("{number} from an older line whose merge changed no file"),
         Reason::AlreadyShipped => format!("{number} that the range's start already has"),
         Reason::OtherSeries => format!("{number} in other parts of the repository"),
         Reason::Repeat => format!("{} of a listed change", counted(count, "repeat")),

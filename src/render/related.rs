@@ -144,7 +144,10 @@ impl Related {
             (RefKind::Backports, false) => Relation::RevertBackported,
             (kind, _) => Relation::CitedBy(kind),
         };
-        let release = event.by.release().map_or("unreleased", |tag| tag.name());
+        let release = event
+            .by
+            .first_release()
+            .map_or("unreleased", |tag| tag.name());
         Self {
             release: Some(release.to_owned()),
             evidence: event.link.evidence,

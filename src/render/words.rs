@@ -41,7 +41,9 @@ pub fn row_title(entry: EntryRef<'_>) -> &str {
 
 /// For an entry that is not on the viewed branch.
 pub fn whereabouts(entry: EntryRef<'_>) -> &str {
-    entry.release().map_or("other branch", |tag| tag.name())
+    entry
+        .first_release()
+        .map_or("other branch", |tag| tag.name())
 }
 
 /// How a target is written for people, and typed as a query.

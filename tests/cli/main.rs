@@ -26,8 +26,8 @@ mod settings;
 mod story;
 mod support;
 mod sync;
-#[cfg(unix)]
 mod taken_back;
+#[cfg(unix)]
 mod terminal;
 mod thin_evidence;
 mod thresholds;

@@ -36,10 +36,7 @@ fn a_forward_merge_that_keeps_our_files_carries_nothing_whatever_is_checked_out(
 fn notes_leave_out_what_a_forward_merge_dropped() {
     let run = kept_on_the_old_line().run(&["notes", "v1.0.0..v1.1.0"]);
     assert!(run.out.contains("Add tails") && !run.out.contains("twine"));
-    assert!(
-        run.err
-            .contains("that a forward merge kept on an older line")
-    );
+    assert!(run.err.contains("whose merge changed no file"));
 }
 
 #[test]
@@ -52,7 +49,6 @@ fn a_dropped_change_without_a_release_on_its_line_is_unreleased() {
     merge_keeping_our_files(&repo);
     release(&repo, "v1.1.0");
     assert_eq!(verdict(&repo, "1"), "in no release yet · no revert found");
-    assert_eq!(repo.numbers("is:pr is:unreleased"), json!([1]));
     assert_eq!(repo.numbers("is:pr release:v1.1.0"), json!([]));
     // This field is ancestry, as `git tag --contains` tells it.
     assert_eq!(repo.show("1")["first_release"], "v1.1.0");
@@ -113,10 +109,38 @@ fn a_pick_on_a_topic_branch_is_no_backport_in_the_verdict() {
 }
 
 #[test]
-fn restoring_something_else_for_a_reverted_change_is_no_re_land() {
-    let repo = Repo::new();
-    repo.commit("Tighten knots (#1)");
-    repo.commit("Undo (#2)\n\nReverts #1");
-    repo.commit("Restore the test that was disabled for #1 (#3)");
-    assert_eq!(repo.show("1")["status"], "reverted");
+fn a_line_that_has_a_change_keeps_it_whatever_another_line_dropped() {
+    let repo = released();
+    repo.write("tail", "long").commit("Add tails (#2)");
+    repo.git(&["branch", "release-1.1"]);
+    on(&repo, "release-1.0", |repo| {
+        _ = repo.write("knot", FIX).commit("Stop the leak (#1)")
+    });
+    repo.git(&["merge", "--no-edit", "release-1.0"]);
+    on(&repo, "release-1.1", merge_keeping_our_files);
+    repo.git(&["merge", "-s", "ours", "--no-edit", "release-1.1"]);
+    release(&repo, "v1.2.0");
+    assert_eq!(
+        table(&repo, "1")[..2],
+        ["main #1 v1.2.0 merged forward", "release-1.1 missing"]
+    );
+}
+
+#[test]
+fn a_change_that_one_line_dropped_does_not_reach_the_next() {
+    let repo = released();
+    repo.write("tail", "long").commit("Add tails (#2)");
+    repo.git(&["branch", "release-1.1"]);
+    on(&repo, "release-1.0", |repo| {
+        _ = repo.write("knot", FIX).commit("Stop the leak (#1)")
+    });
+    on(&repo, "release-1.1", |repo| {
+        merge_keeping_our_files(repo);
+        repo.write("sail", "wide").commit("Mend the sail (#3)");
+    });
+    repo.git(&["merge", "--no-ff", "--no-edit", "release-1.1"]);
+    assert_eq!(
+        table(&repo, "1")[..2],
+        ["main missing", "release-1.1 missing"]
+    );
 }

@@ -166,11 +166,18 @@ fn a_batch_that_holds_a_change_and_its_revert_makes_no_circle() {
 
 #[test]
 fn restoring_what_was_reverted_lands_it_again() {
-    let repo = Repo::new();
-    repo.commit("Tighten knots (#1)");
-    repo.commit("Undo (#2)\n\nReverts #1");
-    repo.commit("Restore the changes from #1, with a test (#3)");
-    assert_eq!(repo.show("1")["status"], "re-landed");
+    for (title, status) in [
+        ("Restore the changes from #1, with a test", "re-landed"),
+        ("Reintroduce tight knots (PR #1)", "re-landed"),
+        ("Restore the test that was disabled for #1", "reverted"),
+        ("Restore the docs that were lost because of #1", "reverted"),
+    ] {
+        let repo = Repo::new();
+        repo.commit("Tighten knots (#1)");
+        repo.commit("Undo (#2)\n\nReverts #1");
+        repo.commit(&format!("{title} (#3)"));
+        assert_eq!(repo.show("1")["status"], status, "{title}");
+    }
 }
 
 #[cfg(unix)]
@@ -259,18 +266,23 @@ fn a_backport_that_only_mentions_a_pull_needs_a_fifth_of_its_lines() {
 }
 
 #[test]
-fn two_upgrades_to_different_versions_are_no_copies() {
-    let repo = Repo::new();
-    repo.write("pins", "twine 1.0\n").commit("Pin the twine");
-    repo.git(&["branch", "release-1.0"]);
-    repo.write("pins", "twine 2.0\n")
-        .commit("Use the newest braided twine (#1)");
-    on(&repo, "release-1.0", |repo| {
-        repo.write("pins", "twine 1.1\n")
-            .commit("Use the newest braided twine (#2)");
-        release(repo, "v1.0.1");
-    });
-    assert_eq!(repo.show("1")["backports"], json!([]));
+fn a_line_replaced_in_two_ways_is_an_adjusted_pick_unless_it_is_an_upgrade() {
+    for (title, is_linked) in [
+        ("Stop the twine fraying", true),
+        ("Upgrade the braided twine", false),
+    ] {
+        let repo = Repo::new();
+        repo.write("pins", "twine 1.0\n").commit("Pin the twine");
+        repo.git(&["branch", "release-1.0"]);
+        repo.write("pins", "twine 2.0\n")
+            .commit(&format!("{title} (#1)"));
+        on(&repo, "release-1.0", |repo| {
+            _ = repo
+                .write("pins", "twine 1.1\n")
+                .commit(&format!("{title} (#2)"))
+        });
+        assert_eq!(repo.show("1")["backports"] != json!([]), is_linked);
+    }
 }
 
 #[test]

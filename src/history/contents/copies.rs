@@ -211,17 +211,19 @@ impl Comparer<'_> {
         };
         lines.is_some_and(|(one, other)| {
             let shared = count_shared(&one, &other);
-            // Two upgrades take out the same old version, and put in different ones.
-            let added = |lines: &[u64]| Vec::from_iter(lines.iter().copied().filter(is_added));
-            let (ours, theirs) = (added(&one), added(&other));
+            // Two upgrades take out the same old version, and may put in different ones.
+            let is_another_upgrade =
+                title::is_upgrade(title) && add_only_different_lines(&one, &other);
             shared >= fewest
                 && LINES_PER_SHARED * shared >= one.len().min(other.len())
-                && (ours.is_empty() || theirs.is_empty() || count_shared(&ours, &theirs) > 0)
+                && !is_another_upgrade
         })
     }
 }
 
-/// See `ContentReader::changed_lines`.
-fn is_added(line: &u64) -> bool {
-    line & 1 == 1
+/// An added line has its lowest bit set; see `ContentReader::changed_lines`.
+fn add_only_different_lines(one: &[u64], other: &[u64]) -> bool {
+    let added = |lines: &[u64]| Vec::from_iter(lines.iter().copied().filter(|line| line & 1 == 1));
+    let (one, other) = (added(one), added(other));
+    !one.is_empty() && !other.is_empty() && count_shared(&one, &other) == 0
 }

@@ -13,14 +13,13 @@ const ROUTINE: &[&str] = &[
 const BRINGS_BACK: &[&str] = &[
     "restore", "restores", "resubmit", "resubmits", "reintroduce", "re-introduce", "re-add", "redo", "reinstate",
 ];
-/// What may stand between such a verb and the number of the PR that it is about.
-#[rustfmt::skip]
-const NAMES_A_CHANGE: &[&str] = &[
-    "the", "reverted", "change", "changes", "commit", "commits", "fix", "patch", "work", "pr", "pull", "request",
-    "from", "of", "in",
+/// Just before a number, these give the reason for a change, and not what it brings back.
+const GIVES_A_REASON: &[&str] = &[
+    "for", "by", "after", "before", "since", "because", "due", "until",
 ];
+const UPGRADES: &[&str] = &["update", "upgrade", "bump"];
 
-fn words(title: &str) -> impl Iterator<Item = &str> {
+fn words(title: &str) -> impl DoubleEndedIterator<Item = &str> {
     let words = title.split(|c: char| !c.is_alphanumeric() && c != '-');
     words.filter(|word| !word.is_empty())
 }
@@ -40,10 +39,12 @@ pub fn restores(title: &str, number: u32) -> bool {
     let Some((before, _)) = title.split_once(&format!("#{number}")) else {
         return false;
     };
-    // As in "Restore retries (#1)", the number then only says which PR is meant.
-    if before.ends_with('(') {
-        return words(before).any(|word| is_among(word, BRINGS_BACK));
-    }
-    let last = words(before).filter(|word| !is_among(word, NAMES_A_CHANGE));
-    last.last().is_some_and(|word| is_among(word, BRINGS_BACK))
+    // One more word may stand between, as in "because of #1" and "by PR #1".
+    let mut last_words = words(before).rev().take(2);
+    words(title).any(|word| is_among(word, BRINGS_BACK))
+        && !last_words.any(|word| is_among(word, GIVES_A_REASON))
+}
+
+pub fn is_upgrade(title: &str) -> bool {
+    words(title).any(|word| is_among(word, UPGRADES))
 }

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 pub use backport::announces_backport;
 pub(super) use backport::unmarked;
 pub use backport::without_backport_marks;
-pub use common::{is_generic, restores};
+pub use common::{is_generic, is_upgrade, restores};
 pub use conventional::conventional_type;
 pub(super) use conventional::is_conventional;
 pub use merge::{announces_merge, announces_sync, merged_branches};
