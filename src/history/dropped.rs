@@ -1,8 +1,6 @@
 //! The commits that a forward merge took in without their changes, as `git merge -s ours` does to
 //! keep a fix on the old line. Ancestry then says that the newer line has them, and is wrong.
 
-use rustc_hash::FxHashSet;
-
 use super::entries::Entries;
 use super::graph::{Graph, Position};
 use crate::commits::Flag;
@@ -18,8 +16,9 @@ impl Dropped {
         let merges = merges.filter(|entry| entry.flags.has(Flag::MergesForward));
         for merge in merges.map(|entry| entry.commit) {
             if changes_nothing(graph, merge) {
-                let dropped = new_in(graph, merge).into_iter();
-                let dropped = dropped.filter(|&commit| !changes_nothing(graph, commit));
+                // `Graph::brought_in` would depend on the viewed branch.
+                let taken_in = graph.between(graph.parent(merge, 0).as_slice(), merge);
+                let dropped = taken_in.filter(|&commit| !changes_nothing(graph, commit));
                 pairs.extend(dropped.map(|commit| (commit.index() as u32, merge)));
             }
         }
@@ -53,17 +52,4 @@ impl Dropped {
 fn changes_nothing(graph: &Graph, commit: Position) -> bool {
     let parent = graph.parent(commit, 0);
     parent.is_some_and(|parent| graph.tree(parent) == graph.tree(commit))
-}
-
-/// What a merge has and its first parent lacks. `Graph::brought_in` depends on the viewed branch.
-fn new_in(graph: &Graph, merge: Position) -> FxHashSet<Position> {
-    let mut found = FxHashSet::default();
-    let mut pending: Vec<_> = graph.parents(merge).collect();
-    let before = graph.parent(merge, 0);
-    while let Some(commit) = pending.pop() {
-        if !before.is_some_and(|it| graph.contains(it, commit)) && found.insert(commit) {
-            pending.extend(graph.parents(commit));
-        }
-    }
-    found
 }

@@ -137,18 +137,17 @@ impl<'a> Story<'a> {
     /// line took it out before its release, a higher one that kept it stands in.
     pub(super) fn releases_carrying(&self, carrier: EntryRef<'a>) -> Vec<Tag<'a>> {
         let has_it = |tag: &Tag<'a>| self.remover(carrier, tag.commit()).is_none();
-        let (mut kept, reverted): (Vec<_>, Vec<_>) =
-            self.routes(carrier).into_iter().partition(has_it);
         let trunk = carrier.tables.facts.branches.default();
-        for lost in reverted {
-            // Every higher line has a revert that the default branch has.
-            let remover = self.remover(carrier, lost.commit());
-            if remover
-                .zip(trunk)
-                .is_some_and(|(remover, trunk)| remover.is_in(trunk.tip()))
-            {
-                continue;
+        let (mut kept, mut lost_on_a_line) = (Vec::new(), Vec::new());
+        for tag in self.routes(carrier) {
+            match self.remover(carrier, tag.commit()) {
+                None => kept.push(tag),
+                // Every higher line has a revert that the default branch has.
+                Some(remover) if trunk.is_some_and(|it| remover.is_in(it.tip())) => {}
+                Some(_) => lost_on_a_line.push(tag),
             }
+        }
+        for lost in lost_on_a_line {
             let is_higher =
                 |tag: &Tag<'a>| tag.series() == lost.series() && tag.version() > lost.version();
             if !kept.iter().any(is_higher) {

@@ -108,14 +108,19 @@ fn a_pick_on_a_topic_branch_is_no_backport_in_the_verdict() {
     assert!(!verdict(&repo, "1").contains("backported"));
 }
 
-#[test]
-fn a_line_that_has_a_change_keeps_it_whatever_another_line_dropped() {
+fn fixed_on_the_oldest_of_three_lines() -> Repo {
     let repo = released();
     repo.write("tail", "long").commit("Add tails (#2)");
     repo.git(&["branch", "release-1.1"]);
     on(&repo, "release-1.0", |repo| {
         _ = repo.write("knot", FIX).commit("Stop the leak (#1)")
     });
+    repo
+}
+
+#[test]
+fn a_line_that_has_a_change_keeps_it_whatever_another_line_dropped() {
+    let repo = fixed_on_the_oldest_of_three_lines();
     repo.git(&["merge", "--no-edit", "release-1.0"]);
     on(&repo, "release-1.1", merge_keeping_our_files);
     repo.git(&["merge", "-s", "ours", "--no-edit", "release-1.1"]);
@@ -128,12 +133,7 @@ fn a_line_that_has_a_change_keeps_it_whatever_another_line_dropped() {
 
 #[test]
 fn a_change_that_one_line_dropped_does_not_reach_the_next() {
-    let repo = released();
-    repo.write("tail", "long").commit("Add tails (#2)");
-    repo.git(&["branch", "release-1.1"]);
-    on(&repo, "release-1.0", |repo| {
-        _ = repo.write("knot", FIX).commit("Stop the leak (#1)")
-    });
+    let repo = fixed_on_the_oldest_of_three_lines();
     on(&repo, "release-1.1", |repo| {
         merge_keeping_our_files(repo);
         repo.write("sail", "wide").commit("Mend the sail (#3)");

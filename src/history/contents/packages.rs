@@ -46,9 +46,11 @@ fn names_folder(series: Series<'_>, folder: &str) -> bool {
     let is_in_usual_place = parent.is_empty() || CONTAINERS.contains(&leaf(parent));
     // The tag of a Go module holds its whole path.
     let is_path = series.name().contains('/') && !series.name().starts_with('@');
-    let has_its_name = is_same_name(leaf(series.name()), own)
-        || is_same_name(series.name(), &format!("{}-{own}", leaf(parent)));
-    is_same_name(series.name(), folder) || (is_in_usual_place && !is_path && has_its_name)
+    let has_its_name = || {
+        is_same_name(leaf(series.name()), own)
+            || is_same_name(series.name(), &format!("{}-{own}", leaf(parent)))
+    };
+    is_same_name(series.name(), folder) || (is_in_usual_place && !is_path && has_its_name())
 }
 
 /// Whether a tree has a folder with a manifest where a package of some name would usually be.

@@ -110,11 +110,10 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
             .map(|link| link.with_extent(extent(link)))
             .collect();
     }
+    let mentions = Vec::from_iter(citations.filter_map(|it| mentioned_original(facts, it)));
     let mentioned = |evidence| {
-        let found = citations
-            .clone()
-            .filter_map(|it| mentioned_original(facts, it));
-        found.filter_map(move |(original, its)| (its == evidence).then_some(original))
+        let found = mentions.iter().filter(move |&&(_, its)| its == evidence);
+        found.map(|&(original, _)| original)
     };
     let twins = twin_groups(facts, copy).filter_map(|group| original_among_twins(facts, &group));
     let mut found = links(
