@@ -218,10 +218,26 @@ impl TableRow {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::history::sample::Sample;
 
     #[test]
     fn four_names_are_shown_and_of_five_only_three() {
         let of = |count| some_of(["a", "b", "c", "d", "e"].into_iter().take(count));
         assert_eq!([of(4), of(5)], ["a, b, c, d", "a, b, c and 2 more"]);
+    }
+
+    #[test]
+    fn the_row_of_older_lines_leads_to_what_they_lack() {
+        let mut sample = Sample::default();
+        let start = sample.land("Start");
+        sample.tag("v1.0.0");
+        sample.branch("release-1.0", start);
+        // Each commit takes an hour, and the line has ended after a year.
+        (0..370 * 24).for_each(|_| _ = sample.land("Step"));
+        let fix = sample.land("Stop the leak (#1)");
+        sample.branch("main", fix);
+        let history = sample.history();
+        let rows = rows(history.pull(1).unwrap());
+        assert_eq!(rows.last().unwrap().query, "missing:release-1.0");
     }
 }
