@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
-use crate::message::{Claim, Form, FormatId, Place};
+use crate::message::{Bearing, Claim, Form, FormatId, Place};
 
 /// A yes-or-no fact about a message.
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ pub(super) struct StoredReference {
     pub claim: Claim,
     pub form: Form,
     pub place: Place,
-    pub padding: u8,
+    pub bearing: Bearing,
 }
 
 /// Who committed a record's commit, as a place among the people of the same segment.

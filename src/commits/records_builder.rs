@@ -121,7 +121,7 @@ impl RecordsBuilder {
             claim: reference.claim,
             form: reference.form,
             place: reference.place,
-            padding: 0,
+            bearing: reference.bearing,
         });
         built.references.push_with(|all| all.extend(stored));
         for reference in &pull.refs {

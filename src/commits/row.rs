@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::people::PersonId;
 use super::record::{Flag, Flags, Record};
 use super::records::Records;
-use crate::message::{Cited, Claim, Form, FormatId, Place};
+use crate::message::{Bearing, Cited, Claim, Form, FormatId, Place};
 use crate::model::{Platform, Time};
 use crate::storage::numbering;
 use crate::text;
@@ -195,6 +195,12 @@ impl<'a> Row<'a> {
             return (issue, Claim::Mentions, Place::Title);
         }
         self.reference_at(self.records.references.range(self.at as usize).start + nth)
+    }
+
+    /// How the target of one of its references bears on it.
+    pub fn bearing(self, nth: usize) -> Bearing {
+        let stored = self.records.references.get(self.at as usize).get(nth);
+        stored.map_or(Bearing::None, |it| it.bearing)
     }
 
     #[inline]

@@ -9,6 +9,7 @@
 
 mod ancestry;
 mod authors;
+mod causes;
 mod citations;
 mod commit_ref;
 mod contents;

@@ -26,7 +26,9 @@ pub use formats::{FormatId, Role};
 pub use likeliest::likeliest_platform;
 pub use markup::{Markup, after_bullet};
 pub use pull::Pull;
-pub use refs::{Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key};
+pub use refs::{
+    Bearing, Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key,
+};
 pub use release_branch::versioned_name;
 pub use release_note::Note;
 pub use synced::{SyncedText, parse_synced};

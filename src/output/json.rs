@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::detail::{self, Description};
 use crate::history::{self, Branch, EntryRef, Family, Story, Tag, Target};
+use crate::message::Bearing;
 use crate::model::{RefKind, Source};
 use crate::query::Match;
 use crate::render::{addresses, words};
@@ -46,6 +47,8 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("notes",         |it, out| put(out, &(it.description)().notes)),
     ("refs",          |it, out| put(out, references(it.entry))),
     ("backlinks",     |it, out| put(out, backlinks(it.entry))),
+    ("causes",        |it, out| put(out, causes(it.entry))),
+    ("follow_ups",    |it, out| put(out, follow_ups(it.entry))),
     ("status",        |it, out| put(out, it.entry.status())),
     ("first_tag",     |it, out| put(out, it.entry.first_tag().map(Tag::name))),
     ("first_release", |it, out| put(out, it.entry.first_release().map(Tag::name))),
@@ -75,6 +78,12 @@ struct Reference<'a> {
 #[derive(Serialize)]
 struct Backlink {
     kind: RefKind,
+    number: Option<u32>,
+    commit: String,
+}
+
+#[derive(Serialize)]
+struct Named {
     number: Option<u32>,
     commit: String,
 }
@@ -166,6 +175,22 @@ fn backlinks(entry: EntryRef<'_>) -> Vec<Backlink> {
         commit: hash(entry.other(link.from)),
     });
     backlinks.collect()
+}
+
+fn named((entry, _): (EntryRef<'_>, Bearing)) -> Named {
+    Named {
+        number: entry.number(),
+        commit: hash(entry),
+    }
+}
+
+fn causes(entry: EntryRef<'_>) -> Vec<Named> {
+    let all = entry.predecessors().into_iter();
+    all.filter(|it| it.1 == Bearing::Cause).map(named).collect()
+}
+
+fn follow_ups(entry: EntryRef<'_>) -> Vec<Named> {
+    entry.successors().into_iter().map(named).collect()
 }
 
 fn backports(entry: EntryRef<'_>) -> Vec<Backport<'_>> {

@@ -3,7 +3,7 @@
 use crate::commits::RowId;
 use crate::history::entries::EntryId;
 use crate::history::graph::Position;
-use crate::message::Claim;
+use crate::message::{Bearing, Claim};
 use crate::model::{Source, Space};
 
 /// What a citation points at. The names of repositories and keys stay with the message.
@@ -31,6 +31,7 @@ pub struct Citation {
     pub(super) message: Message,
     pub(super) nth: u16,
     pub(super) claim: Claim,
+    pub(super) bearing: Bearing,
     pub(super) source: Source,
     pub(super) target: CitationTarget,
 }
@@ -50,6 +51,10 @@ impl Citation {
 
     pub fn claim(&self) -> Claim {
         self.claim
+    }
+
+    pub fn bearing(&self) -> Bearing {
+        self.bearing
     }
 
     pub fn source(&self) -> Source {

@@ -5,7 +5,7 @@ use crate::commits::{Row, RowId};
 use crate::history::entries::{Entries, EntryId};
 use crate::history::graph::Graph;
 use crate::history::identity::Identity;
-use crate::message::{Cited, Claim, Form, Place};
+use crate::message::{Bearing, Cited, Claim, Form, Place};
 use crate::model::{Platform, RefKind, Source, Space};
 
 /// Whether a number in `space` can be that of a PR on `platform`.
@@ -84,14 +84,31 @@ impl<'a> Resolver<'a> {
             };
             let is_abroad =
                 self.identity.is_foreign(id) || (is_merged && self.identity.imports(id));
+            let target = self.resolve(id, cited, claim, is_abroad)?;
+            let bearing = match row.bearing(nth) {
+                Bearing::Cause if claim == Claim::Fixes && self.is_issue(target) => Bearing::None,
+                bearing => bearing,
+            };
             Some(Citation {
-                target: self.resolve(id, cited, claim, is_abroad)?,
+                target,
+                bearing,
                 nth: nth as u16,
                 message,
                 claim,
                 source,
             })
         })
+    }
+
+    /// `Fixes: #12` blames #12 only if that is a PR which landed.
+    fn is_issue(&self, target: CitationTarget) -> bool {
+        match target {
+            CitationTarget::Own { number, space } => {
+                space == Space::Issue || self.entries.numbered(number).next().is_none()
+            }
+            CitationTarget::OtherRepo { space, .. } => space != Space::Pull,
+            _ => false,
+        }
     }
 
     /// The forge that an entry's message was written on.

@@ -110,7 +110,8 @@ fn number_at(text: &str) -> Option<u32> {
 }
 
 fn picked(branch: &str) -> Option<Vec<u32>> {
-    if branch.starts_with("mergify/bp/") || branch.starts_with("patchback/backports/") {
+    let bots = ["mergify/bp/", "mergify/copy/", "patchback/backports/"];
+    if bots.iter().any(|start| branch.starts_with(start)) {
         return Some(vec![number_at(branch.rsplit_once("/pr-")?.1)?]);
     }
     let (_, list) = ["cherry-pick", "cherrypick", "cherry_pick", "backport"]

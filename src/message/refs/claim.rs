@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cited::Form;
+use super::cited::{Cited, Form};
 use super::reference::{Claim, Place};
-use super::rollback;
 use super::sentence::Grammar;
 use super::words::{self, BACKPORT, COPIED, DEGREES, DOUBTS, FIX, REPORTS, has};
+use super::{origin, rollback};
 use crate::message::markup::{after_bullet, after_label, split_heading};
 use crate::model::Platform;
 use crate::text;
@@ -57,10 +57,12 @@ impl<'a> ClaimReader<'a> {
         }
     }
 
-    pub fn claim(&mut self, span: &Range<usize>, form: Form) -> Claim {
-        let line = line_before(self.text, span.start);
+    pub fn claim(&mut self, span: &Range<usize>, cited: Cited<'_>) -> Claim {
+        let (line, form) = (line_before(self.text, span.start), cited.form);
+        let is_original = || origin::names_original(line, cited, &self.text[span.end..]);
         let claim = self
             .carried(span.start)
+            .or_else(|| is_original().then_some(Claim::Backports))
             .unwrap_or_else(|| self.stated(span.start, form));
         let claim = match claim {
             Claim::Reverts | Claim::PartlyReverts | Claim::Relands
@@ -146,7 +148,10 @@ impl<'a> ClaimReader<'a> {
         let repeats_verb =
             |word: &str| claim == Claim::MayFix && matches!(word, "fix" | "close" | "resolve");
         let joined = words::each(gap).all(|word| {
-            matches!(&*word, "and" | "issue" | "also" | "pr" | "commit") || repeats_verb(&word)
+            matches!(
+                &*word,
+                "and" | "issue" | "also" | "pr" | "commit" | "changeset"
+            ) || repeats_verb(&word)
         });
         let new_line = gap.contains('\n') && !gap.contains([',', '&']) && !gap.contains("and");
         let wrapped = || line_before(self.text, end).len() >= WRAPPED_LINE && gap.trim().is_empty();
@@ -321,7 +326,7 @@ fn line_before(text: &str, at: usize) -> &str {
     text::split_last_line(text::suffix(&text[..at], LINE_REACH)).1
 }
 
-fn sentence_before(text: &str, at: usize) -> &str {
+pub fn sentence_before(text: &str, at: usize) -> &str {
     let near = text::suffix(&text[..at], REACH);
     let ends_sentence = |(mark, byte): (usize, u8)| match byte {
         b'\n' => {

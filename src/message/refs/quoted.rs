@@ -48,7 +48,7 @@ pub fn subject_after_hash(after: &str) -> Option<usize> {
     let length = if subject.starts_with("(\"") {
         subject.find("\")")?
     } else if let Some(quoted) = subject.strip_prefix('"') {
-        quoted.find('"')?
+        1 + quoted.find('"')?
     } else if subject.starts_with('(') {
         subject
             .match_indices(')')
@@ -69,5 +69,5 @@ fn ends_with_date(text: &str) -> bool {
 pub fn is_in_listed_revert(before: &str) -> bool {
     let (_, line) = text::split_last_line(text::suffix(before, SUBJECT_REACH));
     line.rsplit_once('"')
-        .is_some_and(|(opening, _)| opening.ends_with("evert "))
+        .is_some_and(|(opening, _)| opening.ends_with("evert ") || opening.ends_with("everts "))
 }

@@ -50,6 +50,17 @@ impl Claim {
     }
 }
 
+/// How a text says that an earlier change bears on this one. It stands beside the `Claim`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+pub enum Bearing {
+    /// The target brought in the bug that this change fixes.
+    Cause,
+    /// This change carries on from the target.
+    FollowUp,
+    None,
+}
+
 /// The part of a message in which a reference stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
@@ -102,6 +113,7 @@ impl Passage {
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub claim: Claim,
+    pub bearing: Bearing,
     pub place: Place,
     pub form: Form,
     pub number: u32,
@@ -119,6 +131,11 @@ impl Reference {
         Self::new(cited, Claim::Fixes, Passage::Body(0..0), 0..0)
     }
 
+    /// For one that stands in another change's words, which this message only quotes.
+    pub(super) fn disown(&mut self) {
+        (self.claim, self.bearing) = (Claim::Mentions, Bearing::None);
+    }
+
     pub(super) fn new(
         cited: Cited<'_>,
         claim: Claim,
@@ -127,6 +144,7 @@ impl Reference {
     ) -> Self {
         Self {
             claim,
+            bearing: Bearing::None,
             place: passage.place(),
             form: cited.form,
             number: cited.number,

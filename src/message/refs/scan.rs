@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::bearing::BearingReader;
 use super::cited::{Cited, Form};
 use super::claim::ClaimReader;
-use super::reference::{Claim, Passage, Reference, Texts};
+use super::reference::{Bearing, Claim, Passage, Reference, Texts};
 use super::{branch, quoted, target, titled, url};
 use crate::message::dependency_bot::upstream_changelog_start;
 use crate::message::markup::{Markup, prose};
@@ -55,15 +56,18 @@ fn scan(texts: &Texts<'_>, passage: Passage, refs: &mut Vec<Reference>) {
         return;
     }
     let mut reader = ClaimReader::new(text, texts.platform, place);
+    let mut bearings = BearingReader::new(text, texts.title);
     let room = (limits::REFERENCES + 1).saturating_sub(refs.len());
     // Where the subject that is quoted after the last hash ends.
     let mut quoted_until = 0;
     for (span, cited) in targets.into_iter().take(room) {
-        let mut claim = reader.claim(&span, cited.form);
+        let mut claim = reader.claim(&span, cited);
+        let mut bearing = bearings.bearing(&span, cited.form, claim);
         if span.start < quoted_until
-            || (claim.is_fix() && quoted::is_in_listed_revert(&text[..span.start]))
+            || ((claim.is_fix() || bearing != Bearing::None)
+                && quoted::is_in_listed_revert(&text[..span.start]))
         {
-            claim = Claim::Mentions;
+            (claim, bearing) = (Claim::Mentions, Bearing::None);
         } else if cited.form == Form::Commit {
             quoted_until = span.end + quoted::subject_after_hash(&text[span.end..]).unwrap_or(0);
         }
@@ -75,10 +79,16 @@ fn scan(texts: &Texts<'_>, passage: Passage, refs: &mut Vec<Reference>) {
                 url: cited.url,
                 ..Cited::named(Form::Commit, hash)
             };
-            refs.push(Reference::new(commit, claim, passage.clone(), span.clone()));
-            claim = Claim::Mentions;
+            refs.push(Reference {
+                bearing,
+                ..Reference::new(commit, claim, passage.clone(), span.clone())
+            });
+            (claim, bearing) = (Claim::Mentions, Bearing::None);
         }
-        refs.push(Reference::new(cited, claim, passage.clone(), span));
+        refs.push(Reference {
+            bearing,
+            ..Reference::new(cited, claim, passage.clone(), span)
+        });
     }
 }
 

@@ -53,7 +53,10 @@ impl Grammar {
             "from" if COPIED.contains(&previous) || BACKPORT.contains(&previous) => {
                 Some(Claim::Backports)
             }
-            "reverted" if is_own_subject(before) => Some(Claim::Reverts),
+            "reverted" | "backed-out" if is_own_subject(before) => Some(Claim::Reverts),
+            "backed-out" if has(between, &["changeset", "changesets"]) => Some(Claim::Reverts),
+            // A copy that a person made is more often a PR that was opened anew.
+            "copy" if previous == "automatic" => Some(Claim::Backports),
             word if COPIED.contains(&word) && is_own_subject(before) => Some(Claim::Backports),
             word => self.verb(word),
         };

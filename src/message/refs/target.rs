@@ -306,14 +306,16 @@ fn bare_name<'a>(
         return whole(cited);
     }
     let has_letter = name.contains(|c: char| c.is_ascii_lowercase());
+    let after = &text[at + name.len()..];
+    let is_announced =
+        || matches!(last_word(&text[..at]), "commit" | "changeset") || after.starts_with(" (\"");
     if text::is_commit_hash(name)
-        && (has_letter || name.len() >= WHOLE_HASH_DIGITS || last_word(&text[..at]) == "commit")
+        && (has_letter || name.len() >= WHOLE_HASH_DIGITS || is_announced())
     {
         return whole(Cited::named(Form::Commit, name));
     }
     let number = text::whole_number(name)?;
     let word = last_word(&text[..at]);
-    let after = &text[at + name.len()..];
     let ends_sentence = after.starts_with(". ")
         || after
             .trim_start_matches(['.', ' '])

@@ -4,11 +4,15 @@ use std::ops::Range;
 
 use super::cited::Form;
 use super::quoted;
-use super::reference::{Claim, Place, Reference, Texts};
-use crate::message::title::{self, Wrapping};
+use super::reference::{Bearing, Claim, Place, Reference, Texts};
+use super::words::{self, FIX};
+use crate::message::title::{self, Layers, Wrapping};
 use crate::message::trailers;
 use crate::model::RefKind;
 use crate::text::{self, strip_prefix_ci};
+
+/// How far back the start of a quoted line is looked for, so that one huge line costs linear time.
+const QUOTED_LINE_BYTES: usize = 1_000;
 
 /// Corrects claims that were read from the neighbouring words alone.
 pub fn settle(texts: &Texts<'_>, refs: &mut [Reference]) {
@@ -16,7 +20,9 @@ pub fn settle(texts: &Texts<'_>, refs: &mut [Reference]) {
         return;
     }
     let unmarked = title::unmarked(texts.title);
-    if let Some(wrapping) = Wrapping::of(&texts.title[unmarked.clone()]) {
+    let wrapping = Wrapping::of(&texts.title[unmarked.clone()]);
+    disown_quoted_message(texts, refs);
+    if let Some(wrapping) = wrapping {
         settle_revert(texts, wrapping, unmarked.end, refs);
     }
     let is_marked = unmarked.len() < texts.title.len();
@@ -25,8 +31,14 @@ pub fn settle(texts: &Texts<'_>, refs: &mut [Reference]) {
         .iter_mut()
         .filter(|reference| is_number_in_title(reference))
     {
-        // A copy's title ends in the number of its original, once its own is taken off.
-        let is_original = closes(&texts.title[..unmarked.end], &reference.span) && is_copy();
+        // A copy's title ends in the numbers of its originals, once its own is taken off.
+        // In a revert's, the earlier ones name what it takes out.
+        let title = &texts.title[..unmarked.end];
+        let is_closing = match wrapping {
+            Some(_) => closes(title, &reference.span),
+            None => is_among_closing_numbers(title, &reference.span),
+        };
+        let is_original = is_closing && is_copy();
         if is_original || !unmarked.contains(&reference.span.start) {
             reference.claim = Claim::Backports;
         }
@@ -48,6 +60,53 @@ fn is_number_in_title(reference: &Reference) -> bool {
 /// Whether the target is all of a closing `(#12)`.
 fn closes(title: &str, span: &Range<usize>) -> bool {
     title.get(span.end..) == Some(")") && title[..span.start].ends_with('(')
+}
+
+/// Whether the target is one of a closing `(#12) (#13)` or `(#12, #13)`.
+fn is_among_closing_numbers(title: &str, span: &Range<usize>) -> bool {
+    let is_listing = |c: char| c.is_ascii_digit() || "#!GH-(), &".contains(c);
+    let run = &title[title.trim_end_matches(is_listing).len()..];
+    let opening = run.find('(').map(|at| title.len() - run.len() + at);
+    title.ends_with(')') && opening.is_some_and(|at| at < span.start)
+}
+
+/// Gerrit's revert repeats the whole message of what it takes out, behind `>`. A re-land does so
+/// too, and there the fix holds again, but not the revert that it quotes.
+fn disown_quoted_message(texts: &Texts<'_>, refs: &mut [Reference]) {
+    if !texts.body.starts_with('>') && !texts.body.contains("\n>") {
+        return;
+    }
+    let is_quoted = |reference: &Reference| {
+        let before = &texts.of(&reference.passage)[..reference.span.start];
+        let (_, line) = text::split_last_line(text::suffix(before, QUOTED_LINE_BYTES));
+        reference.place == Place::Body && line.starts_with('>')
+    };
+    let reverts = |reference: &Reference| reference.claim.kind() == RefKind::Reverts;
+    let takes_out = match Layers::of(texts.title).depth {
+        0 => refs.iter().any(|it| reverts(it) && !is_quoted(it)),
+        depth => depth % 2 == 1,
+    };
+    let quotes_original = texts.body.contains("'s description:");
+    for reference in refs.iter_mut().filter(|it| is_quoted(it)) {
+        let is_own = match reverts(reference) {
+            true => !quotes_original,
+            false => !takes_out,
+        };
+        if !is_own {
+            reference.disown();
+        }
+    }
+}
+
+/// For the start of a title that a revert repeats without double quotes, up to a target in it.
+fn repeats_a_fix(start: &str) -> bool {
+    let is_in_quotes = start
+        .strip_prefix(['\'', '`', '“', '‘'])
+        .is_some_and(|it| !it.contains(['\'', '`', '”', '’']));
+    let opens_with_fix = words::each(start)
+        .next()
+        .is_some_and(|word| FIX.contains(&&*word));
+    is_in_quotes || (opens_with_fix && !start.contains([',', ';', '(']))
 }
 
 /// `end` is where the title stops, before any closing backport mark.
@@ -73,6 +132,9 @@ fn settle_revert(texts: &Texts<'_>, wrapping: Wrapping<'_>, end: usize, refs: &m
         if object.starts_with('"') {
             if reference.span.start > start {
                 reference.claim = quoted::in_title(title, start, &reference.span, own_claim);
+                if title[reference.span.end..].contains('"') {
+                    reference.bearing = Bearing::None;
+                }
             }
         } else if is_number && reference.span.start == start {
             if reference.claim == Claim::Mentions {
@@ -84,9 +146,11 @@ fn settle_revert(texts: &Texts<'_>, wrapping: Wrapping<'_>, end: usize, refs: &m
             && !object.starts_with('#')
         {
             reference.claim = own_claim;
-        } else if title::is_conventional(object) {
+        } else if title::is_conventional(object)
+            || (reference.claim.is_fix() && repeats_a_fix(&title[start..reference.span.start]))
+        {
             // "revert: fix: stop the leak, fixes #4" repeats a whole title without quotes.
-            reference.claim = Claim::Mentions;
+            reference.disown();
         }
     }
     if !wrapping.reverts() {

@@ -5,6 +5,8 @@ use crate::{limits, text};
 
 /// GitLab nests groups 20 deep, which leaves room for a sub-path and the page's own segments.
 const PATH_SEGMENTS: usize = 32;
+/// Gerrit puts a change's number after `/+/`, and Gitiles a hash, which is longer than any number.
+const GITILES_HASH_DIGITS: usize = 12;
 
 /// CI servers also file their logs under `/pull/12/`, followed by a job's name.
 fn is_pull_page(after_number: &str) -> bool {
@@ -63,12 +65,15 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
             }
             "edit" if repo.ends_with("_workitems") => numbered(Form::Issue, ""),
             "+bug" => numbered(Form::Issue, ""),
+            "+" if segment.len() >= GITILES_HASH_DIGITS && text::is_commit_hash(segment) => {
+                Some(Cited::named(Form::Commit, segment))
+            }
             "+" | "cl" => numbered(Form::Pull, ""),
-            "commit" | "commits" if text::is_commit_hash(segment) => {
-                let url = kept(path_start + offset + segment.len());
-                Some(Cited {
-                    url,
-                    ..Cited::named(Form::Commit, segment)
+            "commit" | "commits" => {
+                let hash = segment.trim_end_matches(".patch");
+                text::is_commit_hash(hash).then(|| Cited {
+                    url: kept(path_start + offset + hash.len()),
+                    ..Cited::named(Form::Commit, hash)
                 })
             }
             "browse" => tracker_key(segment).map(|key| Cited::named(Form::Key, key)),
@@ -81,7 +86,17 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         offset += segment.len() + 1;
         previous = segment;
     }
-    None
+    commit_in_query(url).map(|hash| Cited::named(Form::Commit, hash))
+}
+
+/// The hash in cgit's `/commit/?id=1f0c9ab` or gitweb's `?p=kite.git;a=commit;h=1f0c9ab`.
+fn commit_in_query(url: &str) -> Option<&str> {
+    let (page, query) = text::split_at_byte(url, b'?')?;
+    let is_commit = page.trim_end_matches('/').ends_with("/commit") || query.contains("a=commit");
+    let fields = query.split(['&', ';', '#']).filter(|_| is_commit);
+    fields
+        .filter_map(|field| field.strip_prefix("id=").or(field.strip_prefix("h=")))
+        .find(|hash| text::is_commit_hash(hash))
 }
 
 /// The hash in a link to one commit of a PR, as GitHub or GitLab writes it.

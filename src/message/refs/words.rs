@@ -10,7 +10,7 @@ pub use lists::*;
 mod lists {
     pub const FIX: &[&str] = &[
         "fix", "fixes", "fixed", "fixing", "close", "closes", "closed", "closing", "resolve", "resolves", "resolved",
-        "resolving", "solve", "solves", "closes-bug", "bugfix", "hotfix",
+        "resolving", "solve", "solves", "closes-bug", "bugfix", "hotfix", "re-fix", "re-fixes", "refix", "refixes",
     ];
     pub const IMPLEMENT: &[&str] = &["implement", "implements", "implemented", "implementing"];
     pub const REVERT: &[&str] = &["revert", "reverts", "reverting", "rollback", "undo", "undoes", "backout"];
@@ -27,10 +27,16 @@ mod lists {
     pub const FILLERS: &[&str] = &[
         "the", "this", "that", "these", "a", "an", "issue", "issues", "bug", "bugs", "ticket", "flake", "pr", "prs", "pull",
         "merge", "request", "commit", "commits", "cl", "mr", "change", "for", "of", "both", "also", "github", "following",
-        "upstream", "original",
+        "upstream", "original", "changeset", "changesets",
     ];
     /// What people call the thing that a number stands for.
     pub const REPORTS: &[&str] = &["issue", "issues", "bug", "bugs", "ticket", "flake"];
+    /// What people call something that is wrong.
+    pub const FAULTS: &[&str] = &[
+        "bug", "bugs", "regression", "regressions", "issue", "issues", "problem", "problems", "error", "errors", "mistake",
+        "typo", "leak", "leaks", "crash", "crashes", "panic", "race", "deadlock", "hang", "overflow", "failure", "failures",
+        "breakage", "flaw", "defect", "vulnerability", "warning", "warnings", "slowdown", "segfault",
+    ];
     /// Before or after a claim, these make it partial.
     pub const DEGREES: &[&str] = &["partially", "partly", "partial", "mostly", "almost"];
     /// As a verb's object, these are less than the whole target.
@@ -105,6 +111,9 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
             (Some(first), "out") if matches!(&**first, "back" | "backs") => {
                 *first = "backout".into()
             }
+            (Some(first), "out") if first == "backed" => *first = "backed-out".into(),
+            // The count in Mercurial's "Backed out 2 changesets".
+            (Some(first), count) if first == "backed-out" && count.parse::<u8>().is_ok() => {}
             _ => words.push(word),
         }
     }

@@ -97,3 +97,77 @@ fn marks_come_off_a_title() {
         without_backport_marks(title).to_owned()
     });
 }
+
+#[test]
+fn every_closing_number_of_a_marked_title_is_an_original() {
+    let rows = [
+        (
+            "[Backport] Dry (#12) (#13) (#20)",
+            "20: Backports #12, Backports #13",
+        ),
+        (
+            "[1.0] Dry (#12, #13) (#20)",
+            "20: Backports #12, Backports #13",
+        ),
+        (
+            "[1.0] Dry (GH-12)(GH-13) (GH-20)",
+            "20: Backports #12, Backports #13",
+        ),
+        (
+            "[1.0] Dry as in #3 (#12) (#20)",
+            "20: Mentions #3, Backports #12",
+        ),
+        (
+            "[1.0] Dry (fixes #3) (#12) (#20)",
+            "20: Fixes #3, Backports #12",
+        ),
+        ("Dry (#12) (#13) (#20)", "20: Mentions #12, Mentions #13"),
+        ("Dry (copy #12) (#20)", "20: Backports #12"),
+        (
+            "Dry (#20)\n\nThis is an automatic copy of pull request #12 done by a bot.",
+            "20: Backports #12",
+        ),
+        ("Dry (#20)\n\nThis is a copy of #12.", "20: Mentions #12"),
+    ];
+    check(&rows, |message| numbered(&direct(message)));
+    let copy = merge("Merge pull request #20 from pot/mergify/copy/1.0/pr-12\n\nDry");
+    assert_eq!(numbered(&copy), "20: Backports #12");
+}
+
+#[test]
+fn a_vendors_patch_names_its_origin() {
+    let of_commit = [
+        "Origin: 1f0c9ab2e4d6",
+        "Origin: upstream, commit:1f0c9ab2e4d6",
+        "origin: backport, https://github.com/pot/kiln/commit/1f0c9ab2e4d6.patch",
+        "Origin: upstream, https://git.example.org/kiln.git/commit/?h=main&id=1f0c9ab2e4d6",
+        "Origin: https://example.org/git/?p=kiln.git;a=commitdiff;h=1f0c9ab2e4d6",
+        "Upstream: https://git.example.org/kiln/+/1f0c9ab2e4d6",
+        "Applied-Upstream: 1.2, commit:1f0c9ab2e4d6",
+        "Upstream-Status: Backport [https://github.com/pot/kiln/commit/1f0c9ab2e4d6]",
+        "commit 1f0c9ab2e4d6 upstream.",
+        "[ Upstream commit 1f0c9ab2e4d6 ]",
+    ];
+    let read = |line: &str| cited(&direct(&format!("Dry\n\n{line}\nSigned-off-by: Moss")));
+    check(&of_commit.map(|it| (it, "Backports 1f0c9ab2e4d6")), read);
+    let rows = [
+        (
+            "Upstream: https://github.com/pot/kiln/pull/12",
+            "Backports pot/kiln#12",
+        ),
+        (
+            "Upstream: https://github.com/pot/kiln/issues/12",
+            "Mentions pot/kiln#12",
+        ),
+        (
+            "Upstream-Status: Submitted [https://github.com/pot/kiln/pull/12]",
+            "Mentions pot/kiln#12",
+        ),
+        ("Origin: vendor, 1f0c9ab", "Mentions 1f0c9ab"),
+        (
+            "Upstream commit 1f0c9ab renamed the lid.",
+            "Mentions 1f0c9ab",
+        ),
+    ];
+    check(&rows, read);
+}

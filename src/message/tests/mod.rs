@@ -1,6 +1,7 @@
 //! Tests of `parse` as a whole. Every name and sentence in them is invented.
 
 mod backports;
+mod causes;
 mod footers;
 mod forges;
 mod formats;

@@ -165,3 +165,59 @@ fn plans_and_alternatives_are_no_reverts() {
         cited(&described(body))
     });
 }
+
+#[test]
+fn mercurial_backs_changesets_out() {
+    let both = "Reverts 1f0c9ab2e4d6, Reverts 123456789012";
+    let rows = [
+        (
+            "Backed out changeset 1f0c9ab2e4d6 for cracks",
+            "Reverts 1f0c9ab2e4d6",
+        ),
+        ("Back out changeset 1f0c9ab2e4d6", "Reverts 1f0c9ab2e4d6"),
+        (
+            "Backed out 2 changesets (bug 7) for cracks\n\n\
+             Backed out changeset 1f0c9ab2e4d6 (bug 7)\nBacked out changeset 123456789012 (bug 7)",
+            both,
+        ),
+        (
+            "Backed out 2 changesets for cracks\n\
+             Backed out changeset 1f0c9ab2e4d6\nBacked out changeset 123456789012",
+            both,
+        ),
+        (
+            "Backed out 2 changesets 1f0c9ab, 2e4d6c8",
+            "Reverts 1f0c9ab, Reverts 2e4d6c8",
+        ),
+        (
+            "Dry\n\nThe lid was backed out in 1f0c9ab",
+            "Mentions 1f0c9ab",
+        ),
+    ];
+    check(&rows, |message| cited(&direct(message)));
+}
+
+#[test]
+fn a_revert_does_not_fix_what_it_quotes() {
+    let rows = [
+        (
+            "Revert \"Dry\"\n\nThis reverts commit 1f0c9ab.\n\nFixes #5\n\n\
+             Original change's description:\n> Dry\n>\n> Fixes #1",
+            "Reverts 1f0c9ab, Fixes #5, Mentions #1",
+        ),
+        (
+            "Stop drying\n\nReverts #2\n\n> Fixes #1",
+            "Reverts #2, Mentions #1",
+        ),
+        (
+            "Revert \"Revert \"Dry\"\"\n\nThis reverts commit 2e4d6c8.\n\n\
+             Original change's description:\n> This reverts commit 1f0c9ab.\n>\n> > Fixes #1",
+            "Reverts 2e4d6c8, Mentions 1f0c9ab, Fixes #1",
+        ),
+        ("Revert 'Dry, fixes #1'", "Mentions #1"),
+        ("Revert fix for #1", "Mentions #1"),
+        ("Revert the timer, fixes #1", "Fixes #1"),
+        ("Dry again\n\nre-fix #1\nRefixes #2", "Fixes #1, Fixes #2"),
+    ];
+    check(&rows, |message| cited(&direct(message)));
+}

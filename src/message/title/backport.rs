@@ -54,10 +54,11 @@ fn after_leading_mark(title: &str) -> Option<&str> {
     (after.starts_with(' ') && (names_line(head) || is_remark(head))).then_some(after)
 }
 
-/// Mergify's `(backport #12)`, and its like.
+/// Mergify's `(backport #12)` or `(copy #12)`, and their like.
 fn before_closing_mark(title: &str) -> Option<&str> {
     let (before, remark) = title.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
-    is_remark(remark).then_some(before)
+    let is_copy = remark.strip_prefix("copy #").and_then(text::whole_number);
+    (is_remark(remark) || is_copy.is_some()).then_some(before)
 }
 
 /// "Backport", followed by nothing but what was copied and where to.
@@ -113,5 +114,6 @@ pub fn announces_backport(folded: &str) -> bool {
                 && tag.contains('.'))
     });
     let marked = folded.starts_with('[') && after_leading_mark(folded).is_some();
-    tagged || marked || folded.contains("cherry") || folded.contains("backport")
+    let words = ["cherry", "backport", "(copy #"];
+    tagged || marked || words.iter().any(|word| folded.contains(word))
 }
