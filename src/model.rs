@@ -235,6 +235,16 @@ pub struct FileChange {
     pub path: String,
     pub change: Change,
     pub content: Content,
+    /// The old mode and the new one, where they differ.
+    pub modes: Option<[u32; 2]>,
+    /// What the line endings became, where every changed line has another than before.
+    pub new_ending: Option<LineEnding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnding {
+    Lf,
+    CrLf,
 }
 
 impl FileChange {
@@ -290,6 +300,31 @@ pub enum DiffLineKind {
     Removed,
     /// git's "No newline at end of file".
     Remark,
+}
+
+/// The file before a change, or after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Old,
+    New,
+}
+
+/// A line to look for in a diff.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChangedLine {
+    /// From the root, after the change.
+    pub path: String,
+    pub side: Side,
+    pub number: u32,
+    pub text: String,
+}
+
+/// A commit that changed some lines that were asked about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Touch {
+    pub commit: ObjectId,
+    /// The first of them. git doesn't tell it for a merge.
+    pub line: Option<ChangedLine>,
 }
 
 #[derive(Clone, Debug, Default)]

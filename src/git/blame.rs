@@ -1,14 +1,19 @@
-//! Which commit last changed a line. libgit2's blame is up to 100 times slower, and wrong in partial clones.
+//! Which commit last changed each line. libgit2's blame is up to 100 times slower, and wrong in partial clones.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use rustc_hash::FxHashSet;
 
+use super::file_text::FileVersion;
 use super::optional;
-use super::program::{self, Fetch, ProgramError};
+use super::program::{Fetch, ProgramError};
 use super::repo::Repo;
-use crate::model::ObjectId;
+use super::stream::{Stream, unquoted};
+use crate::model::{ChangedLine, ObjectId, Side, Touch};
+use crate::text;
 
 impl Repo {
     /// Those of `blame.ignoreRevsFile` that exist. People set it for all their repositories, and git
@@ -57,6 +62,49 @@ impl Repo {
         })
     }
 
+    /// git takes a path from the current folder, which need not be the root.
+    pub(super) fn path_for_git(&self, from_root: &str) -> String {
+        match self.worktree() {
+            Some(root) => root.join(from_root).to_string_lossy().into_owned(),
+            None => from_root.to_owned(),
+        }
+    }
+
+    /// `ranges` are the lines to blame. Without any, it is the whole file.
+    pub fn start_blame(
+        &self,
+        file: &FileVersion,
+        ranges: &[RangeInclusive<u32>],
+        parents: Parents,
+        fetch: Fetch,
+    ) -> Result<Blaming> {
+        let fixed = [
+            "blame",
+            "--incremental",
+            "--no-textconv",
+            "--no-ignore-revs-file",
+        ];
+        let mut arguments = Vec::from(fixed.map(str::to_owned));
+        arguments.extend((parents == Parents::First).then(|| "--first-parent".to_owned()));
+        arguments.extend(
+            ranges
+                .iter()
+                .map(|it| format!("-L{},{}", it.start(), it.end())),
+        );
+        let ignore = |file: PathBuf| format!("--ignore-revs-file={}", file.display());
+        arguments.extend(self.ignore_revs_files().map(ignore));
+        arguments.extend(file.commit.map(|id| id.to_string()));
+        arguments.extend(["--".to_owned(), self.path_for_git(&file.path)]);
+        let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+        let failure = format!("cannot blame {}", text::clean_line(&file.path));
+        let stream = Stream::start(&self.location, fetch, &arguments);
+        Ok(Blaming {
+            stream: stream.map_err(|error| explained(&failure, &error))?,
+            failure,
+            open: None,
+        })
+    }
+
     /// With no `revision`, the line is counted in the working file, as an editor shows it.
     pub fn blame(
         &self,
@@ -64,45 +112,152 @@ impl Repo {
         line: u32,
         revision: Option<ObjectId>,
         fetch: Fetch,
-    ) -> Result<ObjectId> {
-        let from_root = self.path_from_root(typed_path)?;
-        let in_worktree = self.worktree().map(|root| root.join(&from_root));
-        let edited = in_worktree.as_ref().is_some_and(|file| file.exists());
-        let revision = revision
-            .map(|id| id.to_string())
-            .or((!edited).then(|| "HEAD".to_owned()));
-        let path = in_worktree.map_or(from_root, |file| file.to_string_lossy().into_owned());
-        let range = format!("-L{line},{line}");
-        let mut arguments = vec![
-            "blame",
-            "--porcelain",
-            "--no-textconv",
-            "--no-ignore-revs-file",
-            &range,
-        ];
-        let ignore = |file: PathBuf| format!("--ignore-revs-file={}", file.display());
-        let ignored: Vec<_> = self.ignore_revs_files().map(ignore).collect();
-        arguments.extend(ignored.iter().map(String::as_str));
-        arguments.extend(revision.as_deref());
-        arguments.extend(["--", &path]);
-        let output = program::run_with(&self.location, fetch, &arguments).map_err(|error| {
-            anyhow!(
-                "cannot blame {typed_path}:{line}: {error}{}",
-                remedy(&error)
-            )
-        })?;
-        let id = output
-            .split(|&byte| byte == b' ')
-            .next()
-            .and_then(ObjectId::from_hex);
-        match id {
-            Some(id) if id.as_bytes().iter().any(|&byte| byte != 0) => Ok(id),
-            Some(_) => bail!(
+    ) -> Result<Touch> {
+        let file = self.version_of(typed_path, revision)?;
+        let mut blaming = self.start_blame(&file, &[line..=line], Parents::All, fetch)?;
+        blaming.failure = format!("cannot blame {typed_path}:{line}");
+        let Some(blamed) = blaming.rest(&|| false)?.pop() else {
+            bail!("{typed_path} has no line {line}; lines count from 1");
+        };
+        let Some(commit) = blamed.origin.version.commit else {
+            bail!(
                 "{typed_path}:{line} is not committed yet; pass --rev HEAD for the committed line with that number"
-            ),
-            None => bail!("{typed_path} has no line {line}; lines count from 1"),
+            );
+        };
+        // The text only helps to find the line in a diff, so a file that is refused does without.
+        let text = self.file_text(file, Fetch::Never).ok();
+        let text = text.as_ref().and_then(|it| it.line(line)).unwrap_or("");
+        Ok(Touch {
+            commit,
+            line: Some(blamed.as_changed(text)),
+        })
+    }
+}
+
+/// Which parents of a merge a blame follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Parents {
+    First,
+    All,
+}
+
+/// The change that some lines come from.
+#[derive(Debug)]
+pub struct Origin {
+    /// The file as that change left it.
+    pub version: FileVersion,
+    /// `None` when the change added the file.
+    pub previous: Option<FileVersion>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlamedLine {
+    pub number: u32,
+    pub origin: Arc<Origin>,
+    pub number_in_origin: u32,
+}
+
+impl BlamedLine {
+    /// The line as its origin's diff has it.
+    pub fn as_changed(&self, text: &str) -> ChangedLine {
+        ChangedLine {
+            path: text::clean_line(&self.origin.version.path),
+            side: Side::New,
+            number: self.number_in_origin,
+            text: text.to_owned(),
         }
     }
+}
+
+/// A blame that is running. It tells of the newest changes first.
+pub struct Blaming {
+    stream: Stream,
+    /// What an error starts with.
+    failure: String,
+    open: Option<Record>,
+}
+
+/// One run of lines in `git blame --incremental`. A `filename` line ends it.
+struct Record {
+    commit: ObjectId,
+    first_in_origin: u32,
+    first: u32,
+    count: u32,
+    previous: Option<FileVersion>,
+}
+
+impl Record {
+    fn starting_with(line: &[u8]) -> Option<Self> {
+        let mut words = str::from_utf8(line).ok()?.split(' ');
+        let commit = ObjectId::from_hex(words.next()?.as_bytes())?;
+        let mut number = || words.next()?.parse().ok();
+        Some(Self {
+            commit,
+            first_in_origin: number()?,
+            first: number()?,
+            count: number()?,
+            previous: None,
+        })
+    }
+
+    fn into_lines(self, path: String) -> impl Iterator<Item = BlamedLine> {
+        // git gives the working file's changes an id of zeros.
+        let commit = Some(self.commit).filter(|id| id.as_bytes().iter().any(|&byte| byte != 0));
+        let origin = Arc::new(Origin {
+            version: FileVersion { path, commit },
+            previous: self.previous,
+        });
+        (0..self.count).map(move |nth| BlamedLine {
+            number: self.first + nth,
+            origin: Arc::clone(&origin),
+            number_in_origin: self.first_in_origin + nth,
+        })
+    }
+}
+
+impl Blaming {
+    /// Waits for more lines. `None` at the end, and when it is abandoned.
+    pub fn next_lines(&mut self, abandoned: &dyn Fn() -> bool) -> Result<Option<Vec<BlamedLine>>> {
+        let output = self.stream.next_lines(abandoned);
+        let Some(output) = output.map_err(|error| explained(&self.failure, &error))? else {
+            return Ok(None);
+        };
+        let mut blamed = Vec::new();
+        for line in output {
+            match (self.open.take(), line.strip_prefix(b"filename ")) {
+                (None, _) => self.open = Record::starting_with(&line),
+                (Some(record), Some(path)) => blamed.extend(record.into_lines(unquoted(path))),
+                (Some(mut record), None) => {
+                    record.previous = record.previous.or_else(|| previous_in(&line));
+                    self.open = Some(record);
+                }
+            }
+        }
+        Ok(Some(blamed))
+    }
+
+    pub fn rest(mut self, abandoned: &dyn Fn() -> bool) -> Result<Vec<BlamedLine>> {
+        let mut all = Vec::new();
+        while let Some(lines) = self.next_lines(abandoned)? {
+            all.extend(lines);
+        }
+        Ok(all)
+    }
+}
+
+/// From `previous COMMIT PATH`.
+fn previous_in(line: &[u8]) -> Option<FileVersion> {
+    let mut parts = line
+        .strip_prefix(b"previous ")?
+        .splitn(2, |&byte| byte == b' ');
+    Some(FileVersion {
+        commit: Some(ObjectId::from_hex(parts.next()?)?),
+        path: unquoted(parts.next()?),
+    })
+}
+
+pub(super) fn explained(failure: &str, error: &ProgramError) -> anyhow::Error {
+    anyhow!("{failure}: {error}{}", remedy(error))
 }
 
 fn remedy(error: &ProgramError) -> &'static str {

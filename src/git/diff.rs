@@ -9,7 +9,7 @@ use super::pathspec::{Pathspec, Pathspecs};
 use super::program::{self, Fetch};
 use super::repo::Repo;
 use crate::model::{
-    Change, Content, Diff, DiffLine, DiffLineKind, DiffNotice, FileChange, ObjectId,
+    Change, Content, Diff, DiffLine, DiffLineKind, DiffNotice, FileChange, LineEnding, ObjectId,
 };
 use crate::{limits, text};
 
@@ -97,6 +97,7 @@ impl Repo {
             let sizes: Result<Vec<_>, _> = blobs
                 .map(|file| odb.read_header(file.id()).map(|(size, _)| size))
                 .collect();
+            let mut new_ending = None;
             let content = match sizes {
                 Err(error) => missing(&path(delta.new_file()), error.into()),
                 Ok(sizes)
@@ -105,8 +106,13 @@ impl Repo {
                 {
                     Content::TooLarge
                 }
-                Ok(_) => content(&changes, at, &mut budget)
-                    .unwrap_or_else(|error| missing(&path(delta.new_file()), error)),
+                Ok(_) => match content(&changes, at, &mut budget) {
+                    Ok((content, endings)) => {
+                        new_ending = endings.converted_to();
+                        content
+                    }
+                    Err(error) => missing(&path(delta.new_file()), error),
+                },
             };
             let change = match delta.status() {
                 Delta::Added => Change::Added,
@@ -120,6 +126,8 @@ impl Repo {
                 path: path(delta.new_file()),
                 change,
                 content,
+                modes: changed_modes(&delta),
+                new_ending,
             });
         }
         if diff
@@ -189,14 +197,60 @@ fn missing(path: &str, cause: anyhow::Error) -> Content {
     Content::Missing
 }
 
-fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<Content> {
+fn changed_modes(delta: &git2::DiffDelta<'_>) -> Option<[u32; 2]> {
+    let files = [delta.old_file(), delta.new_file()];
+    let [old, new] = files.map(|file| file.exists().then(|| u32::from(file.mode())));
+    Some([old?, new?]).filter(|_| old != new)
+}
+
+/// The endings that a file's removed lines have, and those of its added lines.
+#[derive(Default)]
+struct Endings {
+    removed: Vec<LineEnding>,
+    added: Vec<LineEnding>,
+}
+
+impl Endings {
+    fn note(&mut self, kind: DiffLineKind, ending: Option<LineEnding>) {
+        let known = match kind {
+            DiffLineKind::Removed => &mut self.removed,
+            DiffLineKind::Added => &mut self.added,
+            _ => return,
+        };
+        let new = ending.filter(|it| !known.contains(it));
+        known.extend(new);
+    }
+
+    /// Two lines may then differ in nothing but their endings.
+    fn differ(&self) -> bool {
+        let differs = |old| self.added.iter().any(|new| new != old);
+        self.removed.iter().any(differs)
+    }
+
+    fn converted_to(&self) -> Option<LineEnding> {
+        match (&self.removed[..], &self.added[..]) {
+            ([old], [new]) if old != new => Some(*new),
+            _ => None,
+        }
+    }
+}
+
+fn ending_of(line: &[u8]) -> Option<LineEnding> {
+    match line {
+        [.., b'\r', b'\n'] => Some(LineEnding::CrLf),
+        [.., b'\n'] => Some(LineEnding::Lf),
+        _ => None,
+    }
+}
+
+fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<(Content, Endings)> {
     let Some(patch) =
         Patch::from_diff(changes, at)?.filter(|patch| !patch.delta().flags().is_binary())
     else {
-        return Ok(Content::Binary);
+        return Ok((Content::Binary, Endings::default()));
     };
     let (_, added, removed) = patch.line_stats()?;
-    let mut lines = Vec::new();
+    let (mut lines, mut endings, mut with_cr) = (Vec::new(), Endings::default(), Vec::new());
     for hunk in 0..patch.num_hunks() {
         let (header, count) = patch.hunk(hunk)?;
         lines.extend(
@@ -217,6 +271,9 @@ fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<C
             };
             let numbers = [line.old_lineno(), line.new_lineno()]
                 .map(|it| it.filter(|_| kind != DiffLineKind::Remark));
+            let ending = ending_of(line.content());
+            endings.note(kind, ending);
+            with_cr.extend((ending == Some(LineEnding::CrLf)).then_some(lines.len()));
             let line = DiffLine {
                 numbers,
                 ..diff_line(kind, line.content())
@@ -228,14 +285,27 @@ fn content(changes: &git2::Diff<'_>, at: usize, budget: &mut Budget) -> Result<C
             lines.push(line);
         }
     }
-    Ok(Content::Text {
+    for at in with_cr.into_iter().filter(|_| endings.differ()) {
+        lines[at].text.push('␍');
+    }
+    let text = Content::Text {
         added,
         removed,
         lines,
-    })
+    };
+    Ok((text, endings))
 }
 
 fn diff_line(kind: DiffLineKind, bytes: &[u8]) -> DiffLine {
+    DiffLine {
+        kind,
+        numbers: [None; 2],
+        text: line_text(bytes),
+    }
+}
+
+/// A line of a file, safe to show.
+pub(super) fn line_text(bytes: &[u8]) -> String {
     // The line's ending is not shown, so it does not count against the limit.
     let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
     let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
@@ -244,11 +314,7 @@ fn diff_line(kind: DiffLineKind, bytes: &[u8]) -> DiffLine {
     if bytes.len() > limits::DIFF_LINE_BYTES {
         text.push_str("… [line cut]");
     }
-    DiffLine {
-        kind,
-        numbers: [None; 2],
-        text,
-    }
+    text
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The only user of git2 and of the git program. Every call blocks, and none writes to the repository.
 
+#[expect(dead_code, reason = "nothing blames a whole file yet")]
 mod blame;
 mod commit;
 mod config;
@@ -7,9 +8,12 @@ mod contents;
 mod convert;
 mod diff;
 mod encoding;
+#[allow(dead_code, reason = "nothing blames a whole file yet")]
+mod file_text;
 #[cfg(test)]
 pub mod fixture;
 mod libgit2;
+mod line_log;
 mod location;
 mod mailmap;
 mod names;
@@ -27,6 +31,7 @@ mod refs;
 mod repo;
 mod rewrites;
 mod scratch;
+mod stream;
 mod watcher;
 
 #[cfg(any(test, fuzzing))]

@@ -1,7 +1,7 @@
 //! Runs the git program, for the few things that libgit2 cannot do.
 
 use std::io::ErrorKind;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use super::convert::lossy_line;
 use super::location::Location;
@@ -34,6 +34,18 @@ pub fn run_with(
     fetch: Fetch,
     arguments: &[&str],
 ) -> Result<Vec<u8>, ProgramError> {
+    output_of(with_arguments(arguments), location, fetch)
+}
+
+/// Like `run_with`, for a caller that reads the output while git works.
+pub fn start(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result<Child, ProgramError> {
+    let mut git = with_arguments(arguments);
+    set_surroundings(&mut git, location, fetch);
+    let piped = git.stdout(Stdio::piped()).stderr(Stdio::piped());
+    piped.spawn().map_err(not_started)
+}
+
+fn with_arguments(arguments: &[&str]) -> Command {
     let mut git = Command::new("git");
     git.args(["--no-pager", "--no-optional-locks", "--literal-pathspecs"]);
     for setting in [
@@ -45,7 +57,7 @@ pub fn run_with(
         git.args(["-c", setting]);
     }
     git.args(arguments);
-    output_of(git, location, fetch)
+    git
 }
 
 /// The user's own settings, without those that `run` adds.
@@ -57,7 +69,7 @@ pub fn list_config(location: &Location) -> Result<Vec<u8>, ProgramError> {
     output_of(git, location, Fetch::Never)
 }
 
-fn output_of(mut git: Command, location: &Location, fetch: Fetch) -> Result<Vec<u8>, ProgramError> {
+fn set_surroundings(git: &mut Command, location: &Location, fetch: Fetch) {
     // A password prompt would be drawn over the screen.
     git.env("GIT_TERMINAL_PROMPT", "0")
         .env("LC_ALL", "C")
@@ -81,17 +93,29 @@ fn output_of(mut git: Command, location: &Location, fetch: Fetch) -> Result<Vec<
             .env_remove("GIT_WORK_TREE")
             .env_remove("GIT_COMMON_DIR");
     }
-    let output = git.output().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => ProgramError::NotInstalled,
-        _ => ProgramError::CannotStart(error),
-    })?;
+}
+
+fn output_of(mut git: Command, location: &Location, fetch: Fetch) -> Result<Vec<u8>, ProgramError> {
+    set_surroundings(&mut git, location, fetch);
+    let output = git.output().map_err(not_started)?;
     if !output.status.success() {
-        let stderr = output.stderr.trim_ascii();
-        let fatal = stderr
-            .split(|&byte| byte == b'\n')
-            .filter_map(|line| line.strip_prefix(b"fatal: "))
-            .next_back();
-        return Err(ProgramError::Failed(lossy_line(fatal.unwrap_or(stderr))));
+        return Err(failure(&output.stderr));
     }
     Ok(output.stdout)
+}
+
+fn not_started(error: std::io::Error) -> ProgramError {
+    match error.kind() {
+        ErrorKind::NotFound => ProgramError::NotInstalled,
+        _ => ProgramError::CannotStart(error),
+    }
+}
+
+pub fn failure(stderr: &[u8]) -> ProgramError {
+    let stderr = stderr.trim_ascii();
+    let fatal = stderr
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| line.strip_prefix(b"fatal: "))
+        .next_back();
+    ProgramError::Failed(lossy_line(fatal.unwrap_or(stderr)))
 }

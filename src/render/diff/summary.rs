@@ -2,18 +2,51 @@
 
 use ratatui::style::Style;
 
-use crate::model::{Change, Content, Diff, DiffNotice, FileChange};
+use crate::model::{Change, Content, Diff, DiffNotice, FileChange, LineEnding};
 use crate::render::line::Line;
 use crate::render::look::Look;
 use crate::{limits, text};
 
+/// With what changed besides its lines.
 pub fn file_name(file: &FileChange) -> String {
-    match &file.change {
-        Change::Renamed { from } => format!("{} (renamed from {from})", file.path),
-        Change::Added => format!("{} (new)", file.path),
-        Change::Deleted => format!("{} (deleted)", file.path),
-        Change::Modified => file.path.clone(),
+    let change = match &file.change {
+        Change::Renamed { from } => Some(format!("renamed from {from}")),
+        Change::Added => Some("new".to_owned()),
+        Change::Deleted => Some("deleted".to_owned()),
+        Change::Modified => None,
+    };
+    let ending = file.new_ending.map(|ending| match ending {
+        LineEnding::Lf => "line endings CRLF → LF".to_owned(),
+        LineEnding::CrLf => "line endings LF → CRLF".to_owned(),
+    });
+    let remarks = [change, file.modes.map(mode_change), ending];
+    match Vec::from_iter(remarks.into_iter().flatten()).join("; ") {
+        remarks if remarks.is_empty() => file.path.clone(),
+        remarks => format!("{} ({remarks})", file.path),
     }
+}
+
+fn mode_change([old, new]: [u32; 2]) -> String {
+    let meaning = match (old, new) {
+        (_, 0o100_755) => "now executable",
+        (_, 0o120_000) => "now a link",
+        (_, 0o160_000) => "now a submodule",
+        (0o100_755, _) => "no longer executable",
+        _ => "now a plain file",
+    };
+    format!("mode {old:o} → {new:o}, {meaning}")
+}
+
+fn is_mode_only(file: &FileChange) -> bool {
+    file.modes.is_some()
+        && matches!(
+            file.content,
+            Content::Text {
+                added: 0,
+                removed: 0,
+                ..
+            }
+        )
 }
 
 fn sentence(notice: &DiffNotice) -> String {
@@ -42,17 +75,15 @@ fn sentence(notice: &DiffNotice) -> String {
 
 pub fn summary(diff: &Diff, look: Look<'_>) -> Vec<Line> {
     let theme = look.theme;
-    let counts = |file: &FileChange| {
-        if let Content::Text { added, removed, .. } = file.content {
-            Some((added, removed))
-        } else {
-            None
-        }
+    let counts = |file: &FileChange| match file.content {
+        Content::Text { added, removed, .. } if !is_mode_only(file) => Some((added, removed)),
+        _ => None,
     };
     let signed = |(added, removed): (usize, usize)| {
         Line::styled(format!("+{added}"), theme.good).with(format!(" -{removed}"), theme.bad)
     };
     let label = |file: &FileChange| match file.content {
+        _ if is_mode_only(file) => Line::styled("mode", theme.warning),
         Content::Text { added, removed, .. } => signed((added, removed)),
         Content::Binary => Line::styled("binary", theme.quiet),
         Content::TooLarge => Line::styled("too large", theme.warning),

@@ -51,6 +51,8 @@ fn laid_out(
         sync_key: None,
     };
     let file = FileChange {
+        modes: None,
+        new_ending: None,
         path: "knot.c".to_owned(),
         change: Change::Modified,
         content: Content::Text {

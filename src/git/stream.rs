@@ -1,0 +1,89 @@
+//! The output of a git command that takes long, read while it runs.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::Child;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::location::Location;
+use super::program::{self, Fetch, ProgramError};
+
+/// A caller that waits is asked this often whether it still wants the output.
+const PATIENCE: Duration = Duration::from_millis(50);
+/// Lines that follow each other this closely were written together, and are handed over together.
+const PAUSE: Duration = Duration::from_millis(2);
+
+/// Dropping it stops git.
+pub struct Stream {
+    git: Child,
+    lines: Receiver<Vec<u8>>,
+}
+
+impl Stream {
+    pub fn start(
+        location: &Location,
+        fetch: Fetch,
+        arguments: &[&str],
+    ) -> Result<Self, ProgramError> {
+        let mut git = program::start(location, fetch, arguments)?;
+        let ((sender, lines), output) = (mpsc::channel(), git.stdout.take());
+        // With a thread for the reading, git goes on while the caller is busy with something else.
+        std::thread::spawn(move || {
+            let lines = output.map(|output| BufReader::new(output).split(b'\n'));
+            let mut lines = lines.into_iter().flatten().map_while(Result::ok);
+            lines.try_for_each(|line| sender.send(line))
+        });
+        Ok(Self { git, lines })
+    }
+
+    /// Waits for more lines. `None` at the end, and when the caller has lost interest.
+    pub fn next_lines(
+        &mut self,
+        abandoned: &dyn Fn() -> bool,
+    ) -> Result<Option<Vec<Vec<u8>>>, ProgramError> {
+        while !abandoned() {
+            match self.lines.recv_timeout(PATIENCE) {
+                Ok(first) => {
+                    let (mut lines, start) = (vec![first], Instant::now());
+                    while start.elapsed() < PATIENCE
+                        && let Ok(line) = self.lines.recv_timeout(PAUSE)
+                    {
+                        lines.push(line);
+                    }
+                    return Ok(Some(lines));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return self.finish().map(|()| None),
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish(&mut self) -> Result<(), ProgramError> {
+        let mut complaint = Vec::new();
+        if let Some(mut stderr) = self.git.stderr.take() {
+            let read = stderr.read_to_end(&mut complaint);
+            read.map_err(ProgramError::CannotStart)?;
+        }
+        match self.git.wait().map_err(ProgramError::CannotStart)? {
+            status if status.success() => Ok(()),
+            _ => Err(program::failure(&complaint)),
+        }
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if let Err(error) = self.git.kill().and_then(|()| self.git.wait()) {
+            log::warn!("cannot stop git: {error}");
+        }
+    }
+}
+
+/// A path in git's output, which puts an unusual one in quotes and escapes its bytes.
+pub fn unquoted(path: &[u8]) -> String {
+    match gix_quote::ansi_c::undo(path.into()) {
+        Ok((plain, _)) => String::from_utf8_lossy(&plain).into_owned(),
+        Err(_) => String::from_utf8_lossy(path).into_owned(),
+    }
+}
