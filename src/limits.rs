@@ -15,6 +15,8 @@ pub const BATCH: usize = 500;
 pub const NESTING: usize = 16;
 /// That holds a pasted address and a sentence, and keeps each keypress quick.
 pub const QUERY_CHARS: usize = 500;
+/// The combinations that the bars of a query allow. Each is a search of its own.
+pub const QUERY_ALTERNATIVES: usize = 64;
 /// Commits whose messages stand in for a missing description. Nobody reads more of them as one text.
 pub const BORROWED_MESSAGES: usize = 50;
 /// Commits of one entry that are read for its commit list. An entry with more is an import.

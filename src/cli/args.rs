@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::output::Template;
+use crate::query::Query;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +22,7 @@ Examples:
 Query terms, all of which must match:
   31134  #31134  !6481  owner/repo#5  ABC-12  a link  a commit hash  a word  \"a phrase\"  -word
   author:NAME  since:2016-08  until:3w  release:v1.6.0  path:src
-  diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12
+  diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12  src/main.rs:12-20  'a | b'
   is:pr  is:direct  is:fix  is:revert  is:reverted  is:unreleased  has:note  is:bot
   in:release-1.5  missing:release-1.5  is:backport  is:backported
 
@@ -49,6 +50,15 @@ pub struct Search {
     /// Only entries that changed one of these files or folders
     #[arg(last = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<String>,
+}
+
+impl Search {
+    /// The query as one text.
+    pub fn typed(&self) -> anyhow::Result<String> {
+        let typed = self.query.join(" ");
+        Query::refuse_empty_values(&typed)?;
+        Ok(typed)
+    }
 }
 
 #[derive(Args)]

@@ -15,7 +15,7 @@ use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
 use crate::output::json::Record;
-use crate::query::{Highlighter, Hit, NearMisses, Query, Subject};
+use crate::query::{Highlighter, Hit, Miss, NearMisses, Query, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses, words};
 use crate::storage::catch_damage;
 use crate::tui::{self, Ending, Keymap};
@@ -32,7 +32,7 @@ pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outco
         selection: session.selection(),
         cache: session.cache.clone(),
         depth: stdout::depth(session.options.color, true, &session.repo),
-        query: search.query.join(" "),
+        query: search.typed()?,
         within,
         limit: session.options.limit,
         settings: session.settings.clone(),
@@ -60,7 +60,7 @@ pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outco
 }
 
 pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
-    let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
+    let query = Query::parse(&search.typed()?, jiff::Timestamp::now())?;
     let within = session.within(search)?;
     let history = session.load(&session.plan()?)?;
     let (query, answer) = session.search(&history, query, within, session.options.limit)?;
@@ -68,13 +68,27 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         session.warn(warning);
     }
     if let Some(near) = &answer.near_misses {
-        return Ok(offer(&history, near));
+        let outcome = offer(&history, near);
+        answer
+            .miss
+            .inspect(|miss| tell(&render::miss(&history, miss)));
+        return Ok(outcome);
     }
     if answer.hits.is_empty() {
-        return Ok(no_match(session, &history, Some(&query)));
+        return Ok(no_match(
+            session,
+            &history,
+            Some(&query),
+            answer.miss.as_ref(),
+        ));
     }
     let hits = session.limited(answer.hits);
     session.warn_of_cut_batches(hits.iter().map(|hit| history.entry(hit.entry)));
+    for entry in hits.iter().map(|hit| history.entry(hit.entry)) {
+        let touch = query.touch_of(&history, entry);
+        let writer = touch.and_then(|it| words::written_by(entry, history.commit(&it.commit)?));
+        writer.inspect(|writer| session.tell_once(writer));
+    }
     if session.options.wants_records() {
         // Later lines come steadily, which is progress enough. A template may need no files at all.
         let first = hits.iter().take(usize::from(session.options.json));
@@ -107,7 +121,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     let history = session.load(&plan)?;
     let hits = with_progress(&history, || subject.hits(&history))?;
     if hits.is_empty() {
-        return Ok(no_match(session, &history, subject.query()));
+        return Ok(no_match(session, &history, subject.query(), None));
     }
     let hits = session.limited(hits);
     // The entries of one commit share its lines and its diff.
@@ -122,6 +136,17 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
         let entry = history.entry(hit.entry);
         match &subject {
             Subject::Commit(id) => words::released_ahead(entry, history.commit(id)?),
+            Subject::Line(id) => {
+                let commit = history.commit(id)?;
+                let sentences = [
+                    words::written_by(entry, commit),
+                    words::released_ahead(entry, commit),
+                ];
+                sentences
+                    .into_iter()
+                    .flatten()
+                    .reduce(|first, next| format!("{first} {next}"))
+            }
             Subject::Cited { .. } => words::caveat(entry, hit.why?, typed),
         }
     });
@@ -201,7 +226,12 @@ fn offer(history: &History, near: &NearMisses) -> Outcome {
     Outcome::NoMatch
 }
 
-fn no_match(session: &Session, history: &History, query: Option<&Query>) -> Outcome {
+fn no_match(
+    session: &Session,
+    history: &History,
+    query: Option<&Query>,
+    miss: Option<&Miss>,
+) -> Outcome {
     // What was asked for may be among the PRs that were left out.
     session.warn_of_cut_batches(history.listed().map(|id| history.entry(id)));
     let mut sentences = vec!["No match.".to_owned()];
@@ -209,13 +239,16 @@ fn no_match(session: &Session, history: &History, query: Option<&Query>) -> Outc
         key: None,
         now: jiff::Timestamp::now(),
     };
-    sentences.extend(query.and_then(|query| offer.for_query(history, query)));
+    let why = miss.map(|miss| render::miss(history, miss));
+    sentences.extend(why.or_else(|| offer.for_query(history, query?)));
     let lone_term = query.filter(|query| query.terms.len() == 1);
     let series = lone_term.and_then(|query| query.tagged_series(history));
     if series.is_some_and(|series| !series.is_main()) {
         sentences.push(TIE_PACKAGE.to_owned());
     }
-    let page = query.and_then(|query| addresses::queried_page(history, query));
+    let page = query
+        .filter(|_| miss.is_none())
+        .and_then(|query| addresses::queried_page(history, query));
     sentences.extend(page.map(|url| format!("See {url}")));
     tell(&sentences.join(" "));
     Outcome::NoMatch

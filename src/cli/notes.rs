@@ -18,7 +18,7 @@ use crate::render;
 
 pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
     let (repo, range, search) = (&session.repo, options.range.trim(), &options.search);
-    let query = Query::parse(&search.query.join(" "), jiff::Timestamp::now())?;
+    let query = Query::parse(&search.typed()?, jiff::Timestamp::now())?;
     if session.options.rev.is_some() || session.options.all {
         session
             .warn("--rev and --all have no effect on notes; its tag or range says what it covers");

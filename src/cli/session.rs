@@ -144,7 +144,7 @@ impl Session {
         let search = || {
             let mut searcher = Searcher::new(within);
             let query = searcher.prepare(&self.repo, history, query, control.abandoned)?;
-            let answer = searcher.find(&self.repo, history, &query, control)?;
+            let answer = searcher.answer(&self.repo, history, &query, control)?;
             Ok((query, answer))
         };
         timed("search", || match scans {

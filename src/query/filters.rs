@@ -23,7 +23,11 @@ pub fn compile<'a>(
         Filter::Author(name) => written_by(history, name),
         Filter::Since(bound) => Box::new(move |entry| bound.is_reached_at(entry.time())),
         Filter::Until(bound) => Box::new(move |entry| !bound.is_reached_at(entry.time())),
-        Filter::Path(_) | Filter::Follow(_) | Filter::Range { .. } | Filter::Line { .. } => {
+        Filter::Path(_)
+        | Filter::Follow(_)
+        | Filter::Range { .. }
+        | Filter::Line { .. }
+        | Filter::Lines { .. } => {
             Box::new(move |entry| selected.is_some_and(|selected| selected.has(entry.id())))
         }
         Filter::Slow(_) => Box::new(|_| true),

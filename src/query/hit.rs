@@ -1,4 +1,4 @@
-//! An entry that a query found, and why.
+//! An entry that a query found and why, or why it found none.
 
 use serde::Serialize;
 
@@ -49,4 +49,29 @@ pub struct Hit {
     pub entry: EntryId,
     /// `None` when only filters were asked.
     pub why: Option<Match>,
+}
+
+/// Why a query found nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Miss {
+    /// The number or hash leads to an entry that is not listed.
+    Unlisted {
+        entry: EntryId,
+        why: Match,
+        /// A branch or tag that has it. `None` when the viewed one does, before the start of a range.
+        found_on: Option<String>,
+    },
+    /// The other terms have hits, and these terms leave out all of them.
+    Removed {
+        by: Vec<String>,
+        /// The best of those hits.
+        top: EntryId,
+        count: usize,
+    },
+    /// One of several terms has no hit even by itself.
+    Unmatched(String),
+    /// A word is the name of a file, which has this path.
+    File(String),
+    /// A word looks like a name from the code.
+    Code(String),
 }

@@ -1,4 +1,6 @@
-//! `A..B` and `FILE:LINE`, which are text unless the repository has what they name.
+//! `A..B`, `FILE:LINE` and `FILE:A-B`, which are text unless the repository has what they name.
+
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 
@@ -6,12 +8,12 @@ use super::place::{Place, is_one_ended};
 use super::selected::Selected;
 use super::terms::{Filter, Query, Test};
 use crate::git::{Fetch, Range, RangeError, Repo};
-use crate::history::History;
-use crate::model::ObjectId;
+use crate::history::{EntryRef, History};
+use crate::model::{ObjectId, Touch};
 use crate::text;
 
 /// The revision in which lines are counted, or `None` for the working files.
-fn revision(history: &History) -> Option<ObjectId> {
+pub fn revision(history: &History) -> Option<ObjectId> {
     history.scope().chosen.then_some(history.scope().head)
 }
 
@@ -30,8 +32,13 @@ pub fn recognise(repo: &Repo, history: &History, query: &mut Query) -> Result<()
                 }
                 Err(_) => continue,
             },
-            Some(Place::Line { path, .. }) if !repo.has_file(&path, revision(history)) => continue,
+            Some(Place::Line { path, .. } | Place::Lines { path, .. })
+                if !repo.has_file(&path, revision(history)) =>
+            {
+                continue;
+            }
             Some(Place::Line { path, line }) => Filter::Line { path, line },
+            Some(Place::Lines { path, lines }) => Filter::Lines { path, lines },
         };
         term.test = Test::Filter(filter);
     }
@@ -76,12 +83,47 @@ pub fn in_range(history: &History, typed: &str, range: &Range) -> Result<Selecte
 }
 
 pub fn at_line(repo: &Repo, history: &History, path: &str, line: u32) -> Result<Selected> {
-    let id = match repo.blame(path, line, revision(history), Fetch::Never) {
+    let touch = match repo.blame(path, line, revision(history), Fetch::Never) {
         Err(error) if repo.is_partial_clone() => {
             bail!("{error}; a search fetches nothing, but mergelog show {path}:{line} may")
         }
         blamed => blamed?,
     };
-    let entries = history.commit(&id).into_iter().flat_map(|it| it.entries());
-    Ok(Selected::new(history, entries))
+    Ok(touched(history, vec![touch]))
+}
+
+/// `None` when it was abandoned.
+pub fn at_lines(
+    repo: &Repo,
+    history: &History,
+    path: &str,
+    lines: RangeInclusive<u32>,
+    abandoned: &dyn Fn() -> bool,
+) -> Result<Option<Selected>> {
+    // git's walk would only be repeated for the whole history.
+    if history.is_loading() {
+        return Ok(Some(Selected::new(history, [])));
+    }
+    let touches = repo.line_log(path, lines, revision(history), abandoned)?;
+    Ok((!abandoned()).then(|| touched(history, touches)))
+}
+
+fn touched(history: &History, touches: Vec<Touch>) -> Selected {
+    let commits = touches.iter().filter_map(|it| history.commit(&it.commit));
+    let mut selected = Selected::new(history, commits.flat_map(|it| it.entries()));
+    selected.touches = touches;
+    selected
+}
+
+impl Query {
+    /// The newest of an entry's commits that changed the wanted lines.
+    pub fn touch_of(&self, history: &History, entry: EntryRef<'_>) -> Option<&Touch> {
+        let is_its = |touch: &&Touch| {
+            let commit = history.commit(&touch.commit);
+            commit.is_some_and(|commit| commit.entries().any(|id| id == entry.id()))
+        };
+        let touches = self.touches.iter().filter(is_its);
+        // A merge only put together what its commits wrote.
+        touches.min_by_key(|touch| touch.line.is_none())
+    }
 }

@@ -1,6 +1,8 @@
 //! Parses a query, and filters and ranks a history by it. The only user of fuzzy-matcher.
 
 mod dates;
+mod either;
+mod files;
 mod filters;
 mod fixes;
 mod follow;
@@ -9,6 +11,7 @@ mod highlight;
 mod hit;
 mod located;
 mod loose;
+mod miss;
 mod near;
 mod needle;
 mod numbers;
@@ -28,8 +31,9 @@ mod terms;
 mod values;
 mod words;
 
+pub use files::files_here;
 pub use highlight::Highlighter;
-pub use hit::{Hit, Match};
+pub use hit::{Hit, Match, Miss};
 pub use near::NearMisses;
 pub use numbers::space_of;
 pub use scan::{Control, Progress};

@@ -41,6 +41,7 @@ fn with_property(property: Property) -> Filter {
 }
 
 impl Query {
+    /// A term that asks nothing yet is passed over, since it may be half typed.
     pub fn parse(typed: &str, now: jiff::Timestamp) -> Result<Self> {
         if typed.chars().nth(limits::QUERY_CHARS).is_some() {
             bail!(
@@ -48,30 +49,73 @@ impl Query {
                 limits::QUERY_CHARS
             );
         }
-        let typed = typed
-            .replace(['“', '”'], "\"")
-            .replace(['\u{feff}', '\u{200b}'], "");
-        let mut terms = Vec::new();
-        let mut rest = typed.trim_start();
-        while !rest.is_empty() {
-            let (token, after) = rest.split_at(token_bytes(rest));
-            rest = after.trim_start();
-            // `--flag` is something people search for.
-            let excluded = token
-                .strip_prefix('-')
-                .filter(|word| !word.is_empty() && !word.starts_with('-'));
-            let token = excluded.unwrap_or(token);
-            terms.extend(test(token, now)?.map(|test| Term {
+        let (mut query, mut follows_bar) = (Self::default(), false);
+        for typed in tokens(&straightened(typed)) {
+            if typed == "|" && !query.terms.is_empty() {
+                follows_bar = true;
+                continue;
+            }
+            let (is_alternative, token) = (std::mem::take(&mut follows_bar), without_minus(typed));
+            query.terms.extend(test(token, now)?.map(|test| Term {
                 place: Place::of(token).filter(|_| matches!(test, Test::Word(_) | Test::Phrase(_))),
                 test,
-                excluded: excluded.is_some(),
+                excluded: token != typed,
+                is_alternative,
+                typed: typed.to_owned(),
             }));
         }
-        Ok(Self {
-            terms,
-            pathspecs: Vec::new(),
-        })
+        let choices = query.groups().map(<[Term]>::len);
+        if choices.fold(1, usize::saturating_mul) > limits::QUERY_ALTERNATIVES {
+            bail!(
+                "the query's bars allow more than {} combinations; use fewer",
+                limits::QUERY_ALTERNATIVES
+            );
+        }
+        Ok(query)
     }
+
+    /// For the command line, where nothing is half typed. An empty value there comes from a variable
+    /// that is not set, and passing over it would list more than was asked for.
+    pub fn refuse_empty_values(typed: &str) -> Result<()> {
+        let typed = straightened(typed);
+        let is_blank = |token: &&str| {
+            matches!(
+                test(without_minus(token), jiff::Timestamp::UNIX_EPOCH),
+                Ok(None)
+            )
+        };
+        // A lone `#` or `-` among words is a part of a pasted title.
+        let is_all_blank = tokens(&typed).all(|token| is_blank(&token));
+        let mut blanks = tokens(&typed).filter(is_blank);
+        match blanks.find(|token| is_all_blank || token.contains(':')) {
+            Some(token) => {
+                bail!("'{token}' has no value; write one right after it, or leave it out")
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn straightened(typed: &str) -> String {
+    typed
+        .replace(['“', '”'], "\"")
+        .replace(['\u{feff}', '\u{200b}'], "")
+}
+
+fn tokens(typed: &str) -> impl Iterator<Item = &str> {
+    let mut rest = typed.trim_start();
+    std::iter::from_fn(move || {
+        let (token, after) = rest.split_at(token_bytes(rest));
+        rest = after.trim_start();
+        Some(token).filter(|token| !token.is_empty())
+    })
+}
+
+/// `--flag` is something people search for, and keeps its signs.
+fn without_minus(token: &str) -> &str {
+    let word = token.strip_prefix('-');
+    word.filter(|word| !word.is_empty() && !word.starts_with('-'))
+        .unwrap_or(token)
 }
 
 /// The length of the first term, which ends at a space outside quotes.
@@ -125,7 +169,7 @@ fn test(token: &str, now: jiff::Timestamp) -> Result<Option<Test>> {
     if let Some((name, value)) = token.split_once(':') {
         let (name, value) = (name.to_ascii_lowercase(), value.replace('"', ""));
         if let Some((_, read)) = FILTERS.iter().find(|(known, _)| *known == name) {
-            let value = Some(value.trim()).filter(|value| !value.is_empty());
+            let value = Some(value.trim()).filter(|&value| !matches!(value, "" | "@"));
             return value.map(|it| Ok(Test::Filter(read(it, now)?))).transpose();
         }
     }
@@ -260,6 +304,20 @@ mod tests {
             assert_eq!(Vec::from_iter(query.diff_texts()), [wanted]);
         }
         assert_eq!(tests("diff: diff:\"\" follow:"), []);
+    }
+
+    #[test]
+    fn a_bar_joins_its_neighbours_only_when_it_stands_alone() {
+        let sizes = |typed: &str| {
+            let query = Query::parse(typed, jiff::Timestamp::UNIX_EPOCH);
+            query
+                .map(|it| Vec::from_iter(it.groups().map(<[Term]>::len)))
+                .ok()
+        };
+        assert_eq!(sizes("a b | -c | is:pr d"), Some(vec![1, 3, 1]));
+        assert_eq!(sizes("| a|b \"c | d\" e |"), Some(vec![1; 4]));
+        assert_eq!(sizes("a | author: b"), Some(vec![1, 1]));
+        assert!(sizes(&"a | b ".repeat(6)).is_some() && sizes(&"a | b ".repeat(7)).is_none());
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 
-use super::hit::Hit;
+use super::hit::{Hit, Miss};
 use super::near::{NearMisses, near_misses};
 use super::scan::Control;
 use super::search::{Among, Context, Ranked, search};
@@ -27,6 +27,8 @@ pub struct Answer {
     pub mistyped: Vec<String>,
     /// What comes closest, when there are no hits.
     pub near_misses: Option<NearMisses>,
+    /// Why there are none. Only `Searcher::answer` looks for that.
+    pub miss: Option<Miss>,
 }
 
 /// What the command line adds to every query.
@@ -98,6 +100,9 @@ impl Searcher {
         }
         let wanted = query.filters().filter(|&(_, excluded)| !excluded);
         query.pathspecs = wanted.filter_map(|(it, _)| self.pathspecs(it)).collect();
+        let wanted = query.filters().filter(|&(_, excluded)| !excluded);
+        let selections = wanted.filter_map(|(it, _)| self.selected(it));
+        query.touches = selections.flat_map(|it| it.touches.clone()).collect();
         Ok(query)
     }
 
@@ -120,6 +125,9 @@ impl Searcher {
             Filter::Follow(typed) => follow::read(repo, history, covered(), typed, abandoned)?,
             Filter::Range { typed, range } => Some(located::in_range(history, typed, range)?),
             Filter::Line { path, line } => Some(located::at_line(repo, history, path, *line)?),
+            Filter::Lines { path, lines } => {
+                located::at_lines(repo, history, path, lines.clone(), abandoned)?
+            }
             _ => None,
         };
         self.selections
@@ -189,6 +197,7 @@ impl Searcher {
             warning,
             mistyped,
             near_misses,
+            miss: None,
         })
     }
 

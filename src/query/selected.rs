@@ -1,6 +1,7 @@
 //! The entries that git picked out for one filter.
 
 use crate::history::{EntryId, History};
+use crate::model::Touch;
 
 pub struct Selected {
     /// Indexed by `EntryId`.
@@ -9,6 +10,8 @@ pub struct Selected {
     pub warning: Option<String>,
     /// The files that the filter is about, from the root, where these are not what was typed.
     pub files: Vec<String>,
+    /// For a filter on lines, the commits that changed them.
+    pub touches: Vec<Touch>,
 }
 
 impl Selected {
@@ -21,6 +24,7 @@ impl Selected {
             is_selected,
             warning: None,
             files: Vec::new(),
+            touches: Vec::new(),
         }
     }
 

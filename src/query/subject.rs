@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, bail};
 
 use super::hit::{Hit, Match};
-use super::place::{Place, file_and_line};
+use super::place::{Place, file_and_line, file_and_lines};
 use super::search::{Among, Context, search};
 use super::terms::Query;
 use crate::git::{Fetch, Named, RangeError, Repo};
@@ -13,6 +13,8 @@ use crate::{message, text};
 
 pub enum Subject {
     Commit(ObjectId),
+    /// The commit that wrote a line.
+    Line(ObjectId),
     /// A number or key, and the commit that the same text may also name.
     Cited {
         query: Query,
@@ -43,12 +45,11 @@ impl Subject {
             if repo.is_partial_clone() {
                 before_fetching();
             }
-            return Ok(Self::Commit(repo.blame(
-                path,
-                line,
-                revision,
-                Fetch::Allowed,
-            )?));
+            let touch = repo.blame(path, line, revision, Fetch::Allowed)?;
+            return Ok(Self::Line(touch.commit));
+        }
+        if file_and_lines(typed).is_some_and(|(path, _)| repo.has_file(path, revision)) {
+            bail!("'{typed}' names several lines, and show takes one entry; use list {typed}");
         }
         let revision = message::cited_in_url(typed).map_or(typed, |cited| cited.name);
         let revision = revision.strip_suffix("^!").unwrap_or(revision);
@@ -81,7 +82,7 @@ impl Subject {
 
     pub fn commit(&self) -> Option<ObjectId> {
         match *self {
-            Self::Commit(commit) => Some(commit),
+            Self::Commit(commit) | Self::Line(commit) => Some(commit),
             Self::Cited { commit, .. } => commit,
         }
     }
@@ -89,14 +90,14 @@ impl Subject {
     pub fn query(&self) -> Option<&Query> {
         match self {
             Self::Cited { query, .. } => Some(query),
-            Self::Commit(_) => None,
+            Self::Commit(_) | Self::Line(_) => None,
         }
     }
 
     pub fn hits(&self, history: &History) -> Result<Vec<Hit>> {
         match self {
             Self::Cited { query, .. } => Ok(Vec::from_iter(best_hit(history, query)?)),
-            Self::Commit(id) => {
+            Self::Commit(id) | Self::Line(id) => {
                 let commit = history
                     .commit(id)
                     .with_context(|| format!("cannot read commit {id}; run git fsck"))?;

@@ -1,15 +1,19 @@
 //! A query and its terms.
 
+use std::ops::RangeInclusive;
+
 use super::dates;
 use super::place::Place;
 use crate::git::Range;
-use crate::model::Space;
+use crate::model::{Space, Touch};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
     pub terms: Vec<Term>,
     /// A list for each wanted path or followed file. `Searcher::prepare` fills it.
     pub pathspecs: Vec<Vec<String>>,
+    /// The commits that changed the wanted lines, newest first. `Searcher::prepare` fills this too.
+    pub touches: Vec<Touch>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +21,10 @@ pub struct Term {
     pub test: Test,
     pub excluded: bool,
     pub place: Option<Place>,
+    /// A `|` stands before it.
+    pub is_alternative: bool,
+    /// With its minus sign. It is empty for a term that the command line's paths add.
+    pub typed: String,
 }
 
 impl Term {
@@ -25,6 +33,8 @@ impl Term {
             test: Test::Filter(filter),
             excluded: false,
             place: None,
+            is_alternative: false,
+            typed: String::new(),
         }
     }
 }
@@ -86,6 +96,10 @@ pub enum Filter {
         path: String,
         line: u32,
     },
+    Lines {
+        path: String,
+        lines: RangeInclusive<u32>,
+    },
     /// These three are folded.
     Label(String),
     Milestone(String),
@@ -142,6 +156,11 @@ impl Query {
             .iter()
             .filter(|term| !term.excluded)
             .map(|term| &term.test)
+    }
+
+    /// The terms that `|` joins, and each other term by itself.
+    pub fn groups(&self) -> impl Iterator<Item = &[Term]> {
+        self.terms.chunk_by(|_, next| next.is_alternative)
     }
 
     pub fn number(&self) -> Option<&Number> {

@@ -1,6 +1,6 @@
 //! What entries, targets, matches and gaps are called.
 
-use crate::history::{CommitRef, EntryRef, Gap, Target};
+use crate::history::{CommitRef, EntryRef, Gap, Kind, Target};
 use crate::model::Space;
 use crate::query::{Match, NearMisses, Progress};
 use crate::text;
@@ -114,6 +114,22 @@ pub fn released_ahead(entry: EntryRef<'_>, commit: CommitRef<'_>) -> Option<Stri
         "Commit {} is in {} already. What follows is about {}, which merged it later.",
         commit.id().short(),
         text::clean_line(release.name()),
+        name(entry)
+    ))
+}
+
+/// The commit, if a plain merge landed it. Such a merge's own title says little of any one line.
+pub fn writer<'a>(entry: EntryRef<'_>, commit: CommitRef<'a>) -> Option<CommitRef<'a>> {
+    Some(commit).filter(|it| entry.kind() == Kind::Merge && it.id() != entry.commit().id())
+}
+
+pub fn written_by(entry: EntryRef<'_>, commit: CommitRef<'_>) -> Option<String> {
+    let commit = writer(entry, commit)?;
+    Some(format!(
+        "{} wrote it in {} “{}”, which {} merged.",
+        commit.author(),
+        commit.id().short(),
+        commit.row()?.title(),
         name(entry)
     ))
 }

@@ -31,6 +31,8 @@ pub enum Event {
     Loaded(Arc<History>),
     /// The names of the branches, for offering them.
     Branches(Vec<String>),
+    /// The paths below the current folder, for the same.
+    Files(Vec<String>),
     LoadFailed(String),
     CacheDamaged(Damage),
     Searched(Results),
@@ -84,6 +86,7 @@ pub enum Effect {
     Search(SearchRequest),
     Render(PageRequest),
     Colour(ColourRequest),
+    ListFiles(Arc<History>),
     Open(String),
     Copy(String),
     Reload,
@@ -169,6 +172,8 @@ pub struct Results {
     pub series: SeriesId,
     /// Why the query could not be answered, or not in full.
     pub problem: Option<String>,
+    /// Why nothing matches, where the repository can tell.
+    pub miss: Option<String>,
     /// The words that every hit has only as a mistyped match.
     pub mistyped: Vec<String>,
     /// Set while a slow filter still runs, and more hits may follow.

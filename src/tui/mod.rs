@@ -182,6 +182,7 @@ fn event_loop(start: Start) -> Result<Ending> {
                     Effect::Search(request) => workers.search(request),
                     Effect::Render(request) => workers.page(request),
                     Effect::Colour(request) => workers.colour(request),
+                    Effect::ListFiles(history) => workers.list_files(history),
                     Effect::Reload => workers.load(Load::Again),
                     Effect::RebuildCache => workers.load(Load::AfterDamage),
                     Effect::Sync { first } => workers.syncer.start(&sender, first),

@@ -201,6 +201,7 @@ impl App {
             }
             Event::Loaded(history) => self.on_history(history),
             Event::Branches(branches) => self.offers.set_branches(branches),
+            Event::Files(files) => self.offers.set_files(files),
             Event::LoadFailed(problem) => {
                 (self.load, self.notice) = (Load::Done, Some(Notice::Problem(problem)))
             }

@@ -1,10 +1,12 @@
 //! The values that are offered for the filter at the end of the query.
 
 use crate::history::History;
+use crate::model::ObjectId;
 use crate::{query, text};
 
 /// No row has room for more, and typing another letter is quicker than stepping this far.
 const MOST_OFFERS: usize = 30;
+const PATH_FILTERS: [&str; 2] = ["path", "follow"];
 
 #[derive(Default)]
 pub struct Offers {
@@ -12,6 +14,9 @@ pub struct Offers {
     pub shown: Vec<String>,
     pub selected: usize,
     branches: Vec<String>,
+    files: Vec<String>,
+    /// The commit whose files were last asked for.
+    files_of: Option<ObjectId>,
     /// The query that `shown` is for, and where its last value starts.
     asked: Option<(String, usize)>,
     /// The last filter's values, each also folded. Finding them takes a pass over all entries.
@@ -22,6 +27,32 @@ impl Offers {
     pub fn set_branches(&mut self, branches: Vec<String>) {
         self.branches = branches;
         self.forget();
+    }
+
+    pub fn set_files(&mut self, files: Vec<String>) {
+        self.files = files;
+        self.forget();
+    }
+
+    /// Whether to list the files now. That reads every tree, so it waits until a path is typed.
+    pub fn asks_for_files(&mut self, history: &History) -> bool {
+        let head = history.scope().head;
+        self.is_for_path() && self.files_of.replace(head) != Some(head)
+    }
+
+    fn is_for_path(&self) -> bool {
+        let filter = self.known.as_ref().map(|(filter, _)| &**filter);
+        filter.is_some_and(|filter| PATH_FILTERS.contains(&filter))
+    }
+
+    /// A value as it is shown. The folders that are typed already would fill the row.
+    pub fn label<'a>(&self, value: &'a str) -> &'a str {
+        let rest = || {
+            let (typed, start) = self.asked.as_ref().filter(|_| self.is_for_path())?;
+            let so_far = typed[*start..].replace('"', "");
+            value.strip_prefix(&so_far[..=so_far.rfind('/')?])
+        };
+        rest().filter(|rest| !rest.is_empty()).unwrap_or(value)
     }
 
     /// For when the history has changed.
@@ -38,19 +69,24 @@ impl Offers {
         let filter = name.trim_start_matches('-').to_ascii_lowercase();
         self.known.take_if(|(known, _)| *known != filter);
         let (_, values) = self.known.get_or_insert_with(|| {
-            let values = query::values(&filter, history, &self.branches).into_iter();
+            let values = match PATH_FILTERS.contains(&&*filter) {
+                true => self.files.iter().map(String::as_str).collect(),
+                false => query::values(&filter, history, &self.branches),
+            };
+            let values = values.into_iter();
             (
                 filter,
                 values.map(|it| [it.to_owned(), text::fold(it)]).collect(),
             )
         });
-        let part = text::fold(value.trim_matches('"'));
+        let part = text::fold(&value.replace('"', ""));
         let mut fitting: Vec<_> = values.iter().filter(|[_, it]| it.contains(&part)).collect();
         fitting.sort_by_key(|[_, it]| (*it != part, !it.starts_with(&part)));
         let fitting = fitting.into_iter().take(MOST_OFFERS);
         self.shown = fitting.map(|[value, _]| value.clone()).collect();
         // A value that is complete, with no other to choose, needs no help.
-        if matches!(&self.shown[..], [only] if text::fold(only) == part) {
+        if matches!(&self.shown[..], [only] if only == value || (!self.is_for_path() && text::fold(only) == part))
+        {
             self.shown.clear();
         }
         (self.selected, self.asked) = (0, Some((typed.to_owned(), typed.len() - value.len())));
@@ -70,7 +106,12 @@ impl Offers {
             ""
         };
         let whole = format!("{quote}{}{quote}", value.replace('"', ""));
-        (text::fold(so_far) != text::fold(&whole)).then(|| format!("{before}{whole} "))
+        // After a folder, the path may go on.
+        let gap = if value.ends_with('/') { "" } else { " " };
+        // Git tells paths apart by their letter case.
+        let is_typed =
+            so_far == whole || (!self.is_for_path() && text::fold(so_far) == text::fold(&whole));
+        (!is_typed).then(|| format!("{before}{whole}{gap}"))
     }
 }
 

@@ -1,10 +1,12 @@
 //! Getting an earlier query back, and completing the one that is being typed.
 
+use std::sync::Arc;
+
 use crossterm::event::{KeyCode, KeyEvent};
 
 use super::App;
 use super::search_box::SearchBox;
-use crate::tui::events::Notice;
+use crate::tui::events::{Effect, Notice};
 use crate::tui::keys::{Action, Mode};
 use crate::tui::layout::Pane;
 
@@ -53,6 +55,9 @@ impl App {
         if let Some(history) = &self.history {
             self.offers
                 .refresh(if is_at_end { typed } else { "" }, history);
+            if self.offers.asks_for_files(history) {
+                self.effects.push(Effect::ListFiles(Arc::clone(history)));
+            }
         }
     }
 }

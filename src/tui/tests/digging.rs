@@ -61,6 +61,7 @@ fn a_running_scan_shows_its_progress_and_the_hits_so_far() {
             query: Arc::clone(&whole.query),
             hits: whole.hits[..hits].to_vec(),
             problem: None,
+            miss: None,
             mistyped: Vec::new(),
             progress: Some(Progress { done, total: 40 }),
             ..whole
@@ -128,4 +129,31 @@ fn near_misses_are_offered_as_such() {
     let mut ui = searching(&history, "symlink loops zeppelin");
     ui.send(Event::Terminal(Input::Resize(80, 24)));
     insta::assert_snapshot!("near_misses_80x24", ui.screen());
+}
+
+#[test]
+fn a_miss_says_why() {
+    let history = Demonstration::new();
+    for (typed, wanted) in [
+        ("#420 is:pr", "is on release-2.3"),
+        ("412 in:v2.3.0", "in:v2.3.0 leaves out #412"),
+        ("MAX_LINK_DEPTH", "diff:MAX_LINK_DEPTH"),
+        ("symlink MAX_LINK_DEPTH", "diff:MAX_LINK_DEPTH"),
+        ("verify.rs", "path:src/verify.rs"),
+    ] {
+        let mut ui = searching(&history, typed);
+        ui.send(Event::Terminal(Input::Resize(99, 24)));
+        assert!(
+            ui.shows(wanted) && !ui.shows("no record"),
+            "{}",
+            ui.screen()
+        );
+    }
+}
+
+#[test]
+fn a_bar_lists_the_hits_of_both_sides() {
+    let history = Demonstration::new();
+    let ui = searching(&history, "diff:MAX_LINK_DEPTH | src/verify.rs:2");
+    assert_eq!(listed(&ui), ["#336", "#330"]);
 }

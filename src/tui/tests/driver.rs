@@ -111,6 +111,9 @@ impl Driver {
                     }
                     Effect::Render(request) => self.pages.serve(request, &|| false, &send),
                     Effect::Colour(request) => send(colour(&request, self.app.dates)),
+                    Effect::ListFiles(history) => send(Event::Files(
+                        crate::query::files_here(&self.repo, &history, &|| false).unwrap(),
+                    )),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
                     Effect::Launch(launch) => self.handed_over.push(launch.name().to_owned()),
                     Effect::Pick(choice) => self

@@ -81,3 +81,24 @@ fn each_target_has_one_row_among_the_references() {
         ui.keys("Down");
     }
 }
+
+#[test]
+fn paths_complete_by_folder_or_by_any_part_of_a_name() {
+    let history = Demonstration::new();
+    let mut ui = Driver::start(&history, 120, 40, "");
+    assert_eq!(
+        ui.types("path:sr").keys("Tab").app.search.text(),
+        "path:src/"
+    );
+    assert!(offers(ui.types("up")).starts_with("upload.rs"));
+    assert_eq!(ui.keys("Tab").app.search.text(), "path:src/upload.rs ");
+    for (typed, wanted) in [
+        ("follow:manual", "follow:docs/manual.md "),
+        ("path:readme.md", "path:README.md "),
+    ] {
+        assert_eq!(
+            ui.keys("Ctrl-U").types(typed).keys("Tab").app.search.text(),
+            wanted
+        );
+    }
+}

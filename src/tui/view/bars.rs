@@ -115,7 +115,10 @@ pub fn offers(app: &App, buffer: &mut Buffer) {
         } else {
             theme.accent
         };
-        Line::styled(format!(" {} ", text::clean_line(value)), style)
+        Line::styled(
+            format!(" {} ", text::clean_line(offers.label(value))),
+            style,
+        )
     };
     let words: Vec<_> = offers.shown.iter().enumerate().map(word).collect();
     let room = usize::from(area.width).saturating_sub(PROMPT.len());
@@ -149,11 +152,11 @@ pub fn status(app: &App, area: Rect, buffer: &mut Buffer) {
         }
         return;
     }
-    let problem = app
-        .list
-        .results
-        .as_ref()
-        .and_then(|results| results.problem.as_ref());
+    let problem = app.list.results.as_ref().and_then(|results| {
+        // Near misses leave the list no room for saying why.
+        let miss = results.miss.as_ref().filter(|_| results.are_near_misses());
+        miss.or(results.problem.as_ref())
+    });
     if let Some(Prompt::Confirm { question, .. }) = &app.prompt {
         let line = Line::styled(format!(" {question}"), app.theme.warning.bold());
         return paint(buffer, area, 0, &line.cut(area.width.into()));

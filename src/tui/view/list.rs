@@ -204,6 +204,8 @@ fn empty_message(app: &App) -> Vec<Line> {
     };
     if let Some(problem) = &results.problem {
         lines.push(Line::styled(problem, theme.warning));
+    } else if let Some(miss) = &results.miss {
+        lines.push(Line::styled(miss, Style::new()));
     } else if let Some(hint) = offer.for_query(&results.history, &results.query) {
         let url = addresses::queried_page(&results.history, &results.query);
         lines.push(Line::styled(hint, theme.quiet));

@@ -9,6 +9,8 @@ mod searches;
 mod stories;
 mod syncer;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 pub use latest::spawn;
@@ -18,7 +20,9 @@ pub use searches::Searches;
 
 use super::events::{ColourRequest, Event, Events, PageRequest, SearchRequest};
 use crate::git::Repo;
+use crate::history::History;
 use crate::model::TipKind;
+use crate::query;
 use crate::render::Dates;
 use latest::Latest;
 use stories::Stories;
@@ -31,6 +35,7 @@ pub struct Workers {
     searches: Latest<SearchRequest>,
     pages: Latest<PageRequest>,
     colours: Latest<ColourRequest>,
+    files: Latest<Arc<History>>,
     /// The text of the last search.
     typed: String,
 }
@@ -44,6 +49,7 @@ impl Workers {
         dates: Dates,
     ) -> Result<Self> {
         let (search_repo, mut pages) = (repo.reopen()?, Pages::new(repo.reopen()?, dates));
+        let location = repo.location().clone();
         let syncer = Syncer::new(repo.location().clone(), loader.selection.clone());
         let loads = Latest::start(events, move |load, running| {
             loader.run(&repo, load, running.events);
@@ -76,6 +82,13 @@ impl Workers {
             colours: Latest::start(events, move |request, running| {
                 running.events.send(colour(&request, dates));
             }),
+            files: Latest::start(events, move |history: Arc<History>, running| {
+                let repo = Repo::open(location.clone());
+                match repo.and_then(|repo| query::files_here(&repo, &history, &|| false)) {
+                    Ok(files) => running.events.send(Event::Files(files)),
+                    Err(error) => log::warn!("offering no files: {error:#}"),
+                }
+            }),
             typed: String::new(),
         })
     }
@@ -96,6 +109,10 @@ impl Workers {
 
     pub fn colour(&self, request: ColourRequest) {
         self.colours.replace(request);
+    }
+
+    pub fn list_files(&self, history: Arc<History>) {
+        self.files.queue(history);
     }
 
     pub fn load(&self, load: Load) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::git::Repo;
 use crate::query::{Answer, Control, Query, Searcher, Within};
-use crate::render::words;
+use crate::render::{self, words};
 use crate::text;
 use crate::tui::events::{Event, Results, SearchRequest};
 
@@ -32,6 +32,7 @@ impl Searches {
         assert_ne!(request.typed, crate::testing::CRASHING_QUERY);
         let history = &request.history;
         let publish = |query: &Arc<Query>, answer: Answer, progress| {
+            let miss = answer.miss.map(|miss| render::miss(history, &miss));
             let remark = answer.near_misses.as_ref().map(words::near_misses);
             let (hits, mistyped) = match answer.near_misses {
                 Some(near) => (near.hits, near.mistyped),
@@ -45,6 +46,7 @@ impl Searches {
                     hits,
                     series: query.series(repo, history).id(),
                     problem: answer.warning.as_deref().map(text::clean_line).or(remark),
+                    miss,
                     mistyped,
                     progress,
                 }));
@@ -66,7 +68,7 @@ impl Searches {
                         publish(&query, so_far, Some(progress));
                     },
                 };
-                self.searcher.find(repo, history, &query, control)
+                self.searcher.answer(repo, history, &query, control)
             });
         let answer = answer.unwrap_or_else(|error| Answer {
             warning: Some(format!("{error:#}")),

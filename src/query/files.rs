@@ -1,0 +1,35 @@
+//! The files of the viewed commit, for offering their names.
+
+use std::collections::VecDeque;
+
+use anyhow::{Context, Result};
+
+use crate::git::Repo;
+use crate::history::History;
+use crate::text;
+
+/// The paths below the current folder, the shallowest first. A folder's ends in a slash.
+pub fn files_here(
+    repo: &Repo,
+    history: &History,
+    abandoned: &dyn Fn() -> bool,
+) -> Result<Vec<String>> {
+    let head = repo.objects()?.commit(history.scope().head);
+    let (head, contents) = (
+        head.context("cannot read the viewed commit")?,
+        repo.contents()?,
+    );
+    let mut reader = contents.reader();
+    let here = reader.entry_at(head.tree, &repo.path_from_root(".")?)?;
+    let mut folders = VecDeque::from_iter(here.map(|folder| (String::new(), folder.id)));
+    let mut paths = Vec::new();
+    while let Some((folder, tree)) = folders.pop_front().filter(|_| !abandoned()) {
+        for (name, item) in reader.list_tree(tree)? {
+            let slash = if item.is_folder() { "/" } else { "" };
+            let path = format!("{folder}{}{slash}", text::clean_line(&name));
+            folders.extend(item.is_folder().then(|| (path.clone(), item.id)));
+            paths.push(path);
+        }
+    }
+    Ok(paths)
+}
