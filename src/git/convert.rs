@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use crate::model::ObjectId;
 use crate::text;
 
-/// A path that does not exist stays as it is.
+/// A path that does not exist stays as it is. On Windows, std would put `\\?\` before it, which
+/// neither git nor most editors understand.
 pub fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|error| {
+    dunce::canonicalize(path).unwrap_or_else(|error| {
         log::debug!("cannot resolve {}: {error}", path.display());
         path.to_owned()
     })

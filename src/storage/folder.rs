@@ -50,7 +50,11 @@ impl Folder {
 
     /// Records that a file was useful, which keeps it and its folder from being removed.
     pub fn note_use(&self, name: &str) {
-        let touch = |path: &Path| File::open(path)?.set_modified(SystemTime::now());
+        let touch = |path: &Path| {
+            // Windows sets a time only through a handle that may write.
+            let file = File::options().read(true).write(cfg!(windows)).open(path)?;
+            file.set_modified(SystemTime::now())
+        };
         let label = self.path.join(LABEL_FILE);
         let noted = touch(&self.path.join(name)).and_then(|()| {
             if prune::age(&label)? > DAY {

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use super::program;
 use crate::git::Repo;
 use crate::limits;
 use crate::render::Spot;
@@ -29,11 +30,11 @@ pub fn command(repo: &Repo, spot: &Spot) -> Result<Command> {
     let editor = chosen(repo);
     let words = shell_words::split(&editor)
         .with_context(|| format!("cannot read the editor '{editor}'; check core.editor"))?;
-    let program = words
+    let name = words
         .first()
         .context("the editor is blank; set core.editor")?;
     // As in git, the shell reads the editor's command, and the file's name is only an argument.
-    let mut command = Command::new(if cfg!(unix) { "sh" } else { program });
+    let mut command = program::named(if cfg!(unix) { "sh" } else { name });
     if cfg!(unix) {
         command.args(["-c", &format!("{editor} \"$@\""), &editor]);
     } else {
@@ -46,7 +47,7 @@ pub fn command(repo: &Repo, spot: &Spot) -> Result<Command> {
             spot.number as usize
         }
     };
-    command.args(arguments(program, &file.to_string_lossy(), line));
+    command.args(arguments(name, &file.to_string_lossy(), line));
     Ok(command)
 }
 

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::command::UserCommand;
-use super::editor;
 use super::events::{Choice, Failure, Launch};
 use super::terminal::Session;
+use super::{editor, program};
 use crate::git::{Location, Repo};
 use crate::text;
 
@@ -62,7 +62,7 @@ impl Launcher {
 
     fn filled(&self, repo: &Repo, own: &UserCommand, choice: &Choice) -> Result<Command> {
         let words = choice.with_record(repo, |record| own.arguments(record))?;
-        let mut command = Command::new(&words[0]);
+        let mut command = program::named(&words[0]);
         command.args(&words[1..]);
         // A command tried on the demo must not act on the repository in the current folder.
         if let Location::Exactly(folder) = &self.location {

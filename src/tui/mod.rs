@@ -10,6 +10,7 @@ mod launcher;
 mod layout;
 mod listen;
 mod needle;
+mod program;
 mod shells;
 mod terminal;
 #[cfg(test)]

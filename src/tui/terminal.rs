@@ -27,6 +27,8 @@ pub struct Session {
     pub screen: std::mem::ManuallyDrop<Screen>,
     tty: File,
     mouse: bool,
+    /// Held while the screen is ours.
+    utf8: Option<tty::Utf8>,
     /// The terminal's own screen is shown, so nothing may be drawn.
     pub shows_output: bool,
 }
@@ -53,6 +55,7 @@ impl Session {
             screen: blank_screen()?,
             tty: tty::open()?,
             mouse,
+            utf8: None,
             shows_output: false,
         };
         session.enter()?;
@@ -62,6 +65,7 @@ impl Session {
     /// Also after a stop, when the shell has had the terminal.
     pub fn enter(&mut self) -> io::Result<()> {
         self.shows_output = false;
+        self.utf8.get_or_insert_with(tty::Utf8::switch_on);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         execute!(&self.tty, EnterAlternateScreen, Clear(ClearType::All))?;
@@ -80,7 +84,7 @@ impl Session {
     }
 
     /// Goes on after an error, since the terminal may be half gone.
-    fn leave(&self) {
+    fn leave(&mut self) {
         if self.mouse {
             carry_on(
                 "release the mouse",
@@ -98,6 +102,7 @@ impl Session {
             );
         }
         carry_on("leave raw mode", terminal::disable_raw_mode());
+        self.utf8 = None;
     }
 
     /// Returns when the shell resumes the job.

@@ -4,6 +4,9 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::process::{Command, ExitStatus};
 
+#[cfg(windows)]
+use windows_sys::Win32::System::Console;
+
 const DEVICE: &str = if cfg!(windows) { "CONOUT$" } else { "/dev/tty" };
 
 pub fn open() -> io::Result<File> {
@@ -15,6 +18,44 @@ pub fn open() -> io::Result<File> {
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
     Ok(handle.into())
+}
+
+/// While this lives, the terminal reads what is written to it as UTF-8. A Windows console reads it
+/// in its code page, which it shares with the shell, so that is put back afterwards.
+pub struct Utf8 {
+    #[cfg(windows)]
+    earlier_code_page: u32,
+}
+
+impl Utf8 {
+    #[cfg(not(windows))]
+    pub fn switch_on() -> Self {
+        Self {}
+    }
+
+    #[cfg(windows)]
+    pub fn switch_on() -> Self {
+        const UTF_8: u32 = 65001;
+        // SAFETY: It takes no argument, and returns a number.
+        let earlier_code_page = unsafe { Console::GetConsoleOutputCP() };
+        set_code_page(UTF_8);
+        Self { earlier_code_page }
+    }
+}
+
+#[cfg(windows)]
+impl Drop for Utf8 {
+    fn drop(&mut self) {
+        set_code_page(self.earlier_code_page);
+    }
+}
+
+#[cfg(windows)]
+fn set_code_page(page: u32) {
+    // SAFETY: It takes a number, and refuses one that is no code page.
+    if unsafe { Console::SetConsoleOutputCP(page) } == 0 {
+        log::warn!("cannot set the code page: {}", io::Error::last_os_error());
+    }
 }
 
 /// Runs a program on the terminal, and undoes what it left changed in the terminal's driver.
