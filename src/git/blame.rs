@@ -262,7 +262,7 @@ pub(super) fn explained(failure: &str, error: &ProgramError) -> anyhow::Error {
 
 fn remedy(error: &ProgramError) -> &'static str {
     match error {
-        ProgramError::NotInstalled | ProgramError::CannotStart(_) => "",
+        ProgramError::NotInstalled | ProgramError::TooOld(_) | ProgramError::CannotStart(_) => "",
         // git exits with the same code for every cause, so only its words tell them apart.
         ProgramError::Failed(words)
             if [

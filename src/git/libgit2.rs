@@ -10,6 +10,7 @@ const HARMLESS_EXTENSIONS: &[&str] = &[
     "relativeworktrees",
     "preciousobjects",
     "compatobjectformat",
+    "submodulepathconfig",
 ];
 
 /// Whether libgit2 should refuse a repository that belongs to another user.

@@ -60,6 +60,10 @@ impl Repo {
                 );
             }
         }
+        // git takes `notes/*` for `refs/notes/*`.
+        for glob in globs.iter_mut().filter(|glob| !glob.starts_with("refs/")) {
+            glob.insert_str(0, "refs/");
+        }
         globs
     }
 }

@@ -6,6 +6,9 @@ use std::process::{Child, Command, Stdio};
 use super::convert::lossy_line;
 use super::location::Location;
 
+/// The first whose `rev-parse` takes `--end-of-options`. The README states it too.
+const OLDEST: [u32; 2] = [2, 30];
+
 /// Whether git may download what a partial clone lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fetch {
@@ -17,6 +20,8 @@ pub enum Fetch {
 pub enum ProgramError {
     #[error("this needs the git program, which is not on PATH; install git")]
     NotInstalled,
+    #[error("this needs git {}.{} or later, and PATH has {}.{}; upgrade git", OLDEST[0], OLDEST[1], .0[0], .0[1])]
+    TooOld([u32; 2]),
     #[error("cannot run git: {0}")]
     CannotStart(std::io::Error),
     /// Holds git's own words, which are in English.
@@ -113,9 +118,24 @@ fn not_started(error: std::io::Error) -> ProgramError {
 
 pub fn failure(stderr: &[u8]) -> ProgramError {
     let stderr = stderr.trim_ascii();
+    // The version is asked for only when git has refused an option, so that no start pays for it.
+    let says = |words: &str| memchr::memmem::find(stderr, words.as_bytes()).is_some();
+    if (says("usage: ") || says("unrecognized argument"))
+        && let Some(version) = installed_version().filter(|&version| version < OLDEST)
+    {
+        return ProgramError::TooOld(version);
+    }
     let fatal = stderr
         .split(|&byte| byte == b'\n')
         .filter_map(|line| line.strip_prefix(b"fatal: "))
         .next_back();
     ProgramError::Failed(lossy_line(fatal.unwrap_or(stderr)))
+}
+
+/// From words such as `git version 2.39.5 (Apple Git-154)`.
+fn installed_version() -> Option<[u32; 2]> {
+    let output = Command::new("git").arg("version").output().ok()?.stdout;
+    let written = str::from_utf8(&output).ok()?.split_whitespace().nth(2)?;
+    let mut numbers = written.split('.').map(str::parse);
+    Some([numbers.next()?.ok()?, numbers.next()?.ok()?])
 }

@@ -291,3 +291,45 @@ fn no_command_changes_a_byte_of_the_repository() {
     }
     assert!(contents(&repo.dir) == before);
 }
+
+#[test]
+fn the_extension_for_the_paths_of_submodules_is_no_obstacle() {
+    let repo = three_pulls(Repo::new());
+    let before = repo.run(&["list"]).out;
+    // An older git refuses the repository from here on.
+    repo.git(&["config", "core.repositoryFormatVersion", "1"]);
+    repo.git(&["config", "extensions.submodulePathConfig", "true"]);
+    assert!(before.contains("Part 3"));
+    assert_eq!(repo.run(&["list", "--no-cache"]).out, before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_git_that_refuses_an_option_is_blamed_if_it_is_too_old() {
+    let repo = three_pulls(Repo::new());
+    let path = format!("{}:{}", repo.dir.display(), std::env::var("PATH").unwrap());
+    for (version, told) in [
+        ("2.29.2.windows.1", "git 2.30 or later, and PATH has 2.29"),
+        ("2.30.0 (Apple Git-1)", "usage: git"),
+    ] {
+        let script = format!(
+            "#!/bin/sh\n[ $1 = version ] && exec echo 'git version {version}'\necho 'usage: git' >&2; exit 129\n"
+        );
+        // A shell writes it, since a program can't run while another test's child inherits it open.
+        let write = ["-c", "printf %s \"$0\" > git && chmod +x git", &script];
+        assert!(repo.program("sh").args(write).status().unwrap().success());
+        Run::of(repo.mergelog(&["show", "src/1.txt:1"]).env("PATH", &path)).assert_refused(told);
+    }
+}
+
+#[test]
+fn a_ref_of_notes_may_be_named_without_its_first_folder() {
+    let repo = Repo::new();
+    repo.git(&["notes", "--ref=trials", "add", "-m", "Flew at dusk"]);
+    for (name, is_shown) in [("notes/*", true), ("notes/trials", true), ("trials", false)] {
+        repo.git(&["config", "notes.displayRef", name]);
+        assert_eq!(repo.git(&["log", "-1"]).contains("at dusk"), is_shown);
+        let page = repo.run(&["show", "HEAD"]).out;
+        assert_eq!(page.contains("at dusk"), is_shown, "{name}");
+    }
+}
