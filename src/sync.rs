@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail};
 
 use crate::config::Project;
 use crate::forge::store::StoreFile;
-use crate::forge::{Job, Mode, Site, Summary, Watcher};
+use crate::forge::{Ending, Job, Landing, Mode, Site, Summary, Watcher};
 use crate::git::{Objects, Repo};
 use crate::message;
-use crate::model::{ObjectId, Platform};
+use crate::model::Platform;
 
 /// The site that a repository syncs with, and where its data is kept.
 pub struct Target {
@@ -58,7 +58,7 @@ impl Target {
             platform,
             store: &self.store,
             watcher,
-            may_be_rebased: &|number, commit| may_be_rebased(&objects, number, commit),
+            may_be_rebased: &|pull| may_be_rebased(&objects, pull),
         };
         Ok(job.run(mode)?)
     }
@@ -82,10 +82,12 @@ fn platform_in_messages(repo: &Repo, objects: &Objects) -> Option<Platform> {
     message::likeliest_platform(messages)
 }
 
-/// A merge has two parents and a squash names its PR. A commit that isn't fetched yet can wait.
-fn may_be_rebased(objects: &Objects, number: u32, landed: ObjectId) -> bool {
-    objects.commit(landed).is_some_and(|commit| {
-        let names_it = |pull: &message::Pull| pull.number == Some(number);
-        commit.parents.len() == 1 && !message::parse(&commit).iter().any(names_it)
-    })
+/// A merge has two parents and a squash names its PR. A commit that isn't fetched yet can wait,
+/// unless GitLab may have landed a copy of it, which only the subjects can find.
+fn may_be_rebased(objects: &Objects, pull: Landing) -> bool {
+    let Some(commit) = objects.commit(pull.commit) else {
+        return pull.ending == Ending::FastForwarded;
+    };
+    let names_it = |named: &message::Pull| named.number == Some(pull.number);
+    commit.parents.len() == 1 && !message::parse(&commit).iter().any(names_it)
 }

@@ -110,7 +110,11 @@ fn sync(bench: &Bench) -> Result<()> {
 /// GitHub's answer. A cursor is the count of the items that are left.
 fn page(request: &Value, commits: &[String]) -> Value {
     let is_pulls = request["operationName"] == "Pulls";
-    let total = if is_pulls { PULLS } else { ISSUES };
+    let total = match request["variables"]["state"].as_str() {
+        Some("MERGED") => PULLS,
+        Some(_) => 0,
+        None => ISSUES,
+    };
     let cursor = request["variables"]["cursor"].as_str();
     let left = cursor.and_then(|left| left.parse().ok()).unwrap_or(total);
     let rest = left.saturating_sub(PAGE);

@@ -17,6 +17,8 @@ use crate::sync::Target;
 use crate::{config, load, text};
 
 const REDRAW: Duration = Duration::from_millis(200);
+/// More than these would push each other off the screen.
+const WARNINGS: usize = 20;
 const WITH_TOTAL: &str = "{prefix} {wide_bar} {human_pos}/{human_len}, {eta} left{msg}";
 const WITHOUT_TOTAL: &str = "{prefix} {spinner} {human_pos}{msg}";
 
@@ -75,8 +77,13 @@ fn number_from(typed: &str) -> Result<Number> {
 }
 
 fn report(site: &Site, store: &StoreFile, summary: &Summary) -> Result<()> {
-    for notice in &summary.notices {
+    for notice in summary.notices.iter().take(WARNINGS) {
         tell(&format!("warning: {notice}"));
+    }
+    if let Some(more @ 1..) = summary.notices.len().checked_sub(WARNINGS) {
+        tell(&format!(
+            "warning: and {more} more; MERGELOG_LOG=FILE lists them all"
+        ));
     }
     let counts = Reader::open(store)?.map(|reader| reader.counts());
     let (pulls, issues) = counts.transpose()?.unwrap_or_default();
@@ -84,13 +91,17 @@ fn report(site: &Site, store: &StoreFile, summary: &Summary) -> Result<()> {
         let (pulls, issues) = (text::counted(pulls, "PR"), text::counted(issues, "issue"));
         format!("{pulls} and {issues}")
     };
-    Ok(writeln!(
+    writeln!(
         io::stdout(),
         "Synced {}: {} new or changed, {} in all.",
         site.path,
         both(summary.changes.pulls, summary.changes.issues),
         both(pulls as usize, issues as usize),
-    )?)
+    )?;
+    if summary.has_losses() {
+        bail!("not everything could be read; run `mergelog sync` again later to ask for the rest");
+    }
+    Ok(())
 }
 
 fn forget(site: &Site, store: &StoreFile) -> Result<()> {
@@ -162,6 +173,7 @@ impl Watcher for Bar {
 fn title_of(stage: Stage) -> &'static str {
     match stage {
         Stage::Items => "Reading PRs and issues",
+        Stage::ClosedPulls => "Reading closed PRs",
         Stage::Commits => "Reading rebased PRs",
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{CheckedBitPattern, NoUninit};
 
 use super::records::Records;
+use crate::forge::Ending;
 use crate::forge::store::{Lookup, StoreFile};
 use crate::message::FormatId;
 use crate::model::{ObjectId, Platform};
@@ -26,10 +27,11 @@ pub(super) struct PullFacts {
     pub milestone: Maybe<NameId>,
     pub author_is_bot: bool,
     pub has_description: bool,
-    pub padding: [u8; 2],
+    pub ending: Ending,
+    pub padding: u8,
 }
 
-/// The first four columns have an item for each PR, and the rest but `names` for each issue. Both
+/// The first five columns have an item for each PR, and the rest but `names` for each issue. Both
 /// are sorted by number.
 #[derive(Default)]
 pub(super) struct Columns {
@@ -38,6 +40,7 @@ pub(super) struct Columns {
     pub commits: Lists<u8>,
     pub labels: Lists<NameId>,
     pub subject_keys: Lists<u64>,
+    pub base_branches: Texts,
     pub names: Texts,
     pub issue_numbers: Column<u32>,
     pub issue_titles: Texts,
@@ -75,6 +78,7 @@ impl SyncedRows {
         columns.commits.write(file, "landed commits");
         columns.labels.write(file, "labels");
         columns.subject_keys.write(file, "subjects");
+        columns.base_branches.write(file, "base branches");
         file.column("issues", &columns.issue_numbers);
         columns.issue_titles.write(file, "issue titles");
         columns.folded_issue_titles.write(file, "folded titles");
@@ -94,6 +98,7 @@ impl SyncedRows {
             labels: Lists::read(file, "labels")?
                 .requiring(move |name: &NameId| name.index() < count),
             subject_keys: Lists::read(file, "subjects")?,
+            base_branches: Texts::read(file, "base branches")?,
             issue_numbers: file.column("issues")?,
             issue_titles: Texts::read(file, "issue titles")?,
             folded_issue_titles: Texts::read(file, "folded titles")?,
@@ -183,6 +188,14 @@ impl<'a> SyncedPull<'a> {
     /// The merge, the squash, or a rebase's last commit.
     pub fn commit(self) -> Option<ObjectId> {
         ObjectId::from_bytes(self.synced.columns.commits.get(self.at))
+    }
+
+    pub fn ending(self) -> Ending {
+        self.facts().ending
+    }
+
+    pub fn base_branch(self) -> &'a str {
+        self.synced.columns.base_branches.text(self.at)
     }
 
     /// The `title_key` of each of its last commits, oldest first.

@@ -117,6 +117,7 @@ impl SyncedBuilder {
             milestone: Maybe::new(pull.milestone.as_ref().map(|title| self.name(title))),
             author_is_bot: pull.author.as_ref().is_some_and(|author| author.is_bot),
             has_description,
+            ending: pull.ending,
             padding: Default::default(),
         };
         let labels: Vec<_> = pull.labels.iter().map(|label| self.name(label)).collect();
@@ -128,6 +129,7 @@ impl SyncedBuilder {
         columns.commits.push(commit.map_or(&[], |id| id.as_bytes()));
         columns.labels.push(&labels);
         columns.subject_keys.push(&keys);
+        columns.base_branches.push(pull.base_branch.as_bytes());
     }
 
     fn name(&mut self, name: &str) -> NameId {
@@ -153,7 +155,7 @@ fn parse_all(platform: Platform, pulls: &[forge::Pull]) -> (RecordsBuilder, Vec<
                 email: String::new(),
             },
             committed: Time {
-                seconds: pull.merged_at.unwrap_or(0),
+                seconds: pull.ended_at.unwrap_or(0),
                 offset_minutes: 0,
             },
             ..Commit::default()

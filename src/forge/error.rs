@@ -59,11 +59,19 @@ pub enum SyncError {
     #[error("{path} has no PR or issue {}; check the number", listed(.numbers))]
     NoSuchNumbers { path: String, numbers: Vec<u32> },
     #[error(
-        "{host} redirects to {to}, and no token follows a redirect; if the repository has moved, change the remote or mergelog.url"
+        "{host} redirects to {to}, which is not followed; if the repository has moved, change the remote or mergelog.url"
     )]
     Redirected { host: String, to: String },
-    #[error("the rate limit of {host} is spent; run `mergelog sync` again {}", come_back(*.wait))]
-    LimitSpent { host: String, wait: Duration },
+    #[error(
+        "the rate limit of {host} is spent; run `mergelog sync` again {}{}",
+        come_back(*.wait),
+        if *.has_token { "" } else { ", or set MERGELOG_TOKEN, since a token has a higher limit" }
+    )]
+    LimitSpent {
+        host: String,
+        wait: Duration,
+        has_token: bool,
+    },
     #[error(
         "cannot reach {host}: {cause}; check the connection and the proxy variables, then run `mergelog sync` again"
     )]
@@ -82,6 +90,16 @@ pub enum SyncError {
     Stopped,
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl SyncError {
+    /// The server's part in it, if it answered and the answer was bad. One item may be to blame for that.
+    pub(super) fn bad_answer(&self) -> Option<&str> {
+        match self {
+            Self::Failing { said: cause, .. } | Self::Unusable { cause, .. } => Some(cause),
+            _ => None,
+        }
+    }
 }
 
 fn name_of(platform: Platform) -> &'static str {

@@ -3,12 +3,16 @@
 mod addresses;
 mod clients;
 mod error;
+mod fetcher;
 mod hosts;
 mod net;
+mod notice;
+mod page_size;
 mod pass;
 mod records;
 mod site;
 pub mod store;
+mod stretch;
 mod sync;
 #[cfg(test)]
 mod tests;
@@ -19,7 +23,7 @@ pub use error::SyncError;
 pub use hosts::platform_named_in;
 #[cfg(any(test, fuzzing))]
 pub use records::{Account, IssueState};
-pub use records::{Issue, Number, Pull};
+pub use records::{Ending, Issue, Landing, Number, Pull};
 pub use site::{Site, is_web_address};
 pub use sync::{Job, Mode, Summary};
 pub use watcher::{Progress, Stage, Wait, Watcher};

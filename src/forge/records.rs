@@ -1,5 +1,6 @@
 //! What is kept of a forge's pull requests and issues. Times are seconds on the forge's clock.
 
+use bytemuck::{CheckedBitPattern, NoUninit};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
@@ -11,7 +12,7 @@ use crate::text;
 pub const LIST_ITEMS: usize = 100;
 const CUT_NOTICE: &str = "\n\n(The rest of this description was cut.)";
 
-/// A merged pull request.
+/// A pull request that is no longer open.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pull {
     pub number: u32,
@@ -29,12 +30,34 @@ pub struct Pull {
     pub squash_commit: Option<ObjectId>,
     pub base_branch: String,
     pub head_branch: String,
-    pub merged_at: Option<i64>,
+    pub ending: Ending,
+    /// When it was merged or closed.
+    pub ended_at: Option<i64>,
     pub updated_at: i64,
     /// The forge's own links. Only GitHub has them, so the description must be read too.
     pub closes: Vec<ClosingLink>,
     /// The first line of each of its last commits, oldest first. `None` when they were not read.
     pub subjects: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+pub enum Ending {
+    #[default]
+    Merged,
+    /// GitLab merged it without a commit of its own, and names only the branch's tip. If it rebased
+    /// the branch on the way, what landed is a copy of that.
+    FastForwarded,
+    /// It was given up, or pushed by hand.
+    Closed,
+}
+
+/// What the forge says that a PR landed as.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub number: u32,
+    pub commit: ObjectId,
+    pub ending: Ending,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,17 +92,31 @@ pub enum IssueState {
 pub enum Record {
     Pull(Box<Pull>),
     Issue(Issue),
-    /// A PR that is open, or was closed without a merge. Nothing is kept of it.
-    Unmerged {
+    /// An open PR. Nothing is kept of it.
+    Open {
+        number: u32,
         updated_at: i64,
     },
 }
 
-/// The two lists that a sync reads.
+/// The lists that a sync reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     Pulls,
     Issues,
+    /// Those without a merge, on a forge that keeps them out of `Pulls`.
+    ClosedPulls,
+}
+
+/// Something that a token may lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Permission {
+    Pulls,
+    Issues,
+    /// For the commits of PRs.
+    Contents,
+    /// Without a token, GitLab leaves out confidential issues.
+    AnyToken,
 }
 
 /// A PR or issue that is asked for. The space matters only on GitLab, where the two count apart.
@@ -89,12 +126,41 @@ pub struct Number {
     pub value: u32,
 }
 
+impl List {
+    /// What a token needs to read it at all.
+    pub fn permission(self) -> Permission {
+        match self {
+            Self::Pulls | Self::ClosedPulls => Permission::Pulls,
+            Self::Issues => Permission::Issues,
+        }
+    }
+
+    /// Whether it can be read without that permission, but only in part.
+    pub fn is_thinned_without(self, permission: Permission) -> bool {
+        match self {
+            // A PR's closing links lead to issues.
+            Self::Pulls | Self::ClosedPulls => {
+                matches!(permission, Permission::Contents | Permission::Issues)
+            }
+            Self::Issues => permission == Permission::AnyToken,
+        }
+    }
+}
+
 impl Record {
+    pub fn number(&self) -> u32 {
+        match self {
+            Self::Pull(pull) => pull.number,
+            Self::Issue(issue) => issue.number,
+            Self::Open { number, .. } => *number,
+        }
+    }
+
     pub fn updated_at(&self) -> i64 {
         match self {
             Self::Pull(pull) => pull.updated_at,
             Self::Issue(issue) => issue.updated_at,
-            Self::Unmerged { updated_at } => *updated_at,
+            Self::Open { updated_at, .. } => *updated_at,
         }
     }
 }

@@ -1,19 +1,16 @@
 //! One sync, from finding the token to the last stored page.
 
-use std::fmt;
-
-use super::clients::{self, Client};
+use super::clients::{self, Item};
 use super::error::SyncError;
+use super::fetcher::Fetcher;
 use super::net::{self, Variables};
-use super::pass::{Pass, Step};
-use super::records::{List, Number, Record};
+use super::notice::{Notice, Subject};
+use super::pass::Pass;
+use super::records::{Landing, List, Number, Permission, Record};
 use super::site::Site;
-use super::store::{Changes, Coverage, StoreFile, Writer};
+use super::store::{Changes, StoreFile, Writer};
 use super::watcher::{Progress, Stage, Watcher};
-use crate::model::{ObjectId, Platform, Space};
-
-/// One PR's commits may be unreadable for good. This many in a row mean that the server is down.
-const FAILURES_IN_A_ROW: usize = 3;
+use crate::model::{Platform, Space};
 
 pub enum Mode {
     /// What changed since the last sync, and what that one left unread. `first` is a PR to read before the rest.
@@ -29,9 +26,8 @@ pub struct Job<'a> {
     pub platform: Platform,
     pub store: &'a StoreFile,
     pub watcher: &'a dyn Watcher,
-    /// Whether the PR with this number, which landed as this commit, may have been rebased.
-    /// GitLab and Gitea take a request for each PR's commits, so they are asked only about those.
-    pub may_be_rebased: &'a dyn Fn(u32, ObjectId) -> bool,
+    /// GitLab and Gitea take a request for each PR's commits, so they are asked only where this holds.
+    pub may_be_rebased: &'a dyn Fn(Landing) -> bool,
 }
 
 #[derive(Debug, Default)]
@@ -40,26 +36,10 @@ pub struct Summary {
     pub notices: Vec<Notice>,
 }
 
-/// Something that was not read, though the sync went on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notice {
-    TurnedOff(List),
-    NotMerged(u32),
-    CommitsUnread(u32),
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const HIDDEN: &str = "turned off, or need a token that may read them";
-        match self {
-            Self::TurnedOff(List::Pulls) => write!(f, "the repository's PRs are {HIDDEN}"),
-            Self::TurnedOff(List::Issues) => write!(f, "the repository's issues are {HIDDEN}"),
-            Self::NotMerged(number) => write!(f, "PR {number} is not merged, so it is not kept"),
-            Self::CommitsUnread(number) => write!(
-                f,
-                "the server failed to list the commits of PR {number}; the next sync asks again"
-            ),
-        }
+impl Summary {
+    /// Whether PRs or issues are missing that the token may read.
+    pub fn has_losses(&self) -> bool {
+        self.notices.iter().any(Notice::is_loss)
     }
 }
 
@@ -70,10 +50,12 @@ impl Job<'_> {
     }
 
     pub(super) fn run_with(&self, mode: &Mode, variable: Variables) -> Result<Summary, SyncError> {
+        let client = clients::connect(self.site, self.platform, variable)?;
         let mut run = Run {
             job: self,
-            client: clients::connect(self.site, self.platform, variable, self.watcher)?,
+            fetcher: Fetcher::new(client, self.watcher),
             store: Writer::open(self.store)?,
+            lacks: Vec::new(),
             summary: Summary::default(),
         };
         match mode {
@@ -83,11 +65,12 @@ impl Job<'_> {
                     let space = Space::Pull;
                     run.read_numbers(&[Number { space, value }])?;
                 }
-                let pulls = run.store.coverage(List::Pulls)?;
-                let issues = run.store.coverage(List::Issues)?;
-                run.read_lists(pulls, issues)?;
+                run.read_everything()?;
             }
-            Mode::Full => run.read_lists(Coverage::default(), Coverage::default())?,
+            Mode::Full => {
+                run.store.forget_coverage()?;
+                run.read_everything()?;
+            }
             Mode::Numbers(numbers) => {
                 let numbers = run.read_numbers(numbers)?;
                 if !numbers.is_empty() {
@@ -96,61 +79,109 @@ impl Job<'_> {
                 }
             }
         }
+        let lacks = (run.lacks.iter()).map(|&permission| Notice::Lacks(permission, self.platform));
+        run.summary.notices.splice(..0, lacks);
         Ok(run.summary)
     }
 }
 
 struct Run<'a> {
     job: &'a Job<'a>,
-    client: Box<dyn Client + 'a>,
+    fetcher: Fetcher<'a>,
     store: Writer,
+    /// What the token has been found to lack.
+    lacks: Vec<Permission>,
     summary: Summary,
 }
 
 impl Run<'_> {
-    /// Takes the lists in turns, so that the newest of both come first.
-    fn read_lists(&mut self, pulls: Coverage, issues: Coverage) -> Result<(), SyncError> {
-        let mut passes = [
-            Pass::new(List::Pulls, pulls),
-            Pass::new(List::Issues, issues),
-        ];
-        let mut count = 0;
+    fn read_everything(&mut self) -> Result<(), SyncError> {
+        let passes = self.read_lists(&[List::Pulls, List::Issues], Stage::Items)?;
+        if passes.iter().all(Pass::is_withheld) {
+            return Err(self.fetcher.refusal_of_everything());
+        }
+        // In most projects few of these ever landed, so they come last.
+        self.read_lists(&[List::ClosedPulls], Stage::ClosedPulls)?;
+        let is_stuck = |notice: &Notice| matches!(notice, Notice::Stuck(_));
+        if !self.summary.notices.iter().any(is_stuck) {
+            self.store.note_finished_sync()?;
+        }
+        if !self.store.has_merged_pulls()? {
+            let parent = self.fetcher.parent();
+            self.tell(parent.and_then(|parent| Notice::of_fork(self.job.site, &parent)));
+        }
+        self.read_commits(|_| true)
+    }
+
+    fn read_lists(&mut self, lists: &[List], stage: Stage) -> Result<Vec<Pass>, SyncError> {
+        let mut passes = Vec::new();
+        for &list in lists {
+            if let Some(listing) = self.fetcher.listing(list) {
+                let mut pass = Pass::new(list, listing, self.store.coverage(list)?);
+                pass.note_lacks(&self.lacks, &mut self.store)?;
+                passes.push(pass);
+            }
+        }
+        let count = self.take_turns(&mut passes, stage, 0)?;
+        // Only now is it known what this token may read that an earlier one couldn't.
+        for pass in &mut passes {
+            pass.catch_up(&self.lacks);
+        }
+        self.take_turns(&mut passes, stage, count)?;
+        Ok(passes)
+    }
+
+    /// Takes the lists in turns, so that the newest of both come first. Adds their items to `count`.
+    fn take_turns(
+        &mut self,
+        passes: &mut [Pass],
+        stage: Stage,
+        mut count: u64,
+    ) -> Result<u64, SyncError> {
         while !passes.iter().all(Pass::is_done) {
             for turn in 0..passes.len() {
-                let pass = &mut passes[turn];
-                match pass.step(&mut *self.client, &mut self.store, self.job.site.host())? {
-                    Some(Step::Read { items, changes }) => {
-                        count += items;
-                        self.summary.changes += changes;
-                    }
-                    Some(Step::TurnedOff) => {
-                        self.summary.notices.push(Notice::TurnedOff(pass.list))
-                    }
-                    None => continue,
+                let Some(step) = passes[turn].step(&mut self.fetcher, &mut self.store)? else {
+                    continue;
+                };
+                for pass in passes.iter_mut() {
+                    pass.note_lacks(&step.lacks, &mut self.store)?;
                 }
+                count += step.items;
+                self.summary.changes += step.changes;
+                self.note_lacks(step.lacks);
+                self.tell(step.notices);
                 let total = passes.iter().try_fold(count, |sum, pass| {
                     Some(sum.saturating_add(pass.items_left()?))
                 });
-                self.report(Stage::Items, count, total);
+                self.report(stage, count, total);
             }
         }
-        self.store.note_finished_sync()?;
-        self.read_commits(|_| true)
+        Ok(count)
     }
 
     /// Gives the numbers that nothing has.
     fn read_numbers(&mut self, numbers: &[Number]) -> Result<Vec<u32>, SyncError> {
         let mut missing = Vec::new();
         for (count, &number) in (1..).zip(numbers) {
-            let records = self.client.numbered(number)?;
-            if records.is_empty() {
+            let found = (self.fetcher).one(|client, attempt| client.numbered(number, attempt))?;
+            let items = match found {
+                Ok(page) => {
+                    self.note_lacks(page.lacks);
+                    page.items
+                }
+                Err(cause) => vec![Item::unnamed(&cause)],
+            };
+            if items.is_empty() {
                 missing.push(number.value);
             }
-            let is_unmerged = |record: &Record| matches!(record, Record::Unmerged { .. });
-            if records.iter().any(is_unmerged) {
-                self.summary.notices.push(Notice::NotMerged(number.value));
+            for item in &items {
+                self.tell(match item {
+                    Item::Whole(Record::Open { number, .. }) => Some(Notice::StillOpen(*number)),
+                    _ => Notice::of_item(item, Subject::Asked(number.value)),
+                });
             }
-            self.summary.changes += self.store.save(records)?;
+            let records = items.into_iter().filter_map(Item::into_record);
+            self.summary.changes += self.store.save(records.collect())?;
             self.report(Stage::Items, count, Some(numbers.len() as u64));
         }
         self.read_commits(|pull| numbers.iter().any(|number| number.value == pull))?;
@@ -159,27 +190,45 @@ impl Run<'_> {
 
     /// It looks at every stored PR each time, because the clone may have fetched its commit since.
     fn read_commits(&mut self, is_chosen: impl Fn(u32) -> bool) -> Result<(), SyncError> {
+        if self.lacks.contains(&Permission::Contents) {
+            return Ok(());
+        }
         let mut wanted = self.store.pulls_without_subjects()?;
-        wanted.retain(|&(number, commit)| {
-            is_chosen(number) && (self.job.may_be_rebased)(number, commit)
-        });
-        let mut failures = 0;
-        for (count, &(number, _)) in (1..).zip(&wanted) {
-            match self.client.commit_messages(number) {
-                Ok(messages) => {
-                    failures = 0;
-                    self.store.save_subjects(number, messages)?;
+        wanted.retain(|&pull| is_chosen(pull.number) && (self.job.may_be_rebased)(pull));
+        for (count, &Landing { number, .. }) in (1..).zip(&wanted) {
+            match (self.fetcher).one(|client, attempt| client.commit_messages(number, attempt)) {
+                Ok(Ok(messages)) => self.store.save_subjects(number, messages)?,
+                Ok(Err(cause)) => {
+                    let subject = Subject::Listed(List::Pulls, number);
+                    self.tell([Notice::Partial { subject, cause }]);
                 }
-                Err(error @ SyncError::Failing { .. }) if failures + 1 < FAILURES_IN_A_ROW => {
-                    log::warn!("skipping the commits of PR {number}: {error}");
-                    failures += 1;
-                    self.summary.notices.push(Notice::CommitsUnread(number));
+                Err(SyncError::Refused { .. }) => {
+                    self.note_lacks([Permission::Contents]);
+                    break;
                 }
                 Err(error) => return Err(error),
             }
             self.report(Stage::Commits, count, Some(wanted.len() as u64));
         }
         Ok(())
+    }
+
+    fn note_lacks(&mut self, lacks: impl IntoIterator<Item = Permission>) {
+        for permission in lacks {
+            if !self.lacks.contains(&permission) {
+                self.lacks.push(permission);
+            }
+        }
+    }
+
+    /// Pages can overlap, so an item may be met twice.
+    fn tell(&mut self, notices: impl IntoIterator<Item = Notice>) {
+        for notice in notices {
+            if !self.summary.notices.contains(&notice) {
+                log::warn!("{notice}");
+                self.summary.notices.push(notice);
+            }
+        }
     }
 
     fn report(&self, stage: Stage, count: u64, total: Option<u64>) {

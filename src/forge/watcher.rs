@@ -6,6 +6,8 @@ use std::time::Duration;
 pub enum Stage {
     /// Reading PRs and issues.
     Items,
+    /// Reading the PRs that were closed without a merge, where those are a list of their own.
+    ClosedPulls,
     /// Reading the commits of PRs that may have been rebased.
     Commits,
 }
@@ -33,7 +35,7 @@ pub trait Watcher {
 
     fn waiting(&self, reason: Wait, length: Duration);
 
-    /// Asked before each request and during each pause. A request under way is not cut short.
+    /// Asked before each request, and often during a request or a pause.
     fn should_stop(&self) -> bool {
         false
     }

@@ -95,6 +95,10 @@ fn what_the_forge_knows(history: &History, number: u32, space: Option<Space>) ->
     let pull = synced
         .pull(number)
         .filter(|_| space != Some(Space::Issue))?;
+    if pull.ending() == forge::Ending::Closed {
+        let title = messages.row(messages.row_of(pull)).title();
+        return Some(format!("The PR “{title}” was closed without a merge."));
+    }
     let row = messages.row_of(pull);
     history.owner_of_row(row).is_none().then(|| {
         let title = messages.row(row).title();

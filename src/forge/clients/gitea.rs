@@ -1,37 +1,40 @@
 //! Gitea and Forgejo, through version 1 of their REST API.
 
+use std::ops::RangeInclusive;
+
 use percent_encoding::{CONTROLS, utf8_percent_encode};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::client::{
-    Client, Moment, Page, commit_id, owner_and_name, reaches_before, written_time,
-};
-use super::rest::Rest;
+use super::client::{Ask, Client, Item, Listing, Moment, Page};
+use super::client::{commit_id, owner_and_name, written_time};
+use super::rest::{Paths, Rest, Window, written_cursor};
 use crate::forge::error::SyncError;
-use crate::forge::net::Variables;
-use crate::forge::records::{Account, Issue, IssueState, LIST_ITEMS, List, Number, Pull, Record};
+use crate::forge::net::{Attempt, Fault, Http, Variables};
+use crate::forge::records::{
+    Account, Ending, Issue, IssueState, LIST_ITEMS, List, Number, Pull, Record,
+};
 use crate::forge::site::Site;
-use crate::forge::watcher::Watcher;
 use crate::model::Platform;
 
+const API: &str = "/api/v1/repos/";
 /// The most that a server allows by default. One that allows less sends less, and doesn't say so.
-const PAGE_SIZE: usize = 50;
+const LARGEST_PAGE: u32 = 50;
 /// The ids of the accounts that stand for a deleted user and for the server's own workflows.
 const GHOST_ID: i64 = -1;
 const ACTIONS_ID: i64 = -2;
 
-pub struct Gitea<'a> {
-    rest: Rest<'a>,
+pub struct Gitea {
+    rest: Rest,
+    /// The server's largest page lies in this range, which narrows as it answers.
+    largest_page: RangeInclusive<u64>,
 }
 
-/// Pages are positions, so the cursor remembers enough to notice that they have shifted.
-#[derive(Serialize, Deserialize)]
+/// A place is a count from the top, so the cursor remembers enough to notice that the list has shifted.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Cursor {
-    page: u64,
-    /// The length of the list, and of a full page, when the page before was read.
+    offset: u64,
+    /// The length of the list when the page before was read.
     total: Option<u64>,
-    page_size: u64,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +42,7 @@ struct PullJson {
     number: u32,
     title: String,
     body: Option<String>,
+    state: String,
     merged: bool,
     user: Option<User>,
     merged_by: Option<User>,
@@ -48,6 +52,7 @@ struct PullJson {
     base: Option<Branch>,
     head: Option<Branch>,
     merged_at: Option<Moment>,
+    closed_at: Option<Moment>,
     updated_at: Moment,
 }
 
@@ -91,105 +96,129 @@ struct Commit {
     message: String,
 }
 
-impl<'a> Gitea<'a> {
-    pub fn new(
-        site: &Site,
-        variable: Variables,
-        watcher: &'a dyn Watcher,
-    ) -> Result<Self, SyncError> {
+impl Gitea {
+    pub fn new(site: &Site, variable: Variables) -> Result<Self, SyncError> {
         let path = site.full_path();
         let (sub_path, owner, name) = owner_and_name(&path)?;
-        let base = format!("{sub_path}/api/v1/repos/{owner}/{name}");
-        let bases = (utf8_percent_encode(&base, CONTROLS).to_string(), Vec::new());
-        let rest = Rest::new(site, Platform::Gitea, bases, variable, watcher)?;
-        Ok(Self { rest })
+        let base = format!("{sub_path}{API}{owner}/{name}");
+        let paths = Paths {
+            api: API,
+            base: utf8_percent_encode(&base, CONTROLS).to_string(),
+            others: Vec::new(),
+        };
+        Ok(Self {
+            rest: Rest::new(site, Platform::Gitea, paths, variable)?,
+            largest_page: 1..=LARGEST_PAGE.into(),
+        })
     }
 
-    fn list<T: DeserializeOwned>(
-        &mut self,
-        start: &str,
-        mut cursor: Cursor,
-        into_record: fn(T) -> Record,
-    ) -> Result<Option<Page>, SyncError> {
-        loop {
-            let tail = format!("{start}&limit={PAGE_SIZE}&page={}", cursor.page);
-            // Gitea puts a null in place of a PR that it fails to load.
-            let Some((items, reply)) = self.rest.get::<Vec<Option<T>>>(&tail)? else {
-                return Ok(None);
-            };
-            let total = reply.number("x-total-count");
-            if cursor.step_back_for(total) {
-                continue;
+    /// Takes note of a page that holds `sent` items where `asked` were wanted, and that doesn't end
+    /// the list. Says whether that shows the server's limit, rather than a hole.
+    fn learns_limit(&mut self, asked: u64, sent: u64) -> bool {
+        let is_cut = sent < asked && self.largest_page.contains(&sent);
+        let least = sent.max(*self.largest_page.start());
+        let most = *self.largest_page.end();
+        self.largest_page = least..=if is_cut { sent } else { most };
+        is_cut
+    }
+
+    fn decode(&self, list: List, json: &serde_json::Value) -> Item {
+        match list {
+            List::Pulls | List::ClosedPulls => {
+                Item::decode(json, PullJson::into_record, &self.rest.http)
             }
-            let page_size = cursor.page_size.max(items.len() as u64);
-            let is_short_of_total = total.is_none_or(|total| cursor.page * page_size < total);
-            let goes_on = !items.is_empty() && reply.links_onward().unwrap_or(is_short_of_total);
-            let next = Cursor {
-                page: cursor.page + 1,
-                total,
-                page_size,
-            };
-            if items.iter().any(Option::is_none) {
-                log::warn!("the server could not load an item of {tail}");
-            }
-            return Ok(Some(Page {
-                records: items.into_iter().flatten().map(into_record).collect(),
-                next: goes_on.then(|| serde_json::json!(next).to_string()),
-                total,
-                clock: reply.clock(),
-            }));
+            List::Issues => Item::decode(json, IssueJson::into_record, &self.rest.http),
         }
     }
 }
 
-impl Client for Gitea<'_> {
-    fn page(
-        &mut self,
-        list: List,
-        since: Option<i64>,
-        cursor: Option<&str>,
-    ) -> Result<Option<Page>, SyncError> {
-        let cursor = match cursor {
-            Some(saved) => serde_json::from_str(saved)
-                .map_err(|_| self.rest.http.unusable("the saved place is not Gitea's"))?,
-            None => Cursor {
-                page: 1,
-                total: None,
-                page_size: 0,
-            },
-        };
-        if list == List::Issues {
-            let mut start = "/issues?state=all&type=issues".to_owned();
-            if let Some(since) = since {
-                start += &format!("&since={}", written_time(since));
+impl Client for Gitea {
+    fn http(&self) -> &Http {
+        &self.rest.http
+    }
+
+    /// PRs have no filter by time, nor for merged ones, and issues no choice of order.
+    fn listing(&self, list: List) -> Option<Listing> {
+        (list != List::ClosedPulls).then_some(Listing {
+            largest_page: LARGEST_PAGE,
+            is_by_change: list == List::Pulls,
+            obeys_since: list == List::Issues,
+        })
+    }
+
+    fn page(&mut self, ask: Ask, attempt: &Attempt) -> Result<Option<Page>, Fault> {
+        let start = match (ask.list, ask.since.map(written_time)) {
+            (List::Pulls | List::ClosedPulls, _) => {
+                "/pulls?state=closed&sort=recentupdate".to_owned()
             }
-            return self.list(&start, cursor, IssueJson::into_record);
+            (List::Issues, None) => "/issues?state=all&type=issues".to_owned(),
+            (List::Issues, Some(since)) => format!("/issues?state=all&type=issues&since={since}"),
+        };
+        let mut cursor: Cursor = self.rest.cursor(ask.cursor)?;
+        loop {
+            let largest = u64::from(ask.size).min(*self.largest_page.end());
+            let Window { mut size, page } = Window::at(cursor.offset, largest);
+            let tail = format!("{start}&limit={size}&page={page}");
+            let Some((sent, reply)) = self.rest.list(&tail, attempt)? else {
+                return Ok(None);
+            };
+            let (total, count) = (reply.number("x-total-count"), sent.len() as u64);
+            if count > size {
+                return Err(self.http().unusable("it ignores a page's size").into());
+            }
+            if cursor.step_back_for(total, largest) {
+                continue;
+            }
+            let left = total.map(|total| total.saturating_sub(cursor.offset));
+            if left != Some(count) && self.learns_limit(size, count) {
+                size = count;
+                // The server counted the pages before this one in its own size too.
+                if cursor.offset > 0 {
+                    continue;
+                }
+            }
+            let mut items: Vec<_> = sent.iter().map(|it| self.decode(ask.list, it)).collect();
+            items.extend((count..size.min(left.unwrap_or(0))).map(|_| Item::missing()));
+            let goes_on = match left {
+                Some(left) => left > size,
+                None => reply.links_onward().unwrap_or(count > 0),
+            };
+            let offset = cursor.offset.saturating_add(size);
+            return Ok(Some(Page {
+                items,
+                next: goes_on.then(|| written_cursor(&Cursor { offset, total })),
+                total,
+                clock: reply.clock(),
+                lacks: Vec::new(),
+            }));
         }
-        // PRs have no filter by time, and none for merged ones.
-        let start = "/pulls?state=closed&sort=recentupdate";
-        let page = self.list(start, cursor, PullJson::into_record)?;
-        Ok(page.map(|page| Page {
-            next: page.next.filter(|_| !reaches_before(&page.records, since)),
-            total: page.total.filter(|_| since.is_none()),
-            ..page
-        }))
     }
 
-    fn numbered(&mut self, number: Number) -> Result<Vec<Record>, SyncError> {
-        let number = number.value;
-        if let Some((pull, _)) = self.rest.get::<PullJson>(&format!("/pulls/{number}"))? {
-            return Ok(vec![pull.into_record()]);
-        }
-        let issue = self.rest.get::<IssueJson>(&format!("/issues/{number}"))?;
-        Ok(Vec::from_iter(issue.map(|(issue, _)| issue.into_record())))
+    fn step_over(&mut self, ask: Ask, cause: &str, attempt: &Attempt) -> Result<Page, Fault> {
+        let mut cursor: Cursor = self.rest.cursor(ask.cursor)?;
+        cursor.offset = cursor.offset.saturating_add(1);
+        self.rest.step_over(&cursor, cause, attempt)
     }
 
-    fn commit_messages(&mut self, number: u32) -> Result<Vec<String>, SyncError> {
+    fn numbered(&mut self, number: Number, attempt: &Attempt) -> Result<Page, Fault> {
+        let mut page = Page::default();
+        // The issues answer for a PR too, so they come last.
+        for (list, name) in [(List::Pulls, "pulls"), (List::Issues, "issues")] {
+            let tail = format!("/{name}/{}", number.value);
+            if let Some((json, _)) = self.rest.get(&tail, attempt)? {
+                page.items.push(self.decode(list, &json));
+                break;
+            }
+        }
+        Ok(page)
+    }
+
+    fn commit_messages(&mut self, number: u32, attempt: &Attempt) -> Result<Vec<String>, Fault> {
         let start = format!("/pulls/{number}/commits?verification=false&files=false");
         let mut newest_first = Vec::new();
         for page in 1.. {
-            let tail = format!("{start}&limit={PAGE_SIZE}&page={page}");
-            let Some((commits, reply)) = self.rest.get::<Vec<PullCommit>>(&tail)? else {
+            let tail = format!("{start}&limit={LARGEST_PAGE}&page={page}");
+            let Some((commits, reply)) = self.rest.get::<Vec<PullCommit>>(&tail, attempt)? else {
                 break;
             };
             let is_empty = commits.is_empty();
@@ -202,18 +231,21 @@ impl Client for Gitea<'_> {
         newest_first.reverse();
         Ok(newest_first)
     }
+
+    fn parent(&mut self, attempt: &Attempt) -> Result<Option<String>, Fault> {
+        self.rest.parent(attempt)
+    }
 }
 
 impl Cursor {
     /// When items have left the list, unread ones may have moved up into pages already read.
-    fn step_back_for(&mut self, total: Option<u64>) -> bool {
+    fn step_back_for(&mut self, total: Option<u64>, page_size: u64) -> bool {
         let both = self.total.zip(total);
         let gone = both.map_or(0, |(before, now)| before.saturating_sub(now));
-        if gone == 0 || self.page <= 1 {
+        if gone == 0 || self.offset == 0 {
             return false;
         }
-        let pages = gone.div_ceil(self.page_size.max(1));
-        self.page = self.page.saturating_sub(pages).max(1);
+        self.offset = self.offset.saturating_sub(gone) / page_size * page_size;
         self.total = total;
         true
     }
@@ -221,14 +253,16 @@ impl Cursor {
 
 impl PullJson {
     fn into_record(self) -> Record {
-        let updated_at = self.updated_at.seconds();
-        if !self.merged {
-            return Record::Unmerged { updated_at };
-        }
+        let (number, updated_at) = (self.number, self.updated_at.seconds());
+        let ending = match &*self.state {
+            _ if self.merged => Ending::Merged,
+            "closed" => Ending::Closed,
+            _ => return Record::Open { number, updated_at },
+        };
         let labels = self.labels.unwrap_or_default();
         let merger = self.merged_by.and_then(User::into_account);
         Record::Pull(Box::new(Pull {
-            number: self.number,
+            number,
             title: self.title,
             description: self.body.unwrap_or_default(),
             author: self.user.and_then(User::into_account),
@@ -239,7 +273,8 @@ impl PullJson {
             squash_commit: None,
             base_branch: self.base.map(|branch| branch.label).unwrap_or_default(),
             head_branch: self.head.map(|branch| branch.label).unwrap_or_default(),
-            merged_at: self.merged_at.map(Moment::seconds),
+            ending,
+            ended_at: self.merged_at.or(self.closed_at).map(Moment::seconds),
             updated_at,
             closes: Vec::new(),
             subjects: None,

@@ -1,35 +1,42 @@
 //! The shape of GitHub's answers to `github.graphql`.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::client::{Moment, commit_id};
-use crate::forge::records::{Account, ClosingLink, Issue, IssueState, Pull, Record};
+use crate::forge::records::{Account, ClosingLink, Ending, Issue, IssueState, Pull, Record};
 
 #[derive(Deserialize)]
 pub struct Repository {
     pub list: Option<ItemList>,
-    pub item: Option<Item>,
+    #[serde(default)]
+    pub item: Value,
+    pub parent: Option<Parent>,
 }
 
-/// A null among its nodes fails the whole page, which would otherwise have a hole.
+#[derive(Deserialize)]
+pub struct Parent {
+    pub url: String,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ItemList {
     pub total_count: u64,
     pub page_info: PageInfo,
-    pub nodes: Vec<Item>,
+    pub nodes: Vec<Value>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PageInfo {
-    pub has_next_page: bool,
-    pub end_cursor: Option<String>,
+    has_next_page: bool,
+    end_cursor: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "__typename")]
-pub enum Item {
+pub enum Node {
     PullRequest(Box<PullNode>),
     Issue(IssueNode),
 }
@@ -51,6 +58,7 @@ pub struct PullNode {
     body: String,
     merged: bool,
     merged_at: Option<Moment>,
+    closed_at: Option<Moment>,
     updated_at: Moment,
     base_ref_name: String,
     head_ref_name: String,
@@ -113,11 +121,24 @@ struct Commit {
     message: String,
 }
 
-impl Item {
+impl PageInfo {
+    pub fn next(self) -> Result<Option<String>, &'static str> {
+        match self.end_cursor {
+            _ if !self.has_next_page => Ok(None),
+            None => Err("the next page has no cursor"),
+            cursor => Ok(cursor),
+        }
+    }
+}
+
+impl Node {
     pub fn into_record(self) -> Record {
         match self {
-            Self::PullRequest(pull) if pull.merged => Record::Pull(Box::new(pull.into_pull())),
-            Self::PullRequest(pull) => Record::Unmerged {
+            Self::PullRequest(pull) if pull.merged || pull.closed_at.is_some() => {
+                Record::Pull(Box::new(pull.into_pull()))
+            }
+            Self::PullRequest(pull) => Record::Open {
+                number: pull.number,
                 updated_at: pull.updated_at.seconds(),
             },
             Self::Issue(issue) => Record::Issue(Issue {
@@ -137,7 +158,12 @@ impl PullNode {
             repo: (issue.repository != self.repository).then_some(issue.repository.name_with_owner),
             number: issue.number,
         });
-        let messages = present(self.commits).map(|node| node.commit.message);
+        // Commits that were refused come as nulls, and a part of them would pass for all.
+        let commits = self.commits.and_then(|commits| commits.nodes);
+        let messages = commits.and_then(|nodes| {
+            let message = |node: Option<PullCommit>| Some(node?.commit.message);
+            nodes.into_iter().map(message).collect()
+        });
         Pull {
             number: self.number,
             title: self.title,
@@ -155,10 +181,14 @@ impl PullNode {
             squash_commit: None,
             base_branch: self.base_ref_name,
             head_branch: self.head_ref_name,
-            merged_at: self.merged_at.map(Moment::seconds),
+            ending: match self.merged {
+                true => Ending::Merged,
+                false => Ending::Closed,
+            },
+            ended_at: self.merged_at.or(self.closed_at).map(Moment::seconds),
             updated_at: self.updated_at.seconds(),
             closes: closes.collect(),
-            subjects: Some(messages.collect()),
+            subjects: messages,
         }
     }
 }

@@ -2,33 +2,37 @@
 
 use jiff::SignedDuration;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::client::{Client, Moment, Page, commit_id, written_time};
-use super::rest::Rest;
+use super::client::{Ask, Client, Item, Listing, Moment, Page, commit_id, written_time};
+use super::rest::{Paths, Rest, Window, written_cursor};
 use crate::forge::error::SyncError;
-use crate::forge::net::{Reply, Variables};
-use crate::forge::records::{Account, Issue, IssueState, LIST_ITEMS, List, Number, Pull, Record};
+use crate::forge::net::{Attempt, Fault, Http, Variables};
+use crate::forge::records::{
+    Account, Ending, Issue, IssueState, LIST_ITEMS, List, Number, Permission, Pull, Record,
+};
 use crate::forge::site::Site;
-use crate::forge::watcher::Watcher;
 use crate::model::{Platform, Space};
 
+const API: &str = "/api/v4/projects/";
 /// The most that GitLab allows.
-const PAGE_SIZE: usize = 100;
+const LARGEST_PAGE: u32 = 100;
+/// The account that gets a deleted user's work. On GitLab.com, a person had the first name.
+const GHOSTS: [&str; 2] = ["ghost", "ghost1"];
 /// A project's whole path stands in one segment of the address.
 const IN_SEGMENT: &AsciiSet = &CONTROLS.add(b'/').add(b'+');
 
-pub struct GitLab<'a> {
-    rest: Rest<'a>,
+pub struct GitLab {
+    rest: Rest,
 }
 
 /// A list is walked by time. Page numbers shift as items change, and GitLab refuses high ones.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Cursor {
     before: Option<String>,
-    /// Above 1 only while whole pages of items share one time, as after an import.
-    page: u32,
+    /// Above 0 only while whole pages of items share one time, as after an import, or have none.
+    offset: u64,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +53,7 @@ struct MergeRequest {
     target_branch: String,
     source_branch: String,
     merged_at: Option<Moment>,
+    closed_at: Option<Moment>,
     updated_at: Moment,
 }
 
@@ -75,107 +80,92 @@ struct Commit {
     message: String,
 }
 
-/// A merge request or an issue, as GitLab sends it.
-trait Item: DeserializeOwned {
-    fn updated_at(&self) -> Moment;
-    fn into_record(self) -> Record;
-}
-
-impl<'a> GitLab<'a> {
-    pub fn new(
-        site: &Site,
-        variable: Variables,
-        watcher: &'a dyn Watcher,
-    ) -> Result<Self, SyncError> {
-        let rest = Rest::new(site, Platform::GitLab, bases(site), variable, watcher)?;
+impl GitLab {
+    pub fn new(site: &Site, variable: Variables) -> Result<Self, SyncError> {
+        let rest = Rest::new(site, Platform::GitLab, paths(site), variable)?;
         Ok(Self { rest })
     }
 
-    /// GitLab forbids the lists that a project has turned off, where Gitea doesn't find them.
-    fn get<T: DeserializeOwned>(&mut self, tail: &str) -> Result<Option<(T, Reply)>, SyncError> {
-        match self.rest.get(tail) {
-            Err(error @ SyncError::Refused { .. }) if self.rest.is_confirmed() => {
-                log::warn!("{error}");
-                Ok(None)
+    fn decode(&self, list: List, json: &Value) -> Item {
+        match list {
+            List::Pulls | List::ClosedPulls => {
+                Item::decode(json, MergeRequest::into_record, &self.rest.http)
             }
-            answer => answer,
+            List::Issues => Item::decode(json, IssueJson::into_record, &self.rest.http),
         }
     }
+}
 
-    fn list<T: Item>(
-        &mut self,
-        start: &str,
-        since: Option<i64>,
-        cursor: Cursor,
-    ) -> Result<Option<Page>, SyncError> {
-        let page = cursor.page;
-        let mut tail =
-            format!("{start}&order_by=updated_at&sort=desc&per_page={PAGE_SIZE}&page={page}");
-        if let Some(since) = since {
+impl Client for GitLab {
+    fn http(&self) -> &Http {
+        &self.rest.http
+    }
+
+    /// Merge requests of every state are one list, since anonymous requests are scarce.
+    fn listing(&self, list: List) -> Option<Listing> {
+        (list != List::ClosedPulls).then_some(Listing {
+            largest_page: LARGEST_PAGE,
+            is_by_change: true,
+            obeys_since: true,
+        })
+    }
+
+    fn page(&mut self, ask: Ask, attempt: &Attempt) -> Result<Option<Page>, Fault> {
+        let cursor: Cursor = self.rest.cursor(ask.cursor)?;
+        let Window { size, page } = Window::at(cursor.offset, ask.size.into());
+        let mut tail = format!(
+            "/{}?scope=all&state=all&order_by=updated_at&sort=desc&per_page={size}&page={page}",
+            name_of(ask.list)
+        );
+        if let Some(since) = ask.since {
             tail += &format!("&updated_after={}", written_time(since));
         }
         if let Some(before) = &cursor.before {
             tail += &format!("&updated_before={before}");
         }
-        let Some((items, reply)) = self.get::<Vec<T>>(&tail)? else {
+        let Some((sent, reply)) = self.rest.list(&tail, attempt)? else {
             return Ok(None);
         };
         let goes_on = match reply.header("x-next-page") {
             Some(next) => !next.is_empty(),
-            None => reply.links_onward().unwrap_or(items.len() >= PAGE_SIZE),
+            None => reply.links_onward().unwrap_or(sent.len() as u64 >= size),
         };
-        let last = items.last().filter(|_| goes_on);
-        let next = last.map(|last| cursor.after(last.updated_at()));
+        let mut items: Vec<_> = sent.iter().map(|it| self.decode(ask.list, it)).collect();
+        if goes_on && items.is_empty() {
+            items.extend((0..size).map(|_| Item::missing()));
+        }
+        // Confidential issues are left out without a word.
+        let is_thinned = ask.list == List::Issues && !self.http().has_token();
         Ok(Some(Page {
-            records: items.into_iter().map(T::into_record).collect(),
-            next: next.map(|next| serde_json::json!(next).to_string()),
+            items,
+            next: goes_on.then(|| written_cursor(&cursor.after(&sent, size))),
             total: reply.number("x-total"),
             clock: reply.clock(),
+            lacks: Vec::from_iter(is_thinned.then_some(Permission::AnyToken)),
         }))
     }
 
-    fn one<T: Item>(&mut self, tail: &str) -> Result<Option<Record>, SyncError> {
-        Ok(self.get::<T>(tail)?.map(|(item, _)| item.into_record()))
+    fn step_over(&mut self, ask: Ask, cause: &str, attempt: &Attempt) -> Result<Page, Fault> {
+        let cursor: Cursor = self.rest.cursor(ask.cursor)?;
+        self.rest.step_over(&cursor.after(&[], 1), cause, attempt)
     }
-}
 
-impl Client for GitLab<'_> {
-    fn page(
-        &mut self,
-        list: List,
-        since: Option<i64>,
-        cursor: Option<&str>,
-    ) -> Result<Option<Page>, SyncError> {
-        let cursor = match cursor {
-            Some(saved) => serde_json::from_str(saved)
-                .map_err(|_| self.rest.http.unusable("the saved place is not GitLab's"))?,
-            None => Cursor {
-                before: None,
-                page: 1,
-            },
-        };
-        match list {
-            List::Pulls => {
-                self.list::<MergeRequest>("/merge_requests?scope=all&state=merged", since, cursor)
+    fn numbered(&mut self, number: Number, attempt: &Attempt) -> Result<Page, Fault> {
+        let mut page = Page::default();
+        for (list, space) in [(List::Pulls, Space::Pull), (List::Issues, Space::Issue)] {
+            let tail = format!("/{}/{}", name_of(list), number.value);
+            if [space, Space::Either].contains(&number.space)
+                && let Some((json, _)) = self.rest.get_if_allowed(&tail, attempt)?
+            {
+                page.items.push(self.decode(list, &json));
             }
-            List::Issues => self.list::<IssueJson>("/issues?scope=all&state=all", since, cursor),
         }
+        Ok(page)
     }
 
-    fn numbered(&mut self, number: Number) -> Result<Vec<Record>, SyncError> {
-        let mut found = Vec::new();
-        if number.space != Space::Issue {
-            found.extend(self.one::<MergeRequest>(&format!("/merge_requests/{}", number.value))?);
-        }
-        if number.space != Space::Pull {
-            found.extend(self.one::<IssueJson>(&format!("/issues/{}", number.value))?);
-        }
-        Ok(found)
-    }
-
-    fn commit_messages(&mut self, number: u32) -> Result<Vec<String>, SyncError> {
+    fn commit_messages(&mut self, number: u32, attempt: &Attempt) -> Result<Vec<String>, Fault> {
         let tail = format!("/merge_requests/{number}/commits?per_page={LIST_ITEMS}");
-        let newest_first = self.rest.get::<Vec<Commit>>(&tail)?;
+        let newest_first = self.rest.get::<Vec<Commit>>(&tail, attempt)?;
         let commits = newest_first.map(|(commits, _)| commits).unwrap_or_default();
         Ok(commits
             .into_iter()
@@ -183,40 +173,50 @@ impl Client for GitLab<'_> {
             .map(|commit| commit.message)
             .collect())
     }
+
+    fn parent(&mut self, attempt: &Attempt) -> Result<Option<String>, Fault> {
+        self.rest.parent(attempt)
+    }
+}
+
+fn name_of(list: List) -> &'static str {
+    match list {
+        List::Pulls | List::ClosedPulls => "merge_requests",
+        List::Issues => "issues",
+    }
 }
 
 impl Cursor {
-    fn after(&self, last: Moment) -> Self {
+    /// The place after a page that was asked for with this size.
+    fn after(self, page: &[Value], size: u64) -> Self {
+        let time = |item: &Value| Moment::deserialize(&item["updated_at"]).ok();
         // GitLab keeps microseconds but shows milliseconds, so the bound is rounded up.
-        let bound = last.0.checked_add(SignedDuration::from_millis(1));
-        let before = Some(bound.unwrap_or(last.0).to_string());
-        let page = if before == self.before {
-            self.page + 1
-        } else {
-            1
-        };
-        Self { before, page }
+        let bound = |last: Moment| last.0.checked_add(SignedDuration::from_millis(1)).ok();
+        let before = page.iter().rev().find_map(time).and_then(bound);
+        match before.map(|before| before.to_string()) {
+            before @ Some(_) if before != self.before => Self { before, offset: 0 },
+            _ => Self {
+                offset: self.offset.saturating_add(size),
+                ..self
+            },
+        }
     }
 }
 
-impl Item for MergeRequest {
-    fn updated_at(&self) -> Moment {
-        self.updated_at
-    }
-
+impl MergeRequest {
     fn into_record(self) -> Record {
-        let updated_at = self.updated_at.seconds();
-        if self.state != "merged" {
-            return Record::Unmerged { updated_at };
-        }
+        let (number, updated_at) = (self.iid, self.updated_at.seconds());
         let squash_commit = commit_id(self.squash_commit_sha.as_deref());
-        // A fast-forward makes no commit, so what landed is the branch's own tip.
-        let merge_commit = commit_id(self.merge_commit_sha.as_deref())
-            .or(squash_commit)
-            .or(commit_id(self.sha.as_deref()));
+        let made = commit_id(self.merge_commit_sha.as_deref()).or(squash_commit);
+        let (ending, merge_commit) = match &*self.state {
+            "merged" if made.is_some() => (Ending::Merged, made),
+            "merged" => (Ending::FastForwarded, commit_id(self.sha.as_deref())),
+            "closed" => (Ending::Closed, None),
+            _ => return Record::Open { number, updated_at },
+        };
         let merger = self.merge_user.or(self.merged_by);
         Record::Pull(Box::new(Pull {
-            number: self.iid,
+            number,
             title: self.title,
             description: self.description.unwrap_or_default(),
             author: self.author.and_then(User::into_account),
@@ -227,7 +227,8 @@ impl Item for MergeRequest {
             squash_commit,
             base_branch: self.target_branch,
             head_branch: self.source_branch,
-            merged_at: self.merged_at.map(Moment::seconds),
+            ending,
+            ended_at: self.merged_at.or(self.closed_at).map(Moment::seconds),
             updated_at,
             closes: Vec::new(),
             subjects: None,
@@ -235,11 +236,7 @@ impl Item for MergeRequest {
     }
 }
 
-impl Item for IssueJson {
-    fn updated_at(&self) -> Moment {
-        self.updated_at
-    }
-
+impl IssueJson {
     fn into_record(self) -> Record {
         Record::Issue(Issue {
             number: self.iid,
@@ -251,7 +248,7 @@ impl Item for IssueJson {
 }
 
 impl User {
-    /// GitLab gives a deleted user's work to `ghost`, and marks its bots only by their names.
+    /// GitLab marks its bots only by their names.
     fn into_account(self) -> Option<Account> {
         let login = self.username;
         let words: Vec<_> = login.split('_').collect();
@@ -259,20 +256,24 @@ impl User {
             words[..],
             ["project" | "group", _, "bot", ..] | ["service", "account", ..]
         );
-        (login != "ghost").then_some(Account { login, is_bot })
+        (!GHOSTS.contains(&&*login)).then_some(Account { login, is_bot })
     }
 }
 
 /// The project's likeliest path in the API, and the others. Groups nest, so any leading part of
 /// the web address could be the server's sub-path instead.
-fn bases(site: &Site) -> (String, Vec<String>) {
+fn paths(site: &Site) -> Paths {
     let path = site.full_path();
     let base_at = |slash: usize| {
         let project = utf8_percent_encode(&path[slash + 1..], IN_SEGMENT);
-        format!("{}/api/v4/projects/{project}", &path[..slash])
+        format!("{}{API}{project}", &path[..slash])
     };
     let likeliest = path.len() - site.path.len() - 1;
     let slashes = path.match_indices('/').map(|(at, _)| at);
     let others = slashes.filter(|&at| at != likeliest && path[at + 1..].contains('/'));
-    (base_at(likeliest), others.map(base_at).collect())
+    Paths {
+        api: API,
+        base: base_at(likeliest),
+        others: others.map(base_at).collect(),
+    }
 }

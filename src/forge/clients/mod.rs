@@ -3,16 +3,16 @@
 mod client;
 mod gitea;
 mod github;
+mod github_errors;
 mod github_nodes;
 mod gitlab;
 mod rest;
 
-pub use client::{Client, Page};
+pub use client::{Ask, Client, Item, Listing, Page};
 
 use super::error::SyncError;
 use super::net::Variables;
 use super::site::Site;
-use super::watcher::Watcher;
 use crate::model::Platform;
 
 pub fn can_be_synced(platform: Platform) -> bool {
@@ -23,16 +23,15 @@ pub fn can_be_synced(platform: Platform) -> bool {
 }
 
 /// Finds the site's token and prepares its client. It makes no request yet.
-pub fn connect<'a>(
+pub fn connect(
     site: &Site,
     platform: Platform,
     variable: Variables,
-    watcher: &'a dyn Watcher,
-) -> Result<Box<dyn Client + 'a>, SyncError> {
+) -> Result<Box<dyn Client>, SyncError> {
     Ok(match platform {
-        Platform::GitHub => Box::new(github::GitHub::new(site, variable, watcher)?),
-        Platform::GitLab => Box::new(gitlab::GitLab::new(site, variable, watcher)?),
-        Platform::Gitea => Box::new(gitea::Gitea::new(site, variable, watcher)?),
+        Platform::GitHub => Box::new(github::GitHub::new(site, variable)?),
+        Platform::GitLab => Box::new(gitlab::GitLab::new(site, variable)?),
+        Platform::Gitea => Box::new(gitea::Gitea::new(site, variable)?),
         other => return Err(SyncError::Unsupported(other)),
     })
 }

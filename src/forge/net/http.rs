@@ -8,18 +8,17 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::Agent;
-use ureq::http::Request;
+use ureq::http::{Request, response};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::proxy::proxy_for;
 use super::reply::Reply;
-use super::retry::Fault;
+use super::retry::{Attempt, Fault};
+use super::surrogates;
 use super::token::Token;
 use crate::forge::error::SyncError;
 use crate::{limits, text};
 
-/// A repository that was renamed and then moved takes two redirects. More are a loop.
-const REDIRECTS: usize = 3;
 /// A host that takes longer to accept a connection is not there.
 const CONNECT_TIME: Duration = Duration::from_secs(15);
 /// Enough of a server's complaint to act on.
@@ -82,30 +81,23 @@ impl Http {
         &self.host
     }
 
-    /// Gives a success or a 404. A renamed repository's redirect is followed, but without the token.
-    pub fn get(&self, path: &str, time: Duration) -> Result<Reply, Fault> {
-        let mut reply = self.send(path, None, self.token.as_ref(), time)?;
-        for _ in 0..REDIRECTS {
-            let Some(path) = self.redirect_on_this_server(&reply) else {
-                break;
-            };
-            let next = self.send(path, None, None, time)?;
-            if matches!(next.status, 401 | 403 | 404) && self.token.is_some() {
-                // The token is what was missing, so the remedy is the new address.
-                break;
-            }
-            reply = next;
-        }
-        self.judge(reply)
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
     }
 
-    /// Gives a success or a 404.
-    pub fn post(&self, path: &str, json: &Value, time: Duration) -> Result<Reply, Fault> {
-        self.judge(self.send(path, Some(json), self.token.as_ref(), time)?)
+    /// Gives a reply of any status, for `judge`. It follows no redirect.
+    pub fn get(&self, path: &str, attempt: &Attempt) -> Result<Reply, Fault> {
+        self.send(path, None, attempt)
     }
 
-    pub fn parse<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T, SyncError> {
-        serde_json::from_str(&reply.body).map_err(|error| self.unusable(&error.to_string()))
+    /// Like `get`.
+    pub fn post(&self, path: &str, json: &Value, attempt: &Attempt) -> Result<Reply, Fault> {
+        self.send(path, Some(json.to_string()), attempt)
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T, Fault> {
+        serde_json::from_str(&surrogates::mended(&reply.body))
+            .map_err(|error| Fault::Passing(self.unusable(&error.to_string())))
     }
 
     pub fn unusable(&self, cause: &str) -> SyncError {
@@ -147,59 +139,39 @@ impl Http {
         self.token.as_ref().map(Token::source)
     }
 
-    fn send(
-        &self,
-        path: &str,
-        json: Option<&Value>,
-        token: Option<&Token>,
-        time: Duration,
-    ) -> Result<Reply, Fault> {
+    fn send(&self, path: &str, json: Option<String>, attempt: &Attempt) -> Result<Reply, Fault> {
         let mut request = Request::builder()
             .uri(format!("{}{path}", self.origin))
             .header("Accept", "application/json");
         // All three forges take this header, GitLab for personal access tokens too.
-        if let Some(token) = token {
+        if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {}", token.secret()));
         }
-        let response = match json {
+        let (agent, time) = (self.agent.clone(), attempt.time_left());
+        let answer = attempt.unless_stopped(move || match json {
             Some(json) => {
                 let request = request.header("Content-Type", "application/json");
-                self.run(request.method("POST").body(json.to_string()), time)
+                exchange(&agent, request.method("POST").body(json)?, time)
             }
-            None => self.run(request.body(()), time),
-        };
-        let (head, body) = response.map_err(|error| self.lost(error))?.into_parts();
+            None => exchange(&agent, request.body(())?, time),
+        })?;
+        let (head, body) = answer.map_err(|error| self.lost(error))?;
         let reply = Reply {
             status: head.status.as_u16(),
             headers: head.headers,
-            body: self.read(body)?,
+            body: self.text_of(&body)?,
         };
         log::debug!("{} from {}", reply.status, self.quote(path));
         Ok(reply)
     }
 
-    fn run(
-        &self,
-        request: Result<Request<impl ureq::AsSendBody>, ureq::http::Error>,
-        time: Duration,
-    ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
-        let request = self.agent.configure_request(request?);
-        self.agent.run(request.timeout_global(Some(time)).build())
-    }
-
-    /// The limit counts bytes after decompression, which ureq's own limit does not.
-    fn read(&self, body: ureq::Body) -> Result<String, Fault> {
-        let mut bytes = Vec::new();
-        let mut limited = body.into_reader().take(limits::REPLY_BYTES as u64 + 1);
-        limited
-            .read_to_end(&mut bytes)
-            .map_err(|error| self.lost(error.into()))?;
-        if bytes.len() > limits::REPLY_BYTES {
+    fn text_of(&self, body: &[u8]) -> Result<String, Fault> {
+        if body.len() > limits::REPLY_BYTES {
             let cause = format!("it is larger than {} MiB", limits::REPLY_BYTES >> 20);
             // The next attempt may ask for a smaller page.
             return Err(Fault::Passing(self.unusable(&cause)));
         }
-        let body = String::from_utf8_lossy(&bytes);
+        let body = String::from_utf8_lossy(body);
         // A description that quotes the token must not bring it into the store.
         Ok(match self.token.as_ref().map(Token::secret) {
             Some(secret) if secret.len() >= REAL_TOKEN_BYTES => body.replace(secret, HIDDEN),
@@ -222,14 +194,19 @@ impl Http {
         }
     }
 
-    fn redirect_on_this_server<'a>(&self, reply: &'a Reply) -> Option<&'a str> {
+    /// The path that a redirect names, unless it names another host.
+    pub fn redirect_on_this_host<'a>(&self, reply: &'a Reply) -> Option<&'a str> {
         let location = reply.header("location")?;
-        let path = location.strip_prefix(&self.origin).unwrap_or(location);
+        // A server behind a proxy may not know its own scheme.
+        let after_host = |scheme| location.strip_prefix(scheme)?.strip_prefix(&self.host);
+        let path = after_host("https://").or(after_host("http://"));
+        let path = path.unwrap_or(location);
         let is_path = path.starts_with('/') && !path.starts_with("//");
         ((300..400).contains(&reply.status) && is_path).then_some(path)
     }
 
-    fn judge(&self, reply: Reply) -> Result<Reply, Fault> {
+    /// Passes a success or a 404.
+    pub fn judge(&self, reply: Reply) -> Result<Reply, Fault> {
         if matches!(reply.status, 200..300 | 404) {
             return Ok(reply);
         }
@@ -254,6 +231,20 @@ impl Http {
             _ => self.unusable(&said).into(),
         })
     }
+}
+
+/// Reads one byte past the limit. It counts them after decompression, which ureq's own limit does not.
+fn exchange(
+    agent: &Agent,
+    request: Request<impl ureq::AsSendBody>,
+    time: Duration,
+) -> Result<(response::Parts, Vec<u8>), ureq::Error> {
+    let request = agent.configure_request(request).timeout_global(Some(time));
+    let (head, body) = agent.run(request.build())?.into_parts();
+    let mut bytes = Vec::new();
+    let mut limited = body.into_reader().take(limits::REPLY_BYTES as u64 + 1);
+    limited.read_to_end(&mut bytes)?;
+    Ok((head, bytes))
 }
 
 /// The status, with the reason that the forge gives in its JSON. A page of HTML explains nothing.

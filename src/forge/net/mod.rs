@@ -4,11 +4,12 @@ mod http;
 mod proxy;
 mod reply;
 mod retry;
+mod surrogates;
 mod token;
 
 pub use http::Http;
 pub use reply::Reply;
-pub use retry::{Fault, persist};
+pub use retry::{Attempt, Fault, Patience};
 pub use token::find_token;
 
 /// Gives a variable of the environment, if it is set and not blank.

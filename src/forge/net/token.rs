@@ -78,7 +78,12 @@ fn variables_for(
         Platform::GitLab if host == gitlab_host => &["GITLAB_TOKEN"],
         _ => &[],
     };
-    [&["MERGELOG_TOKEN"], own].concat()
+    // GitHub runs these sites too, and gh gives them the same variables as github.com.
+    let in_cloud: &[&str] = match platform {
+        Platform::GitHub if host.ends_with(".ghe.com") => &["GH_TOKEN", "GITHUB_TOKEN"],
+        _ => &[],
+    };
+    [&["MERGELOG_TOKEN"], own, in_cloud].concat()
 }
 
 /// People write these variables as a bare host or as a whole address.
@@ -125,7 +130,10 @@ mod tests {
     fn githubs_tokens_go_only_to_their_host() {
         let own = allowed(Platform::GitHub, "github.com", &[]);
         assert_eq!(own, "GH_TOKEN GITHUB_TOKEN");
+        assert_eq!(allowed(Platform::GitHub, "acme.ghe.com", &[]), own);
         for host in [
+            "acme.ghe.com.example.org",
+            "acmeghe.com",
             "github.com.example.org",
             "github.com:8443",
             "github.company",

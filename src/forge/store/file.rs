@@ -36,6 +36,24 @@ pub struct StoreFile {
     path: PathBuf,
 }
 
+/// Tells a file from another that later takes its place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Identity(u64);
+
+impl Identity {
+    /// No other file gets its number while it is open.
+    #[cfg(unix)]
+    fn of(file: &fs::Metadata) -> Self {
+        Self(std::os::unix::fs::MetadataExt::ino(file))
+    }
+
+    /// Windows lets nobody delete a file that SQLite has open.
+    #[cfg(not(unix))]
+    fn of(_: &fs::Metadata) -> Self {
+        Self(0)
+    }
+}
+
 impl StoreFile {
     /// Clones share it whatever their remote's scheme or letter case. Changing this name would lose users' data.
     pub fn of(site: &Site, data_folder: &Path) -> Self {
@@ -79,10 +97,17 @@ impl StoreFile {
         path.into()
     }
 
-    /// It must not open the file: closing it again would drop the locks of a sync in this process.
     pub(super) fn exists(&self) -> Result<bool, StoreError> {
-        let exists = self.path.try_exists();
-        exists.map_err(|error| StoreError::from_io(&self.path, &error))
+        Ok(self.identity()?.is_some())
+    }
+
+    /// It must not open the file: closing it again would drop the locks of a sync in this process.
+    pub(super) fn identity(&self) -> Result<Option<Identity>, StoreError> {
+        match fs::metadata(&self.path) {
+            Ok(file) => Ok(Some(Identity::of(&file))),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(StoreError::from_io(&self.path, &error)),
+        }
     }
 
     pub(super) fn failed(&self, error: &rusqlite::Error) -> StoreError {

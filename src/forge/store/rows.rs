@@ -1,17 +1,41 @@
 //! Records to rows and back. Text is cleaned again when it is read, since a file can be altered.
 
-use rusqlite::types::Type;
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, Type, ValueRef};
 use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::forge::records::{Account, Issue, IssueState, Pull};
+use crate::forge::records::{Account, Ending, Issue, IssueState, Pull};
 use crate::model::ObjectId;
 
 pub const SELECT_PULLS: &str = "SELECT number, title, author, author_is_bot, merged_by, labels,
-    milestone, merge_commit, squash_commit, base_branch, head_branch, merged_at, updated_at,
-    closes, subjects, description FROM pulls";
+    milestone, merge_commit, squash_commit, base_branch, head_branch, ended_at, updated_at,
+    closes, subjects, description, ending FROM pulls";
 pub const SELECT_ISSUES: &str = "SELECT number, title, is_closed, updated_at FROM issues";
+
+impl Ending {
+    fn stored_word(self) -> &'static str {
+        match self {
+            Self::Merged => "merged",
+            Self::FastForwarded => "fast-forwarded",
+            Self::Closed => "closed",
+        }
+    }
+}
+
+impl ToSql for Ending {
+    fn to_sql(&self) -> Result<ToSqlOutput<'_>> {
+        Ok(self.stored_word().into())
+    }
+}
+
+impl FromSql for Ending {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        let word = value.as_str()?;
+        let mut endings = [Self::Merged, Self::FastForwarded, Self::Closed].into_iter();
+        (endings.find(|ending| ending.stored_word() == word)).ok_or(FromSqlError::InvalidType)
+    }
+}
 
 /// Reads a row of `SELECT_PULLS`.
 pub fn pull_from(row: &Row) -> Result<Pull> {
@@ -27,7 +51,8 @@ pub fn pull_from(row: &Row) -> Result<Pull> {
         squash_commit: commit_in(row, 8)?,
         base_branch: row.get(9)?,
         head_branch: row.get(10)?,
-        merged_at: row.get(11)?,
+        ending: row.get(16)?,
+        ended_at: row.get(11)?,
         updated_at: row.get(12)?,
         closes: json_in(row, 13)?,
         subjects: json_in(row, 14)?,
@@ -63,8 +88,8 @@ pub fn find_issue(connection: &Connection, number: u32) -> Result<Option<Issue>>
 }
 
 pub fn put_pull(connection: &Connection, pull: &Pull) -> Result<()> {
-    let mut replace =
-        connection.prepare_cached("REPLACE INTO pulls VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
+    let mut replace = connection
+        .prepare_cached("REPLACE INTO pulls VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
     replace.execute(params![
         pull.number,
         pull.title,
@@ -77,11 +102,12 @@ pub fn put_pull(connection: &Connection, pull: &Pull) -> Result<()> {
         pull.squash_commit.map(|id| id.to_string()),
         pull.base_branch,
         pull.head_branch,
-        pull.merged_at,
+        pull.ended_at,
         pull.updated_at,
         json!(pull.closes).to_string(),
         pull.subjects.as_ref().map(|list| json!(list).to_string()),
         pull.description,
+        pull.ending,
     ])?;
     Ok(())
 }

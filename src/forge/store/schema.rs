@@ -34,6 +34,12 @@ const MIGRATIONS: &[&str] = &["
         subjects TEXT,
         description TEXT NOT NULL
     ) STRICT;
+", "
+    ALTER TABLE pulls RENAME COLUMN merged_at TO ended_at;
+    -- 'merged', 'fast-forwarded' or 'closed'.
+    ALTER TABLE pulls ADD COLUMN ending TEXT NOT NULL DEFAULT 'merged';
+    -- Version 1 kept no closed PRs and no record of what it missed, so the next sync reads everything.
+    DELETE FROM coverage;
 "];
 
 pub const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -3,10 +3,13 @@ use std::fs;
 use super::status::Status;
 use super::{Coverage, Gap, Reader, StoreError, StoreFile, Writer};
 use crate::forge::Site;
-use crate::forge::records::{Account, ClosingLink, Issue, IssueState, List, Pull, Record};
+use crate::forge::records::{
+    Account, ClosingLink, Ending, Issue, IssueState, List, Permission, Pull, Record,
+};
 use crate::model::ObjectId;
 
 const VERSION_1: &[u8] = include_bytes!("../../../tests/data/store-1.sqlite");
+const VERSION_2: &[u8] = include_bytes!("../../../tests/data/store-2.sqlite");
 
 fn name_for(remote: &str) -> String {
     let file = StoreFile::of(&Site::from_remote(remote).unwrap(), "".as_ref());
@@ -36,7 +39,8 @@ fn pull() -> Pull {
         squash_commit: ObjectId::from_bytes(&[0xcd; 20]),
         base_branch: "main".to_owned(),
         head_branch: "sail".to_owned(),
-        merged_at: Some(1_700_000_000),
+        ending: Ending::Merged,
+        ended_at: Some(1_700_000_000),
         updated_at: 1_700_000_100,
         closes: [None, Some("acme/string".to_owned())]
             .map(|repo| ClosingLink { repo, number: 7 })
@@ -59,10 +63,15 @@ fn coverage() -> Coverage {
         cursor: Some("onward".to_owned()),
         since: Some(1_600_000_000),
         items: Some(40),
+        needs: None,
+    };
+    let waiting = Gap {
+        needs: Some(Permission::Contents),
+        ..Gap::default()
     };
     Coverage {
         mark: Some(1_700_000_040),
-        gaps: vec![gap],
+        gaps: vec![waiting, gap],
     }
 }
 
@@ -93,6 +102,27 @@ fn a_version_1_file_always_opens() {
             .last_sync()
             .is_some()
     );
+    let writer = Writer::open(&file).unwrap();
+    // It lacks the closed PRs, so the next sync must read the lists again.
+    assert_eq!(writer.coverage(List::Pulls).unwrap(), Coverage::default());
+}
+
+fn pulls_of_each_ending() -> Vec<Pull> {
+    let endings = (12..).zip([Ending::Merged, Ending::FastForwarded, Ending::Closed]);
+    let pulls = endings.map(|(number, ending)| Pull {
+        number,
+        ending,
+        ..pull()
+    });
+    pulls.collect()
+}
+
+#[test]
+fn a_version_2_file_always_opens() {
+    let (_folder, file) = scratch();
+    fs::write(file.path(), VERSION_2).unwrap();
+    let stored = everything(&file).unwrap();
+    assert_eq!(stored, (pulls_of_each_ending(), vec![issue()]));
     let writer = Writer::open(&file).unwrap();
     assert_eq!(writer.coverage(List::Pulls).unwrap(), coverage());
 }
@@ -237,4 +267,13 @@ fn a_sync_ends_when_its_store_is_forgotten() {
     file.forget().unwrap();
     let outcome = writer.save(vec![Record::Issue(issue())]);
     assert!(matches!(outcome, Err(StoreError::Deleted { .. })));
+
+    // Another sync's new store is not the one that it was writing to.
+    save(&file, pull());
+    let outcome = writer.save(vec![Record::Issue(issue())]);
+    assert!(matches!(outcome, Err(StoreError::Deleted { .. })));
+    drop(writer);
+    let status = Reader::open(&file).unwrap().map(|reader| reader.status());
+    assert_eq!(Reader::peek(&file).unwrap(), status);
+    assert_eq!(everything(&file).unwrap(), (vec![pull()], vec![]));
 }

@@ -8,11 +8,10 @@ use serde_json::json;
 
 use super::coverage::Coverage;
 use super::error::StoreError;
-use super::file::StoreFile;
+use super::file::{Identity, StoreFile};
 use super::rows;
 use super::status::Status;
-use crate::forge::records::{Issue, List, Pull, Record};
-use crate::model::ObjectId;
+use crate::forge::records::{Ending, Issue, Landing, List, Pull, Record};
 use crate::text;
 
 /// How many records were new, or differed from the stored ones.
@@ -32,12 +31,14 @@ impl std::ops::AddAssign for Changes {
 pub struct Writer {
     file: StoreFile,
     connection: Connection,
+    identity: Option<Identity>,
 }
 
 impl Writer {
     /// Checks the whole file first, so that no rate limit is spent on a store that is damaged.
     pub fn open(file: &StoreFile) -> Result<Self, StoreError> {
         let connection = file.open_to_write()?;
+        let identity = file.identity()?;
         let verdict: String = connection
             .query_row("PRAGMA quick_check(1)", [], |row| row.get(0))
             .map_err(|error| file.failed(&error))?;
@@ -46,7 +47,11 @@ impl Writer {
             return Err(StoreError::Damaged { path, cause });
         }
         let file = file.clone();
-        Ok(Self { file, connection })
+        Ok(Self {
+            file,
+            connection,
+            identity,
+        })
     }
 
     pub fn coverage(&self, list: List) -> Result<Coverage, StoreError> {
@@ -57,6 +62,11 @@ impl Writer {
         });
         let found = found.optional().map_err(|error| self.file.failed(&error))?;
         Ok(found.unwrap_or_default())
+    }
+
+    /// Has every list read again from its top to its end, by this sync or the next.
+    pub fn forget_coverage(&mut self) -> Result<(), StoreError> {
+        self.write(|connection| connection.execute("DELETE FROM coverage", []).map(drop))
     }
 
     /// Stores a page together with the place that it leads to.
@@ -89,22 +99,33 @@ impl Writer {
         })
     }
 
-    /// The PRs whose commits were not read, each with the commit that landed it, newest first.
-    pub fn pulls_without_subjects(&self) -> Result<Vec<(u32, ObjectId)>, StoreError> {
+    /// The merged PRs whose commits were not read, newest first.
+    pub fn pulls_without_subjects(&self) -> Result<Vec<Landing>, StoreError> {
         let read = || {
             let mut select = self.connection.prepare(
-                "SELECT number, merge_commit FROM pulls
-                 WHERE subjects IS NULL AND squash_commit IS NULL ORDER BY merged_at DESC",
+                "SELECT number, merge_commit, ending FROM pulls
+                 WHERE subjects IS NULL AND squash_commit IS NULL AND ending != ?
+                 ORDER BY ended_at DESC",
             )?;
-            let mut found = Vec::new();
-            for row in select.query_map([], |row| Ok((row.get(0)?, rows::commit_in(row, 1)?)))? {
-                if let (number, Some(commit)) = row? {
-                    found.push((number, commit));
-                }
+            let (mut found, mut selected) = (Vec::new(), select.query([Ending::Closed])?);
+            while let Some(row) = selected.next()? {
+                let (number, ending) = (row.get(0)?, row.get(2)?);
+                found.extend(rows::commit_in(row, 1)?.map(|commit| Landing {
+                    number,
+                    commit,
+                    ending,
+                }));
             }
             Ok(found)
         };
         read().map_err(|error| self.file.failed(&error))
+    }
+
+    pub fn has_merged_pulls(&self) -> Result<bool, StoreError> {
+        let select = "SELECT EXISTS (SELECT * FROM pulls WHERE ending != ?)";
+        self.connection
+            .query_row(select, [Ending::Closed], |row| row.get(0))
+            .map_err(|error| self.file.failed(&error))
     }
 
     pub fn note_finished_sync(&mut self) -> Result<(), StoreError> {
@@ -117,7 +138,8 @@ impl Writer {
         &mut self,
         change: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, StoreError> {
-        if !self.file.exists()? {
+        // After `--forget`, another sync may have made a new store in the same place.
+        if self.identity.is_none() || self.file.identity()? != self.identity {
             let path = self.file.path().to_owned();
             return Err(StoreError::Deleted { path });
         }
@@ -155,6 +177,7 @@ fn name_of(list: List) -> &'static str {
     match list {
         List::Pulls => "pulls",
         List::Issues => "issues",
+        List::ClosedPulls => "closed pulls",
     }
 }
 
@@ -164,7 +187,7 @@ fn put_all(connection: &Connection, records: Vec<Record>) -> rusqlite::Result<Ch
         match record {
             Record::Pull(pull) => changes.pulls += usize::from(update_pull(connection, *pull)?),
             Record::Issue(issue) => changes.issues += usize::from(update_issue(connection, issue)?),
-            Record::Unmerged { .. } => {}
+            Record::Open { .. } => {}
         }
     }
     if changes != Changes::default() {
@@ -183,9 +206,12 @@ fn update_pull(connection: &Connection, pull: Pull) -> rusqlite::Result<bool> {
     if stored.updated_at > pull.updated_at {
         return Ok(false);
     }
-    // Neither changes after the merge, and some lists leave them out.
-    pull.subjects = pull.subjects.or_else(|| stored.subjects.clone());
-    pull.merged_by = pull.merged_by.or_else(|| stored.merged_by.clone());
+    // None of these changes after a merge, and some lists or tokens leave them out.
+    if stored.ending != Ending::Closed {
+        pull.subjects = pull.subjects.or_else(|| stored.subjects.clone());
+        pull.merged_by = pull.merged_by.or_else(|| stored.merged_by.clone());
+        pull.merge_commit = pull.merge_commit.or(stored.merge_commit);
+    }
     if pull != stored {
         rows::put_pull(connection, &pull)?;
     }

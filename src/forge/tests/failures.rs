@@ -5,8 +5,6 @@ use serde_json::{Value, json};
 use super::forge::{Forge, TOKEN, github_node};
 use super::server::Response;
 use super::user::{NEWS, PLATFORMS, User, numbers};
-use crate::forge::SyncError;
-use crate::forge::sync::Notice;
 use crate::limits;
 use crate::model::Platform;
 
@@ -43,7 +41,10 @@ fn a_page_that_times_out_is_asked_for_in_halves() {
     let sizes = requests
         .iter()
         .map(|asked| asked.json["variables"]["size"].clone());
-    assert_eq!(sizes.collect::<Value>(), json!([100, 50, 25, 35, 45]));
+    assert_eq!(
+        sizes.collect::<Value>(),
+        json!([100, 50, 25, 100, 25, 25, 100])
+    );
 }
 
 #[test]
@@ -166,16 +167,51 @@ fn no_token_follows_a_redirect_and_no_request_leaves_the_server() {
 }
 
 #[test]
-fn a_renamed_repository_is_followed_without_the_token() {
-    let forge = Forge::new(1, 0);
-    let moved = Response::new(301, "").with("Location", "/api/v1/repos/acme/kite/pulls/1");
-    forge.fail_with(vec![moved]);
-    let user = User::new(&forge, Platform::Gitea);
-    user.sync(&numbers(&[1])).unwrap();
-    let requests = forge.take_requests();
-    let has_token = requests.iter().map(|asked| asked.authorization.is_some());
-    assert_eq!(has_token.collect::<Vec<_>>(), [true, false]);
-    assert_eq!(user.counts(), (1, 0));
+fn a_renamed_gitlab_project_is_asked_again_under_its_id_with_the_token() {
+    let forge = Forge::new(1, 1);
+    forge.edit(2, |item| item.is_confidential = true);
+    // As behind a proxy, it doesn't know its own scheme.
+    let origin = forge.origin.replace("http:", "https:");
+    forge.fail(move |asked| {
+        let tail = asked.path.strip_prefix("/api/v4/projects/acme%2Fkite")?;
+        let location = format!("{origin}/api/v4/projects/7{tail}?page=1");
+        Some(Response::new(301, "").with("Location", location))
+    });
+    let user = User::new(&forge, Platform::GitLab);
+    assert!(user.warnings().is_empty());
+    assert_eq!((user.counts(), forge.take_requests().len()), ((1, 1), 3));
+}
+
+#[test]
+fn a_redirect_is_taken_only_for_a_new_name_in_the_same_api() {
+    for (location, is_taken) in [
+        ("/api/v1/repos/acme/kite/pulls/1", true),
+        ("/user/login", false),
+        ("/pages/pulls/1", false),
+        ("/api/v1/repos/../../../pages/pulls/1", false),
+    ] {
+        let forge = Forge::new(1, 0);
+        let moved = Response::new(301, "").with("Location", location);
+        forge.fail(move |asked| asked.path.contains("/glider").then(|| moved.clone()));
+        let mut user = User::new(&forge, Platform::Gitea);
+        user.site.path = "acme/glider".to_owned();
+        assert_eq!(user.sync(&numbers(&[1])).is_ok(), is_taken, "{location}");
+        let requests = forge.take_requests();
+        let is_followed = requests.iter().any(|asked| asked.path == location);
+        assert_eq!(is_followed, is_taken, "{location}");
+        assert!(requests.iter().all(|asked| asked.authorization.is_some()));
+    }
+}
+
+#[test]
+fn a_spent_limit_suggests_a_token_to_those_without_one() {
+    for token in [None, Some(TOKEN)] {
+        let forge = Forge::new(1, 0);
+        forge.fail(|_| Some(Response::new(429, "").with("Retry-After", 3_000)));
+        let mut user = User::new(&forge, Platform::GitLab);
+        user.token = token;
+        assert_eq!(user.failure().contains("MERGELOG_TOKEN"), token.is_none());
+    }
 }
 
 #[test]
@@ -199,23 +235,9 @@ fn a_reply_may_be_as_large_as_the_limit_and_no_larger() {
     forge.fail_with(vec![padded(limits::REPLY_BYTES)]);
     user.sync(NEWS).unwrap();
     assert!(user.slept.get().is_zero());
-    forge.fail(move |_| Some(padded(limits::REPLY_BYTES + 1)));
-    assert!(user.failure().contains("larger than 32 MiB"));
-}
-
-#[test]
-fn a_page_that_leads_to_itself_ends_the_sync() {
-    let forge = Forge::new(0, 0);
-    let onward = json!({"hasNextPage": true, "endCursor": "here"});
-    let list = json!({"totalCount": 1, "pageInfo": onward, "nodes": []});
-    forge.fail(move |_| {
-        Some(Response::new(
-            200,
-            json!({"data": {"repository": {"list": list}}}),
-        ))
-    });
-    let failure = User::new(&forge, Platform::GitHub).sync(NEWS);
-    assert!(matches!(failure, Err(SyncError::Unusable { .. })));
+    forge.fail_with(vec![padded(limits::REPLY_BYTES + 1)]);
+    user.sync(NEWS).unwrap();
+    assert_eq!(user.slept.get().as_secs(), 1);
 }
 
 #[test]
@@ -223,7 +245,7 @@ fn a_missing_page_is_not_the_end_of_the_list() {
     let forge = Forge::new(50, 0);
     forge.fail(|asked| (asked.query["page"] == "2").then(|| Response::new(404, "")));
     let user = User::new(&forge, Platform::Gitea);
-    assert!(user.failure().contains("vanished half way"));
+    assert!(user.warnings()[0].contains("older ones are missing"));
     assert_eq!(user.reader().status().last_sync(), None);
 }
 
@@ -238,7 +260,10 @@ fn unreadable_commits_are_told_and_asked_for_again() {
     });
     let mut user = User::new(&forge, Platform::Gitea);
     user.rebased = vec![2];
-    assert_eq!(user.sync(NEWS).unwrap().notices, [Notice::CommitsUnread(2)]);
+    assert_eq!(
+        user.warnings(),
+        ["PR 2 could be read only in part (status 500)"]
+    );
     forge.fail(|_| None);
     user.sync(NEWS).unwrap();
     assert_eq!(user.pull(2).subjects.unwrap().len(), 2);
@@ -281,7 +306,8 @@ fn a_token_of_twenty_letters_is_kept_out_of_the_store() {
         let mut node = github_node(&forge.state().items[&1]);
         node["body"] = json!(token);
         let page = || github_page(json!([node]), Value::Null);
-        forge.fail_with(vec![page(), github_page(json!([]), Value::Null)]);
+        let empty = github_page(json!([]), Value::Null);
+        forge.fail_with(vec![page(), empty.clone(), empty]);
         let mut user = User::new(&forge, Platform::GitHub);
         user.token = Some(token);
         user.sync(NEWS).unwrap();

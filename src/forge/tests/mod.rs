@@ -4,9 +4,11 @@ mod failures;
 #[allow(dead_code, reason = "the command's tests use the rest")]
 #[path = "../../../tests/cli/sync/forge.rs"]
 mod forge;
+mod permissions;
 mod reading;
 #[allow(dead_code, reason = "the command's tests use the rest")]
 #[path = "../../../tests/cli/sync/server.rs"]
 mod server;
 mod sites;
+mod troubles;
 mod user;

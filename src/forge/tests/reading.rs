@@ -5,16 +5,16 @@ use serde_json::json;
 use super::forge::{Forge, Kind, START, gitlab_json};
 use super::server::Response;
 use super::user::{NEWS, PLATFORMS, User, numbers};
-use crate::forge::records::{Account, ClosingLink, IssueState, List, Pull};
-use crate::forge::sync::Notice;
-use crate::forge::{Mode, Site, SyncError};
+use crate::forge::notice::Notice;
+use crate::forge::records::{Account, ClosingLink, Ending, IssueState, Permission, Pull};
+use crate::forge::{Mode, Site, Stage, SyncError};
 use crate::model::{ObjectId, Platform};
 
 #[test]
 fn every_forge_gives_the_same_records() {
     for platform in PLATFORMS {
         let forge = Forge::new(230, 120);
-        forge.edit(9, |item| item.kind = Kind::Abandoned);
+        forge.edit(9, |item| item.kind = Kind::Open);
         let mut user = User::new(&forge, platform);
         user.rebased = vec![5];
         let changes = user.sync(NEWS).unwrap().changes;
@@ -37,7 +37,11 @@ fn every_forge_gives_the_same_records() {
             squash_commit: None,
             base_branch: "main".to_owned(),
             head_branch: "sail".to_owned(),
-            merged_at: Some(START),
+            ending: match platform {
+                Platform::GitLab => Ending::FastForwarded,
+                _ => Ending::Merged,
+            },
+            ended_at: Some(START),
             updated_at: START + 5 * 3600,
             closes: links.into_iter().filter(|_| is_github).collect(),
             subjects: Some(vec!["Cut the sail".to_owned(), "Sew the sail".to_owned()]),
@@ -57,14 +61,15 @@ fn progress_counts_up_to_the_total() {
     let forge = Forge::new(230, 120);
     let user = User::new(&forge, Platform::GitHub);
     user.sync(NEWS).unwrap();
-    let progress = user.progress.take();
+    let mut progress = user.progress.take();
+    assert_eq!(progress.pop().unwrap().stage, Stage::ClosedPulls);
     let counts: Vec<_> = progress.iter().map(|step| step.count).collect();
     assert_eq!(counts, [100, 200, 300, 320, 350]);
     assert!(progress[1..].iter().all(|step| step.total == Some(350)));
 }
 
 #[test]
-fn a_later_sync_takes_two_requests_and_moves_the_revision_only_for_news() {
+fn a_later_sync_takes_a_request_for_each_list_and_moves_the_revision_only_for_news() {
     for platform in PLATFORMS {
         let forge = Forge::new(230, 120);
         let mut user = User::new(&forge, platform);
@@ -80,7 +85,7 @@ fn a_later_sync_takes_two_requests_and_moves_the_revision_only_for_news() {
         forge.edit(231, |item| item.title = "Renamed".to_owned());
         let changes = user.sync(NEWS).unwrap().changes;
         assert_eq!((changes.pulls, changes.issues), (1, 1));
-        assert_eq!(forge.take_requests().len(), 4, "{platform:?}");
+        assert_eq!(forge.take_requests().len(), 2 * user.least_requests());
         assert_eq!(user.pull(1).description, "Rewritten");
         assert!(user.pull(1).subjects.is_some());
         assert_ne!(user.reader().status().revision, revision);
@@ -126,7 +131,8 @@ fn resuming_reads_only_the_top_page_again() {
     let user = User::new(&forge, Platform::GitHub);
     user.sync_part(NEWS, 4);
     user.sync(NEWS).unwrap();
-    assert_eq!(user.progress.take().last().unwrap().count, 100 + 150);
+    let counts = user.progress.take().into_iter().map(|step| step.count);
+    assert_eq!(counts.max(), Some(100 + 150));
 }
 
 #[test]
@@ -173,10 +179,10 @@ fn a_full_sync_finds_silent_changes_even_when_it_is_interrupted() {
 fn numbers_are_read_alone_and_leave_the_mark() {
     for platform in PLATFORMS {
         let forge = Forge::new(5, 2);
-        forge.edit(2, |item| item.kind = Kind::Abandoned);
+        forge.edit(2, |item| item.kind = Kind::Open);
         let user = User::new(&forge, platform);
         let notices = user.sync(&numbers(&[2, 5])).unwrap().notices;
-        assert_eq!(notices, [Notice::NotMerged(2)]);
+        assert_eq!(notices, [Notice::StillOpen(2)]);
         let refusal = user.sync(&numbers(&[99, 7])).unwrap_err();
         assert!(matches!(refusal, SyncError::NoSuchNumbers { numbers, .. } if numbers == [99]));
         assert_eq!(user.counts(), (1, 1), "{platform:?}");
@@ -209,7 +215,11 @@ fn a_server_under_a_sub_path_is_found() {
 
 #[test]
 fn issues_that_are_turned_off_are_told_and_the_rest_is_read() {
-    for (platform, status) in [(Platform::GitLab, 403), (Platform::Gitea, 404)] {
+    for (platform, status) in [
+        (Platform::GitLab, 403),
+        (Platform::Gitea, 404),
+        (Platform::Gitea, 403),
+    ] {
         let forge = Forge::new(2, 1);
         forge.fail(move |asked| {
             asked
@@ -219,7 +229,7 @@ fn issues_that_are_turned_off_are_told_and_the_rest_is_read() {
         });
         let user = User::new(&forge, platform);
         let notices = user.sync(NEWS).unwrap().notices;
-        assert_eq!(notices, [Notice::TurnedOff(List::Issues)]);
+        assert_eq!(notices, [Notice::Lacks(Permission::Issues, platform)]);
         assert_eq!(user.counts(), (2, 0));
     }
 }
@@ -248,5 +258,51 @@ fn gitlabs_squash_is_kept_beside_its_merge() {
         user.sync(&numbers(&[1])).unwrap();
         assert_eq!(user.pull(1).merge_commit.unwrap().to_string(), *landed);
         assert_eq!(user.pull(1).squash_commit.unwrap().to_string(), squash);
+    }
+}
+
+#[test]
+fn a_closed_pull_is_kept_until_it_is_merged_after_all() {
+    for platform in PLATFORMS {
+        let forge = Forge::new(2, 0);
+        forge.edit(1, |item| item.kind = Kind::Closed);
+        let user = User::new(&forge, platform);
+        user.sync(NEWS).unwrap();
+        let closed = user.pull(1);
+        assert_eq!(
+            (closed.ending, closed.ended_at, closed.merge_commit),
+            (Ending::Closed, Some(START), None)
+        );
+        forge.edit(1, |item| item.kind = Kind::Merged);
+        user.sync(NEWS).unwrap();
+        assert!(user.pull(1).ending != Ending::Closed && user.pull(1).merge_commit.is_some());
+    }
+}
+
+#[test]
+fn a_fork_without_merged_pulls_names_its_parent_on_its_own_host() {
+    for platform in PLATFORMS {
+        let forge = Forge::new(1, 0);
+        let user = User::new(&forge, platform);
+        forge.edit(1, |item| item.kind = Kind::Closed);
+        assert!(user.warnings().is_empty());
+        forge.state().parent = Some("quill/$(kite)");
+        assert!(user.warnings().is_empty());
+        forge.state().parent = Some("quill/kite");
+        let command = format!("`git config mergelog.url {}/quill/kite`", forge.origin);
+        assert!(user.warnings()[0].ends_with(&command), "{platform:?}");
+        forge.edit(1, |item| item.kind = Kind::Merged);
+        assert!(user.warnings().is_empty());
+    }
+}
+
+#[test]
+fn gitlabs_ghosts_are_nobody() {
+    let forge = Forge::new(1, 0);
+    let user = User::new(&forge, Platform::GitLab);
+    for (login, is_somebody) in [("ghost", false), ("ghost1", false), ("ghostly", true)] {
+        forge.meddle(move |_, answer| answer.body = answer.body.replace("project_7_bot_a1", login));
+        user.sync(NEWS).unwrap();
+        assert_eq!(user.pull(1).author.is_some(), is_somebody, "{login}");
     }
 }

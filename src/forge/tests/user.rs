@@ -1,6 +1,8 @@
 //! Someone who syncs, with a data folder and an environment of their own.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::forge::{Forge, TOKEN};
@@ -22,6 +24,9 @@ pub struct User {
     pub slept: Cell<Duration>,
     /// How many reports of progress there are when the user stops the sync.
     pub stop_at: Cell<usize>,
+    /// Stops it from another thread.
+    pub is_stopped: Arc<AtomicBool>,
+    pub waits: Cell<usize>,
     platform: Platform,
     _folder: tempfile::TempDir,
 }
@@ -39,6 +44,8 @@ impl User {
             progress: RefCell::default(),
             slept: Cell::default(),
             stop_at: Cell::new(usize::MAX),
+            is_stopped: Arc::default(),
+            waits: Cell::default(),
             platform,
             _folder: folder,
         }
@@ -50,7 +57,7 @@ impl User {
             platform: self.platform,
             store: &self.store,
             watcher: self,
-            may_be_rebased: &|number, _| self.rebased.contains(&number),
+            may_be_rebased: &|pull| self.rebased.contains(&pull.number),
         };
         let variable = |name: &str| self.token.filter(|_| name == "MERGELOG_TOKEN");
         self.progress.take();
@@ -62,6 +69,20 @@ impl User {
         self.stop_at.set(pages);
         assert!(matches!(self.sync(mode), Err(SyncError::Stopped)));
         self.stop_at.set(usize::MAX);
+    }
+
+    /// What a sync that ends well has to tell.
+    pub fn warnings(&self) -> Vec<String> {
+        let notices = self.sync(NEWS).unwrap().notices;
+        notices.iter().map(ToString::to_string).collect()
+    }
+
+    /// The requests of a sync without news.
+    pub fn least_requests(&self) -> usize {
+        match self.platform {
+            Platform::GitHub => 3,
+            _ => 2,
+        }
     }
 
     pub fn failure(&self) -> String {
@@ -86,10 +107,13 @@ impl Watcher for User {
         self.progress.borrow_mut().push(progress);
     }
 
-    fn waiting(&self, _: Wait, _: Duration) {}
+    fn waiting(&self, _: Wait, _: Duration) {
+        self.waits.set(self.waits.get() + 1);
+    }
 
     fn should_stop(&self) -> bool {
         self.progress.borrow().len() >= self.stop_at.get()
+            || self.is_stopped.load(Ordering::Relaxed)
     }
 
     fn sleep(&self, length: Duration) {

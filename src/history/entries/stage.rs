@@ -40,7 +40,7 @@ impl Entries {
         host: Option<Platform>,
         is_loading: bool,
     ) -> Self {
-        let joins = Joins::derive(graph);
+        let joins = Joins::derive(graph, branches);
         let mut builder = Builder {
             graph,
             joins: &joins,

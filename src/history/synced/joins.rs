@@ -6,14 +6,21 @@
 //! 1. the PR's own commit, if that names its number;
 //! 2. a merge with its number that resembles it;
 //! 3. the PR's own commit, if that names no PR;
-//! 4. a commit with `(#n)` in its subject that resembles it.
+//! 4. a commit with `(#n)` in its subject that resembles it;
+//! 5. the copy that GitLab landed in place of its commit, which then doesn't count in step 3;
+//! 6. for a closed PR, a commit that closes it.
+
+use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rebase;
+use super::{copies, pushed, rebase};
 use crate::commits::{Row, RowId, Synced, SyncedPull};
+use crate::forge::Ending;
 use crate::history::graph::{Graph, Position};
+use crate::history::releases::Branches;
 use crate::message::Role;
+use crate::model::Platform;
 use crate::storage::{Column, FileReader, FileWriter, Maybe, Miss};
 
 /// A maintainer who merges on their own machine may push hours later, and the forge notes the push.
@@ -40,18 +47,13 @@ struct Namesake {
 }
 
 impl Joins {
-    pub fn derive(graph: &Graph) -> Self {
+    pub fn derive(graph: &Graph, branches: &Branches) -> Self {
         let Some(synced) = graph.commits().synced() else {
             return Self::default();
         };
-        let mut pulls = vec![Maybe::new(None); graph.commits().row_count()];
-        let mut join = |row: RowId, pull| {
-            let slot = &mut pulls[row.index()];
-            let is_free = slot.get().is_none();
-            if is_free {
-                *slot = Maybe::new(Some(graph.commits().row_of(pull)));
-            }
-            is_free
+        let mut joins = Self {
+            pulls: vec![Maybe::new(None); graph.commits().row_count()].into(),
+            contested: FxHashSet::default(),
         };
         let mut open = Vec::new();
         for pull in synced.pulls() {
@@ -61,33 +63,118 @@ impl Joins {
                 row.number() == Some(pull.number()) && names_a_pull(synced, row)
             };
             match commit.and_then(|commit| graph.rows(commit).find(names_it)) {
-                Some(row) => _ = join(row, pull),
+                Some(row) => _ = joins.join(graph, row, pull),
                 None => open.push((pull, commit)),
             }
         }
+        let may_have_a_copy = |pull, commit| {
+            synced.platform() == Platform::GitLab
+                && copies::landed_copy(graph, branches, pull, commit, |_| true).is_some()
+        };
         let namesakes = best_namesakes(graph, synced, open.iter().map(|&(pull, _)| pull));
-        let mut contested = FxHashSet::default();
+        let (mut copied, mut closed) = (Vec::new(), FxHashSet::default());
         // Where one commit landed a stack of PRs, the last to be opened holds the others.
         for &(pull, commit) in open.iter().rev() {
+            let is_closed = pull.ending() == Ending::Closed;
+            let is_copied = !is_closed && may_have_a_copy(pull, commit);
             let namesake = namesakes.get(&pull.number());
             let is_contested = namesake.is_some_and(|found| found.is_stranger);
             let namesake = namesake.filter(|found| !found.is_stranger);
             let merge = namesake.filter(|found| !found.is_typed);
-            let unnamed = commit.and_then(|commit| graph.rows(commit).next());
-            let unnamed = unnamed.filter(|&row| !names_a_pull(synced, graph.row(row)));
+            let unnamed = unnamed_row(graph, synced, commit).filter(|_| !is_copied);
             let choices = [merge.map(|it| it.row), unnamed, namesake.map(|it| it.row)];
-            match choices.into_iter().flatten().find(|&row| join(row, pull)) {
-                Some(row) if is_contested => _ = contested.insert(row),
+            match (choices.into_iter().flatten()).find(|&row| joins.join(graph, row, pull)) {
+                Some(row) if is_contested => _ = joins.contested.insert(row),
+                None if is_closed => _ = closed.insert(pull.number()),
+                None if is_copied => copied.push((pull, commit)),
                 None if commit.is_some() => {
                     log::debug!("synced PR {} landed as another PR", pull.number());
                 }
                 _ => {}
             }
         }
-        Self {
-            pulls: pulls.into(),
-            contested,
+        // In a train, the last to be merged has the last copy, even where the subjects are the same.
+        let merged_at = |pull| graph.row(graph.commits().row_of(pull)).time().seconds;
+        copied.sort_by_key(|&(pull, _)| Reverse(merged_at(pull)));
+        for (pull, commit) in copied {
+            let is_free = |row| joins.is_free(graph, synced, row);
+            let copy = copies::landed_copy(graph, branches, pull, commit, is_free);
+            if let Some(row) = copy.or_else(|| unnamed_row(graph, synced, commit)) {
+                joins.join(graph, row, pull);
+            }
         }
+        joins.join_pushed(graph, synced, closed);
+        joins
+    }
+
+    /// Says whether the row was still no PR.
+    fn join(&mut self, graph: &Graph, row: RowId, pull: SyncedPull<'_>) -> bool {
+        let slot = &mut self.pulls.to_mut()[row.index()];
+        let was_free = slot.get().is_none();
+        if was_free {
+            *slot = Maybe::new(Some(graph.commits().row_of(pull)));
+        }
+        was_free
+    }
+
+    fn is_free(&self, graph: &Graph, synced: &Synced, row: RowId) -> bool {
+        self.pull_of(row).is_none() && !names_a_pull(synced, graph.row(row))
+    }
+
+    /// `waiting` are the numbers of the closed PRs that have no commit yet.
+    fn join_pushed(&mut self, graph: &Graph, synced: &Synced, mut waiting: FxHashSet<u32>) {
+        let closers = pushed::closers(graph, synced);
+        if closers.is_empty() {
+            return;
+        }
+        let is_in_a_pull = self.commits_in_pulls(graph, synced);
+        for closer in closers {
+            // A PR that takes the place of another closes it too, and doesn't thereby become it.
+            let supersedes = closer.has_other_subject && is_in_a_pull[closer.commit.index()];
+            let is_free = !supersedes && self.is_free(graph, synced, closer.row);
+            if is_free
+                && waiting.remove(&closer.pull)
+                && let Some(pull) = synced.pull(closer.pull)
+            {
+                let last = self.last_to_close(graph, synced, closer.commit, closer.pull);
+                self.join(graph, last.unwrap_or(closer.row), pull);
+            }
+        }
+    }
+
+    /// The row of the last of the commits right after `commit` that close the same PR.
+    fn last_to_close(
+        &self,
+        graph: &Graph,
+        synced: &Synced,
+        commit: Position,
+        number: u32,
+    ) -> Option<RowId> {
+        let later = (commit.index() + 1..graph.len()).map(Position::at);
+        let run = later.map_while(|next| {
+            let row = graph.rows(next).next()?;
+            let goes_on = rebase::parent_in_run(graph, next).is_some()
+                && self.is_free(graph, synced, row)
+                && pushed::closes(graph, synced, next, number);
+            goes_on.then_some(row)
+        });
+        run.last()
+    }
+
+    /// For each `Position`, whether it came in with a PR that is known so far.
+    fn commits_in_pulls(&self, graph: &Graph, synced: &Synced) -> Vec<bool> {
+        let (mut is_inside, mut floor) = (vec![false; graph.len()], graph.len());
+        for commit in (0..graph.len()).rev().map(Position::at) {
+            is_inside[commit.index()] = commit.index() >= floor;
+            if !graph
+                .rows(commit)
+                .all(|row| self.is_free(graph, synced, row))
+            {
+                let first = self.first_of_rebase(graph, commit).map(Position::index);
+                floor = floor.min(first.unwrap_or(graph.brought_in(commit).start));
+            }
+        }
+        is_inside
     }
 
     pub fn write<'a>(&'a self, file: &mut FileWriter<'a>) {
@@ -118,17 +205,26 @@ impl Joins {
         self.pull_of(row).is_some() && !self.contested.contains(&row)
     }
 
-    /// The oldest commit of the PR that ends at `last`, if it was rebased or fast-forwarded.
+    /// The oldest commit of the PR that ends at `last`, if it was rebased, fast-forwarded or pushed.
     pub fn first_of_rebase(&self, graph: &Graph, last: Position) -> Option<Position> {
         let (synced, row) = (graph.commits().synced()?, graph.rows(last).next()?);
         let pull = graph.commits().synced_pull(self.pull_of(row)?)?;
-        let is_free = |row| self.pull_of(row).is_none() && !names_a_pull(synced, graph.row(row));
+        let is_free = |row| self.is_free(graph, synced, row);
         // A squash names its PR. Its subject may well be that of the PR's last commit too.
         if names_a_pull(synced, graph.row(row)) {
             return None;
         }
-        rebase::first_commit(graph, last, pull.subject_keys(), is_free)
+        let closes_it = |commit| {
+            pull.ending() == Ending::Closed && pushed::closes(graph, synced, commit, pull.number())
+        };
+        rebase::first_commit(graph, last, pull.subject_keys(), is_free, closes_it)
     }
+}
+
+/// The row of a PR's own commit, unless that names a PR.
+fn unnamed_row(graph: &Graph, synced: &Synced, commit: Option<Position>) -> Option<RowId> {
+    let row = graph.rows(commit?).next()?;
+    (!names_a_pull(synced, graph.row(row))).then_some(row)
 }
 
 /// Whether a message's number is a PR's. People also end a subject with the number of an issue.

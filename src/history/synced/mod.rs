@@ -1,8 +1,10 @@
 //! Where synced PRs meet commits, and what only a forge can tell of an entry.
 
 mod answers;
+mod copies;
 mod fixed_issues;
 mod joins;
+mod pushed;
 mod rebase;
 mod state;
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Which commit a synced PR becomes, on histories that are made in memory.
 
+use super::copies::LONGEST_TRAIN_SECONDS;
 use super::joins::SAME_MERGE_SECONDS;
-use crate::forge::{Account, Pull};
+use super::pushed::PUSH_SECONDS;
+use crate::forge::{Account, Ending, Pull};
 use crate::history::sample::Sample;
 use crate::history::{self, EntryRef, History};
 use crate::model::{ObjectId, Platform, Source, Status};
@@ -71,7 +73,7 @@ fn without_its_commit_a_number_needs_the_same_title_day_or_branch() {
         entry_of(&history, merge).synced_pull().is_some()
     };
     let later = |seconds: u64| Pull {
-        merged_at: Some(START + 2 * 3600 + seconds as i64),
+        ended_at: Some(START + 2 * 3600 + seconds as i64),
         ..pull(1, "Reworded", None)
     };
     let from = |login: &str| Pull {
@@ -241,4 +243,166 @@ fn a_former_forges_numbers_get_no_titles() {
     };
     assert_eq!([title(old), title(new)], [None, Some("Tear 7")]);
     assert_eq!(entry_of(&history, new).platform(), Platform::GitLab);
+}
+
+/// GitLab names `tip`, and merged it some hours after a sample's first commit.
+fn fast_forwarded(number: u32, tip: Option<ObjectId>, subjects: &[&str], hours: i64) -> Pull {
+    Pull {
+        ending: Ending::FastForwarded,
+        base_branch: "main".to_owned(),
+        ended_at: Some(START + hours * 3600),
+        merge_commit: tip,
+        ..rebased(number, ObjectId::default(), subjects)
+    }
+}
+
+fn on_gitlab(sample: &Sample, pulls: Vec<Pull>) -> History {
+    synced_on(Platform::GitLab, sample, pulls, &[])
+}
+
+#[test]
+fn gitlabs_own_rebase_is_found_by_its_subjects_shortly_before_the_merge() {
+    let mut sample = Sample::default();
+    let commits = ["Start", "Hem", "Sew", "Sweep"].map(|subject| sample.land(subject));
+    sample.branch("main", commits[3]);
+    let found = |hours| {
+        let pull = fast_forwarded(5, None, &["Hem", "Sew", "Merge branch 'main'"], hours);
+        numbers(&on_gitlab(&sample, vec![pull]), &commits)
+    };
+    let longest = LONGEST_TRAIN_SECONDS / 3600;
+    assert_eq!(found(2), [None, Some(5), Some(5), None]);
+    assert_eq!(found(2 + longest), found(2));
+    assert_eq!([found(0), found(3 + longest)], [[None; 4]; 2]);
+}
+
+#[test]
+fn a_branch_that_gitlab_rebased_is_not_backported_to_its_own_target() {
+    let mut sample = Sample::default();
+    let root = sample.land("Start");
+    let tip = sample.commit(&[root], "Sew");
+    sample.branch("sail", tip);
+    sample.land("Sweep");
+    let copy = sample.land("Sew");
+    sample.branch("main", copy);
+    let history = on_gitlab(&sample, vec![fast_forwarded(5, Some(tip), &["Sew"], 3)]);
+    assert_eq!(history.pull(5).unwrap().commit().id(), copy);
+    assert!(entry_of(&history, tip).synced_pull().is_none());
+}
+
+#[test]
+fn a_backport_on_gitlab_never_takes_its_original() {
+    for is_fetched in [true, false] {
+        let mut sample = Sample::default();
+        let root = sample.land("Start");
+        let original = sample.land("Sew");
+        sample.branch("main", original);
+        let pick = sample.commit(&[root], "Sew");
+        if is_fetched {
+            sample.branch("release-1.0", pick);
+        }
+        let backport = Pull {
+            base_branch: "release-1.0".to_owned(),
+            ..fast_forwarded(5, None, &["Sew"], 2)
+        };
+        let history = on_gitlab(&sample, vec![backport]);
+        let found = history.pull(5).map(|entry| entry.commit().id());
+        assert_eq!(found, is_fetched.then_some(pick));
+    }
+}
+
+#[test]
+fn the_cars_of_a_train_keep_their_order_and_a_squash_is_found_by_its_title() {
+    let mut sample = Sample::default();
+    let commits = ["Start", "Sew", "Sew", "New sails"].map(|subject| sample.land(subject));
+    sample.branch("main", commits[3]);
+    let pulls = vec![
+        fast_forwarded(5, None, &["Sew"], 5),
+        fast_forwarded(6, None, &["Sew"], 4),
+        fast_forwarded(7, None, &[], 6),
+    ];
+    let found = numbers(&on_gitlab(&sample, pulls), &commits);
+    assert_eq!(found, [None, Some(6), Some(5), Some(7)]);
+}
+
+/// It was closed some seconds after a sample's second commit.
+fn closed(number: u32, seconds: u64) -> Pull {
+    Pull {
+        ending: Ending::Closed,
+        ended_at: Some(START + 3600 + seconds as i64),
+        ..pull(number, "New sails", None)
+    }
+}
+
+fn is_joined_to(history: &History, commit: ObjectId, number: u32) -> bool {
+    let pull = entry_of(history, commit).synced_pull();
+    pull.is_some_and(|pull| pull.number() == number)
+}
+
+#[test]
+fn a_closed_pr_is_the_commit_that_closes_it() {
+    for (message, seconds, is_joined) in [
+        ("Sew\n\nFixes #4\nCloses #5", 0, true),
+        ("Sew\n\nCloses gh-5", 0, true),
+        (
+            "Sew\n\nCloses: https://github.com/acme/kite/pull/5",
+            0,
+            true,
+        ),
+        ("Sew, and so close #5", PUSH_SECONDS, true),
+        ("Sew, and so close #5", PUSH_SECONDS + 1, false),
+        ("New sails\n\nFixes #5", PUSH_SECONDS + 1, true),
+        ("Sew\n\nFixes quill/reel#5", PUSH_SECONDS, false),
+        ("Sew\n\nSee #5", 0, false),
+        ("Sew (#6)\n\nCloses #5", 0, false),
+    ] {
+        let mut sample = Sample::default();
+        sample.land("Start");
+        let commit = sample.land(message);
+        let history = synced_on(Platform::GitHub, &sample, vec![closed(5, seconds)], &[4]);
+        assert_eq!(is_joined_to(&history, commit, 5), is_joined, "{message}");
+    }
+}
+
+#[test]
+fn on_gitlab_only_a_merge_requests_own_sign_closes_it() {
+    for (message, is_joined) in [("Sew\n\nCloses !5", true), ("Sew\n\nCloses #5", false)] {
+        let mut sample = Sample::default();
+        sample.land("Start");
+        let commit = sample.land(message);
+        let history = on_gitlab(&sample, vec![closed(5, 0)]);
+        assert_eq!(is_joined_to(&history, commit, 5), is_joined, "{message}");
+    }
+}
+
+#[test]
+fn a_pushed_pr_has_all_its_commits_but_no_pick() {
+    let mut sample = Sample::default();
+    let root = sample.land("Start");
+    let subjects = ["Cut", "Hem it\n\nFixes #5", "Sew it\n\nFixes #5"];
+    let commits = subjects.map(|subject| sample.land(subject));
+    let pick = sample.commit(&[root], subjects[2]);
+    sample.branch("release-1.0", pick);
+    let pull = Pull {
+        subjects: Some(["Cut", "Hem", "Sew"].map(str::to_owned).to_vec()),
+        ..closed(5, 0)
+    };
+    let history = synced(&sample, vec![pull]);
+    assert_eq!(numbers(&history, &commits), [Some(5); 3]);
+    assert_eq!(history.pull(5).unwrap().commit().id(), commits[2]);
+    assert!(!is_joined_to(&history, pick, 5));
+}
+
+#[test]
+fn a_pr_that_supersedes_a_closed_one_does_not_become_it() {
+    for (merge, is_joined) in [
+        ("Merge pull request #6 from quill/topic\n\nBetter", false),
+        ("Merge branch 'topic'", true),
+    ] {
+        let mut sample = Sample::default();
+        let root = sample.land("Start");
+        let inner = sample.commit(&[root], "Sew\n\nFixes #5");
+        sample.merge(inner, merge);
+        let history = synced(&sample, vec![closed(5, 0)]);
+        assert_eq!(is_joined_to(&history, inner, 5), is_joined, "{merge}");
+    }
 }

@@ -38,6 +38,7 @@ impl Syncing {
             SyncNews::Read(progress, left) => {
                 let what = match progress.stage {
                     Stage::Items => "syncing",
+                    Stage::ClosedPulls => "syncing closed PRs",
                     Stage::Commits => "syncing rebases",
                 };
                 let count = |count: u64| text::grouped(count as usize);

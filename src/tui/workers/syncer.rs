@@ -75,9 +75,12 @@ fn notice_of(outcome: Result<Summary>) -> Notice {
             let pulls = text::counted(changes.pulls, "PR");
             let issues = text::counted(changes.issues, "issue");
             let done = format!("Synced: {pulls} and {issues} new or changed");
-            match notices.first() {
-                Some(notice) => Notice::Problem(format!("{done}, but {notice}")),
-                None => Notice::Done(done),
+            match &notices[..] {
+                [] => Notice::Done(done),
+                [only] => Notice::Problem(format!("{done}, but {only}")),
+                [first, ..] => Notice::Problem(format!(
+                    "{done}, but {first}. `mergelog sync` tells of the rest"
+                )),
             }
         }
         Err(error) if matches!(error.downcast_ref(), Some(SyncError::Stopped)) => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::forge::Forge;
+use super::forge::{Forge, Kind};
 use super::user::{clone_of, sync};
 use crate::support::{Repo, Run, contents};
 
@@ -124,6 +124,63 @@ fn a_rebased_pr_has_the_files_of_all_its_commits() {
     assert_eq!(repo.numbers("path:cloth.txt"), json!([2]));
     let page = repo.run(&["show", "--stat", "2"]).out;
     assert!(page.contains("cloth.txt") && page.contains("seam.txt"));
+}
+
+fn time_of_head(repo: &Repo) -> i64 {
+    repo.git(&["log", "-1", "--format=%ct"]).parse().unwrap()
+}
+
+#[test]
+fn a_merge_request_that_gitlab_rebased_is_the_copy_that_landed() {
+    for keeps_the_branch in [false, true] {
+        let forge = Forge::new(1, 0);
+        let repo = clone_of(&forge, "gitlab");
+        repo.git(&["switch", "-qc", "sail"]);
+        repo.write("cloth.txt", "cut\n").commit("Cut the sail");
+        let tip = repo.write("seam.txt", "sewn\n").commit("Sew the sail");
+        repo.git(&["switch", "-q", "main"]);
+        repo.commit("Sweep");
+        repo.git(&["cherry-pick", "main..sail"]);
+        let ended = time_of_head(&repo) + 600;
+        forge.edit(1, |item| {
+            item.ended = ended;
+            if keeps_the_branch {
+                item.commit = tip;
+            }
+        });
+        if !keeps_the_branch {
+            repo.git(&["branch", "-qD", "sail"]);
+        }
+        sync(&repo, &[]);
+        let entry = repo.show("!1");
+        assert_eq!(entry["commit"], repo.git(&["rev-parse", "main"]));
+        assert_eq!(entry["backports"], json!([]));
+        assert_eq!(repo.show("main~1")["number"], 1);
+    }
+}
+
+#[test]
+fn a_closed_pr_counts_only_if_a_commit_closes_it() {
+    for (kind, sign) in [("github", '#'), ("gitea", '#'), ("gitlab", '!')] {
+        let forge = Forge::new(2, 1);
+        let repo = clone_of(&forge, kind);
+        let commit = repo.commit(&format!("Tie\n\nCloses {sign}1"));
+        for (number, body) in [(1, "A bowline. Fixes #3"), (2, "A granny knot. Fixes #3")] {
+            let ended = time_of_head(&repo);
+            forge.edit(number, |item| {
+                (item.kind, item.ended, item.body) = (Kind::Closed, ended, body.to_owned());
+            });
+        }
+        sync(&repo, &[]);
+        assert_eq!(repo.numbers("#3"), json!([1]), "{kind}");
+        assert_eq!(repo.json(&["list", "bowline"])[0]["commit"], commit);
+        assert_eq!(repo.run(&["list", "\"granny\""]).code, Some(1));
+        let told = repo.run(&["list", &format!("{sign}2")]).err;
+        assert!(
+            told.contains("“Title 2” was closed without a merge"),
+            "{told}"
+        );
+    }
 }
 
 #[test]

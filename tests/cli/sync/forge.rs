@@ -16,7 +16,8 @@ pub const START: i64 = 1_600_000_000;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Merged,
-    Abandoned,
+    Closed,
+    Open,
     Issue,
 }
 
@@ -29,16 +30,23 @@ pub struct Item {
     pub commit: String,
     pub label: &'static str,
     pub updated: i64,
+    pub ended: i64,
+    /// GitLab shows it only to those who have a token.
+    pub is_confidential: bool,
 }
 
 type Fault = Box<dyn FnMut(&Request) -> Option<Response> + Send>;
+type Meddling = Box<dyn FnMut(&Request, &mut Response) + Send>;
 
 #[derive(Default)]
 pub struct State {
     pub items: BTreeMap<u32, Item>,
     pub requests: Vec<Request>,
     pub sub_path: &'static str,
+    /// The name of the repository that this one is a fork of.
+    pub parent: Option<&'static str>,
     fault: Option<Fault>,
+    meddling: Option<Meddling>,
     edits: i64,
 }
 
@@ -62,6 +70,8 @@ impl Forge {
             commit: format!("{number:040x}"),
             label: "cloth",
             updated: START + 3600 * i64::from(number),
+            ended: START,
+            is_confidential: false,
         };
         let state = Arc::new(Mutex::new(State {
             items: (1..=pulls + issues)
@@ -93,6 +103,11 @@ impl Forge {
         self.state().fault = Some(Box::new(fault));
     }
 
+    /// `meddling` sees each answer that no fault gave, and may change it.
+    pub fn meddle(&self, meddling: impl FnMut(&Request, &mut Response) + Send + 'static) {
+        self.state().meddling = Some(Box::new(meddling));
+    }
+
     /// The next requests get these answers.
     pub fn fail_with(&self, responses: Vec<Response>) {
         let mut responses = responses.into_iter();
@@ -120,12 +135,23 @@ impl State {
             Some(Response::new(200, self.github(&request.json)))
         } else if let Some(tail) = path.strip_prefix("/api/v4/projects/acme%2Fkite") {
             self.gitlab(tail, request)
+        } else if let Some(tail) = path.strip_prefix("/api/v4/projects/7") {
+            self.gitlab(tail, request)
         } else if let Some(tail) = path.strip_prefix("/api/v1/repos/acme/kite") {
             self.gitea(tail, request)
         } else {
             None
         };
-        found.unwrap_or_else(|| Response::new(404, json!({"message": "Not found"})))
+        let mut response = found.unwrap_or(Response::new(404, json!({"message": "Not found"})));
+        if let Some(meddling) = &mut self.meddling {
+            meddling(request, &mut response);
+        }
+        response
+    }
+
+    /// `field` is what the forge calls a web address.
+    fn parent(&self, field: &str) -> Option<Value> {
+        Some(json!({field: format!("https://code.invalid/{}", self.parent?)}))
     }
 
     fn newest_first(&self, kinds: &[Kind], since: Option<&str>) -> Vec<&Item> {
@@ -147,14 +173,30 @@ impl State {
         if variables["name"] != "kite" {
             return json!({"data": {"repository": null}, "errors": missing(&["repository"])});
         }
+        if request["operationName"] == "Parent" {
+            return json!({"data": {"repository": {"parent": self.parent("url")}}});
+        }
+        let node = |item: &Item| {
+            let mut node = github_node(item);
+            node.as_object_mut()
+                .unwrap()
+                .retain(|field, _| match &**field {
+                    "__typename" | "number" => true,
+                    "commits" => variables["commits"] == true,
+                    _ => variables["fields"] == true,
+                });
+            node
+        };
         if let Some(number) = variables["number"].as_u64() {
-            let item = self.items.get(&(number as u32)).map(github_node);
+            let item = self.items.get(&(number as u32)).map(node);
             let errors = item.is_none().then(|| missing(&["repository", "item"]));
             return json!({"data": {"repository": {"item": item}}, "errors": errors});
         }
-        let is_pulls = request["operationName"] == "Pulls";
-        let kind = if is_pulls { Kind::Merged } else { Kind::Issue };
-        let mut items = self.newest_first(&[kind], variables["since"].as_str());
+        let mut items = match variables["state"].as_str() {
+            Some("MERGED") => self.newest_first(&[Kind::Merged], None),
+            Some(_) => self.newest_first(&[Kind::Closed], None),
+            None => self.newest_first(&[Kind::Issue], variables["since"].as_str()),
+        };
         let total = items.len();
         if let Some(cursor) = variables["cursor"].as_str() {
             let cursor = serde_json::from_str(cursor).unwrap();
@@ -169,15 +211,16 @@ impl State {
         json!({"data": {"repository": {"list": {
             "totalCount": total,
             "pageInfo": {"hasNextPage": page.len() < items.len(), "endCursor": end},
-            "nodes": page.iter().copied().map(github_node).collect::<Value>(),
+            "nodes": page.iter().copied().map(node).collect::<Value>(),
         }}}})
     }
 
     fn gitlab(&self, tail: &str, request: &Request) -> Option<Response> {
-        let kind = match tail.split('/').skip(1).collect::<Vec<_>>()[..] {
-            [] => return Some(Response::new(200, json!({"id": 7}))),
-            ["merge_requests"] => Kind::Merged,
-            ["issues"] => Kind::Issue,
+        let repository = json!({"id": 7, "forked_from_project": self.parent("web_url")});
+        let kinds: &[_] = match tail.split('/').skip(1).collect::<Vec<_>>()[..] {
+            [] => return Some(Response::new(200, repository)),
+            ["merge_requests"] => &[Kind::Merged, Kind::Closed, Kind::Open],
+            ["issues"] => &[Kind::Issue],
             [list, number] => {
                 let item = self.one(number, list == "issues")?;
                 return Some(Response::new(200, gitlab_json(item)));
@@ -190,11 +233,13 @@ impl State {
             }
         };
         let parameter = |name: &str| request.query.get(name).map(String::as_str);
-        let mut items = self.newest_first(&[kind], parameter("updated_after"));
+        let mut items = self.newest_first(kinds, parameter("updated_after"));
+        items.retain(|item| !item.is_confidential || request.authorization.is_some());
         items.retain(|item| item.updated <= parameter("updated_before").map_or(i64::MAX, seconds));
         let page: usize = request.query["page"].parse().unwrap();
-        let shown = items.iter().skip((page - 1) * 100).take(100);
-        let next = (page * 100 < items.len()).then(|| (page + 1).to_string());
+        let size: usize = request.query["per_page"].parse().unwrap();
+        let shown = items.iter().skip((page - 1) * size).take(size);
+        let next = (page * size < items.len()).then(|| (page + 1).to_string());
         let response = Response::new(200, shown.copied().map(gitlab_json).collect::<Value>());
         let response = response.with("X-Next-Page", next.unwrap_or_default());
         Some(response.with("X-Total", items.len()))
@@ -203,9 +248,10 @@ impl State {
     /// Like a server whose administrator lowered the limit, it cuts pages to 40 without a word.
     fn gitea(&self, tail: &str, request: &Request) -> Option<Response> {
         let since = request.query.get("since").map(String::as_str);
+        let repository = json!({"id": 7, "parent": self.parent("html_url")});
         let items = match tail.split('/').skip(1).collect::<Vec<_>>()[..] {
-            [] => return Some(Response::new(200, json!({"id": 7}))),
-            ["pulls"] => self.newest_first(&[Kind::Merged, Kind::Abandoned], None),
+            [] => return Some(Response::new(200, repository)),
+            ["pulls"] => self.newest_first(&[Kind::Merged, Kind::Closed], None),
             ["issues"] => {
                 let mut issues = self.newest_first(&[Kind::Issue], since);
                 issues.sort_by_key(|issue| Reverse(issue.number));
@@ -222,7 +268,8 @@ impl State {
             }
         };
         let page: usize = request.query["page"].parse().unwrap();
-        let shown = items.iter().skip((page - 1) * 40).take(40);
+        let size = request.query["limit"].parse::<usize>().unwrap().min(40);
+        let shown = items.iter().skip((page - 1) * size).take(size);
         let response = Response::new(200, shown.copied().map(gitea_json).collect::<Value>());
         Some(response.with("X-Total-Count", items.len()))
     }
@@ -240,18 +287,29 @@ fn written(seconds: i64) -> String {
     Timestamp::from_second(seconds).unwrap().to_string()
 }
 
+impl Item {
+    fn merged<T>(&self, value: T) -> Option<T> {
+        (self.kind == Kind::Merged).then_some(value)
+    }
+
+    fn closed_at(&self) -> Option<String> {
+        (self.kind != Kind::Open).then(|| written(self.ended))
+    }
+}
+
 pub fn github_node(item: &Item) -> Value {
     let link = |repo| json!({"number": 900, "repository": {"nameWithOwner": repo}});
     json!({
         "__typename": if item.kind == Kind::Issue { "Issue" } else { "PullRequest" },
         "number": item.number, "title": item.title, "body": item.body, "state": "CLOSED",
         "merged": item.kind == Kind::Merged,
-        "mergedAt": written(START), "updatedAt": written(item.updated),
+        "mergedAt": item.merged(written(item.ended)), "closedAt": item.closed_at(),
+        "updatedAt": written(item.updated),
         "baseRefName": "main", "headRefName": "sail",
         "repository": {"nameWithOwner": "Acme/Kite"},
         "author": {"__typename": "Bot", "login": "project_7_bot_a1"},
         "mergedBy": {"__typename": "User", "login": "reed"},
-        "mergeCommit": {"oid": item.commit},
+        "mergeCommit": item.merged(json!({"oid": item.commit})),
         "milestone": {"title": "Autumn"},
         "labels": {"nodes": [{"name": item.label}]},
         "closingIssuesReferences": {"nodes": [link("Acme/Kite"), link("acme/string")]},
@@ -263,8 +321,13 @@ pub fn gitlab_json(item: &Item) -> Value {
     json!({
         "id": 5_000 + item.number, "iid": item.number,
         "title": item.title, "description": item.body,
-        "state": if item.kind == Kind::Merged { "merged" } else { "closed" },
-        "merged_at": written(START), "updated_at": written(item.updated),
+        "state": match item.kind {
+            Kind::Merged => "merged",
+            Kind::Open => "opened",
+            _ => "closed",
+        },
+        "merged_at": item.merged(written(item.ended)), "closed_at": item.closed_at(),
+        "updated_at": written(item.updated),
         "target_branch": "main", "source_branch": "sail",
         "author": {"username": "project_7_bot_a1"}, "merge_user": {"username": "reed"},
         "merge_commit_sha": null, "squash_commit_sha": null, "sha": item.commit,
@@ -274,12 +337,14 @@ pub fn gitlab_json(item: &Item) -> Value {
 
 fn gitea_json(item: &Item) -> Value {
     json!({
-        "number": item.number, "title": item.title, "body": item.body, "state": "closed",
+        "number": item.number, "title": item.title, "body": item.body,
+        "state": if item.kind == Kind::Open { "open" } else { "closed" },
         "merged": item.kind == Kind::Merged,
-        "merged_at": "2020-09-13T14:26:40+02:00", "updated_at": written(item.updated),
+        "merged_at": item.merged("2020-09-13T14:26:40+02:00"), "closed_at": item.closed_at(),
+        "updated_at": written(item.updated),
         "base": {"label": "main"}, "head": {"label": "sail", "ref": "refs/pull/1/head"},
         "user": {"id": -2, "login": "project_7_bot_a1"}, "merged_by": null,
-        "merge_commit_sha": item.commit,
+        "merge_commit_sha": item.merged(&item.commit),
         "milestone": {"title": "Autumn"}, "labels": [{"name": item.label}],
     })
 }

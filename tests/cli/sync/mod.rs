@@ -243,3 +243,25 @@ fn forgetting_deletes_this_store_and_what_every_clone_cached_of_it() {
     assert_eq!(forget(), "Nothing was synced from acme/kite.\n");
     assert!(forge.take_requests().is_empty());
 }
+
+#[test]
+fn a_sync_that_lost_something_says_what_and_fails() {
+    let forge = Forge::new(60, 0);
+    forge.meddle(|_, answer| {
+        answer.edit(|json| {
+            let items = json.as_array_mut().unwrap().iter_mut();
+            let even = items.filter(|item| item["number"].as_u64().unwrap() % 2 == 0);
+            even.for_each(|item| item["updated_at"] = "yesterday".into());
+        });
+    });
+    let run = sync(&clone_of(&forge, "gitea"), &[]);
+    assert_eq!(run.code, Some(2));
+    assert!(
+        run.out.contains("30 PRs and 0 issues in all"),
+        "{}",
+        run.out
+    );
+    for words in ["PR 60 could not be read", "and 10 more", "again later"] {
+        assert!(run.err.contains(words), "{}", run.err);
+    }
+}

@@ -33,6 +33,13 @@ impl Response {
         }
     }
 
+    /// Changes a body that is JSON.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Value)) {
+        let mut json = serde_json::from_str(&self.body).unwrap();
+        change(&mut json);
+        self.body = json.to_string();
+    }
+
     pub fn with(mut self, header: &'static str, value: impl ToString) -> Self {
         self.headers.push((header, value.to_string()));
         self
