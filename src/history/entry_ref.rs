@@ -317,6 +317,7 @@ impl<'a> EntryRef<'a> {
         let citations = self.tables.facts.citations_of_entry(self.id);
         let cited = citations
             .filter(|citation| citation.entry() != self.id)
+            .filter(|citation| !self.other(citation.entry()).is_deployment())
             .map(|citation| {
                 // Claims of these two kinds were weighed against the graph. Those that held are added below.
                 let kind = match citation.claim().kind() {
@@ -332,6 +333,16 @@ impl<'a> EntryRef<'a> {
         links.dedup_by_key(|link| link.from);
         links.sort_by_key(|link| self.other(link.from).time_order());
         links
+    }
+
+    /// Whether it is on a branch such as gh-pages, where each commit names what it was built from.
+    /// Most such branches grew from a root of their own.
+    fn is_deployment(self) -> bool {
+        let (graph, commit) = (&self.tables.facts.graph, self.stored().commit);
+        let says_so = || {
+            self.kind() == Kind::Direct && self.title_row().folded_title().starts_with(b"deploy")
+        };
+        !self.is_viewed() && (!graph.descends_from_viewed_line(commit) || says_so())
     }
 
     /// Sorts entries oldest first.

@@ -69,6 +69,9 @@ fn absence(page: &mut Page<'_>, entry: EntryRef<'_>, description: &Description) 
     };
     let is_empty_on_forge = entry.synced_pull().is_some_and(|it| !it.has_description());
     let words = match offer.for_entry(entry) {
+        Some(offer) if !description.pull.body.is_empty() => {
+            format!("Its commits stand in for a description. {offer}")
+        }
         Some(offer) => format!("Git holds no description. {offer}"),
         None if !description.pull.body.is_empty() => return,
         None if is_empty_on_forge => "It has no description.".to_owned(),
@@ -92,8 +95,6 @@ pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_
                 text::clean_line(&format!("[{error}]")),
                 theme.warning,
             ));
-        } else if description.is_borrowed {
-            absence(page, entry, description);
         }
         if let Some(note) = pull
             .release_note
@@ -107,6 +108,13 @@ pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_
         page.gap();
         for trailer in &pull.trailers {
             page.put_prose(Line::styled(text::clean_line(trailer), theme.quiet));
+        }
+        let is_whole = description.raw.is_some()
+            && !description.lacks_borrowed
+            && description.store_error.is_none();
+        if description.is_borrowed && is_whole {
+            page.gap();
+            absence(page, entry, description);
         }
         if pull.batch_cut {
             let limit = text::counted(limits::BATCH, "PR");

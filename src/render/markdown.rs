@@ -9,13 +9,16 @@ use ratatui::style::Style;
 use super::code::Painter;
 use super::html::{self, Element, Piece};
 use super::inline::Inline;
-use super::page::{MEASURED_BYTES, Page, is_hard_wrap};
+use super::page::{MEASURED_BYTES, Page, is_hard_wrap, lists_subjects};
 use super::{Line, table};
 use crate::message::RELEASE_NOTE_TAG;
 use crate::{limits, text};
 
 /// A rule across the whole pane would look like its border.
 const RULE_CELLS: usize = 40;
+
+/// That holds the longest list of commits that is recognised.
+const LOOKED_BACK_BYTES: usize = 16_000;
 
 const BULLETS: [&str; 3] = ["• ", "◦ ", "▪ "];
 
@@ -83,6 +86,8 @@ fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
                     .next()
                     .unwrap_or(""),
                 &body[source.end..],
+            ) && !lists_subjects(
+                text::suffix(&body[..source.start], LOOKED_BACK_BYTES).rsplit('\n'),
             )
         };
         match event {

@@ -178,7 +178,34 @@ pub fn is_hard_wrap(line: &str, next: &str) -> bool {
     };
     let word_would_not_fit = length + next_word.len() >= narrowest;
     let starts_label = next.starts_with("**");
-    word_would_not_fit && WRAPPED_LINE_CELLS.contains(&length) && !starts_label
+    // `git log --oneline` starts each line with a hash.
+    let first_word = line.split_whitespace().next().unwrap_or("");
+    let is_log = text::is_commit_hash(first_word) && text::is_commit_hash(next_word);
+    word_would_not_fit && WRAPPED_LINE_CELLS.contains(&length) && !starts_label && !is_log
+}
+
+/// How far up a list's opening line is looked for. It keeps a long indented text from taking quadratic time.
+const LISTED_SUBJECTS: usize = 200;
+
+/// Whether a line is one of a list of commits, which has a subject to a line however long they are.
+/// Takes that line, and then those above it.
+pub fn lists_subjects<'a>(upward: impl Iterator<Item = &'a str>) -> bool {
+    let Some(opener) = upward
+        .take(LISTED_SUBJECTS)
+        .find(|line| !line.starts_with("  "))
+    else {
+        return false;
+    };
+    let opener = opener.trim_end();
+    // `git merge --log` writes `* topic:`, or `* topic: (25 commits)`.
+    let is_merge_log =
+        opener.starts_with("* ") && (opener.ends_with(':') || opener.ends_with(" commits)"));
+    // `git shortlog` writes `Ada Quill (3):`.
+    let count = opener
+        .strip_suffix("):")
+        .and_then(|it| it.rsplit_once(" ("));
+    let is_shortlog = count.is_some_and(|(_, count)| text::whole_number(count).is_some());
+    is_merge_log || is_shortlog
 }
 
 #[cfg(test)]

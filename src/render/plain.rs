@@ -3,11 +3,8 @@
 use ratatui::style::Style;
 
 use super::Line;
-use super::page::{Page, is_hard_wrap};
+use super::page::{Page, is_hard_wrap, lists_subjects};
 use crate::text;
-
-/// How far up a list's opening line is looked for. git lists 20 subjects unless told otherwise.
-const LISTED_SUBJECTS: usize = 64;
 
 pub fn render(page: &mut Page<'_>, body: &str) {
     let lines: Vec<_> = body
@@ -36,7 +33,7 @@ pub fn render(page: &mut Page<'_>, body: &str) {
                 && is_prose(next)
                 && is_prose(&lines[at - 1])
                 && is_hard_wrap(&lines[at - 1], next)
-                && !lists_subjects(&lines[..at])
+                && !lists_subjects(lines[..at].iter().rev().map(|line| &**line))
         }) {
             paragraph.extend([" ", next.trim_start()]);
             at += 1;
@@ -54,16 +51,4 @@ fn margin_length(line: &str) -> usize {
         - crate::message::after_bullet(words)
             .map_or(words, str::trim_start)
             .len()
-}
-
-/// Under git's `* branch:` stand the subjects of commits, one to a line.
-fn lists_subjects(above: &[std::borrow::Cow<'_, str>]) -> bool {
-    let opener = above
-        .iter()
-        .rev()
-        .take(LISTED_SUBJECTS)
-        .find(|line| !line.starts_with("  "));
-    opener.is_some_and(|line| {
-        line.starts_with("* ") && (line.ends_with(':') || line.ends_with(" commits)"))
-    })
 }

@@ -163,8 +163,8 @@ fn listed_subjects_keep_their_lines_as_far_as_the_opener_is_looked_for() {
         let body = format!("* topic:\n{}", subject.repeat(subjects));
         shown(&body, Markup::Plain, UNLIMITED).lines().count()
     };
-    assert_eq!(rows(64), 65);
-    assert!(rows(66) < 67);
+    assert_eq!(rows(200), 201);
+    assert!(rows(202) < 203);
 }
 
 #[test]
