@@ -323,7 +323,7 @@ pub struct ChangedLine {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Touch {
     pub commit: ObjectId,
-    /// The first of them. git doesn't tell it for a merge.
+    /// One of them. git doesn't tell it for a merge.
     pub line: Option<ChangedLine>,
 }
 

@@ -55,6 +55,23 @@ pub fn compare(bench: &Bench, text: &str, path: &str) -> Result<()> {
     Ok(())
 }
 
+pub fn compare_blame(bench: &Bench, path: &str) -> Result<()> {
+    let ours = [MERGELOG, "list", "--rev", "HEAD", "--blame", path];
+    let theirs = ["git", "blame", "--first-parent", "HEAD", "--", path];
+    ensure!(
+        bench.output(&ours)?.lines().count() == bench.git(&theirs[1..])?.lines().count(),
+        "--blame and git blame give different numbers of lines for {path}"
+    );
+    bench.compare(
+        "`--blame`, warm / `git blame --first-parent`",
+        "ms",
+        1.2,
+        || bench.time(&ours),
+        || bench.time(&theirs),
+    );
+    Ok(())
+}
+
 fn escaped(text: &str, special: &str) -> String {
     let escape = |c| special.contains(c).then_some('\\').into_iter().chain([c]);
     text.chars().flat_map(escape).collect()

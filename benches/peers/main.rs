@@ -43,6 +43,9 @@ struct Arguments {
     /// Also search the diffs for this text, and follow the path
     #[arg(long, value_name = "TEXT")]
     diff: Option<String>,
+    /// Also blame this file
+    #[arg(long, value_name = "FILE")]
+    blame: Option<String>,
     /// Also measure `missing:` with this release branch
     #[arg(long, value_name = "BRANCH")]
     missing: Option<String>,
@@ -74,6 +77,9 @@ fn main() -> Result<()> {
     }
     if let Some(text) = &arguments.diff {
         digging::compare(&bench, text, &wanted.path)?;
+    }
+    if let Some(path) = &arguments.blame {
+        digging::compare_blame(&bench, path)?;
     }
     if let Some(branch) = &arguments.missing {
         manage::compare_missing(&bench, branch)?;

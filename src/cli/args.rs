@@ -15,6 +15,7 @@ Examples:
   mergelog list is:reverted -- src   reverted changes that touched src
   mergelog list diff:retry_limit     changes that added or removed that text
   mergelog show src/main.rs:12       the PR that last changed a line
+  mergelog --blame src/main.rs:12    the PR of each line; a comma steps back
   mergelog is:fix missing:stable     fixes that a branch lacks
   mergelog notes v1.3.0              release notes as Markdown
   mergelog --demo                    browse a built-in sample history
@@ -78,6 +79,10 @@ pub struct Options {
     /// Follow the one PATH across renames
     #[arg(long, global = true)]
     pub follow: bool,
+    /// Show a file, with the PR that landed each line
+    #[arg(long, global = true, value_name = "FILE[:LINE]", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with = "follow")]
+    pub blame: Option<String>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,

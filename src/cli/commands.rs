@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 
 use super::args::Search;
+use super::blame;
 use super::outcome::{Outcome, tell};
 use super::progress::with_progress;
 use super::session::Session;
@@ -23,12 +24,13 @@ use crate::tui::{self, Ending, Keymap};
 /// No pager holds stderr, so more would push the command off the screen.
 const PRINTED_NEAR_MISSES: usize = 5;
 const TIE_PACKAGE: &str = "If that package's folder has another name, run git config --add mergelog.package 'TAG-GLOB=FOLDER'.";
-const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
 pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outcome> {
     let within = session.within(&search)?;
+    let plan = session.plan()?;
     let start = tui::Start {
-        plan: session.plan()?,
+        blame: blame::wanted(session, &search, &plan)?,
+        plan,
         selection: session.selection(),
         cache: session.cache.clone(),
         depth: stdout::depth(session.options.color, true, &session.repo),
@@ -61,8 +63,11 @@ pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outco
 
 pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     let query = Query::parse(&search.typed()?, jiff::Timestamp::now())?;
-    let within = session.within(search)?;
-    let history = session.load(&session.plan()?)?;
+    let (within, plan) = (session.within(search)?, session.plan()?);
+    if let Some((file, _)) = blame::wanted(session, search, &plan)? {
+        return blame::list(session, &plan, &file);
+    }
+    let history = session.load(&plan)?;
     let (query, answer) = session.search(&history, query, within, session.options.limit)?;
     if let Some(warning) = &answer.warning {
         session.warn(warning);
@@ -114,7 +119,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     if !plan.scope.chosen && repo.remote_of(typed).is_some() {
         plan.project = Project::read(repo, Some(typed))?;
     }
-    let announce_fetch = || session.tell_once(MAY_FETCH);
+    let announce_fetch = || session.tell_once(words::MAY_FETCH);
     let revision = plan.scope.chosen.then_some(plan.scope.head);
     let subject = Subject::resolve(repo, typed, revision, announce_fetch)?;
     plan.extra = subject.commit();
@@ -206,6 +211,7 @@ fn print_records(
             why: hit.why,
             description: &|| &description,
             later,
+            run: None,
         };
         session.write_record(&mut *out, &record)?;
     }

@@ -1,6 +1,7 @@
 //! Arguments to a command, and its outcome to an exit code.
 
 mod args;
+mod blame;
 mod commands;
 mod excluded_terms;
 mod log_file;
@@ -68,6 +69,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     }
     if options.follow && !matches!(command, None | Some(Command::List(_))) {
         bail!("--follow is for browsing and for list; leave it out here");
+    }
+    if options.blame.is_some() && !matches!(command, None | Some(Command::List(_))) {
+        bail!("--blame is for browsing and for list; leave it out here");
     }
     let mut generated = Vec::new();
     match command {

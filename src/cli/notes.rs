@@ -83,6 +83,7 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
                 why: None,
                 description: &|| &item.description,
                 later: None,
+                run: None,
             };
             session.write_record(&mut *out, &record)?;
         }

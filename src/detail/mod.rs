@@ -1,5 +1,6 @@
 //! What a `History` doesn't keep about an entry, read from git and the store when it is shown.
 
+pub mod blame;
 mod changes;
 mod description;
 mod groups;

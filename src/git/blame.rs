@@ -85,7 +85,7 @@ impl Repo {
             "--no-ignore-revs-file",
         ];
         let mut arguments = Vec::from(fixed.map(str::to_owned));
-        arguments.extend((parents == Parents::First).then(|| "--first-parent".to_owned()));
+        arguments.extend(parents.argument());
         arguments.extend(
             ranges
                 .iter()
@@ -134,11 +134,23 @@ impl Repo {
     }
 }
 
-/// Which parents of a merge a blame follows.
+/// Which parents of a merge are followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parents {
     First,
     All,
+    /// All, but only as far as the history of this commit. Older lines are put down to where it stops.
+    AllUntil(ObjectId),
+}
+
+impl Parents {
+    pub(super) fn argument(self) -> Option<String> {
+        match self {
+            Self::First => Some("--first-parent".to_owned()),
+            Self::All => None,
+            Self::AllUntil(commit) => Some(format!("^{commit}")),
+        }
+    }
 }
 
 /// The change that some lines come from.

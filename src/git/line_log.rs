@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 
-use super::blame::explained;
+use super::blame::{Parents, explained};
 use super::diff::line_text;
 use super::file_text::FileVersion;
 use super::program::Fetch;
@@ -14,14 +14,14 @@ use crate::model::{ChangedLine, ObjectId, Side, Touch};
 use crate::text;
 
 impl Repo {
-    /// Newest first. The lines are counted as in `blame`. What an abandoned call returns means nothing.
-    pub fn line_log(
+    /// The lines are counted as in `blame`.
+    pub fn start_line_log(
         &self,
         typed_path: &str,
         lines: RangeInclusive<u32>,
         revision: Option<ObjectId>,
-        abandoned: &dyn Fn() -> bool,
-    ) -> Result<Vec<Touch>> {
+        parents: Parents,
+    ) -> Result<LineLog> {
         let file = self.file_text(self.version_of(typed_path, revision)?, Fetch::Never)?;
         file.require_line(*lines.start())?;
         let place = format!("{typed_path}:{}-{}", lines.start(), lines.end());
@@ -44,7 +44,11 @@ impl Repo {
             }
         };
         let path = self.path_for_git(&file.version.path);
-        let arguments = [
+        let (range, tip) = (
+            format!("-L{},{}:{path}", lines.start(), lines.end()),
+            commit.to_string(),
+        );
+        let mut arguments = vec![
             "log",
             "--format=commit %H",
             "--no-show-signature",
@@ -54,22 +58,40 @@ impl Repo {
             "--no-relative",
             "--find-renames",
             "--dst-prefix=b/",
-            &format!("-L{},{}:{path}", lines.start(), lines.end()),
-            &commit.to_string(),
+            &range,
+            &tip,
         ];
-        let read = || {
-            let mut stream = Stream::start(&self.location, Fetch::Never, &arguments)?;
-            let mut log = Log::default();
-            while let Some(lines) = stream.next_lines(abandoned)? {
-                lines.iter().for_each(|line| log.read(line));
-            }
-            Ok(log.touches)
-        };
-        read().map_err(|error| explained(&format!("cannot follow {place}"), &error))
+        let limit = parents.argument();
+        arguments.extend(limit.as_deref());
+        let failure = format!("cannot follow {place}");
+        let stream = Stream::start(&self.location, Fetch::Never, &arguments);
+        Ok(LineLog {
+            stream: stream.map_err(|error| explained(&failure, &error))?,
+            failure,
+        })
     }
 }
 
-/// Keeps each commit with the first line that its patch changes.
+/// A `git log -L` that is running.
+pub struct LineLog {
+    stream: Stream,
+    /// What an error starts with.
+    failure: String,
+}
+
+impl LineLog {
+    /// Newest first. What an abandoned call returns means nothing.
+    pub fn touches(mut self, abandoned: &dyn Fn() -> bool) -> Result<Vec<Touch>> {
+        let (mut log, failed) = (Log::default(), |error| explained(&self.failure, &error));
+        while let Some(lines) = self.stream.next_lines(abandoned).map_err(failed)? {
+            lines.iter().for_each(|line| log.read(line));
+        }
+        Ok(log.touches)
+    }
+}
+
+/// Keeps each commit with the first line that it added, or else the first that it removed. An added
+/// line is the likelier to be in the diff of the whole PR too.
 #[derive(Default)]
 struct Log {
     touches: Vec<Touch>,
@@ -91,8 +113,12 @@ impl Log {
                 Some(b'+') => (Side::New, *new),
                 _ => return (*old, *new) = (*old + 1, *new + 1),
             };
-            if let Some(touch) = self.touches.last_mut() {
-                touch.line.get_or_insert_with(|| ChangedLine {
+            let is_better = |touch: &&mut Touch| {
+                let known = touch.line.as_ref();
+                known.is_none_or(|known| (known.side, side) == (Side::Old, Side::New))
+            };
+            if let Some(touch) = self.touches.last_mut().filter(is_better) {
+                touch.line = Some(ChangedLine {
                     path: self.path.clone(),
                     side,
                     number,

@@ -1,6 +1,5 @@
 //! The only user of git2 and of the git program. Every call blocks, and none writes to the repository.
 
-#[expect(dead_code, reason = "nothing blames a whole file yet")]
 mod blame;
 mod commit;
 mod config;
@@ -8,7 +7,6 @@ mod contents;
 mod convert;
 mod diff;
 mod encoding;
-#[allow(dead_code, reason = "nothing blames a whole file yet")]
 mod file_text;
 #[cfg(test)]
 pub mod fixture;
@@ -34,12 +32,14 @@ mod scratch;
 mod stream;
 mod watcher;
 
+pub use blame::{BlamedLine, Blaming, Parents};
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
 pub use contents::{
     ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, Pickaxe, Rewrite,
     Survivors, TreeItem,
 };
+pub use file_text::{Counterpart, FileText, FileVersion};
 pub use location::Location;
 pub use mailmap::Mailmap;
 pub use names::Named;

@@ -19,6 +19,14 @@ pub struct Record<'a> {
     /// It is called only for the fields that need it, since it may read from git.
     pub description: &'a dyn Fn() -> &'a Description,
     pub later: Option<&'a detail::Later>,
+    pub run: Option<Run>,
+}
+
+/// The lines of a blamed file that an object stands for.
+#[derive(Clone, Copy, Serialize)]
+pub struct Run {
+    pub start: u32,
+    pub count: usize,
 }
 
 /// Appends one field's value as JSON.
@@ -56,6 +64,7 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("shipped_in",    |it, out| put(out, shipped_in(it.entry))),
     ("later",         |it, out| put(out, it.later.map(|found| later(it.entry, found)))),
     ("branches",      |it, out| put(out, branches(it.entry))),
+    ("run",           |it, out| put(out, it.run)),
     ("match",         |it, out| put(out, it.why)),
 ];
 

@@ -31,7 +31,7 @@ pub struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn lines(&mut self, lines: impl IntoIterator<Item = Line>) -> io::Result<()> {
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = Line>) -> io::Result<()> {
         lines
             .into_iter()
             .try_for_each(|line| self.ink.write(self.out, &line))

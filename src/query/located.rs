@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
 
 use super::place::{Place, is_one_ended};
 use super::selected::Selected;
 use super::terms::{Filter, Query, Test};
-use crate::git::{Fetch, Range, RangeError, Repo};
+use crate::git::{Fetch, Parents, Range, RangeError, Repo};
 use crate::history::{EntryRef, History};
 use crate::model::{ObjectId, Touch};
 use crate::text;
@@ -104,8 +105,40 @@ pub fn at_lines(
     if history.is_loading() {
         return Ok(Some(Selected::new(history, [])));
     }
-    let touches = repo.line_log(path, lines, revision(history), abandoned)?;
+    let start = |parents| repo.start_line_log(path, lines.clone(), revision(history), parents);
+    let (first_parents, all) = (start(Parents::First)?, start(Parents::All)?);
+    let mut touches = first_parents.touches(abandoned)?;
+    let is_merge = |touch: &Touch| {
+        history
+            .commit(&touch.commit)
+            .is_some_and(|it| it.is_merge())
+    };
+    if touches.iter().any(is_merge) {
+        touches = with_merges_opened(history, touches, all.touches(abandoned)?);
+    }
     Ok((!abandoned()).then(|| touched(history, touches)))
+}
+
+/// The viewed branch's own commits say what changed the lines there. A merge among them gives way
+/// to those of `all` that it brought in, which have the lines themselves and may be PRs of their own.
+fn with_merges_opened(history: &History, landings: Vec<Touch>, all: Vec<Touch>) -> Vec<Touch> {
+    let mut brought_in: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for touch in all.into_iter().filter(|touch| touch.line.is_some()) {
+        let entry = history
+            .commit(&touch.commit)
+            .and_then(|it| it.entries().next());
+        if let Some(entry) = entry.map(|id| history.entry(id)) {
+            let landing = entry.nested_in().unwrap_or(entry).commit();
+            let merge = Some(landing.id()).filter(|_| landing.is_merge());
+            brought_in.entry(merge).or_default().push(touch);
+        }
+    }
+    let opened = |touch: Touch| {
+        brought_in
+            .remove(&Some(touch.commit))
+            .unwrap_or(vec![touch])
+    };
+    landings.into_iter().flat_map(opened).collect()
 }
 
 fn touched(history: &History, touches: Vec<Touch>) -> Selected {
@@ -118,12 +151,9 @@ fn touched(history: &History, touches: Vec<Touch>) -> Selected {
 impl Query {
     /// The newest of an entry's commits that changed the wanted lines.
     pub fn touch_of(&self, history: &History, entry: EntryRef<'_>) -> Option<&Touch> {
-        let is_its = |touch: &&Touch| {
+        self.touches.iter().find(|touch| {
             let commit = history.commit(&touch.commit);
             commit.is_some_and(|commit| commit.entries().any(|id| id == entry.id()))
-        };
-        let touches = self.touches.iter().filter(is_its);
-        // A merge only put together what its commits wrote.
-        touches.min_by_key(|touch| touch.line.is_none())
+        })
     }
 }

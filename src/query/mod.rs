@@ -36,6 +36,9 @@ pub use highlight::Highlighter;
 pub use hit::{Hit, Match, Miss};
 pub use near::NearMisses;
 pub use numbers::space_of;
+#[cfg(test)]
+pub use parse::filter_names;
+pub use place::{file_and_line, file_and_lines};
 pub use scan::{Control, Progress};
 #[cfg(any(test, fuzzing))]
 pub use search::{Among, Context, search};

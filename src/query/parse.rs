@@ -29,6 +29,11 @@ const FILTERS: &[(&str, ReadValue)] = &[
     ("has",       |value, _| property("has", value).map(with_property)),
 ];
 
+#[cfg(test)]
+pub fn filter_names() -> impl Iterator<Item = &'static str> {
+    FILTERS.iter().map(|&(name, _)| name)
+}
+
 fn login(typed: &str) -> String {
     text::fold(typed.trim_start_matches('@'))
 }

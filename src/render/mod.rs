@@ -2,6 +2,7 @@
 //! The only user of syntect.
 
 pub mod addresses;
+pub mod blame;
 mod code;
 pub mod commits;
 mod dates;

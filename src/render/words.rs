@@ -27,6 +27,8 @@ pub fn name(entry: EntryRef<'_>) -> String {
 pub const LACKS_CONTENTS: &str =
     "some files are not in this clone, so the answers rest on messages and ancestry";
 
+pub const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
+
 pub fn title(entry: EntryRef<'_>) -> &str {
     match entry.title() {
         "" => "(no title)",

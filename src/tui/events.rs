@@ -13,11 +13,12 @@ use super::command::UserCommand;
 use super::needle::Needle;
 use crate::detail::Description;
 use crate::forge::{Progress, Wait};
-use crate::git::{Fetch, Repo};
+use crate::git::{BlamedLine, Fetch, FileText, FileVersion, Repo};
 use crate::history::{EntryId, EntryKey, History, SeriesId};
 use crate::model::ObjectId;
 use crate::output::json::Record;
 use crate::query::{self, Hit, Match, Query};
+use crate::render::blame::Label;
 use crate::render::commits::ListedCommit;
 use crate::render::{Background, DiffDocument, DiffLayout, Line, Related, Spot, Theme};
 use crate::storage::Damage;
@@ -41,6 +42,7 @@ pub enum Event {
         diff: Arc<DiffDocument>,
         lines: Vec<(usize, Line)>,
     },
+    Blame(BlameNews),
     Notice(Notice),
     Sync(SyncNews),
     /// The process was stopped and goes on, so the screen may hold anything.
@@ -51,6 +53,56 @@ pub enum Event {
     /// No more input is read until this is dropped, so that a program that starts now gets it all.
     InputHeld(Sender<()>),
     ProgramEnded(Launch, Option<Failure>),
+}
+
+/// Work for a blame. A reply carries the `serial` of its job.
+pub enum BlameJob {
+    Open {
+        serial: u64,
+        wanted: WantedFile,
+    },
+    Trace {
+        serial: u64,
+        history: Arc<History>,
+        file: Arc<FileText>,
+    },
+    Colour {
+        file: Arc<FileText>,
+        lines: Range<usize>,
+        theme: Arc<Theme>,
+    },
+}
+
+pub enum WantedFile {
+    AtLine(FileVersion, u32),
+    /// As it was before that line's change.
+    Before(Arc<History>, BlamedLine),
+}
+
+pub enum BlameNews {
+    Opened {
+        serial: u64,
+        file: Result<OpenedFile, String>,
+    },
+    Traced {
+        serial: u64,
+        lines: Vec<(BlamedLine, Arc<Label>)>,
+    },
+    Ended {
+        serial: u64,
+        problem: Option<String>,
+    },
+    Coloured {
+        file: Arc<FileText>,
+        lines: Vec<(usize, Line)>,
+    },
+}
+
+pub struct OpenedFile {
+    pub file: FileText,
+    pub line: u32,
+    /// The line that was asked for isn't in this version. It went in here later.
+    pub lacks_line: bool,
 }
 
 pub enum SyncNews {
@@ -86,6 +138,7 @@ pub enum Effect {
     Search(SearchRequest),
     Render(PageRequest),
     Colour(ColourRequest),
+    Blame(BlameJob),
     ListFiles(Arc<History>),
     Open(String),
     Copy(String),
@@ -124,6 +177,7 @@ impl Choice {
         let description = LazyCell::new(|| Description::read(&objects, entry));
         take(&Record {
             later: None,
+            run: None,
             entry,
             why: self.why,
             description: &|| &description,
@@ -188,8 +242,9 @@ impl Results {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
+    #[default]
     Description,
     Raw,
     Commits,
@@ -219,6 +274,8 @@ pub struct PageKey {
     /// Counts changes of the history and of the theme.
     pub epoch: u64,
     pub entry: EntryKey,
+    /// The commit to name as having written the line that the entry was found by.
+    pub writer: Option<ObjectId>,
     pub view: View,
     pub choices: DiffChoices,
     pub width: u16,

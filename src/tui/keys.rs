@@ -40,6 +40,8 @@ pub enum Action {
     PreviousFile,
     NextHunk,
     PreviousHunk,
+    Blame,
+    Before,
     Open,
     CopyLink,
     CopyHash,
@@ -106,6 +108,8 @@ pub const TABLE: &[Row] = {
         row(PreviousFile, "previous-file",  Panes,    "{",              "previous file"),
         row(NextHunk,     "next-hunk",      Panes,    ")",              "next hunk"),
         row(PreviousHunk, "previous-hunk",  Panes,    "(",              "previous hunk"),
+        row(Blame,        "blame",          Panes,    "b",              "blame a diff's line"),
+        row(Before,       "before",         Panes,    ",",              "before this change"),
         row(Open,         "open",           Panes,    "o",              "open in the browser"),
         row(CopyLink,     "copy-link",      Panes,    "y",              "copy the link"),
         row(CopyHash,     "copy-hash",      Panes,    "Y",              "copy the hash"),
@@ -118,6 +122,17 @@ pub const TABLE: &[Row] = {
         row(Quit,         "quit",           Anywhere, "q Ctrl-C",       "quit"),
     ]
 };
+
+/// The help's headings. Each stands above an action, and holds the table's rows down to the next.
+pub const TASKS: &[(Action, &str)] = &[
+    (Action::Down, "Move"),
+    (Action::Search, "Search and find"),
+    (Action::Zoom, "Read an entry"),
+    (Action::SideBySide, "In a diff"),
+    (Action::Blame, "Why is this line here?"),
+    (Action::Open, "Act on it"),
+    (Action::Reload, "The program"),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {

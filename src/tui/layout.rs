@@ -4,9 +4,18 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use crate::config::LayoutChoice;
 
-const SIDE_BY_SIDE_FROM: u16 = 100;
+/// From this width, two panes fit beside each other.
+const TWO_COLUMNS_FROM: u16 = 100;
+/// From these, whole titles or a blamed file still leave room for a description beside them.
+const LIST_BESIDE_FROM: u16 = 160;
+const FILE_BESIDE_FROM: u16 = 190;
+/// In a lower terminal, a list on top would show too few rows.
+const LIST_ON_TOP_FROM: u16 = 24;
 /// Below this height only one pane fits.
 const THREE_PANES_FROM: u16 = 14;
+/// That leaves a title 50 cells, beside its number and date.
+const NARROWEST_LIST: u16 = 74;
+const NARROWEST_BODY: u16 = 44;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -34,6 +43,8 @@ pub struct Areas {
     /// The table of release lines. It has a box of its own, but shares the focus of the references.
     pub lines: Rect,
     pub status: Rect,
+    /// Columns at the right of the body that its text leaves free.
+    spare: u16,
 }
 
 /// What the layout depends on besides the size.
@@ -44,49 +55,80 @@ pub struct Needs {
     pub zoomed: bool,
     /// The body holds a diff, which wants the whole width and most of the height.
     pub diff: bool,
+    /// The list's pane holds a blamed file.
+    pub blame: bool,
+    /// The search is over, and found nothing to show in the other panes.
+    pub no_match: bool,
     pub hits: usize,
     pub references: usize,
     pub lines: usize,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrangement {
+    Stacked,
+    /// Under the list, the references stand beside the body.
+    ListOnTop,
+    ListBeside,
+}
+
+impl Arrangement {
+    fn of(screen: Rect, needs: Needs) -> Self {
+        let beside_from = if needs.blame {
+            FILE_BESIDE_FROM
+        } else {
+            LIST_BESIDE_FROM
+        };
+        match needs.choice {
+            LayoutChoice::SideBySide => Self::ListBeside,
+            LayoutChoice::Stacked => Self::Stacked,
+            _ if needs.diff || screen.width < TWO_COLUMNS_FROM => Self::Stacked,
+            _ if screen.width >= beside_from || screen.height < LIST_ON_TOP_FROM => {
+                Self::ListBeside
+            }
+            _ => Self::ListOnTop,
+        }
+    }
+}
+
+fn rows(area: Rect, from: u16, count: u16) -> Rect {
+    Rect {
+        y: area.y + from,
+        height: count,
+        ..area
+    }
+    .intersection(area)
+}
+
+fn columns(area: Rect, from: u16, count: u16) -> Rect {
+    Rect {
+        x: area.x + from,
+        width: count,
+        ..area
+    }
+    .intersection(area)
+}
+
+/// The rows for so many items. Unless there are none, that is at least one.
+fn share(count: usize, most: u16) -> u16 {
+    u16::try_from(count).unwrap_or(u16::MAX).min(most.max(1))
+}
+
 impl Areas {
     pub fn new(screen: Rect, needs: Needs) -> Self {
-        let rows = |area: Rect, from: u16, count: u16| {
-            Rect {
-                y: area.y + from,
-                height: count,
-                ..area
-            }
-            .intersection(area)
-        };
-        let share = |count: usize, most: u16| {
-            u16::try_from(count)
-                .unwrap_or(u16::MAX)
-                .clamp(1, most.max(1))
-        };
         let main = rows(screen, 1, screen.height.saturating_sub(2));
-        let status = rows(
-            screen,
-            screen.height.saturating_sub(1),
-            u16::from(screen.height > 1),
-        );
+        let bottom = screen.height.saturating_sub(1);
         let mut areas = Self {
             search: rows(screen, 0, 1),
-            status,
+            status: rows(screen, bottom, u16::from(screen.height > 1)),
             ..Self::default()
         };
-        let side_by_side = needs.choice == LayoutChoice::SideBySide
-            || (needs.choice == LayoutChoice::Auto
-                && !needs.diff
-                && screen.width >= SIDE_BY_SIDE_FROM);
-        if needs.zoomed
-            || screen.height
-                < if side_by_side {
-                    THREE_PANES_FROM / 2
-                } else {
-                    THREE_PANES_FROM
-                }
-        {
+        let arrangement = Arrangement::of(screen, needs);
+        let lowest = match arrangement {
+            Arrangement::ListBeside => THREE_PANES_FROM / 2,
+            _ => THREE_PANES_FROM,
+        };
+        if needs.zoomed || screen.height < lowest {
             *match needs.focus {
                 Pane::Search | Pane::List => &mut areas.list,
                 Pane::Body => &mut areas.body,
@@ -95,38 +137,65 @@ impl Areas {
             areas.split_off_lines(share(needs.lines, main.height / 2), needs);
             return areas;
         }
-        let reading = if side_by_side {
-            let width = main.width / 2 + main.width / 24;
-            areas.list = Rect { width, ..main };
-            Rect {
-                x: main.x + width,
-                width: main.width - width,
-                ..main
-            }
-        } else {
-            let most = if needs.diff {
-                main.height / 8
-            } else if matches!(needs.focus, Pane::Search | Pane::List) {
-                main.height / 3
-            } else {
-                main.height / 5
-            };
-            areas.list = rows(main, 0, share(needs.hits, most).max(most.min(3)) + 2);
-            rows(main, areas.list.height - 1, main.height)
-        };
-        if needs.diff && needs.focus != Pane::References {
-            areas.body = reading;
+        if needs.no_match {
+            let list = main.height - 2;
+            (areas.list, areas.body) = (rows(main, 0, list), rows(main, list - 1, 2));
+            areas.references = rows(main, list, 2);
             return areas;
         }
-        let most = reading.height
-            / if needs.focus == Pane::References {
-                2
-            } else {
-                4
-            };
+        let reading = areas.place_list(main, arrangement, needs);
+        if needs.diff && needs.focus != Pane::References {
+            areas.body = reading;
+        } else if arrangement == Arrangement::ListOnTop {
+            areas.put_beside_body(reading, needs);
+        } else {
+            areas.stack_under_body(reading, needs);
+        }
+        areas
+    }
+
+    /// Returns the room that is left.
+    fn place_list(&mut self, main: Rect, arrangement: Arrangement, needs: Needs) -> Rect {
+        if arrangement == Arrangement::ListBeside {
+            let wanted = main.width / 16 * if needs.blame { 11 } else { 9 };
+            let least = NARROWEST_LIST.min(main.width.saturating_sub(NARROWEST_BODY));
+            self.list = columns(main, 0, wanted.max(least));
+            return columns(main, self.list.width, main.width);
+        }
+        let is_read = matches!(needs.focus, Pane::Search | Pane::List);
+        let most = match arrangement {
+            _ if needs.diff => main.height / 8,
+            Arrangement::ListOnTop if needs.blame => main.height / 2 + 1,
+            Arrangement::ListOnTop => main.height / 2 - 2,
+            _ if is_read && needs.blame => main.height / 2 - 1,
+            _ if is_read => main.height / 3,
+            _ => main.height / 5,
+        };
+        self.list = rows(main, 0, share(needs.hits, most).max(most.min(3)) + 2);
+        rows(main, self.list.height - 1, main.height)
+    }
+
+    fn put_beside_body(&mut self, reading: Rect, needs: Needs) {
+        let width = reading.width / 20 * 9;
+        if needs.references + needs.lines == 0 {
+            // They come with the text, so its width must not depend on them.
+            self.spare = width - 1;
+            return self.stack_under_body(reading, needs);
+        }
+        self.body = columns(reading, 0, reading.width - width + 1);
+        self.references = columns(reading, reading.width - width, width);
+        self.split_off_lines(share(needs.lines, reading.height / 2), needs);
+    }
+
+    fn stack_under_body(&mut self, reading: Rect, needs: Needs) {
+        let most = match needs.focus {
+            Pane::References => reading.height / 2,
+            _ if needs.blame => reading.height / 6,
+            _ => reading.height / 4,
+        };
         // The table comes first, but leaves the references a row or two and the text most of its room.
         let lines = share(needs.lines, most + 1);
-        let height = match needs.lines {
+        let height = match lines {
             0 => share(needs.references, most) + 2,
             _ => {
                 share(
@@ -136,15 +205,18 @@ impl Areas {
                     + 3
             }
         };
-        areas.references = rows(reading, reading.height.saturating_sub(height), height);
-        areas.body = rows(reading, 0, (reading.height + 1).saturating_sub(height));
-        areas.split_off_lines(lines, needs);
-        areas
+        self.references = rows(reading, reading.height.saturating_sub(height), height);
+        self.body = rows(reading, 0, (reading.height + 1).saturating_sub(height));
+        self.split_off_lines(lines, needs);
     }
 
-    fn split_off_lines(&mut self, rows: u16, needs: Needs) {
-        // Both keep a row, between three borders.
-        let rows = rows.min(self.references.height.saturating_sub(4));
+    /// The references keep what the table doesn't take. With none, their caption is all of them.
+    fn split_off_lines(&mut self, wanted: u16, needs: Needs) {
+        let inside_borders = self.references.height.saturating_sub(3);
+        let rows = match needs.references {
+            0 => inside_borders,
+            _ => wanted.min(inside_borders.saturating_sub(1)),
+        };
         if needs.lines > 0 && rows > 0 {
             self.references.height -= rows + 1;
             self.lines = Rect {
@@ -175,7 +247,13 @@ impl Areas {
 
     /// The body's text keeps a cell of air on each side.
     pub fn body_text(&self) -> Rect {
-        self.body.inner(Margin::new(2, 1))
+        columns(self.body, 0, self.body.width - self.spare).inner(Margin::new(2, 1))
+    }
+
+    /// A blamed file leaves a cell for the mark of its selected line.
+    pub fn file_text(&self) -> Rect {
+        let inside = self.inside(Pane::List);
+        columns(inside, 1, inside.width)
     }
 
     pub fn pane_at(&self, position: Position) -> Option<Pane> {

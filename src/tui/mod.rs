@@ -4,6 +4,7 @@ mod app;
 mod command;
 mod editor;
 mod events;
+mod help;
 mod key;
 mod keys;
 mod launcher;
@@ -22,6 +23,7 @@ mod workers;
 use std::io::{self, IsTerminal};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use crossterm::event::Event as Input;
@@ -29,19 +31,21 @@ use crossterm::event::Event as Input;
 pub use keys::Keymap;
 
 use crate::config::{Settings, ThemeChoice};
-use crate::git::Repo;
+use crate::git::{FileText, Repo};
 use crate::load::{CacheUse, Plan, Selection};
 use crate::query::Within;
 use crate::render::{Background, Dates, Depth, Theme};
 use crate::storage::catch_damage;
 use app::{App, Picking};
-use events::{Choice, Effect, Event, Events};
+use events::{BlameJob, Choice, Effect, Event, Events};
 use launcher::Launcher;
 use terminal::Session;
 use workers::{Load, Loader, Searches, Workers};
 
 /// A flood of input must not keep the screen from being drawn.
 const EVENTS_PER_FRAME: usize = 256;
+/// A blame that is ready this soon is shown whole. The text alone would only flicker.
+const BLAME_PATIENCE: Duration = Duration::from_millis(100);
 
 pub struct Start {
     pub repo: Repo,
@@ -50,6 +54,8 @@ pub struct Start {
     pub cache: CacheUse,
     pub query: String,
     pub within: Within,
+    /// A file to open on, and the line to select in it.
+    pub blame: Option<(FileText, u32)>,
     pub limit: Option<usize>,
     pub settings: Settings,
     pub keymap: Keymap,
@@ -88,6 +94,15 @@ pub fn run(start: Start) -> Result<Ending> {
     panic::catch_unwind(AssertUnwindSafe(|| event_loop(start))).unwrap_or_else(|_| Err(crash()))
 }
 
+/// What was typed while a program ran was meant for it, and a stray `y` would confirm the next one.
+/// The thread that reads the input is held all that time, so none of it has become an event.
+fn drop_typed_keys() -> io::Result<()> {
+    while crossterm::event::poll(Duration::ZERO)? {
+        crossterm::event::read()?;
+    }
+    Ok(())
+}
+
 fn event_loop(start: Start) -> Result<Ending> {
     let Start {
         repo,
@@ -96,6 +111,7 @@ fn event_loop(start: Start) -> Result<Ending> {
         cache,
         query,
         within,
+        blame,
         limit,
         settings,
         keymap,
@@ -135,8 +151,17 @@ fn event_loop(start: Start) -> Result<Ending> {
     if pick {
         app.picking = Picking::Open;
     }
+    if let Some((file, line)) = blame {
+        app.start_in_blame(file, line);
+        // This asks for its colours without waiting for the history.
+        let size = session.screen.size()?;
+        sender.send(Event::Terminal(Input::Resize(size.width, size.height)));
+    }
+    let mut blame_opened = Instant::now();
     loop {
-        let drawn = (!session.shows_output).then(|| {
+        let patience = BLAME_PATIENCE.checked_sub(blame_opened.elapsed());
+        let patience = patience.filter(|_| app.awaits_blame());
+        let drawn = (!session.shows_output && patience.is_none()).then(|| {
             session.screen.draw(|frame| {
                 if let Err(damage) = catch_damage(|| view::draw(&app, frame.buffer_mut())) {
                     frame.buffer_mut().reset();
@@ -148,7 +173,11 @@ fn event_loop(start: Start) -> Result<Ending> {
             log::warn!("the terminal is gone: {error}");
             return Ok(Ending::Signalled(listen::HANG_UP));
         }
-        for event in [events.recv()?]
+        let first = match patience {
+            Some(left) => events.recv_timeout(left).ok(),
+            None => Some(events.recv()?),
+        };
+        for event in first
             .into_iter()
             .chain(events.try_iter().take(EVENTS_PER_FRAME))
         {
@@ -183,6 +212,12 @@ fn event_loop(start: Start) -> Result<Ending> {
                     Effect::Search(request) => workers.search(request),
                     Effect::Render(request) => workers.page(request),
                     Effect::Colour(request) => workers.colour(request),
+                    Effect::Blame(job) => {
+                        if matches!(job, BlameJob::Open { .. }) {
+                            blame_opened = Instant::now();
+                        }
+                        workers.blames.take(job);
+                    }
                     Effect::ListFiles(history) => workers.list_files(history),
                     Effect::Reload => workers.load(Load::Again),
                     Effect::RebuildCache => workers.load(Load::AfterDamage),
@@ -198,6 +233,7 @@ fn event_loop(start: Start) -> Result<Ending> {
                         launcher.run(&launch, &mut session)
                     }) {
                         Ok(failure) => {
+                            drop_typed_keys()?;
                             sender.send(Event::ProgramEnded(launch, failure?));
                             // The terminal tells only the program in front of a new size.
                             let size = session.screen.size()?;

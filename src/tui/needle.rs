@@ -29,7 +29,7 @@ impl Needle {
         }
     }
 
-    fn ranges(&self, line: &str) -> Vec<Range<usize>> {
+    pub fn ranges(&self, line: &str) -> Vec<Range<usize>> {
         let span = |(at, hit): (usize, &str)| at..at + hit.len();
         match self {
             Self::Exact(needle) => line.match_indices(needle).map(span).collect(),

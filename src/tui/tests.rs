@@ -24,8 +24,10 @@ use driver::{Demonstration, Driver};
 mod pty;
 
 mod acting;
+mod blame;
 mod digging;
 mod driver;
+mod explaining;
 mod reading;
 mod release_lines;
 mod typing;
@@ -268,6 +270,7 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
             cache: CacheUse::Off,
             query,
             within: Default::default(),
+            blame: None,
             limit: None,
             settings,
             keymap,
@@ -292,7 +295,7 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
 
 fn any_input() -> impl Strategy<Value = Input> {
     static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        "Tab Shift-Tab Enter Esc F1 Up Down PgUp PgDn Backspace Ctrl-R Right Ctrl-U Ctrl-W Ctrl-D j k g G z r c d n N f s a [ ] { } ( ) / o y Y R 3 4 e 日".split(' ').collect()
+        "Tab Shift-Tab Enter Esc F1 Up Down PgUp PgDn Backspace Ctrl-R Right Ctrl-U Ctrl-W Ctrl-D j k g G z r c d b , n N f s a [ ] { } ( ) / o y Y R 3 4 e 日".split(' ').collect()
     });
     let kinds = [
         MouseEventKind::ScrollDown,

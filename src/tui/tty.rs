@@ -81,7 +81,8 @@ pub fn run(tty: &File, command: &mut Command) -> io::Result<ExitStatus> {
         taken_back?;
     }
     rustix::io::ioctl_fionbio(tty, false)?;
-    tcsetattr(tty, OptionalActions::Now, &modes)?;
+    // This also discards what was typed and not read.
+    tcsetattr(tty, OptionalActions::Flush, &modes)?;
     status
 }
 

@@ -149,3 +149,25 @@ fn the_terminal_is_restored_whatever_the_command_does() {
     terminal.send("X");
     terminal.wait_for("cannot start 'no-such-program'");
 }
+
+#[test]
+fn keys_that_are_typed_while_a_command_runs_are_dropped() {
+    let repo = sample();
+    let script = "echo run >>../runs; echo waiting; until [ -e ../go ]; do sleep 0.02; done";
+    let mut terminal = with_command(
+        &repo,
+        &format!("run = ['sh', '-c', '{script}']\nconfirm = true"),
+    );
+    terminal.send("Xy");
+    terminal.wait_for("waiting");
+    terminal.send("Xy\nXy.");
+    terminal.wait_for("Xy.");
+    fs::write(repo.dir.join("../go"), "").unwrap();
+    terminal.wait_for("try it is done");
+    terminal.send("q");
+    terminal.wait_for("same modes");
+    assert_eq!(
+        fs::read_to_string(repo.dir.join("../runs")).unwrap(),
+        "run\n"
+    );
+}

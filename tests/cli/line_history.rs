@@ -100,3 +100,126 @@ fn a_diff_shows_a_change_of_mode_and_of_line_endings() {
         assert!(shown.contains(wanted), "{shown}");
     }
 }
+
+/// The number and the run of each object.
+fn runs(repo: &Repo, arguments: &[&str]) -> String {
+    let run = repo.run(&[&["--format", "{name} {run}"], arguments].concat());
+    assert_eq!(run.code, Some(0), "{}", run.err);
+    let objects = repo.json(arguments).into_iter();
+    let runs = objects.map(|it| {
+        format!(
+            "{}@{}+{}",
+            it["number"], it["run"]["start"], it["run"]["count"]
+        )
+    });
+    runs.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_blame_gives_each_run_of_lines_its_entry() {
+    let repo = sample();
+    let whole = "13@1+2 11@3+1 null@4+1 11@5+1";
+    assert_eq!(runs(&repo, &["list", "--blame", "src/bënd.c"]), whole);
+    assert_eq!(runs(&repo.at("src"), &["--blame", "bënd.c:4"]), whole);
+    let earlier = ["--blame", "knot.c", "--rev", "HEAD~3", "-n", "2"];
+    assert_eq!(runs(&repo, &earlier), "11@1+1 12@2+1");
+    assert_eq!(repo.show("11")["run"], json!(null));
+    let text = repo.run(&["list", "--blame", "src/bënd.c"]).out;
+    let rows: Vec<_> = text.lines().collect();
+    assert!(
+        rows.len() == 5 && rows[1].starts_with("#13     Add a preamble"),
+        "{text}"
+    );
+    assert!(
+        rows[2].ends_with("y v1.0.0   │ 3 int first;") && rows[3].contains("Give it more slack"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_blame_passes_over_ignored_commits_also_inside_a_merge() {
+    let repo = sample();
+    repo.merge("Merge pull request #20 from quill/a\n\nFormat", |repo| {
+        let tidied = repo
+            .write("src/bënd.c", rope(2, 3).replace("int first", "int  first"))
+            .commit("Format");
+        fs::write(repo.dir.join(".git/ignored"), tidied).unwrap();
+    });
+    assert!(runs(&repo, &["--blame", "src/bënd.c"]).contains("20@3+1"));
+    repo.git(&["config", "blame.ignoreRevsFile", ".git/ignored"]);
+    assert!(runs(&repo, &["--blame", "src/bënd.c"]).contains("11@3+1"));
+}
+
+#[test]
+fn a_blame_finds_the_prs_inside_few_merges_and_inside_many() {
+    let repo = Repo::new();
+    let mut lines = String::new();
+    for number in 1..=20 {
+        repo.merge("Merge branch 'stable'", |repo| {
+            repo.merge(
+                &format!("Merge pull request #{number} from quill/a\n\nKnot"),
+                |repo| {
+                    lines.insert_str(0, &format!("knot {number}\n"));
+                    repo.write("knots", &lines).commit("Work");
+                },
+            );
+        });
+        if matches!(number, 3 | 20) {
+            let wanted = json!(Vec::from_iter((1..=number).rev()));
+            assert_eq!(repo.column("number", &["--blame", "knots"]), wanted);
+            assert_eq!(repo.numbers("knots:1-20"), wanted);
+        }
+    }
+}
+
+#[test]
+fn a_blame_marks_uncommitted_lines() {
+    let repo = sample();
+    fs::write(
+        repo.dir.join("src/bënd.c"),
+        format!("// New\n{}", rope(2, 3)),
+    )
+    .unwrap();
+    let text = repo.run(&["--blame", "src/bënd.c"]).out;
+    assert!(text.starts_with("+       Not committed yet"), "{text}");
+    assert!(runs(&repo, &["--blame", "src/bënd.c"]).starts_with("13@2+2"));
+    assert!(
+        repo.run(&["--json", "--blame", "src/bënd.c"])
+            .err
+            .contains("1 uncommitted line")
+    );
+    #[cfg(unix)]
+    {
+        use crate::support::pty::Terminal;
+        let mut terminal = Terminal::start(&repo.mergelog(&["--blame", "src/bënd.c"]), 120, 40);
+        terminal.wait_for("+       Not committed yet");
+        terminal.send(",");
+        terminal.wait_for("line 1 of 5");
+    }
+}
+
+#[test]
+fn a_blame_refuses_what_it_cannot_show() {
+    let repo = sample();
+    repo.write("logo.png", "PNG\0")
+        .write("empty", "")
+        .commit("Add");
+    fs::write(repo.dir.join("long"), "\n".repeat(250_001)).unwrap();
+    fs::write(repo.dir.join("wide"), "a".repeat((16 << 20) + 1)).unwrap();
+    fs::write(repo.dir.join("untracked"), "a\n").unwrap();
+    for (arguments, cause) in [
+        (&["logo.png"][..], "binary"),
+        (&["long"], "too large"),
+        (&["wide"], "too large"),
+        (&["src"], "folder"),
+        (&["gone.c"], "no file 'gone.c'"),
+        (&["untracked"], "cannot blame untracked"),
+        (&["notes.txt:2"], "no line 2"),
+        (&["notes.txt", "word"], "no query"),
+        (&["notes.txt", "show", "11"], "for list"),
+    ] {
+        repo.run(&[&["--blame"], arguments].concat())
+            .assert_refused(cause);
+    }
+    assert_eq!(repo.run(&["--blame", "empty"]).code, Some(1));
+}

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::pairs;
 use super::rows::{DiffLayout, Grid, Strip, plain, shown_text};
 use super::summary::{file_name, summary};
-use crate::model::{Diff, DiffLine, DiffLineKind};
+use crate::model::{Change, ChangedLine, Diff, DiffLine, DiffLineKind, Side};
 use crate::render::code::Painter;
 use crate::render::line::Line;
 use crate::render::look::Look;
@@ -142,6 +142,45 @@ impl DiffDocument {
             text,
             removed,
         })
+    }
+
+    /// Like `spot_at`, but a removed line is itself, and has the path that its file had then.
+    pub fn line_at(
+        &self,
+        row: usize,
+        is_sought: &dyn Fn(&str) -> bool,
+    ) -> Option<(Side, &str, u32)> {
+        let origin = self.from(row).first()?;
+        let (lines, last) = (self.lines(origin), origin.strip.lines().next_back()?);
+        let sought = origin.strip.lines().rfind(|&at| is_sought(&lines[at].text));
+        let line = match (sought.unwrap_or(last), lines[last].kind) {
+            (_, DiffLineKind::Hunk) => lines[last..].iter().find(|it| it.is_change())?,
+            (_, DiffLineKind::Remark) => lines.get(last.checked_sub(1)?)?,
+            (at, _) => &lines[at],
+        };
+        let file = &self.diff.files[origin.file];
+        Some(match (line.numbers, &file.change) {
+            ([_, Some(number)], _) => (Side::New, &file.path, number),
+            ([number, None], Change::Renamed { from }) => (Side::Old, from, number?),
+            ([number, None], _) => (Side::Old, &file.path, number?),
+        })
+    }
+
+    /// The row of a line that one of the diff's commits changed. Its later commits may have moved
+    /// the line or its file, so the text counts for more than the number.
+    pub fn row_of(&self, wanted: &ChangedLine) -> Option<usize> {
+        let rated = self.origins.iter().flat_map(|origin| {
+            let is_its_file = self.diff.files[origin.file].path == wanted.path;
+            origin.strip.lines().filter_map(move |at| {
+                let line = &self.lines(origin)[at];
+                let [old, new] = line.numbers;
+                let number = if wanted.side == Side::Old { old } else { new }?;
+                let is_same = line.is_change() && line.text.trim_end_matches('␍') == wanted.text;
+                let distance = (!is_its_file, !is_same, number.abs_diff(wanted.number));
+                (is_its_file || is_same).then_some((distance, origin.rows.start))
+            })
+        });
+        rated.min().map(|(_, row)| row)
     }
 
     /// The row that shows what `row` shows in another layout of the same changes.

@@ -4,19 +4,24 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::blame::Tracing;
 use super::{App, Picking, Prompt};
-use crate::render::words;
+use crate::render::{Spot, words};
 use crate::tui::events::{Choice, Effect, Failure, Launch, Notice};
 use crate::tui::keys::{Action, Mode};
+use crate::tui::layout::Pane;
 
 impl App {
     fn choice(&self) -> Option<Choice> {
-        let results = self.list.results.as_ref()?;
-        let entry = self.subject()?;
-        let hit = results.hits.get(self.list.selected);
+        let (history, entry) = (self.selection()?.history, self.subject()?);
+        let hit = self
+            .list
+            .hits()
+            .get(self.list.selected)
+            .filter(|_| self.blame.is_none());
         Some(Choice {
-            history: Arc::clone(&results.history),
-            entry: results.history.find(entry.key())?,
+            history: Arc::clone(history),
+            entry: history.find(entry.key())?,
             why: hit
                 .filter(|hit| hit.entry == entry.id())
                 .and_then(|hit| hit.why),
@@ -25,6 +30,9 @@ impl App {
 
     /// Whether the selection belongs to what is typed, and its story is whole.
     fn is_selection_sure(&self) -> bool {
+        if let Some(blame) = &self.blame {
+            return blame.selected().is_some() || blame.tracing == Tracing::Over;
+        }
         let results = self.list.results.as_ref();
         let is_current =
             results.is_some_and(|it| it.serial >= self.query_serial && !it.history.is_loading());
@@ -50,6 +58,15 @@ impl App {
     }
 
     pub(super) fn edit(&mut self) {
+        let is_for_diff = self.body.diff().is_some() && self.focus != Pane::List;
+        if let Some(blame) = self.blame.as_ref().filter(|_| !is_for_diff) {
+            return self.effects.push(Effect::Launch(Launch::Editor(Spot {
+                path: blame.newest_path.clone(),
+                number: blame.cursor as u32 + 1,
+                text: blame.selected_text().to_owned(),
+                removed: None,
+            })));
+        }
         let (found, row) = (self.body.found.as_ref(), self.body.here());
         let is_sought = |line: &str| found.is_some_and(|found| found.needle.is_in(line));
         match self.body.diff().map(|diff| diff.spot_at(row, &is_sought)) {
@@ -102,6 +119,7 @@ impl App {
             self.list.pin();
             self.effects.push(Effect::Reload);
         }
+        self.refresh_blame();
         self.notice = match failure {
             None => is_own.then(|| Notice::Done(format!("{name} is done{hint}"))),
             Some(Failure::NotStarted(why)) => {

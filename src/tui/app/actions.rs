@@ -1,12 +1,13 @@
 //! What each action does.
 
-use super::{App, Body, Load, Overlay, Picking, Place, SearchBox, sync};
+use super::{App, Body, Load, Overlay, Picking, sync};
 use crate::git::Fetch;
 use crate::history::EntryRef;
 use crate::model::ObjectId;
 use crate::render::{Destination, DiffLayout, Related, addresses};
 use crate::tui::events::{Effect, Notice, View};
-use crate::tui::keys::{Action, TABLE};
+use crate::tui::help::{Help, Topic};
+use crate::tui::keys::Action;
 use crate::tui::layout::Pane;
 
 impl App {
@@ -16,9 +17,13 @@ impl App {
         } else {
             self.focus
         };
-        let page = isize::try_from(self.areas().inside(moving).height)
-            .unwrap_or(1)
-            .max(2);
+        let area = self
+            .help()
+            .map_or(self.areas().inside(moving), |help| help.inside());
+        let page = isize::try_from(area.height).unwrap_or(1).max(2);
+        if action != Action::Before {
+            self.blame_jobs.steps_wanted = 0;
+        }
         match action {
             Action::Down => self.move_in(moving, 1),
             Action::Up => self.move_in(moving, -1),
@@ -31,10 +36,23 @@ impl App {
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Quit => self.effects.push(Effect::Quit),
             _ if self.overlay != Overlay::None => self.overlay = Overlay::None,
-            Action::Help => self.overlay = Overlay::Help { scroll: 0 },
-            Action::NextPane | Action::PreviousPane => {
-                self.focus = self.focus.step(action == Action::NextPane)
+            Action::Help => {
+                let first = if self.focus == Pane::Search {
+                    Topic::Terms
+                } else {
+                    Topic::Keys
+                };
+                self.overlay = Overlay::Help { first, scroll: 0 }
             }
+            Action::NextPane | Action::PreviousPane => {
+                self.focus = self.focus.step(action == Action::NextPane);
+                // The search box would end a blame.
+                if self.focus == Pane::Search && self.blame.is_some() {
+                    self.act(action);
+                }
+            }
+            Action::Blame => self.blame_from_diff(),
+            Action::Before => self.step_back(),
             Action::Search => self.focus = Pane::Search,
             Action::Accept if self.focus == Pane::References => self.follow(),
             Action::Accept if self.picking != Picking::Off && self.focus != Pane::Body => {
@@ -62,7 +80,11 @@ impl App {
             Action::Diff => self.toggle(View::Diff(Fetch::Allowed)),
             Action::Later => self.toggle(View::Later),
             Action::NextHit | Action::PreviousHit => {
-                self.jump("hit", Body::hit_rows, action == Action::NextHit)
+                let forward = action == Action::NextHit;
+                match self.focused_blame().map(|blame| blame.jump(forward)) {
+                    Some(jumped) => self.tell_of_jump("hit", jumped),
+                    None => self.jump("hit", Body::hit_rows, forward),
+                }
             }
             Action::NextFile | Action::PreviousFile => {
                 self.jump("file", Body::file_rows, action == Action::NextFile)
@@ -74,6 +96,9 @@ impl App {
             Action::CopyLink => self.with_link(Effect::Copy),
             Action::CopyHash => {
                 let inner = self.selected_commit().filter(|_| self.focus == Pane::Body);
+                let writer = self.selection().and_then(|it| it.writer);
+                let inner =
+                    inner.or(writer.filter(|_| self.blame.is_some() && self.focus == Pane::List));
                 match inner.or(self.subject().map(|entry| entry.commit().id())) {
                     Some(commit) => self.effects.push(Effect::Copy(commit.to_string())),
                     None => self.explain("No commit to copy here"),
@@ -86,7 +111,10 @@ impl App {
             }
             Action::Sync => {
                 let results = self.list.results.as_ref();
-                let first = results.and_then(|it| sync::most_wanted(it, self.list.selected));
+                let first = match &self.blame {
+                    Some(_) => self.subject().and_then(|entry| entry.number()),
+                    None => results.and_then(|it| sync::most_wanted(it, self.list.selected)),
+                };
                 // With a query, a better answer may arrive, and the selection should move to it.
                 if self.search.text().is_empty() {
                     self.list.pin();
@@ -101,16 +129,25 @@ impl App {
         self.notice = Some(Notice::Problem(problem.to_owned()));
     }
 
+    fn help(&self) -> Option<Help> {
+        let Overlay::Help { first, .. } = self.overlay else {
+            return None;
+        };
+        Some(Help::new(first, &self.keymap, &self.theme, self.screen))
+    }
+
     pub(super) fn move_in(&mut self, pane: Pane, rows: isize) {
+        let last_scroll = self.help().map_or(0, |help| help.last_scroll());
         match (&mut self.overlay, pane) {
-            (Overlay::Help { scroll }, _) => {
-                *scroll = scroll
-                    .saturating_add_signed(rows)
-                    .min(TABLE.len() + self.keymap.commands.len())
+            (Overlay::Help { scroll, .. }, _) => {
+                *scroll = scroll.saturating_add_signed(rows).min(last_scroll)
             }
-            (_, Pane::Search | Pane::List) => self
-                .list
-                .select(self.list.selected.saturating_add_signed(rows)),
+            (_, Pane::Search | Pane::List) => match &mut self.blame {
+                Some(blame) => blame.move_by(rows),
+                None => self
+                    .list
+                    .select(self.list.selected.saturating_add_signed(rows)),
+            },
             (_, Pane::Body) => self.body.move_by(rows),
             (_, Pane::References) => {
                 self.body.reference = self.body.reference.saturating_add_signed(rows)
@@ -119,25 +156,41 @@ impl App {
     }
 
     fn back_out(&mut self) {
+        self.blame_jobs.give_up();
+        if self
+            .focused_blame()
+            .is_some_and(|blame| blame.found.take().is_some())
+        {
+            return;
+        }
         match self.focus {
             Pane::Search if !self.search.text().is_empty() => self.erase_query(),
             Pane::Search => self.focus = Pane::List,
             _ if self.body.found.is_some() => self.body.found = None,
             _ if matches!(self.body.view, View::Commit(_)) => self.body.view = View::Commits,
             _ if self.zoomed => self.zoomed = false,
-            _ if self.body.view != View::Description => self.body.view = View::Description,
+            _ if self.body.view != View::Description => self.show_view(View::Description),
             Pane::Body | Pane::References => self.focus = Pane::List,
+            Pane::List if self.blame.is_some() => self.leave_blame(),
             Pane::List => self.focus = Pane::Search,
         }
     }
 
     fn toggle(&mut self, view: View) {
         let lacks_objects = self.body.page.as_ref().is_some_and(|page| page.can_fetch);
-        self.body.view = match (self.body.view, view) {
+        self.show_view(match (self.body.view, view) {
             (View::Diff(Fetch::Never), View::Diff(_)) if !lacks_objects => View::Description,
             (shown, _) if shown == view => View::Description,
             _ => view,
-        };
+        });
+    }
+
+    fn show_view(&mut self, view: View) {
+        let had_diff = std::mem::replace(&mut self.body.view, view).has_diff();
+        // A blame and a diff take the same keys, so these go to whichever has most of the screen.
+        if self.blame.is_some() && had_diff != view.has_diff() {
+            self.focus = if had_diff { Pane::List } else { Pane::Body };
+        }
         if self.body.view != View::Description
             && (self.focus == Pane::References || self.areas().body.is_empty())
         {
@@ -174,13 +227,18 @@ impl App {
     }
 
     fn jump(&mut self, noun: &str, rows: fn(&Body) -> &[usize], forward: bool) {
-        self.notice = Some(match self.body.jump(rows, forward) {
+        let jumped = self.body.jump(rows, forward);
+        self.tell_of_jump(noun, jumped);
+    }
+
+    fn tell_of_jump(&mut self, noun: &str, jumped: Option<(usize, usize)>) {
+        self.notice = Some(match jumped {
             Some((nth, count)) => Notice::Done(format!("{noun} {nth} of {count}")),
             None => Notice::Problem(format!("No {noun} to jump to here")),
         });
     }
 
-    fn selected_reference(&self) -> Option<&Related> {
+    pub(super) fn selected_reference(&self) -> Option<&Related> {
         self.body
             .related()
             .get(self.body.reference)
@@ -195,13 +253,7 @@ impl App {
         {
             Some(&Destination::Entry(entry)) => Some(self.body.page.as_ref()?.history.entry(entry)),
             Some(Destination::Query(_)) => None,
-            None => Some(
-                self.list
-                    .results
-                    .as_ref()?
-                    .history
-                    .entry(self.list.selected_entry()?),
-            ),
+            None => self.selection().map(|it| it.history.entry(it.entry)),
         }
     }
 
@@ -221,58 +273,5 @@ impl App {
             Some(link) => self.effects.push(effect(link)),
             None => self.explain("No link is known: it takes a remote on the forge, or git config mergelog.trackerUrl"),
         }
-    }
-
-    pub(super) fn here(&self) -> Place {
-        Place {
-            typed: self.search.text().to_owned(),
-            entry: self.list.selected_key(),
-            reference: self.body.reference,
-        }
-    }
-
-    fn go(&mut self, place: &Place) {
-        self.search = SearchBox::new(&place.typed);
-        self.list.visit(place.entry);
-        self.body.restore_reference = Some(place.reference);
-        (self.searched, self.query_serial) = (None, self.search_serial + 1);
-    }
-
-    fn follow(&mut self) {
-        let Some((page, reference)) = self.body.page.as_ref().zip(self.selected_reference()) else {
-            return;
-        };
-        let place = match &reference.destination {
-            Destination::Entry(entry) => Place {
-                typed: String::new(),
-                entry: Some(page.history.entry(*entry).key()),
-                reference: 0,
-            },
-            Destination::Query(typed) => Place {
-                typed: typed.clone(),
-                entry: None,
-                reference: 0,
-            },
-        };
-        self.back.push(self.here());
-        self.forward.clear();
-        self.go(&place);
-        if place.entry.is_none() {
-            self.focus = Pane::List;
-        }
-    }
-
-    fn travel(&mut self, direction: Action) {
-        let here = self.here();
-        let (from, to) = if direction == Action::Back {
-            (&mut self.back, &mut self.forward)
-        } else {
-            (&mut self.forward, &mut self.back)
-        };
-        let Some(place) = from.pop() else {
-            return self.explain("Nowhere to go: follow a reference or clear a query first");
-        };
-        to.push(here);
-        self.go(&place);
     }
 }

@@ -4,21 +4,30 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::model::ChangedLine;
 use crate::render::commits::ListedCommit;
 use crate::render::{DiffDocument, Line, Related, Theme};
-use crate::tui::events::{ColourRequest, DiffChoices, Page, View};
+use crate::tui::events::{ColourRequest, DiffChoices, Page, PageKey, View};
 use crate::tui::needle::Needle;
 
-/// A diff is coloured in stretches of this many rows, as they come into view.
-const STRETCH: usize = 200;
+/// A diff or a file is coloured in stretches of this many rows, as they come into view.
+pub const STRETCH: usize = 200;
 /// Rows left visible above a hit that is scrolled to.
 const LEAD: usize = 2;
 
 /// What the user asked to find, and where the page has it.
+#[derive(Clone)]
 pub struct Found {
     pub typed: String,
     pub needle: Needle,
     pub rows: Vec<usize>,
+}
+
+/// Where a page was left.
+#[derive(Clone, Copy)]
+pub struct Position {
+    scroll: usize,
+    jumped_to: Option<usize>,
 }
 
 pub struct Body {
@@ -37,6 +46,12 @@ pub struct Body {
     pub restore_reference: Option<usize>,
     /// The row of the last jump, from which the next one starts while it is in view.
     pub jumped_to: Option<usize>,
+    /// The line that the entry was found by, on which its diff opens.
+    line_of_interest: Option<ChangedLine>,
+    /// Where the diff opens instead, after going back.
+    restore_position: Option<Position>,
+    /// The diff is yet to be scrolled to either of those.
+    is_aim_due: bool,
     coloured: FxHashMap<usize, Line>,
     asked_to_colour: FxHashSet<usize>,
 }
@@ -55,6 +70,9 @@ impl Default for Body {
             reference_offset: 0,
             restore_reference: None,
             jumped_to: None,
+            line_of_interest: None,
+            restore_position: None,
+            is_aim_due: false,
             coloured: FxHashMap::default(),
             asked_to_colour: FxHashSet::default(),
         }
@@ -162,6 +180,7 @@ impl Body {
     /// Starts at the first hit. In a diff, the words of a title are too likely to be there by chance.
     fn open(&mut self, page: &Page) {
         self.scroll_to(0);
+        self.is_aim_due = true;
         let is_sought = self.found.is_some() || page.diff_needles().next().is_some();
         match self.hit_rows().first() {
             Some(&row) if is_sought => {
@@ -174,6 +193,42 @@ impl Body {
             _ if !page.commits.is_empty() => self.select_commit(self.commit),
             Some(&row) if row >= self.height && page.diff.is_none() => self.reveal(row),
             _ => {}
+        }
+    }
+
+    pub fn position(&self) -> Position {
+        Position {
+            scroll: self.scroll,
+            jumped_to: self.jumped_to,
+        }
+    }
+
+    pub fn return_to(&mut self, view: View, position: Option<Position>) {
+        (self.view, self.is_aim_due) = (view, true);
+        self.restore_position = position.filter(|_| view.has_diff());
+    }
+
+    /// Scrolls a diff to a line: once when it opens, and again when the line is another.
+    /// `wanted` is the page that the line belongs to, which may not have come yet.
+    pub fn aim_at(&mut self, line: Option<ChangedLine>, wanted: PageKey) {
+        self.is_aim_due |= line != self.line_of_interest;
+        self.line_of_interest = line;
+        let page = self
+            .page
+            .as_ref()
+            .filter(|page| self.is_aim_due && page.key == wanted);
+        let Some(diff) = page.and_then(|page| page.diff.as_ref()) else {
+            return;
+        };
+        self.is_aim_due = false;
+        if let Some(position) = self.restore_position.take() {
+            (self.scroll, self.jumped_to) = (position.scroll, position.jumped_to);
+        } else if let Some(row) = self
+            .line_of_interest
+            .as_ref()
+            .and_then(|it| diff.row_of(it))
+        {
+            (self.scroll, self.jumped_to) = (row.saturating_sub(self.height / 3), Some(row));
         }
     }
 
@@ -204,7 +259,15 @@ impl Body {
             commit if commit != self.commit && !self.commits().is_empty() => {
                 self.select_commit(commit)
             }
-            _ => self.scroll_to(self.scroll.saturating_add_signed(rows)),
+            _ => {
+                // The mark moves on where a diff can scroll no further, so every line can be reached.
+                let marked = self
+                    .here()
+                    .saturating_add_signed(rows)
+                    .min(self.len().saturating_sub(1));
+                self.scroll_to(self.scroll.saturating_add_signed(rows));
+                self.jumped_to = self.diff().map(|_| marked);
+            }
         }
     }
 
@@ -247,16 +310,12 @@ impl Body {
     /// Goes to the next or previous of some rows, round the ends. Returns which one, if there are any.
     pub fn jump(&mut self, rows: fn(&Self) -> &[usize], forward: bool) -> Option<(usize, usize)> {
         let (rows, here) = (rows(self), self.here());
-        let last = rows.len().checked_sub(1)?;
-        let nth = match forward {
-            true => rows.iter().position(|&row| row > here).unwrap_or(0),
-            false => rows.iter().rposition(|&row| row < here).unwrap_or(last),
-        };
-        let row = rows[nth];
+        let nth = next_among(rows, here, forward)?;
+        let (row, count) = (rows[nth], rows.len());
         let is_heading = self.file_rows().contains(&row) || self.hunk_rows().contains(&row);
         self.scroll = row.saturating_sub(if is_heading { 0 } else { LEAD });
         self.reveal(row);
-        Some((nth + 1, last + 1))
+        Some((nth + 1, count))
     }
 
     /// Brings every position back in bounds, and asks for the colours of a diff's visible rows.
@@ -292,6 +351,15 @@ impl Body {
             rows: visible.start * STRETCH..visible.end * STRETCH,
         })
     }
+}
+
+/// The place of the next of some rows, or of the previous one, round the ends.
+pub fn next_among(rows: &[usize], here: usize, forward: bool) -> Option<usize> {
+    let last = rows.len().checked_sub(1)?;
+    Some(match forward {
+        true => rows.iter().position(|&row| row > here).unwrap_or(0),
+        false => rows.iter().rposition(|&row| row < here).unwrap_or(last),
+    })
 }
 
 fn rows_of(needle: &Needle, page: &Page) -> Vec<usize> {

@@ -4,7 +4,9 @@ use crossterm::event::{Event, KeyEventKind, MouseButton, MouseEvent, MouseEventK
 use ratatui::layout::{Position, Rect};
 
 use super::{App, ListRow, Overlay, Picking, Prompt};
-use crate::tui::keys::Mode;
+use crate::tui::events::Notice;
+use crate::tui::key::Key;
+use crate::tui::keys::{Action, Mode, TABLE};
 use crate::tui::layout::Pane;
 
 const WHEEL_ROWS: isize = 3;
@@ -36,12 +38,22 @@ impl App {
                 if let Some(Prompt::Find { from, .. }) = self.prompt {
                     return self.press_in_find(key, from);
                 }
+                let had_moved = std::mem::take(&mut self.has_just_moved);
                 if self.take_in_search(key) {
                     return;
                 }
                 match self.keymap.action(key.into(), self.mode()) {
-                    Some(action) => self.act(action),
+                    Some(action) => {
+                        self.has_just_moved = matches!(
+                            action,
+                            Action::Down | Action::Up | Action::PageDown | Action::PageUp
+                        );
+                        self.act(action)
+                    }
                     None if self.mode() == Mode::Typing => {
+                        if had_moved {
+                            self.point_to_the_panes(key.into());
+                        }
                         self.search.press(key);
                         self.on_edit();
                     }
@@ -66,6 +78,20 @@ impl App {
         }
     }
 
+    /// Whoever moves in the list and then presses a pane's key most likely meant it for the entry.
+    fn point_to_the_panes(&mut self, key: Key) {
+        let action = self.keymap.action(key, Mode::Browsing);
+        let row = TABLE.iter().find(|row| Some(row.action) == action);
+        let way_out = self.keymap.keys(Action::NextPane, Mode::Typing).next();
+        if let Some((row, way_out)) = row.zip(way_out).filter(|_| key.to_string().len() == 1) {
+            let words = format!(
+                "{key} went into the query. For “{}”, press Backspace, {way_out}, {key}",
+                row.help
+            );
+            self.notice = Some(Notice::Done(words));
+        }
+    }
+
     pub(super) fn on_edit(&mut self) {
         if self.searched.as_deref() != Some(self.search.text()) {
             self.list.end_visit();
@@ -78,13 +104,11 @@ impl App {
         let Some(pane) = areas.pane_at(at) else {
             return;
         };
+        let is_text = pane == Pane::Body || (pane == Pane::List && self.blame.is_some());
+        let rows = if is_text { WHEEL_ROWS } else { 1 };
         match mouse.kind {
-            MouseEventKind::ScrollDown => {
-                self.move_in(pane, if pane == Pane::Body { WHEEL_ROWS } else { 1 })
-            }
-            MouseEventKind::ScrollUp => {
-                self.move_in(pane, if pane == Pane::Body { -WHEEL_ROWS } else { -1 })
-            }
+            MouseEventKind::ScrollDown => self.move_in(pane, rows),
+            MouseEventKind::ScrollUp => self.move_in(pane, -rows),
             MouseEventKind::Down(MouseButton::Left) if self.overlay != Overlay::None => {
                 self.overlay = Overlay::None
             }
@@ -105,6 +129,11 @@ impl App {
     }
 
     fn click_row(&mut self, pane: Pane, row: usize, height: usize) {
+        let area = self.areas().file_text();
+        if let Some(blame) = self.blame.as_mut().filter(|_| pane == Pane::List) {
+            let clicked = blame.rows(area, &self.theme).nth(row);
+            return blame.cursor = clicked.map_or(blame.cursor, |row| row.line);
+        }
         match pane {
             Pane::List => {
                 let clicked = self.list.rows(height).nth(row);

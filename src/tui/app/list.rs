@@ -38,6 +38,14 @@ impl List {
         self.results.as_ref().map_or(&[], |results| &results.hits)
     }
 
+    /// It holds until the next results come, so that the panes don't jump at each key.
+    pub fn has_no_match(&self) -> bool {
+        let results = self.results.as_ref();
+        results.is_some_and(|it| {
+            it.hits.is_empty() && it.progress.is_none() && !it.history.is_loading()
+        })
+    }
+
     pub fn match_count(&self) -> usize {
         self.hits().len() - usize::from(self.has_visitor)
     }

@@ -2,12 +2,15 @@
 
 mod acting;
 mod actions;
+mod blame;
+mod blaming;
 mod body;
 mod earlier;
 mod find;
 mod input;
 mod list;
 mod offers;
+mod places;
 mod queries;
 mod search_box;
 mod sync;
@@ -16,18 +19,21 @@ use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
-pub use body::Body;
+pub use blame::Blame;
+pub use body::{Body, Found};
 pub use list::{List, ListRow};
 pub use search_box::SearchBox;
 
 use super::events::{
     Effect, Event, Launch, Notice, Page, PageKey, PageRequest, SearchRequest, View,
 };
+use super::help::Topic;
 use super::keys::{Action, Keymap, Mode};
 use super::layout::{Areas, Needs, Pane};
 use crate::config::{LayoutChoice, Settings};
 use crate::git::Fetch;
-use crate::history::{EntryKey, History, SyncState};
+use crate::history::{EntryId, EntryKey, History, SyncState};
+use crate::model::{ChangedLine, ObjectId};
 use crate::query::Query;
 use crate::render::{Dates, Theme, words};
 use crate::storage::Damage;
@@ -42,12 +48,12 @@ pub enum Load {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlay {
     None,
-    Help { scroll: usize },
+    Help { first: Topic, scroll: usize },
 }
 
 /// A question in the bottom row, which takes the keys until it is answered.
 pub enum Prompt {
-    /// `from` is the row at the top of the body when it was asked.
+    /// `from` is the row at the top of the body, or the selected line of a blame, when it was asked.
     Find {
         typed: Box<SearchBox>,
         from: usize,
@@ -68,10 +74,25 @@ pub enum Picking {
 }
 
 /// Somewhere that `[` and `]` return to.
+#[derive(Clone, Default)]
 struct Place {
     typed: String,
     entry: Option<EntryKey>,
     reference: usize,
+    blame: Option<Blame>,
+    view: View,
+    position: Option<body::Position>,
+}
+
+/// The entry that the body and the references are about: a hit, or the change of a blamed line.
+struct Selection<'a> {
+    history: &'a Arc<History>,
+    entry: EntryId,
+    /// `None` in a blame.
+    query: Option<&'a Arc<Query>>,
+    /// The line that the entry was found by, and the commit to name as having written it.
+    line: Option<ChangedLine>,
+    writer: Option<ObjectId>,
 }
 
 pub struct App {
@@ -82,6 +103,9 @@ pub struct App {
     pub offers: offers::Offers,
     earlier: earlier::Earlier,
     pub list: List,
+    /// While there is one, it has the list's pane.
+    pub blame: Option<Blame>,
+    blame_jobs: blame::BlameJobs,
     pub body: Body,
     pub focus: Pane,
     pub overlay: Overlay,
@@ -91,6 +115,8 @@ pub struct App {
     pub sync: sync::Syncing,
     pub notice: Option<Notice>,
     pub zoomed: bool,
+    /// The last key moved the selection.
+    has_just_moved: bool,
     layout: LayoutChoice,
     screen: Rect,
     /// The newest history. The list shows the one that its results came from.
@@ -125,6 +151,8 @@ impl App {
             offers: offers::Offers::default(),
             earlier: earlier::Earlier::default(),
             list: List::default(),
+            blame: None,
+            blame_jobs: blame::BlameJobs::default(),
             body: Body::default(),
             focus: Pane::Search,
             overlay: Overlay::None,
@@ -134,6 +162,7 @@ impl App {
             sync: sync::Syncing::default(),
             notice: None,
             zoomed: false,
+            has_just_moved: false,
             layout: settings.layout,
             screen,
             history: None,
@@ -151,7 +180,7 @@ impl App {
     pub fn areas(&self) -> Areas {
         // An empty list has a message to show.
         let hits = Some(self.list.rows_wanted(self.screen.height.into()))
-            .filter(|&count| count > 0)
+            .filter(|&count| count > 0 && self.blame.is_none())
             .unwrap_or(usize::MAX);
         Areas::new(
             self.screen,
@@ -160,6 +189,8 @@ impl App {
                 focus: self.focus,
                 zoomed: self.zoomed,
                 diff: self.body.view.has_diff(),
+                blame: self.blame.is_some(),
+                no_match: self.blame.is_none() && self.list.has_no_match(),
                 hits,
                 references: self.body.references().len(),
                 lines: self.body.release_lines().len(),
@@ -195,6 +226,7 @@ impl App {
             Event::Background(background) => {
                 self.theme = Arc::new(Theme::new(Some(background), self.theme.depth));
                 self.epoch += 1;
+                self.blame.iter_mut().for_each(Blame::ask_for_colours_again);
             }
             Event::Progress { commits_read } if self.load != Load::Again => {
                 self.load = Load::First { commits_read }
@@ -220,6 +252,7 @@ impl App {
             }
             Event::Rendered(page) => self.on_page(page),
             Event::Coloured { diff, lines } => self.body.recolour(&diff, lines),
+            Event::Blame(news) => self.on_blame_news(news),
             Event::Notice(notice) => self.notice = Some(notice),
             Event::Sync(news) => {
                 let (effect, notice) = self.sync.hear(news);
@@ -236,10 +269,12 @@ impl App {
         if self.search.text() != typed {
             self.query_serial = self.search_serial + 1;
         }
+        self.tend_blame();
         self.refresh_offers();
         self.request_search();
         self.request_page();
         self.pick_when_sure();
+        self.settle_blame();
         let areas = self.areas();
         self.list
             .keep_selection_visible(areas.inside(Pane::List).height.into());
@@ -266,6 +301,13 @@ impl App {
                 .map(Notice::Problem)
                 .or(reloaded)
                 .or(self.notice.take());
+            if self
+                .blame
+                .as_ref()
+                .is_some_and(|it| it.tracing != blame::Tracing::Due)
+            {
+                self.refresh_blame();
+            }
             self.load = Load::Done;
         }
         self.offers.forget();
@@ -309,13 +351,45 @@ impl App {
         }
     }
 
+    fn selection(&self) -> Option<Selection<'_>> {
+        if let Some(blame) = &self.blame {
+            let (history, label) = (self.history.as_ref()?, blame.label(blame.cursor)?);
+            return Some(Selection {
+                history,
+                entry: history.find(label.entry?)?,
+                query: None,
+                line: Some(blame.selected()?.as_changed(blame.selected_text())),
+                writer: label.writer,
+            });
+        }
+        let (results, entry) = self.list.results.as_ref().zip(self.list.selected_entry())?;
+        let history = &results.history;
+        let touch = results.query.touch_of(history, history.entry(entry));
+        Some(Selection {
+            history,
+            entry,
+            query: Some(&results.query),
+            line: touch.and_then(|touch| touch.line.clone()),
+            writer: touch.map(|touch| touch.commit),
+        })
+    }
+
     fn request_page(&mut self) {
-        let Some((results, entry)) = self.list.results.as_ref().zip(self.list.selected_entry())
-        else {
+        let Some(selection) = self.selection() else {
             (self.body.page, self.requested) = (None, None);
             return;
         };
-        let entry_key = results.history.entry(entry).key();
+        let Selection {
+            entry,
+            line,
+            writer,
+            ..
+        } = selection;
+        let (history, query) = (
+            Arc::clone(selection.history),
+            selection.query.cloned().unwrap_or_default(),
+        );
+        let entry_key = history.entry(entry).key();
         let asked = self.requested.as_ref();
         if asked.is_some_and(|(key, _)| key.entry != entry_key) {
             self.body.view = match self.body.view {
@@ -335,16 +409,17 @@ impl App {
         let key = PageKey {
             epoch: self.epoch,
             entry: entry_key,
+            writer: writer.filter(|_| self.body.view == View::Description),
             view: self.body.view,
             choices: self.body.choices,
             width,
         };
+        self.body.aim_at(line, key);
         if self
             .requested
             .as_ref()
-            .is_none_or(|(asked, query)| *asked != key || *query != results.query)
+            .is_none_or(|asked| asked.0 != key || asked.1 != query)
         {
-            let (history, query) = (Arc::clone(&results.history), Arc::clone(&results.query));
             self.requested = Some((key, Arc::clone(&query)));
             self.effects.push(Effect::Render(PageRequest {
                 key,

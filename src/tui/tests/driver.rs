@@ -1,5 +1,6 @@
 //! Drives the UI, with its workers' jobs done in line so that every run is the same.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,40 +11,69 @@ use ratatui::layout::Rect;
 
 use crate::config::Settings;
 use crate::demo::Demo;
+use crate::git::fixture::Fixture;
 use crate::git::{Location, Repo};
 use crate::history::History;
 use crate::load::{self, CacheUse, Plan, Selection};
 use crate::render::{Dates, Depth, Theme, words};
 use crate::text;
 use crate::tui::app::App;
-use crate::tui::events::{Effect, Event};
+use crate::tui::events::{Effect, Event, Launch};
 use crate::tui::key::Key;
 use crate::tui::keys::Keymap;
 use crate::tui::view;
-use crate::tui::workers::{Pages, Searches, colour};
+use crate::tui::workers::{Pages, Searches, blames, colour};
 
 pub struct Demonstration {
-    demo: Demo,
+    location: Location,
+    /// Dropping it deletes the repository.
+    _folder: Box<dyn Any>,
     pub loaded: Arc<History>,
 }
 
 impl Demonstration {
     pub fn new() -> Self {
         let demo = Demo::create().unwrap();
-        let repo = Repo::open(Location::Exactly(demo.path().to_owned())).unwrap();
-        let loaded = load::run(
-            &repo,
-            &Plan::new(&repo, &Selection::default()).unwrap(),
-            &CacheUse::Off,
-            &mut |_| {},
+        Self::at(
+            Location::Exactly(demo.path().to_owned()),
+            &Selection::default(),
+            Box::new(demo),
         )
-        .unwrap()
-        .history;
-        Self { demo, loaded }
+    }
+
+    /// For what the demo's history lacks.
+    pub fn of(fixture: Fixture) -> Self {
+        fixture.git(&[
+            "remote",
+            "add",
+            "origin",
+            "https://github.com/acme/kite.git",
+        ]);
+        // With somewhere to keep synced data, a sync is offered.
+        let selection = Selection {
+            data_folder: Some(fixture.path().join(".git/data")),
+            ..Selection::default()
+        };
+        Self::at(
+            fixture.open().location().clone(),
+            &selection,
+            Box::new(fixture),
+        )
+    }
+
+    fn at(location: Location, selection: &Selection, folder: Box<dyn Any>) -> Self {
+        let repo = Repo::open(location.clone()).unwrap();
+        let plan = Plan::new(&repo, selection).unwrap();
+        let loaded = load::run(&repo, &plan, &CacheUse::Off, &mut |_| {}).unwrap();
+        Self {
+            location,
+            _folder: folder,
+            loaded: loaded.history,
+        }
     }
 
     pub fn repo(&self) -> Repo {
-        Repo::open(Location::Exactly(self.demo.path().to_owned())).unwrap()
+        Repo::open(self.location.clone()).unwrap()
     }
 }
 
@@ -111,10 +141,16 @@ impl Driver {
                     }
                     Effect::Render(request) => self.pages.serve(request, &|| false, &send),
                     Effect::Colour(request) => send(colour(&request, self.app.dates)),
+                    Effect::Blame(job) => {
+                        blames::serve(self.repo.location(), job, self.app.dates, &|| false, &send)
+                    }
                     Effect::ListFiles(history) => send(Event::Files(
                         crate::query::files_here(&self.repo, &history, &|| false).unwrap(),
                     )),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
+                    Effect::Launch(Launch::Editor(spot)) => self
+                        .handed_over
+                        .push(format!("edit {}:{}", spot.path, spot.number)),
                     Effect::Launch(launch) => self.handed_over.push(launch.name().to_owned()),
                     Effect::Pick(choice) => self
                         .handed_over

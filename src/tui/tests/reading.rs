@@ -28,7 +28,7 @@ impl Driver {
     }
 
     /// Where the text first starts below the search box.
-    fn cell_at(&self, text: &str) -> Cell {
+    pub(super) fn cell_at(&self, text: &str) -> Cell {
         let screen = self.screen();
         let mut rows = screen.lines().enumerate().skip(1);
         let (row, (before, _)) = rows

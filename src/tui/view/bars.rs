@@ -213,9 +213,12 @@ fn hints(app: &App, width: usize) -> Line {
         ],
         (Pane::Search, _) => &[
             (&[Up, Down], "select"),
-            (&[NextPane], "panes"),
             (&[Accept], "read"),
-            (&[Cancel], "clear"),
+            (&[NextPane], "and then:"),
+            (&[Diff], "diff"),
+            (&[Commits], "commits"),
+            (&[Open], "open"),
+            (&[CopyLink], "copy"),
         ],
         (Pane::References, _) => &[
             (&[Accept], "follow"),
@@ -224,10 +227,21 @@ fn hints(app: &App, width: usize) -> Line {
             (&[CopyLink], "copy"),
             (&[Search], "search"),
         ],
-        _ if app.body.found.is_some() => &[
+        _ if app.found().is_some() => &[
             (&[NextHit, PreviousHit], "next, previous hit"),
             (&[Find], "find"),
             (&[Cancel], "clear"),
+        ],
+        (Pane::List, _) if app.blame.is_some() => &[
+            (&[Before], "before this change"),
+            (&[Back, Forward], "retrace"),
+            (&[Diff], "diff"),
+            (&[Find], "find"),
+            (&[Edit], "edit"),
+            (&[Open], "open"),
+            (&[NextPane], "panes"),
+            (&[Zoom], "zoom"),
+            (&[Cancel], "leave"),
         ],
         (_, View::Commits) => &[
             (&[Accept], "open the commit"),
@@ -240,6 +254,7 @@ fn hints(app: &App, width: usize) -> Line {
             (&[PreviousFile, NextFile], "file"),
             (&[PreviousHunk, NextHunk], "hunk"),
             (&[Find], "find"),
+            (&[Blame], "blame"),
             (&[SideBySide], "sides"),
             (&[Edit], "edit"),
             (&[NextPane], "panes"),
@@ -261,9 +276,14 @@ fn hints(app: &App, width: usize) -> Line {
         ],
     };
     let hint = |&(actions, words): &(&[Action], &str)| {
+        // The search box also tells of the keys that work once it is left.
+        let mode = |action| match action {
+            Diff | Commits | Open | CopyLink if app.picking == Picking::Off => Mode::Browsing,
+            _ => app.mode(),
+        };
         let keys = actions
             .iter()
-            .map(|&action| app.keymap.keys(action, app.mode()).next())
+            .map(|&action| app.keymap.keys(action, mode(action)).next())
             .collect::<Option<Vec<_>>>()?;
         Some(
             Line::styled(

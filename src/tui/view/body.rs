@@ -7,7 +7,7 @@ use ratatui::buffer::Buffer;
 use super::paint::{caption, mark_selected, paint};
 use crate::render::{Line, words};
 use crate::text;
-use crate::tui::app::{App, Body};
+use crate::tui::app::{App, Found};
 use crate::tui::events::{Page, View};
 use crate::tui::layout::{Areas, Pane};
 
@@ -17,6 +17,15 @@ const QUOTED_CELLS: usize = 20;
 pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, body) = (areas.body_text(), &app.body);
     let Some(page) = &body.page else {
+        let label = app.blame.as_ref().and_then(|it| it.label(it.cursor));
+        if let Some(label) = label.filter(|label| label.entry.is_none()) {
+            paint(
+                buffer,
+                area,
+                0,
+                &Line::styled(&label.title, app.theme.warning),
+            );
+        }
         return caption(
             app,
             app.focus == Pane::Body,
@@ -43,9 +52,13 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let name = words::name(page.history.entry(page.entry)) + view;
     let file = body.diff().and_then(|diff| diff.path_at(body.scroll));
     let mut remarks = Vec::from_iter(
-        [file.map(str::to_owned), find_count(body), position]
-            .into_iter()
-            .flatten(),
+        [
+            file.map(str::to_owned),
+            body.found.as_ref().map(find_count),
+            position,
+        ]
+        .into_iter()
+        .flatten(),
     );
     if text::width(&name) + text::width(&remarks.join(" · ")) + 6 > area.width.into()
         && file.is_some()
@@ -81,21 +94,18 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     }
 }
 
-fn find_count(body: &Body) -> Option<String> {
-    let found = body.found.as_ref()?;
+pub fn find_count(found: &Found) -> String {
     let count = match found.rows.len() {
         0 => "no match".to_owned(),
         count => text::counted(count, "hit"),
     };
-    Some(format!(
-        "{}: {count}",
-        text::cut(&found.typed, QUOTED_CELLS)
-    ))
+    format!("{}: {count}", text::cut(&found.typed, QUOTED_CELLS))
 }
 
 fn hits_in(app: &App, page: &Page, row: usize, shown: &str) -> Vec<Range<usize>> {
     let mut hits = match &app.body.found {
         Some(found) => found.needle.ranges_in_row(&page.lines, row),
+        None if app.blame.is_some() => Vec::new(),
         None => {
             let sought = page
                 .diff_needles()

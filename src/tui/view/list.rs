@@ -12,8 +12,10 @@ use crate::text;
 use crate::tui::app::{App, ListRow, Load};
 use crate::tui::layout::{Areas, Pane};
 
-/// Other columns appear only while the title keeps this much.
-const TITLE_ROOM: usize = 36;
+/// Titles are what people read, so the author appears only while they keep this much.
+const TITLE_ROOM: usize = 60;
+/// Why an entry was found can matter more than its title.
+const TITLE_ROOM_BESIDE_WHY: usize = 18;
 /// People look for a change by its time more than by its author, so the date may take more.
 const TITLE_ROOM_BESIDE_DATE: usize = 26;
 const AUTHOR_WIDTH: usize = 14;
@@ -37,9 +39,9 @@ impl Columns {
             title -= if fits { wanted + 1 } else { 0 };
             if fits { wanted } else { 0 }
         };
-        let why = take(widest(&|hit| why(hit).len()), TITLE_ROOM / 2);
+        let why = take(widest(&|hit| why(hit).len()), TITLE_ROOM_BESIDE_WHY);
         let date = take(app.dates.width(), TITLE_ROOM_BESIDE_DATE);
-        let author = take(if width < 70 { 10 } else { AUTHOR_WIDTH }, TITLE_ROOM);
+        let author = take(AUTHOR_WIDTH, TITLE_ROOM);
         Self {
             name,
             title,

@@ -1,6 +1,7 @@
 //! Draws the state. Reads only, and hands ratatui nothing but the visible rows.
 
 mod bars;
+mod blame;
 mod body;
 mod help;
 mod list;
@@ -40,14 +41,17 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
             .merge_borders(MergeStrategy::Exact)
             .render(area, buffer);
     }
-    list::draw(app, &areas, buffer);
+    match &app.blame {
+        Some(shown) => blame::draw(app, shown, &areas, buffer),
+        None => list::draw(app, &areas, buffer),
+    }
     body::draw(app, &areas, buffer);
     references::draw(app, &areas, buffer);
     bars::search(app, areas.search, buffer);
     bars::offers(app, buffer);
     bars::status(app, areas.status, buffer);
-    if let Overlay::Help { scroll } = app.overlay {
-        help::draw(app, scroll, buffer);
+    if let Overlay::Help { first, scroll } = app.overlay {
+        help::draw(app, first, scroll, buffer);
     }
     for cell in buffer
         .content

@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 
 use super::paint::{caption, mark_selected, paint};
-use crate::render::{self, Line};
+use crate::render;
 use crate::tui::app::App;
 use crate::tui::layout::{Areas, Pane};
 
@@ -14,15 +14,6 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let body = &app.body;
     let references = body.reference_offset..body.references().len();
     draw_box(app, "References", areas.references, references, buffer);
-    if body.references().is_empty() && body.page.is_some() {
-        let area = areas.references.inner(Margin::new(2, 1));
-        paint(
-            buffer,
-            area,
-            0,
-            &Line::styled("None found", app.theme.quiet),
-        );
-    }
     let first = body.first_line_shown(areas.lines_inside().height.into());
     draw_box(
         app,
@@ -38,6 +29,7 @@ fn draw_box(app: &App, name: &str, outside: Rect, places: Range<usize>, buffer: 
     let (related, inside) = (app.body.related(), outside.inner(Margin::new(1, 1)));
     let area = inside.inner(Margin::new(1, 0));
     let remark = match places.len().saturating_sub(area.height.into()) {
+        0 if places.is_empty() && app.body.page.is_some() => "none".to_owned(),
         0 => String::new(),
         hidden => format!("{hidden} more"),
     };

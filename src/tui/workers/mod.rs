@@ -1,5 +1,6 @@
 //! The threads that keep loading, searching, git reads and highlighting off the UI thread.
 
+pub mod blames;
 mod browser;
 mod desktop;
 mod latest;
@@ -24,6 +25,7 @@ use crate::history::History;
 use crate::model::TipKind;
 use crate::query;
 use crate::render::Dates;
+use blames::Blames;
 use latest::Latest;
 use stories::Stories;
 use syncer::Syncer;
@@ -31,6 +33,7 @@ use syncer::Syncer;
 pub struct Workers {
     events: Events,
     pub syncer: Syncer,
+    pub blames: Blames,
     loads: Latest<Load>,
     searches: Latest<SearchRequest>,
     pages: Latest<PageRequest>,
@@ -60,6 +63,7 @@ impl Workers {
         Ok(Self {
             events: events.clone(),
             syncer,
+            blames: Blames::start(events, &location, dates),
             loads,
             searches: Latest::start(events, move |request, running| {
                 let abandoned = || running.is_abandoned();
