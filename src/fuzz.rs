@@ -45,7 +45,7 @@ pub fn message(bytes: &[u8]) {
         message: text::normalize(&String::from_utf8_lossy(bytes)),
         ..Commit::default()
     };
-    for pull in message::parse(&commit) {
+    for pull in message::parse(&commit, &[]) {
         for line in render::loose_body(&pull.body, pull.markup(), look(width.into())) {
             assert_eq!(text::clean_line(&line.text()), line.text());
         }

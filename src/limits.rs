@@ -37,6 +37,8 @@ pub const HIGHLIGHT_DIFF_BYTES: usize = 500_000;
 pub const REPLY_BYTES: usize = 32 << 20;
 /// A config that sets everything takes a few kilobytes, so a larger file is some other file.
 pub const CONFIG_BYTES: u64 = 1 << 20;
+/// All changelogs together. Ten years of a busy project take a quarter of this.
+pub const CHANGELOG_BYTES: usize = 4 << 20;
 /// The searchable text of all messages. Offsets into it have 32 bits, and folding can double a segment.
 pub const HISTORY_TEXT_BYTES: usize = 2 << 30;
 /// The reverts, re-lands and backports that one story follows. More would not be read, and

@@ -77,8 +77,12 @@ fn platform_in_messages(repo: &Repo, objects: &Objects) -> Option<Platform> {
     let first_parents = std::iter::successors(objects.commit(head.ok()??), |commit| {
         objects.commit(*commit.parents.first()?)
     });
-    let messages = first_parents
-        .filter_map(|commit| Some((message::parse(&commit).first()?.format, commit.by_github)));
+    let messages = first_parents.filter_map(|commit| {
+        Some((
+            message::parse(&commit, &[]).first()?.format,
+            commit.by_github,
+        ))
+    });
     message::likeliest_platform(messages)
 }
 
@@ -89,5 +93,5 @@ fn may_be_rebased(objects: &Objects, pull: Landing) -> bool {
         return pull.ending == Ending::FastForwarded;
     };
     let names_it = |named: &message::Pull| named.number == Some(pull.number);
-    commit.parents.len() == 1 && !message::parse(&commit).iter().any(names_it)
+    commit.parents.len() == 1 && !message::parse(&commit, &[]).iter().any(names_it)
 }

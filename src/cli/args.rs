@@ -25,7 +25,7 @@ Query terms, all of which must match:
   author:NAME  since:2016-08  until:3w  release:v1.6.0  path:src
   diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12  src/main.rs:12-20  'a | b'
   is:pr  is:direct  is:fix  is:revert  is:reverted  is:unreleased  has:note  is:bot
-  in:release-1.5  missing:release-1.5  is:backport  is:backported
+  in:release-1.5  missing:release-1.5  is:backport  is:backported  is:security  is:breaking
 
 Exit status: 0 found, 1 nothing matched, 2 error, 130 nothing picked.";
 

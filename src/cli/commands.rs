@@ -16,7 +16,7 @@ use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
 use crate::output::json::Record;
-use crate::query::{Highlighter, Hit, Miss, NearMisses, Query, Subject};
+use crate::query::{Highlighter, Hit, Match, Miss, NearMisses, Query, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses, words};
 use crate::storage::catch_damage;
 use crate::tui::{self, Ending, Keymap};
@@ -152,7 +152,14 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
                     .flatten()
                     .reduce(|first, next| format!("{first} {next}"))
             }
-            Subject::Cited { .. } => words::caveat(entry, hit.why?, typed),
+            Subject::Cited { query, .. } if hit.why == Some(Match::Changelog) => {
+                render::changelog::source_of_link(&history, query, entry)
+            }
+            Subject::Cited { query, .. } => {
+                let caveat = words::caveat(entry, hit.why?, typed)?;
+                let quote = render::changelog::quote(&history, query);
+                Some(Vec::from_iter([caveat].into_iter().chain(quote)).join(" "))
+            }
         }
     });
     if session.options.wants_records() {

@@ -10,14 +10,15 @@ use super::outcome::{Outcome, tell};
 use super::progress::with_progress;
 use super::session::Session;
 use crate::history::EntryRef;
-use crate::load::{Plan, Selection};
+use crate::load::{Plan, Selection, with_tag_names};
 use crate::notes::{self, Bounds, Include};
 use crate::output::{self, json::Record};
 use crate::query::Query;
 use crate::render;
 
 pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
-    let (repo, range, search) = (&session.repo, options.range.trim(), &options.search);
+    let (repo, search) = (&session.repo, &options.search);
+    let range = &with_tag_names(repo, options.range.trim())?;
     let query = Query::parse(&search.typed()?, jiff::Timestamp::now())?;
     if session.options.rev.is_some() || session.options.all {
         session

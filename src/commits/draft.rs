@@ -7,7 +7,7 @@ use super::nodes::Nodes;
 use super::records_builder::RecordsBuilder;
 use super::segment::{Counts, Segment};
 use super::stack::Commits;
-use crate::message;
+use crate::message::{self, PullPattern};
 use crate::model::{Commit, ObjectId};
 
 /// Messages that one thread has parsed without holding any lock.
@@ -26,9 +26,9 @@ impl Parsed {
         self.records.so_far().text_bytes()
     }
 
-    pub fn add(&mut self, node: NodeId, commit: &Commit) {
+    pub fn add(&mut self, node: NodeId, commit: &Commit, patterns: &[PullPattern]) {
         let start = self.records.so_far().len();
-        for pull in message::parse(commit) {
+        for pull in message::parse(commit, patterns) {
             self.records.add(commit, &pull);
         }
         self.rows.push((node, start..self.records.so_far().len()));
@@ -119,7 +119,7 @@ pub fn from_memory(all: &[(ObjectId, Commit)]) -> Commits {
     for (id, commit) in all {
         let node = draft.name(id, drop);
         draft.link(node, commit, drop);
-        parsed.add(node, commit);
+        parsed.add(node, commit, &[]);
     }
     draft.adopt(&parsed);
     draft.finish()

@@ -1,6 +1,7 @@
 //! Everything that a commit's id determines: its parents, its tree and its parsed message.
 //!
-//! Nothing here depends on today's refs, so a fetch or a force-push invalidates none of it.
+//! Nothing here depends on today's refs, so a fetch or a force-push invalidates none of it. Of the
+//! settings, only `mergelog.pullPattern` does.
 
 mod changes;
 mod draft;

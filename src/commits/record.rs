@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
-use crate::message::{Bearing, Claim, Form, FormatId, Place};
+use crate::message::{Bearing, Claim, ClosingWords, Form, FormatId, Place};
 
 /// A yes-or-no fact about a message.
 #[derive(Clone, Copy)]
@@ -32,6 +32,9 @@ pub enum Flag {
     CitesReverted,
     /// Its batch has more PRs than are indexed.
     CutsBatch,
+    /// A footer, a note or a change that it lists says that users must act.
+    Breaks,
+    FixesAdvisory,
 }
 
 impl Flag {
@@ -83,7 +86,8 @@ pub(super) struct Record {
     pub offset_minutes: i16,
     pub flags: Flags,
     pub format: FormatId,
-    pub padding: [u8; 3],
+    pub closing_words: ClosingWords,
+    pub padding: [u8; 2],
 }
 
 /// One reference of a message. Its name and address are texts of their own.

@@ -14,7 +14,7 @@ pub struct Records {
     /// Whether a record is an ordinary commit that cites nothing. Most are, and a pass over all
     /// of them is far quicker in these bytes than in the records.
     pub(super) are_plain: Column<bool>,
-    /// Title, repository and address, a line each.
+    /// Title, repository, address, summary and category, a line each.
     pub(super) headings: Texts,
     pub(super) references: Lists<StoredReference>,
     /// For each item of `references`, its name and its address, a line each.

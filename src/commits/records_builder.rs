@@ -35,6 +35,7 @@ impl RecordsBuilder {
             &pull.repo,
             &pull.url,
             &pull.topic_summary().unwrap_or_default(),
+            &pull.category,
         ]);
 
         let head = &built.search.get(row)[..branch_end.into()];
@@ -58,6 +59,8 @@ impl RecordsBuilder {
                     .any(|it| it.claim.kind() == RefKind::Reverts),
             ),
             (Flag::Syncs, syncs),
+            (Flag::FixesAdvisory, pull.fixes_advisory()),
+            (Flag::Breaks, pull.warns_of_break()),
             (Flag::CutsBatch, pull.batch_cut),
             (Flag::Undoes, layers.undone().is_some()),
             (Flag::UndoesPartly, layers.is_partial),
@@ -109,6 +112,7 @@ impl RecordsBuilder {
             branch_end,
             offset_minutes: commit.committed.offset_minutes,
             format: pull.format,
+            closing_words: pull.closing_words(),
             flags,
             padding: Default::default(),
         });

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::people::PersonId;
 use super::record::{Flag, Flags, Record};
 use super::records::Records;
-use crate::message::{Bearing, Cited, Claim, Form, FormatId, Place};
+use crate::message::{Bearing, Cited, Claim, ClosingWords, Form, FormatId, Place};
 use crate::model::{Platform, Time};
 use crate::storage::numbering;
 use crate::text;
@@ -153,6 +153,16 @@ impl<'a> Row<'a> {
     /// See `Pull::topic_summary`.
     pub fn topic_summary(self) -> Option<&'a str> {
         Some(self.heading(3)).filter(|summary| !summary.is_empty())
+    }
+
+    /// See `Pull::category`.
+    pub fn category(self) -> &'a str {
+        self.heading(4)
+    }
+
+    #[inline]
+    pub fn closing_words(self) -> ClosingWords {
+        self.record.closing_words
     }
 
     /// The PRs that it was tested with.

@@ -14,6 +14,7 @@ use super::ids::NodeId;
 use super::stack::Commits;
 use crate::git::{Objects, Repo};
 use crate::limits;
+use crate::message::PullPattern;
 use crate::model::{Commit, ObjectId};
 
 /// Enough for the first screenful. The calling thread reads this many by itself, so an everyday
@@ -54,6 +55,7 @@ struct Frontier {
 struct Walk {
     frontier: Mutex<Frontier>,
     changed: Condvar,
+    patterns: Vec<PullPattern>,
 }
 
 impl Frontier {
@@ -137,7 +139,7 @@ impl Walk {
                 break;
             }
             for (node, commit) in read {
-                parsed.add(node, &commit);
+                parsed.add(node, &commit, &self.patterns);
             }
         }
         if parsed.len() == 0 {
@@ -195,6 +197,7 @@ impl Walk {
 pub fn read_new(
     repo: &Repo,
     mut known: Commits,
+    patterns: &[PullPattern],
     head: ObjectId,
     other_tips: impl Iterator<Item = ObjectId>,
     watch: &mut dyn FnMut(Progress<'_>),
@@ -219,6 +222,7 @@ pub fn read_new(
             commits_read: 0,
         }),
         changed: Condvar::new(),
+        patterns: patterns.to_vec(),
     };
     let first = walk.step(&objects, FIRST_BATCH)?;
     if !walk.lock().queue.is_empty() {

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::choose;
 use crate::forge::{Site, is_web_address};
 use crate::git::Repo;
+use crate::message::PullPattern;
 use crate::model::Platform;
 use crate::text;
 
@@ -17,6 +18,8 @@ enum Key {
     FormerName,
     ReleaseTags,
     Package,
+    PullPattern,
+    Changelog,
 }
 
 const KEYS: &[(&str, Key)] = &[
@@ -27,6 +30,8 @@ const KEYS: &[(&str, Key)] = &[
     ("mergelog.formerName", Key::FormerName),
     ("mergelog.releaseTags", Key::ReleaseTags),
     ("mergelog.package", Key::Package),
+    ("mergelog.pullPattern", Key::PullPattern),
+    ("mergelog.changelog", Key::Changelog),
 ];
 
 const FORGES: &[(&str, Platform)] = &[
@@ -49,6 +54,9 @@ pub struct Project {
     pub platform: Option<Platform>,
     pub former_names: Vec<String>,
     pub release_tags: Vec<glob::Pattern>,
+    pub pull_patterns: Vec<PullPattern>,
+    /// For each path of a changelog, a pattern for each of its parts. `None` asks for the usual names.
+    pub changelogs: Option<Vec<Vec<glob::Pattern>>>,
     /// A pattern of tags, and the folder that they release.
     packages: Vec<(glob::Pattern, String)>,
     tracker_url: Option<String>,
@@ -107,6 +115,14 @@ impl Project {
                         Site::from_remote(value).map_or_else(|| value.to_owned(), |site| site.path),
                     ),
                     Key::Package => project.packages.push(package(value)?),
+                    Key::PullPattern => project.pull_patterns.push(value.parse()?),
+                    Key::Changelog => match &*value.to_ascii_lowercase() {
+                        "false" | "no" | "off" | "0" | "" => project.changelogs = Some(Vec::new()),
+                        "true" | "yes" | "on" | "1" => project.changelogs = None,
+                        _ => {
+                            (project.changelogs.get_or_insert_default()).push(path_pattern(value)?)
+                        }
+                    },
                     Key::ReleaseTags => project
                         .release_tags
                         .push(value.parse().context("write a pattern such as v*")?),
@@ -171,6 +187,16 @@ fn package(value: &str) -> Result<(glob::Pattern, String)> {
         bail!(remedy());
     }
     Ok((tags.trim().parse().with_context(remedy)?, parts.join("/")))
+}
+
+fn path_pattern(value: &str) -> Result<Vec<glob::Pattern>> {
+    let remedy =
+        || format!("'{value}' is no path or glob; write one such as docs/news/*.md, without **");
+    let parts = value
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."));
+    let parts = parts.map(|part| part.parse().ok().filter(|_| part != "**"));
+    parts.collect::<Option<_>>().with_context(remedy)
 }
 
 /// The error leaves the value out, because an address may hold a password.

@@ -36,10 +36,15 @@ pub struct NoteLine {
     pub warnings: Vec<String>,
 }
 
-fn read_message(objects: &Objects<'_>, key: EntryKey) -> Option<(Pull, String)> {
+/// `entry` is any of the history that has the message.
+fn read_message(
+    objects: &Objects<'_>,
+    entry: EntryRef<'_>,
+    key: EntryKey,
+) -> Option<(Pull, Commit)> {
     let commit = objects.commit(key.commit)?;
-    let pull = message::parse(&commit).into_iter().nth(key.place.into())?;
-    Some((pull, commit.message))
+    let pulls = message::parse(&commit, &entry.home().project().pull_patterns);
+    Some((pulls.into_iter().nth(key.place.into())?, commit))
 }
 
 /// The message of an entry's own commit and of each that it merged, as git holds them.
@@ -49,16 +54,19 @@ pub fn git_messages(
 ) -> impl Iterator<Item = (ObjectId, Commit, Pull)> {
     let merged = entry.merged().map(|commit| (commit.id(), 0));
     let own = (entry.key().commit, entry.key().place);
-    [own].into_iter().chain(merged).filter_map(|(id, place)| {
-        let commit = objects.commit(id)?;
-        let pull = message::parse(&commit).into_iter().nth(place.into())?;
-        Some((id, commit, pull))
-    })
+    [own]
+        .into_iter()
+        .chain(merged)
+        .filter_map(move |(id, place)| {
+            let (pull, commit) = read_message(objects, entry, EntryKey { commit: id, place })?;
+            Some((id, commit, pull))
+        })
 }
 
 impl Description {
     pub fn read(objects: &Objects<'_>, entry: EntryRef<'_>) -> Self {
-        let (pull, raw) = read_message(objects, entry.key()).unzip();
+        let (pull, commit) = read_message(objects, entry, entry.key()).unzip();
+        let raw = commit.map(|it| it.message);
         let (mut pull, mut store_error) = (pull.unwrap_or_default(), None);
         if entry.synced_pull().is_some_and(SyncedPull::has_description) {
             match synced::read(entry) {
@@ -113,7 +121,7 @@ impl Description {
             place: 0,
         });
         let mut commits: Vec<_> = keys
-            .filter_map(|key| Some(read_message(objects, key)?.0))
+            .filter_map(|key| Some(read_message(objects, entry, key)?.0))
             .collect();
         self.lacks_borrowed = commits.len() < written.len().min(limits::BORROWED_MESSAGES);
         if let Some(change) = commits.last()
@@ -179,7 +187,7 @@ impl<'a> Quotes<'a> {
         let is_from_forge = entry.is_from_forge(citation);
         let read = || match is_from_forge {
             true => synced::read(entry).ok()?,
-            false => Some(read_message(self.objects, key)?.0),
+            false => Some(read_message(self.objects, entry, key)?.0),
         };
         let pull = self.messages.entry((key, is_from_forge));
         let pull = pull.or_insert_with(read).as_ref()?;

@@ -25,7 +25,7 @@ const NAMES: &[(Group, &[&str])] = &[
     (Group::Security, &["security"]),
     (Group::Removals, &["removed", "removal"]),
     (Group::Deprecations, &["deprecated", "deprecation", "deprecations"]),
-    (Group::Features, &["feat", "feature", "features", "new feature", "feature request", "added", "enhancement"]),
+    (Group::Features, &["feat", "feature", "features", "new feature", "feature request", "added", "enhancement", "enh"]),
     (Group::Improvements, &["improvement", "changed"]),
     (Group::Fixes, &["fix", "fixes", "fixed", "bug", "bugfix", "bugfixes", "bug fix", "regression"]),
     (Group::Performance, &["perf", "performance"]),
@@ -33,7 +33,7 @@ const NAMES: &[(Group, &[&str])] = &[
     (Group::Refactoring, &["refactor", "refactoring", "cleanup"]),
     (Group::Maintenance, &[
         "chore", "build", "ci", "test", "tests", "testing", "style", "internal", "deps", "dependencies",
-        "maintenance", "trivial", "misc", "contrib", "packaging", "vendor",
+        "maintenance", "trivial", "misc", "contrib", "packaging", "vendor", "maint", "mnt", "tst", "bld", "sty",
     ]),
 ];
 

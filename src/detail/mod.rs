@@ -2,12 +2,15 @@
 
 pub mod blame;
 mod changes;
+mod classifier;
 mod description;
 mod groups;
+mod habits;
 mod later;
 mod synced;
 
 pub use changes::{diff, diff_of};
+pub use classifier::{Classifier, is_titled_as_fix};
 pub use description::{Description, NoteLine, Quotes, git_messages};
 pub use groups::Group;
 pub use later::{Changer, Later, LaterError};

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::entries::{Entries, Entry, EntryId};
+use super::entries::{Entries, Entry, EntryId, Kind};
 use super::facts::Facts;
 use super::graph::Graph;
-use crate::commits::{PersonId, PersonRef};
+use crate::commits::{Flag, PersonId, PersonRef};
 use crate::storage::{Column, FileReader, FileWriter, Miss};
 
 /// How far down a branch to look for a commit that isn't a merge. A line of more merges than this
@@ -39,9 +39,13 @@ impl Authors {
         for (is_none, person) in is_no_author.iter_mut().zip(graph.commits().people()) {
             *is_none |= person.email.is_empty() && facts.identity.home().is_owner(person.name);
         }
-        let author = |((_, entry), login): ((_, &Entry), Option<PersonId>)| {
-            let login = login.filter(|login| !is_no_author[login.index()]);
-            login.unwrap_or_else(|| author_of_commits(graph, entry))
+        let author = |((id, entry), login): ((_, &Entry), Option<PersonId>)| {
+            let is_author =
+                |login: &PersonId| !is_no_author[login.index()] || !entry.format.names_fork_owner();
+            login.filter(is_author).unwrap_or_else(|| match entry.kind {
+                Kind::Pull if facts.has_nested(id) => author_of_rollup(graph, entry),
+                _ => author_of_commits(graph, entry),
+            })
         };
         let mut authors: Vec<_> = entries.iter().zip(logins).map(author).collect();
         let mut in_git = Vec::new();
@@ -103,9 +107,20 @@ fn shared_logins(
     let mut writers: Vec<Vec<PersonId>> = vec![Vec::new(); first_ids.len()];
     for ((id, entry), login) in entries.iter().zip(logins) {
         let sampled = login.map(|login| &mut writers[first_ids[login.index()]]);
-        // Whoever sends a rollup or a sync is its author, though others wrote the commits.
+        // Whoever sends a rollup, a sync or a backport is its author, though others wrote the commits.
+        let is_by_one = || {
+            let rows = entries
+                .merged(id)
+                .iter()
+                .filter_map(|&it| graph.first_row(it));
+            let mut authors = rows.map(|row| &names[row.git_author().index()]);
+            let first = authors.next();
+            authors.all(|author| Some(author) == first)
+        };
         let is_one_piece = || {
             entry.brought_in().len() == entries.merged(id).len()
+                && !entry.flags.has(Flag::AnnouncesBackport)
+                && is_by_one()
                 && graph
                     .parent(entry.commit, 1)
                     .is_some_and(|head| !graph.is_merge(head))
@@ -122,14 +137,28 @@ fn shared_logins(
     };
     let judge = |(at, writers): (usize, &Vec<PersonId>)| {
         let are_several = writers.iter().any(|&writer| writer != writers[0]);
+        let login = commits.person(PersonId::at(at)).name;
         are_several
-            && is_shared(
-                commits.person(PersonId::at(at)).name,
-                &Vec::from_iter(writers.iter().map(person)),
-            )
+            && is_shared(login, &Vec::from_iter(writers.iter().map(person)))
+            && !commits.people().any(|it| is_mailbox_of(login, it))
     };
     let verdicts: Vec<_> = writers.iter().enumerate().map(judge).collect();
     first_ids.iter().map(|&first| verdicts[first]).collect()
+}
+
+/// Someone who commits as `quill@…`, or as GitHub's `7+quill@…`, shows that `quill` is a person.
+fn is_mailbox_of(login: &str, person: PersonRef<'_>) -> bool {
+    let mailbox = person.email.split_once('@').map_or("", |it| it.0);
+    let name = mailbox.rsplit('+').next().unwrap_or(mailbox);
+    name.eq_ignore_ascii_case(login)
+}
+
+/// Whoever made the last merge on its branch gathered the others' work.
+fn author_of_rollup(graph: &Graph, entry: &Entry) -> PersonId {
+    let is_batch = graph.rows(entry.commit).len() > 1;
+    let head = graph.parent(entry.commit, 1).filter(|_| !is_batch);
+    let row = head.and_then(|head| graph.first_row(head));
+    row.map_or_else(|| author_of_commits(graph, entry), |row| row.git_author())
 }
 
 /// Whether the PRs from a login's fork are by several people, none of whom goes by that name.
@@ -227,6 +256,40 @@ mod tests {
         let with_later = |count| [&[bo][..], &[cy, di].repeat(4)[..count]].concat();
         assert_eq!(author("Ropeworks", &with_later(7)), bo);
         assert_eq!(author("Ropeworks", &with_later(8)), "Ropeworks");
+    }
+
+    #[test]
+    fn a_person_who_sends_the_commits_of_others_stays_the_author() {
+        let author = |login: &str, title: &str, second: Option<&'static str>| {
+            let mut sample = Sample::default();
+            sample.author = "Moss";
+            let start = sample.land("Start");
+            for (number, writer) in (1..).zip(["Bo Lark", "Cy Wren", "Di Swift"]) {
+                sample.author = second.unwrap_or(writer);
+                let first = sample.commit(&[start], "The groundwork");
+                sample.author = writer;
+                let work = sample.commit(&[first], "The work");
+                let subject = format!("Merge pull request #{number} from {login}/topic");
+                sample.merge(work, &format!("{subject}\n\n{title}"));
+            }
+            sample.history().pull(1).unwrap().author().to_owned()
+        };
+        assert_eq!(author("gatherer", "Tie", None), "Bo Lark");
+        assert_eq!(author("gatherer", "Tie", Some("Ed Rook")), "gatherer");
+        assert_eq!(author("gatherer", "Backport ties", None), "gatherer");
+        assert_eq!(author("moss", "Tie", None), "moss");
+    }
+
+    #[test]
+    fn a_rollup_from_the_projects_own_branch_is_by_whoever_gathered_it() {
+        let mut sample = Sample::default();
+        let start = sample.land("Start");
+        sample.author = "Bo Lark";
+        let work = sample.commit(&[start], "The work");
+        sample.author = "Cy Wren";
+        let head = sample.commit(&[start, work], "Merge pull request #1 from bo/tie\n\nTie");
+        sample.merge(head, "Rollup of one (#2)");
+        assert_eq!(sample.history().pull(2).unwrap().author(), "Cy Wren");
     }
 
     #[test]

@@ -37,6 +37,7 @@ mod story;
 mod synced;
 mod tables;
 mod verdict;
+mod versions;
 
 pub use citations::{Citation, CitationTarget};
 pub use commit_ref::CommitRef;
@@ -50,6 +51,7 @@ pub use presence::{Family, Presence, Reach};
 pub use references::{Reference, Target, references};
 pub use relations::{Evidence, Extent};
 pub use releases::{Branch, Series, SeriesId, Tag, TagId};
+pub use releases::{DatedTag, is_bare_version, main_tag_for};
 pub use story::{Event, Story};
 pub use synced::{Merger, SyncState};
 pub use tables::{Completeness, Inputs, Tables};

@@ -94,7 +94,7 @@ impl Cache {
         // Values of this hash function are stored, and an install without the lock file may change it.
         let probe =
             std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (1_u32, "a title"));
-        let rewrites = digest(&(repo.rewrites_digest(), probe));
+        let rewrites = digest(&(repo.rewrites_digest(), probe, &refs.project.pull_patterns));
         Some(Self {
             folder: Folder::new(root, &repo.common_dir()),
             name: format!(
@@ -104,7 +104,10 @@ impl Cache {
             ),
             rewrites,
             digests: [
-                ("a graft, a replace ref or the shallow boundary", rewrites),
+                (
+                    "a graft, a replace ref, the shallow boundary or a pull pattern",
+                    rewrites,
+                ),
                 ("the viewed commit", digest(&refs.head)),
                 (
                     "a branch or tag",

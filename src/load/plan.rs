@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::versions::with_tag_names;
 use crate::config::Project;
 use crate::forge::store::StoreFile;
 use crate::git::{RangeError, Repo};
@@ -33,7 +34,12 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(repo: &Repo, selection: &Selection) -> Result<Self> {
-        let rev = selection.rev.as_deref().map(str::trim);
+        let rev = selection
+            .rev
+            .as_deref()
+            .map(|rev| with_tag_names(repo, rev.trim()));
+        let rev = rev.transpose()?;
+        let rev = rev.as_deref();
         let (head, excluded) = match repo.resolve_range(rev.unwrap_or("HEAD")) {
             Ok(range) => (range.head, range.excluded),
             Err(unborn @ RangeError::Unborn) if selection.all && rev.is_none() => {

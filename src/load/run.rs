@@ -109,12 +109,20 @@ pub fn run(
         .map(|tip| tip.target)
         .chain(strays.iter().copied());
     let commits = timed("commits", || {
-        commits::read_new(repo, known, refs.head, other_tips, &mut |progress| {
-            watch(Progress {
-                commits_read: progress.commits_read,
-                so_far: &|| so_far((progress.so_far)()),
-            });
-        })
+        let patterns = &plan.project.pull_patterns;
+        commits::read_new(
+            repo,
+            known,
+            patterns,
+            refs.head,
+            other_tips,
+            &mut |progress| {
+                watch(Progress {
+                    commits_read: progress.commits_read,
+                    so_far: &|| so_far((progress.so_far)()),
+                });
+            },
+        )
     })?;
     let synced = synced.unwrap_or_else(|| {
         // Parsing a large store takes a second, in which git's answers can already be shown.

@@ -85,7 +85,7 @@ pub fn category(body: &str, trailers: &[&str]) -> String {
     let category = trailers
         .iter()
         .copied()
-        .find_map(trailers::changelog_category)
+        .find_map(trailers::category)
         .or_else(in_body);
     category.unwrap_or("").to_ascii_lowercase()
 }
@@ -99,8 +99,23 @@ pub fn listed_changes(body: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Every item of a list, in order.
+pub fn listed_titles(body: &str) -> Vec<&str> {
+    let items = own_lines(body).filter_map(after_bullet);
+    items.map(str::trim).collect()
+}
+
 fn listed_change(line: &str) -> Option<&str> {
-    after_bullet(line)
-        .map(str::trim)
-        .filter(|item| title::is_conventional(item))
+    let item = after_bullet(line).or_else(|| is_nested_change(line).then_some(line))?;
+    Some(item.trim()).filter(|item| title::is_conventional(item))
+}
+
+/// release-please reads `feat: add tails` without a bullet too. `Test: by hand` and `fix: #12`
+/// are a template's fields.
+fn is_nested_change(line: &str) -> bool {
+    let subject = || line.split_once(": ").map_or("", |it| it.1).trim();
+    line.starts_with(|c: char| c.is_ascii_lowercase())
+        && subject().contains(' ')
+        && !subject().starts_with(['#', '['])
+        && !subject().starts_with("http")
 }

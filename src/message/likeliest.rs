@@ -39,7 +39,10 @@ mod tests {
             message: message.to_owned(),
             ..Commit::default()
         };
-        let newer = repeat_n((crate::message::parse(&commit)[0].format, by_github), count);
+        let newer = repeat_n(
+            (crate::message::parse(&commit, &[])[0].format, by_github),
+            count,
+        );
         likeliest_platform(newer.chain([(FormatId::of_forge(Platform::GitLab), false)]))
     }
 

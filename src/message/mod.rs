@@ -2,6 +2,7 @@
 
 mod boilerplate;
 mod bots;
+pub mod changelog;
 mod dependency_bot;
 mod fence;
 mod footers;
@@ -9,6 +10,7 @@ mod formats;
 pub mod fragment;
 mod likeliest;
 mod markup;
+mod pattern;
 mod pull;
 mod refs;
 mod release_branch;
@@ -25,9 +27,11 @@ pub use fence::RELEASE_NOTE_TAG;
 pub use formats::{FormatId, Role};
 pub use likeliest::likeliest_platform;
 pub use markup::{Markup, after_bullet};
+pub use pattern::PullPattern;
 pub use pull::Pull;
 pub use refs::{
-    Bearing, Cited, Claim, Form, Place, Reference, cited_in_url, cited_spans, tracker_key,
+    Bearing, Cited, Claim, ClosingWords, Form, Place, Reference, advisory_named, advisory_page,
+    cited_in_url, cited_spans, tracker_key,
 };
 pub use release_branch::versioned_name;
 pub use release_note::Note;
@@ -39,8 +43,8 @@ use crate::{limits, text};
 use formats::{Draft, Message};
 
 /// At least one item; several where one commit merged a batch.
-pub fn parse(commit: &Commit) -> Vec<Pull> {
-    let message = Message::new(commit);
+pub fn parse(commit: &Commit, patterns: &[PullPattern]) -> Vec<Pull> {
+    let message = Message::new(commit, patterns);
     let (format, drafts) = formats::detect(&message);
     drafts
         .into_iter()
@@ -99,7 +103,10 @@ fn finish(format: FormatId, draft: Draft<'_>) -> Pull {
         batch: draft.batch,
         batch_cut: draft.batch_cut,
         breaking: footers::breaking(&body),
-        category: footers::category(&body, &trailers),
+        category: match draft.category {
+            "" => footers::category(&body, &trailers),
+            kind => name(kind).to_lowercase(),
+        },
         body,
         trailers: trailers.into_iter().map(str::to_owned).collect(),
         release_note,

@@ -2,7 +2,7 @@
 
 use super::formats::FormatId;
 use super::markup::Markup;
-use super::refs::{self, Claim, Form, Reference};
+use super::refs::{self, Claim, ClosingWords, Form, Reference};
 use super::release_branch::is_release_branch;
 use super::release_note::Note;
 use super::{boilerplate, footers, title, trailers};
@@ -30,7 +30,7 @@ pub struct Pull {
     pub release_note: Note,
     /// The text of each `BREAKING CHANGE:` footer, also of the commits that a squash lists.
     pub breaking: Vec<String>,
-    /// The word of GitLab's `Changelog:` trailer, in lower case, such as `fixed`.
+    /// The kind of change that a trailer or the format states, in lower case, such as `fixed`.
     pub category: String,
     pub refs: Vec<Reference>,
     /// The message cites more than `limits::REFERENCES` targets.
@@ -63,6 +63,11 @@ impl Pull {
     /// The conventional changes that the description lists, such as a squash's `* feat: add tails`.
     pub fn listed_changes(&self) -> Vec<&str> {
         footers::listed_changes(&self.body)
+    }
+
+    /// The title of each commit that a squash lists, conventional or not.
+    pub fn listed_titles(&self) -> Vec<&str> {
+        footers::listed_titles(&self.body)
     }
 
     /// The `BREAKING CHANGE:` footers, each with the listed change that it stands under.
@@ -107,6 +112,26 @@ impl Pull {
         };
         let in_title = self.number.filter(|_| self.format.may_be_typed());
         self.refs.iter().filter_map(number).chain(in_title)
+    }
+
+    pub fn closing_words(&self) -> ClosingWords {
+        ClosingWords::of(&self.texts(), &self.refs, self.number)
+    }
+
+    /// Whether a footer, its release note or a change that it lists says that users must act.
+    pub fn warns_of_break(&self) -> bool {
+        let lists_one = || self.listed_changes().into_iter().any(title::marks_a_break);
+        !self.breaking.is_empty()
+            || self.release_note.requires_action()
+            || (self.body.contains("!: ") && lists_one())
+    }
+
+    /// Whether it says that it fixes an advisory, or came from an advisory's private fork.
+    pub fn fixes_advisory(&self) -> bool {
+        let is_fixed = |it: &Reference| {
+            it.form == Form::Key && it.claim.is_fix() && refs::advisory_in(&it.name).is_some()
+        };
+        self.format.is_advisory() || self.refs.iter().any(is_fixed)
     }
 
     /// The words around one of its references.

@@ -10,6 +10,17 @@ const CATEGORIES: &[&str] = &[
     "maintenance", "documentation",
 ];
 
+/// The values of a `Type:` trailer.
+const TYPES: &[&str] = &[
+    "fix",
+    "bugfix",
+    "feature",
+    "improvement",
+    "refactor",
+    "docs",
+    "test",
+];
+
 #[rustfmt::skip]
 const OTHER_KEYS: &[&str] = &[
     "change-id", "auto-submit", "cc", "link", "commit-queue", "run-trybot", "trybot-result", "luci-trybot-result", "trust",
@@ -27,7 +38,7 @@ pub fn is_trailer(line: &str) -> bool {
         || OTHER_KEYS
             .iter()
             .any(|known| key.eq_ignore_ascii_case(known) && (key != "cc" || line.contains('<')))
-        || changelog_category(line).is_some()
+        || category(line).is_some()
         || is_pick_remark(line)
 }
 
@@ -92,6 +103,21 @@ pub fn changelog_category(line: &str) -> Option<&str> {
         .iter()
         .any(|known| value.eq_ignore_ascii_case(known))
         .then_some(value)
+}
+
+/// The kind of change that a trailer states. Only fixes are sent to a project's stable branches.
+pub fn category(line: &str) -> Option<&str> {
+    let of_type = || {
+        let value = text::strip_prefix_ci(line, "type:")?.trim();
+        TYPES.contains(&value).then_some(value)
+    };
+    let is_for_stable = || {
+        let people = text::strip_prefix_ci(line, "cc:");
+        people.is_some_and(|it| it.contains("stable@") || it.trim().ends_with("-stable"))
+    };
+    changelog_category(line)
+        .or_else(of_type)
+        .or_else(|| is_for_stable().then_some("fixed"))
 }
 
 /// Everyone whom a whole message credits, without parsing the rest of it.

@@ -3,15 +3,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds::Bounds;
+use super::drafts::{self, is_draft, repairs_a_merge};
 use super::reverts::lasting;
 use super::routine::{is_bare_merge, is_dependency_bump, without_ci_marks};
-use super::statement::{Demand, Part, Statement, marks_a_break};
+use super::statement::{Demand, Part, Statement};
 use crate::detail::Description;
-use crate::detail::Group;
+use crate::detail::{Group, is_titled_as_fix};
 use crate::git::Objects;
 use crate::history::{CommitRef, EntryRef};
 use crate::message::Note;
-use crate::message::title::{announces_backport, conventional_type, without_backport_marks};
+use crate::message::title::{
+    announces_backport, conventional_type, marks_a_break, without_backport_marks,
+};
 
 /// A single commit is only the entry's title in other words.
 const FEWEST_PARTS: usize = 2;
@@ -67,15 +70,18 @@ impl<'a> Item<'a> {
         originals: &[EntryRef<'a>],
     ) -> Self {
         let mut description = Description::read(objects, entry);
-        let others = &bounds.other_packages;
-        let own = Statement::read(objects, others, entry, &description);
+        let own = Statement::read(objects, bounds, entry, &description);
         let mut cancelled_commits = 0;
-        let is_bare = originals.is_empty() && own.note.text().is_none() && is_bare_merge(entry);
+        let is_bare = own.note.text().is_none()
+            && is_bare_merge(entry)
+            && !takes_their_titles(entry, originals);
+        let originals = if is_bare { &[] } else { originals };
         let commits = is_bare.then(|| {
             let all: Vec<_> = entry
                 .merged()
                 .rev()
                 .filter(|it| !it.is_merge() && bounds.cover(*it))
+                .filter(|it| !it.row().is_some_and(|row| repairs_a_merge(row.title())))
                 .collect();
             let kept = lasting(&all);
             cancelled_commits = all.len() - kept.len();
@@ -86,7 +92,7 @@ impl<'a> Item<'a> {
             let mut statement = own.clone();
             for &original in originals {
                 let description = Description::read(objects, original);
-                statement.inherit(&Statement::read(objects, others, original, &description));
+                statement.inherit(&Statement::read(objects, bounds, original, &description));
             }
             if statement.note != Note::Declined
                 || statement.in_all().group == Some(Group::ActionRequired)
@@ -95,6 +101,19 @@ impl<'a> Item<'a> {
                 notes.extend(statement.note.text().map(str::to_owned));
                 lines.extend(lines_of(entry, originals, commits.as_deref(), &statement));
             }
+        }
+        let is_titled_fix =
+            |commit: CommitRef<'_>| commit.row().is_some_and(|it| is_titled_as_fix(it.title()));
+        let unsorted = lines
+            .iter_mut()
+            .filter(|it| !it.is_settled && it.group == Group::Other);
+        for line in unsorted {
+            let is_fix = match (line.commit, &line.originals[..]) {
+                (Some(commit), _) => is_titled_fix(commit),
+                (None, &[original]) => bounds.classifier.is(Group::Fixes, original),
+                (None, _) => line.names_fixes && bounds.classifier.is(Group::Fixes, entry),
+            };
+            line.group = if is_fix { Group::Fixes } else { Group::Other };
         }
         if !notes.is_empty() {
             description.pull.release_note = Note::Text {
@@ -126,6 +145,13 @@ fn changes_in<'o, 'a>(
     } else {
         vec![originals]
     }
+}
+
+/// Whether a copy's lines have the titles of its originals, and those say more than "Merge".
+fn takes_their_titles(entry: EntryRef<'_>, originals: &[EntryRef<'_>]) -> bool {
+    originals.iter().any(|&original| !is_bare_merge(original))
+        && (only_announces_a_copy(entry)
+            || title_of(entry, originals) != without_backport_marks(entry.title()))
 }
 
 /// As "Automated cherry pick of #12" does.
@@ -231,6 +257,9 @@ fn lines_of<'a>(
             if let Some(part) = parts.get(&Some(commit.id())) {
                 line.obey(&part.demand);
             }
+            if statement.whole.group == Some(Group::Security) {
+                line.settle(Group::Security);
+            }
             Some(line)
         };
         lines = commits.iter().filter_map(line).collect();
@@ -240,18 +269,25 @@ fn lines_of<'a>(
         if let (None, &[only]) = (lines[0].typed, &newsworthy_types(&statement.parts)[..]) {
             lines[0].typed = Some(only);
         }
-        let are_several = statement.parts.len() >= FEWEST_PARTS;
+        let told = statement.parts.iter().filter(|it| !is_draft(&it.title));
+        let are_several = told.count() >= FEWEST_PARTS;
         let is_feature = [lines[0].typed, Some(lines[0].group)].contains(&Some(Group::Features));
-        let mut titles = FxHashSet::from_iter([title]);
+        let mut titles = FxHashSet::from_iter([drafts::words(title)]);
         let mut unlisted = Demand::default();
         for part in &statement.parts {
             let stands_out = match part.commit {
+                _ if is_draft(&part.title) => false,
+                None if part.is_nested
+                    && type_of(&part.title).is_some_and(|it| it <= Group::Performance) =>
+                {
+                    true
+                }
                 None => are_several || marks_a_break(&part.title),
                 Some(_) => {
                     are_several && !is_feature && type_of(&part.title) == Some(Group::Features)
                 }
             };
-            if stands_out && titles.insert(&part.title) {
+            if stands_out && titles.insert(drafts::words(&part.title)) {
                 let mut line = titled(&part.title, authors.clone());
                 line.obey(&part.demand);
                 lines.push(line);

@@ -2,6 +2,7 @@
 
 use crate::history::{EntryRef, Kind};
 use crate::message::is_dependency_bot;
+use crate::text;
 
 /// A title with a version and one of these may be that of a release commit.
 #[rustfmt::skip]
@@ -114,7 +115,7 @@ pub fn is_bare_merge(entry: EntryRef<'_>) -> bool {
     let title = entry.title();
     let says_merge = ["Merge ", "Merged ", "Rollup of "]
         .iter()
-        .any(|start| title.starts_with(start));
+        .any(|start| text::strip_prefix_ci(title, start).is_some());
     // "Merge sort for short lists" is a fine title for a PR, unless it brought in other PRs.
     let holds_entries = || {
         entry

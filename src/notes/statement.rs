@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::changesets::OtherPackages;
+use super::bounds::Bounds;
+use super::drafts::taken_back;
 use crate::detail::Group;
 use crate::detail::{self, Description};
 use crate::git::Objects;
 use crate::history::EntryRef;
-use crate::message::title::conventional_type;
+use crate::message::title::marks_a_break;
 use crate::message::{Note, Pull};
 use crate::model::ObjectId;
 
@@ -36,6 +37,8 @@ pub struct Part {
     pub title: String,
     /// `None` for a commit that was squashed.
     pub commit: Option<ObjectId>,
+    /// It stands in the description without a bullet, so someone wrote it there for the notes.
+    pub is_nested: bool,
     pub demand: Demand,
 }
 
@@ -45,8 +48,14 @@ impl Demand {
         let urgent = is_urgent.then_some(Group::ActionRequired);
         Self {
             warnings,
-            group: urgent.or(Group::named(category)),
+            group: urgent.or(Group::of_type(category)),
         }
+    }
+
+    fn of(message: &Pull, warnings: Vec<String>) -> Self {
+        let mut demand = Self::new(&message.title, warnings, &message.category);
+        demand.ask_for(message.fixes_advisory().then_some(Group::Security));
+        demand
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -66,25 +75,23 @@ fn squashed(message: &Pull) -> Vec<Part> {
     for (change, footer) in message.breaking_by_change() {
         footers.entry(change).or_default().push(footer);
     }
+    let bulleted = FxHashSet::from_iter(message.listed_titles());
     let part = |title: &str| {
         let warnings = footers.get(&Some(title)).cloned().unwrap_or_default();
         Part {
             title: title.to_owned(),
             commit: None,
+            is_nested: !bulleted.contains(title),
             demand: Demand::new(title, warnings, ""),
         }
     };
     message.listed_changes().into_iter().map(part).collect()
 }
 
-pub fn marks_a_break(title: &str) -> bool {
-    conventional_type(title).is_some_and(|(_, is_breaking)| is_breaking)
-}
-
 impl Statement {
     pub fn read(
         objects: &Objects<'_>,
-        others: &OtherPackages,
+        bounds: &Bounds<'_>,
         entry: EntryRef<'_>,
         description: &Description,
     ) -> Self {
@@ -93,16 +100,18 @@ impl Statement {
             ..Self::default()
         };
         let is_squash = !entry.commit().is_merge() && !entry.is_rebased();
-        let mut own = None;
+        let (mut own, mut listed) = (None, Vec::new());
         for (id, commit, message) in detail::git_messages(objects, entry) {
             if id != entry.commit().id() && commit.parents.len() < 2 {
                 statement.parts.push(Part {
-                    demand: Demand::new(&message.title, message.breaking, &message.category),
+                    demand: Demand::of(&message, message.breaking.clone()),
                     title: message.title,
                     commit: Some(id),
+                    is_nested: false,
                 });
             } else if is_squash {
                 statement.parts = squashed(&message);
+                listed = Vec::from_iter(message.listed_titles().into_iter().map(str::to_owned));
                 own = Some(message);
             } else {
                 statement.hear(&message);
@@ -111,12 +120,23 @@ impl Statement {
         own.iter()
             .chain([&description.pull])
             .for_each(|it| statement.hear(it));
-        statement.hear_news(others, entry, description);
+        listed.extend(
+            (statement.parts.iter().filter(|it| it.commit.is_some())).map(|it| it.title.clone()),
+        );
+        let taken_back = taken_back(listed.iter().map(String::as_str));
+        statement
+            .parts
+            .retain(|part| !taken_back.contains(&*part.title));
+        statement.hear_news(bounds, entry, description);
+        // Where one of its commits is the security fix, that commit's line is the one to say so.
+        let is_security = statement.in_all().group != Some(Group::Security)
+            && entry.news().is_empty()
+            && bounds.classifier.is(Group::Security, entry);
         let whole = &mut statement.whole;
         if !description.note_is_fragment && statement.note.requires_action() {
             whole.ask_for(Some(Group::ActionRequired));
         }
-        whole.ask_for(entry.format().is_advisory().then_some(Group::Security));
+        whole.ask_for(is_security.then_some(Group::Security));
         let labels = entry.labels().filter_map(Group::of_label);
         whole.ask_for(labels.filter(|&group| group <= Group::Security).min());
         statement
@@ -144,31 +164,25 @@ impl Statement {
         }
     }
 
-    fn hear_news(
-        &mut self,
-        others: &OtherPackages,
-        entry: EntryRef<'_>,
-        description: &Description,
-    ) {
-        let (foreign, news): (Vec<_>, Vec<_>) = entry
-            .news()
-            .into_iter()
-            .partition(|it| others.hold(&it.fragment));
-        if description.note_is_fragment && !foreign.is_empty() {
-            let notes = news.iter().map(|it| &*it.fragment.note);
-            let notes: Vec<_> = notes.filter(|note| !note.is_empty()).collect();
+    fn hear_news(&mut self, bounds: &Bounds<'_>, entry: EntryRef<'_>, description: &Description) {
+        let mut news = bounds.fragments.of(entry);
+        news.retain(|it| !bounds.other_packages.hold(it));
+        if description.note_is_fragment {
+            let mut notes: Vec<_> = news.iter().map(|it| &*it.note).collect();
+            notes.dedup();
+            notes.retain(|note| !note.is_empty());
             self.note = match notes.is_empty() {
                 true => Note::Absent,
                 false => Note::Text {
                     text: notes.join("\n\n"),
-                    action_required: news.iter().any(|it| it.fragment.is_breaking()),
+                    action_required: news.iter().any(|it| it.is_breaking()),
                 },
             };
         }
-        let fragments = news.into_iter().map(|news| {
-            let urgent = news.fragment.is_breaking().then_some(Group::ActionRequired);
-            let group = urgent.or(Group::named(&news.fragment.category));
-            (news.fragment.note, group)
+        let fragments = news.into_iter().map(|fragment| {
+            let urgent = fragment.is_breaking().then_some(Group::ActionRequired);
+            let group = urgent.or(Group::named(&fragment.category));
+            (fragment.note, group)
         });
         let mut fragments: Vec<_> = fragments.collect();
         fragments.sort_by_key(|&(_, group)| group.unwrap_or(Group::Other));
@@ -190,7 +204,6 @@ impl Statement {
         let of_parts: FxHashSet<_> = of_parts.collect();
         let warnings = message.breaking.iter().filter(|it| !of_parts.contains(it));
         let warnings = warnings.cloned().collect();
-        self.whole
-            .add(&Demand::new(&message.title, warnings, &message.category));
+        self.whole.add(&Demand::of(message, warnings));
     }
 }

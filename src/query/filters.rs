@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::selected::Selected;
 use super::terms::{Filter, Property};
-use super::{fixes, presence, releases, synced};
+use super::{presence, releases, synced};
 use crate::commits::{Flag, PersonId};
 use crate::history::{EntryRef, History, Kind};
 use crate::message::title::Layers;
@@ -35,16 +35,10 @@ pub fn compile<'a>(
         Filter::Label(name) => Box::new(synced::labelled(history, name)?),
         Filter::Milestone(name) => Box::new(synced::in_milestone(history, name)?),
         Filter::MergedBy(name) => Box::new(synced::merged_by(history, name)),
-        Filter::Is(property @ (Property::Fix | Property::HasNote)) => {
+        Filter::Is(property @ Property::HasNote) => {
             let with_news = history.news_of_issues().flat_map(|(_, entries)| entries);
             let with_news: FxHashSet<_> = with_news.map(|&(id, _)| id).collect();
-            // Elsewhere, looking for fragments would compare the trees of every entry.
-            let reads_fragments = *property == Property::Fix && !with_news.is_empty();
-            Box::new(move |entry| {
-                has_property(entry, *property)
-                    || with_news.contains(&entry.id())
-                    || (reads_fragments && fixes::adds_fix_fragment(entry))
-            })
+            Box::new(move |entry| has_property(entry, *property) || with_news.contains(&entry.id()))
         }
         Filter::Is(property) => Box::new(|entry| has_property(entry, *property)),
     })
@@ -74,9 +68,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
     match property {
         Property::Pull => entry.kind() == Kind::Pull,
         Property::Direct => entry.kind() == Kind::Direct,
-        Property::Fix => {
-            claims(RefKind::Fixes) || claims(RefKind::MayFix) || fixes::is_titled_or_labelled(entry)
-        }
+        Property::Class(_) => true,
         Property::Revert => {
             let is_titled_so = || {
                 entry.title_row().undoes_key().is_some() && Layers::of(entry.title()).depth % 2 == 1

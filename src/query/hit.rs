@@ -13,6 +13,8 @@ pub enum Match {
     Commit,
     Fixes,
     MayFix,
+    /// No entry has the number, but the changelog gives it to this one.
+    Changelog,
     Reverts,
     Backports,
     Includes,

@@ -10,6 +10,7 @@ use super::selected::Selected;
 use super::terms::{Filter, Query, Test};
 use crate::git::{Fetch, Parents, Range, RangeError, Repo};
 use crate::history::{EntryRef, History};
+use crate::load::with_tag_names;
 use crate::model::{ObjectId, Touch};
 use crate::text;
 
@@ -23,7 +24,7 @@ pub fn recognise(repo: &Repo, history: &History, query: &mut Query) -> Result<()
     for term in &mut query.terms {
         let filter = match term.place.clone() {
             None => continue,
-            Some(Place::Range(typed)) => match repo.resolve_range(&typed) {
+            Some(Place::Range(typed)) => match repo.resolve_range(&with_tag_names(repo, &typed)?) {
                 Ok(range) => Filter::Range { typed, range },
                 Err(RangeError::Unreadable(error)) => return Err(error),
                 Err(error @ RangeError::ThreeDots)

@@ -1,10 +1,10 @@
 //! Parses a query, and filters and ranks a history by it. The only user of fuzzy-matcher.
 
+mod changelog;
 mod dates;
 mod either;
 mod files;
 mod filters;
-mod fixes;
 mod follow;
 mod forms;
 mod highlight;
@@ -31,6 +31,7 @@ mod terms;
 mod values;
 mod words;
 
+pub use changelog::{ChangelogLine, changelog_lines};
 pub use files::files_here;
 pub use highlight::Highlighter;
 pub use hit::{Hit, Match, Miss};

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::changelog::changelog_lines;
 use super::hit::Match;
 use super::terms::{Number, Spelling, Test};
 use crate::commits::RowId;
 use crate::history::{CitationTarget, EntryId, History};
-use crate::message::{Cited, Form};
+use crate::message::{Cited, Form, advisory_named};
 use crate::model::{Platform, Space};
 use crate::text;
 
@@ -33,9 +34,17 @@ pub fn matches(history: &History, test: &Test) -> Option<Matches> {
         }) if home.platform() != Platform::Phabricator => return None,
         Test::Number(number) if home.is_own(&number.repo) => finder.own_number(number),
         Test::Number(number) => finder.other_repo(number),
-        Test::Word(word) if is_key(history, word) => finder.key(word),
+        Test::Word(word) if advisory_named(word).is_some() || is_key(history, word) => {
+            finder.key(word)
+        }
         Test::Word(word) if is_known_commit(word) => finder.commit(word),
         _ => return None,
+    }
+    if finder.found.values().all(|&why| why > Match::MayFix) {
+        let lines = changelog_lines(history, test).unwrap_or_default();
+        for entry in lines.into_iter().filter_map(|line| line.entry) {
+            finder.note(entry, Match::Changelog);
+        }
     }
     finder.pass_to_backports();
     Some(finder.found)
@@ -202,7 +211,10 @@ impl Finder<'_> {
     }
 
     fn key(&mut self, word: &str) {
-        let (history, key) = (self.history, word.to_uppercase());
+        let (history, key) = (
+            self.history,
+            advisory_named(word).unwrap_or_else(|| word.to_uppercase()),
+        );
         for citation in history.citations().of_keys(&key) {
             let why = match history.entry(citation.entry()).spelling(&citation).name == key {
                 true => citation.claim().kind().into(),

@@ -41,6 +41,7 @@ fn login(typed: &str) -> String {
 fn with_property(property: Property) -> Filter {
     match property {
         Property::Backported => Filter::Slow(Slow::Backported),
+        Property::Class(group) => Filter::Slow(Slow::Class(group)),
         property => Filter::Is(property),
     }
 }

@@ -21,6 +21,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     /// Of several remotes' branches, it takes `origin`'s.
     pub fn named(repo: &Repo, history: &'a History, name: &str) -> Result<Self> {
+        let name = &crate::load::with_tag_names(repo, name)?;
         let on_origin = format!("origin/{name}");
         let id = match repo.named(name)? {
             Named::Commit(id) => id,

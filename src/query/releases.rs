@@ -40,10 +40,14 @@ pub fn released_in<'a>(
 fn tags_named<'a>(history: &'a History, typed: &str) -> Result<Vec<Tag<'a>>> {
     let plain = |name: &str| name.to_lowercase().trim_start_matches('v').to_owned();
     let (wanted, package) = (plain(typed), typed.to_lowercase());
+    let of_version = history
+        .tag_for_version(typed)
+        .filter(|tag| tag.series().is_main());
     let line = format!("{wanted}.");
-    let tests: [&dyn Fn(&Tag<'_>) -> bool; 3] = [
+    let tests: [&dyn Fn(&Tag<'_>) -> bool; 4] = [
         &|tag| plain(tag.name()) == wanted,
         &|tag| plain(tag.name()).starts_with(&line),
+        &|tag| Some(*tag) == of_version,
         &|tag| tag.series().name() == package,
     ];
     for test in tests {

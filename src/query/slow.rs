@@ -12,6 +12,7 @@ use super::hit::Hit;
 use super::presence::{self, Target};
 use super::scan::{Control, Judge, Obstacle, Verdict, scan};
 use super::terms::{Query, Slow};
+use crate::detail::Classifier;
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
 use crate::history::{EntryId, EntryRef, History};
 use crate::text;
@@ -26,6 +27,7 @@ struct Evidence<'a> {
     /// The paths that the search keeps to.
     within: Vec<Pathspecs>,
     is_partial_clone: bool,
+    classifier: Classifier<'a>,
     /// What each `in:` and `missing:` names.
     targets: FxHashMap<&'a str, Target<'a>>,
 }
@@ -48,6 +50,7 @@ impl Evidence<'_> {
                     }
                 })
             }
+            &Slow::Class(group) => Box::new(move |id| self.classifier.is(group, entry(id)).into()),
             Slow::In(name) => {
                 let target = &self.targets[&**name];
                 Box::new(move |id| target.has(entry(id)).into())
@@ -111,6 +114,7 @@ impl SlowFilters {
             contents: repo.contents()?,
             within: pathspecs.collect::<Result<_>>()?,
             is_partial_clone: repo.is_partial_clone(),
+            classifier: Classifier::new(history),
         };
         self.0
             .drain(..self.0.len().saturating_sub(REMEMBERED_FILTERS));

@@ -8,6 +8,7 @@ use super::search::{Among, Context, search};
 use super::terms::Query;
 use crate::git::{Fetch, Named, RangeError, Repo};
 use crate::history::History;
+use crate::load::with_tag_names;
 use crate::model::ObjectId;
 use crate::{message, text};
 
@@ -52,7 +53,7 @@ impl Subject {
             bail!("'{typed}' names several lines, and show takes one entry; use list {typed}");
         }
         let revision = message::cited_in_url(typed).map_or(typed, |cited| cited.name);
-        let revision = revision.strip_suffix("^!").unwrap_or(revision);
+        let revision = &with_tag_names(repo, revision.strip_suffix("^!").unwrap_or(revision))?;
         // `:/text` finds a commit by its message, which may have dots.
         if matches!(Place::of(revision), Some(Place::Range(_)))
             && !revision.contains([':', '{'])
@@ -66,10 +67,14 @@ impl Subject {
         match repo.named(revision)? {
             Named::Commit(commit) => Ok(Self::Commit(commit)),
             Named::Ambiguous(_) => Ok(Self::Commit(repo.commit_named(revision)?)),
-            _ if message::tracker_key(&revision.to_uppercase()).is_some() => Ok(Self::Cited {
-                query,
-                commit: None,
-            }),
+            _ if message::tracker_key(&revision.to_uppercase()).is_some()
+                || message::advisory_named(revision).is_some() =>
+            {
+                Ok(Self::Cited {
+                    query,
+                    commit: None,
+                })
+            }
             Named::Unknown { nearest } => {
                 let hint = nearest.map(|name| format!(" (the nearest name is {name})"));
                 bail!(

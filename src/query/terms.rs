@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::dates;
 use super::place::Place;
+use crate::detail::Group;
 use crate::git::Range;
 use crate::model::{Space, Touch};
 
@@ -120,6 +121,7 @@ pub enum Slow {
     Diff(String),
     In(String),
     Missing(String),
+    Class(Group),
     Backported,
 }
 
@@ -127,7 +129,8 @@ pub enum Slow {
 pub enum Property {
     Pull,
     Direct,
-    Fix,
+    /// The parser makes a slow filter of it.
+    Class(Group),
     Revert,
     Reverted,
     Backport,
@@ -140,7 +143,9 @@ pub enum Property {
 pub const PROPERTIES: &[(&str, Property)] = &[
     ("is:pr", Property::Pull),
     ("is:direct", Property::Direct),
-    ("is:fix", Property::Fix),
+    ("is:fix", Property::Class(Group::Fixes)),
+    ("is:security", Property::Class(Group::Security)),
+    ("is:breaking", Property::Class(Group::ActionRequired)),
     ("is:revert", Property::Revert),
     ("is:reverted", Property::Reverted),
     ("is:backport", Property::Backport),

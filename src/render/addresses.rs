@@ -3,7 +3,7 @@
 use crate::forge::is_web_address;
 use crate::history::{Citation, CitationTarget, EntryRef, History, Home, Reference, Target};
 use crate::limits;
-use crate::message::Cited;
+use crate::message::{Cited, advisory_page};
 use crate::model::{Platform, Space};
 use crate::query::{self, Query};
 
@@ -97,7 +97,7 @@ pub fn reference_page(from: EntryRef<'_>, reference: &Reference<'_>) -> Option<S
         }
         Target::OtherRepo { repo, .. } => written.or_else(|| built(Some(repo))),
         Target::UnknownRepo { .. } => written,
-        Target::Key(key) => home.project().tracker_address(key),
+        Target::Key(key) => advisory_page(key).or_else(|| home.project().tracker_address(key)),
         Target::Commit(hash) => commit_page(home, None, hash),
         Target::OtherCommit { repo, hash } => {
             written.or_else(|| commit_page(home, Some(repo), hash))

@@ -18,6 +18,7 @@ pub fn miss(history: &History, miss: &Miss) -> String {
         } => {
             let subject = match why {
                 Match::Number | Match::Commit => named(*entry),
+                Match::Changelog => format!("{}, which the changelog gives it to,", named(*entry)),
                 Match::MayFix => format!("{}, which may fix it,", named(*entry)),
                 why => format!("{}, which {} it,", named(*entry), words::match_word(*why)),
             };

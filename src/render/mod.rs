@@ -3,6 +3,7 @@
 
 pub mod addresses;
 pub mod blame;
+pub mod changelog;
 mod code;
 pub mod commits;
 mod dates;

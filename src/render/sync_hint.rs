@@ -1,5 +1,6 @@
 //! What to say where git holds no answer, and a sync might.
 
+use super::changelog;
 use super::dates::Dates;
 use crate::config::DateStyle;
 use crate::forge;
@@ -18,8 +19,19 @@ pub struct SyncOffer<'a> {
 }
 
 impl SyncOffer<'_> {
-    /// For a number that has no match.
+    /// For a number or an advisory that has no match.
     pub fn for_query(self, history: &History, query: &Query) -> Option<String> {
+        let sentences = [
+            changelog::quote(history, query),
+            self.for_number(history, query),
+        ];
+        sentences
+            .into_iter()
+            .flatten()
+            .reduce(|first, next| format!("{first} {next}"))
+    }
+
+    fn for_number(self, history: &History, query: &Query) -> Option<String> {
         let number = query.number()?;
         if !history.home().is_own(&number.repo) {
             return Some(NO_RECORD.to_owned());

@@ -75,6 +75,7 @@ pub fn match_word(why: Match) -> &'static str {
         Match::Commit => "commit",
         Match::Fixes => "fixes",
         Match::MayFix => "may fix",
+        Match::Changelog => "changelog",
         Match::Reverts => "reverts",
         Match::Backports => "backports",
         Match::Includes => "includes",

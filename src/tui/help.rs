@@ -48,6 +48,8 @@ const TERMS: &[(&str, Examples)] = &[
         ("label:bug milestone:2",  "as on the forge, after a sync"),
         ("is:pr  is:direct",       "a PR; a commit without one"),
         ("is:fix  is:bot",         "a fix; written by a bot"),
+        ("is:security",            "fixes a vulnerability"),
+        ("is:breaking",            "asks users to act"),
         ("is:revert  is:reverted", "undoes another; was undone"),
         ("has:note",               "has a release note"),
     ]),

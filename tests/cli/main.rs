@@ -7,6 +7,7 @@ mod cache;
 mod changes;
 mod commands;
 mod conventions;
+mod customs;
 mod digging;
 mod finding;
 mod forges;

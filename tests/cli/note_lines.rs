@@ -6,7 +6,7 @@ use crate::notes::{commit_by, outline, tagged_start};
 use crate::support::Repo;
 
 /// The group, the text and the warnings of each line.
-fn lines(repo: &Repo, arguments: &[&str]) -> Vec<String> {
+pub fn lines(repo: &Repo, arguments: &[&str]) -> Vec<String> {
     let records = repo.json(&[&["notes"], arguments].concat());
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let describe = |line: &Value| {

@@ -116,7 +116,7 @@ fn a_bad_range_is_refused() {
     let repo = Repo::new();
     repo.run(&["notes", "main"]).assert_refused("write A..B");
     repo.git(&["tag", "v1.0.0"]);
-    repo.run(&["notes", "1.0.0"])
+    repo.run(&["notes", "w1.0.0"])
         .assert_refused("the nearest name is v1.0.0");
     repo.run(&["notes", "nope..HEAD"])
         .assert_refused("unknown revision 'nope'");
@@ -144,8 +144,10 @@ fn a_backport_appears_once_with_its_originals_title_and_author() {
     assert_eq!(
         outline(&repo, &["v1.0.0..", "-is:bot"]),
         [
-            "- Mend the sail ([#2], Cy Wren)",
-            "- Tighten knots ([#3], lark; backport of [#1]; fixes [#9])"
+            "### Fixes",
+            "- Tighten knots ([#3], lark; backport of [#1]; fixes [#9])",
+            "### Other changes",
+            "- Mend the sail ([#2], Cy Wren)"
         ]
     );
 
@@ -168,7 +170,9 @@ fn a_batch_of_picks_gives_each_its_line() {
     assert_eq!(
         outline(&repo, &["v1.0.0.."]),
         [
+            "### Fixes",
             "- Tighten knots ([#3], Bo Lark; backport of [#1]; fixes [#8])",
+            "### Other changes",
             "- Sails hold. ([#3], Cy Wren; backport of [#2])"
         ]
     );

@@ -1,5 +1,6 @@
 //! What a pair of trees determines, read when a question needs it and remembered between runs.
 
+mod changelogs;
 mod manifest;
 mod news;
 mod outline;

@@ -7,6 +7,7 @@ use std::{panic, thread};
 use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_64;
 
+use super::changelogs::{self, Changelogs};
 use super::outline::{Change, Outline};
 use super::{manifest, news};
 use crate::git::{
@@ -41,6 +42,7 @@ pub struct Changes {
     unanswerable: Mutex<FxHashSet<MemoKey>>,
     /// By the manifest's blob.
     package_names: Mutex<FxHashMap<ObjectId, Option<Arc<str>>>>,
+    changelogs: OnceLock<Changelogs>,
     has_lacked: AtomicBool,
     compared: AtomicUsize,
 }
@@ -54,6 +56,7 @@ impl Changes {
             contents: OnceLock::new(),
             package_names: Mutex::default(),
             unanswerable: Mutex::default(),
+            changelogs: OnceLock::new(),
             has_lacked: AtomicBool::new(false),
             compared: AtomicUsize::new(0),
         }
@@ -182,6 +185,23 @@ impl Changes {
             Some((file.path.clone(), found))
         };
         news::added(&files).into_iter().filter_map(read).collect()
+    }
+
+    /// A load has one viewed tree and one set of patterns, so the first answer is kept.
+    pub fn changelogs(
+        &self,
+        tree: ObjectId,
+        patterns: Option<&[Vec<glob::Pattern>]>,
+    ) -> &Changelogs {
+        // Every number that is typed leads here, so a missing file is no reason for a warning.
+        let read = || self.read(|reader| Ok(changelogs::read(reader, tree, patterns).ok()));
+        self.changelogs
+            .get_or_init(|| read().flatten().unwrap_or_default())
+    }
+
+    pub fn text(&self, blob: ObjectId) -> Option<String> {
+        let bytes = self.read(|reader| reader.blob(blob))?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// For each manifest in a folder, the package that it names. `None` stands for one that names none.

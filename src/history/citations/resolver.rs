@@ -5,7 +5,7 @@ use crate::commits::{Row, RowId};
 use crate::history::entries::{Entries, EntryId};
 use crate::history::graph::Graph;
 use crate::history::identity::Identity;
-use crate::message::{Bearing, Cited, Claim, Form, Place};
+use crate::message::{Bearing, Cited, Claim, Form, Place, advisory_named};
 use crate::model::{Platform, RefKind, Source, Space};
 
 /// Whether a number in `space` can be that of a PR on `platform`.
@@ -129,7 +129,8 @@ impl<'a> Resolver<'a> {
         let platform = self.platform(id);
         let space = match cited.form {
             Form::Key => {
-                return (home.is_tracker_key(cited.name) && !is_abroad)
+                let is_ours = home.is_tracker_key(cited.name) && !is_abroad;
+                return (is_ours || advisory_named(cited.name).is_some())
                     .then_some(CitationTarget::Key);
             }
             Form::Commit => return self.resolve_hash(id, cited, claim),

@@ -11,6 +11,9 @@ use crate::message::Role;
 use crate::model::Platform;
 use crate::storage::{Maybe, Span};
 
+/// How many untitled merges inside each other are looked through. The bound keeps the pass linear.
+const MOST_UNTITLED: usize = 16;
+
 /// The rows of one commit: one for each of its PRs, or one for its message.
 trait Rows: ExactSizeIterator<Item = RowId> + Clone {}
 impl<T: ExactSizeIterator<Item = RowId> + Clone> Rows for T {}
@@ -190,7 +193,11 @@ impl Builder<'_> {
                 number: numbered.pull_number_on(self.host),
                 nested_in: Maybe::new(nested_in),
                 row: id,
-                title_row: if row.is_untitled() { head_row() } else { id },
+                title_row: if row.is_untitled() {
+                    titled_below(graph, head_row())
+                } else {
+                    id
+                },
                 number_row,
                 brought_in: Span::new(start..end),
                 place: place as u16,
@@ -208,4 +215,13 @@ impl Builder<'_> {
             start = end;
         }
     }
+}
+
+/// Security fixes are merged from forks of each other, so an untitled merge may lead to another.
+fn titled_below(graph: &Graph, head: RowId) -> RowId {
+    let merged = |&row: &RowId| graph.rows(graph.parent(graph.commit_of(row)?, 1)?).next();
+    let mut below = std::iter::successors(Some(head), merged).take(MOST_UNTITLED);
+    below
+        .find(|&row| !graph.row(row).is_untitled())
+        .unwrap_or(head)
 }

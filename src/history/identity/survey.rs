@@ -10,7 +10,7 @@ use crate::commits::{Flag, Row};
 use crate::config::Project;
 use crate::history::entries::Entries;
 use crate::history::graph::Graph;
-use crate::message::{Claim, Form, Place};
+use crate::message::{Claim, Form, Place, advisory_named};
 use crate::model::Platform;
 
 /// Standards and product names that look like a tracker's keys.
@@ -149,6 +149,7 @@ impl<'a> Survey<'a> {
         }
         for (cited, claim, place) in row.references() {
             match (cited.form, place) {
+                (Form::Key, _) if advisory_named(cited.name).is_some() => {}
                 (Form::Key, Place::Title) => self.weigh_key(cited.name, row.title()),
                 (Form::Key | Form::Commit, _) => {}
                 (_, Place::Branch) if claim == Claim::Reverts => {

@@ -6,6 +6,7 @@ mod candidate;
 mod renames;
 mod routes;
 mod series;
+mod spelled;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -14,4 +15,5 @@ mod version;
 pub use branches::{Branch, Branches};
 pub use candidate::SeriesId;
 pub use series::leaf;
+pub use spelled::{DatedTag, is_bare_version, main_tag_for};
 pub use tags::{Series, Tag, TagId, Tags};

@@ -176,7 +176,8 @@ fn apply_settings(
     families
 }
 
-/// `1.2.0-1` is a release where it follows `1.2.0`, or where all releases are written so.
+/// `1.2.0-1` is a release where it follows `1.2.0`, or where all releases are written so. `1.2.0a`
+/// is one where it follows `1.2.0`, and `1.2.0-p1` unless `1.2.0` follows it.
 fn promote_rebuilds(tags: &mut [Candidate<'_>], family: &[usize]) {
     let count = |maturity| {
         let all = family.iter();
@@ -184,18 +185,26 @@ fn promote_rebuilds(tags: &mut [Candidate<'_>], family: &[usize]) {
             .count()
     };
     let is_the_rule = count(Maturity::Final) == 0 && count(Maturity::Numbered) >= FEWEST_REBUILDS;
+    let finals = family.iter().map(|&at| &tags[at].version);
+    let finals = finals.filter(|it| it.maturity == Maturity::Final);
+    let finals: FxHashSet<_> = finals.map(|it| it.numbers.clone()).collect();
     let mut released = FxHashMap::default();
     for &at in family {
         let tag = &mut tags[at];
-        match tag.version.maturity {
-            Maturity::Final => _ = released.insert(tag.version.numbers.clone(), tag.commit),
-            Maturity::Numbered => {
-                let earlier = released.get(&tag.version.numbers);
-                if is_the_rule || earlier.is_some_and(|&commit| commit != tag.commit) {
-                    tag.role = Role::Release;
-                }
+        let earlier = released.get(&tag.version.numbers);
+        let follows_final = earlier.is_some_and(|&commit| commit != tag.commit);
+        let is_release = match tag.version.maturity {
+            Maturity::Final => {
+                released.insert(tag.version.numbers.clone(), tag.commit);
+                continue;
             }
-            Maturity::Early => {}
+            Maturity::Numbered => follows_final || is_the_rule,
+            Maturity::Lettered => follows_final,
+            Maturity::Patched => follows_final || !finals.contains(&tag.version.numbers),
+            Maturity::Early => false,
+        };
+        if is_release {
+            tag.role = Role::Release;
         }
     }
 }

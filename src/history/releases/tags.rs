@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::candidate::{Candidate, Role, SeriesId};
 use super::routes::{self, Release};
 use super::series;
+use super::version::is_date;
 use crate::config::Project;
 use crate::history::graph::{Graph, Position};
 use crate::model::{ObjectId, Tip, TipKind};
@@ -359,8 +360,14 @@ impl<'a> Tag<'a> {
             return others.rev().find(is_contained);
         }
         let order = |tag: &Self| (tag.version(), tag.id);
-        let lower = others.filter(|tag| order(tag) < order(&own));
-        let highest = lower.clone().max_by_key(order)?;
+        // Dates and other versions don't compare, so across a change of scheme only ancestry tells.
+        let is_alike = |tag: &Self| is_date(tag.version()) == is_date(own.version());
+        let lower = others
+            .clone()
+            .filter(|tag| is_alike(tag) && order(tag) < order(&own));
+        let Some(highest) = lower.clone().max_by_key(order) else {
+            return others.rev().find(|tag| !is_alike(tag) && is_contained(tag));
+        };
         if highest.line() == own.line() {
             return Some(highest);
         }

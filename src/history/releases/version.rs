@@ -19,8 +19,10 @@ const FINAL_SUFFIXES: &[&str] = &[
     "incubating",
     "post",
 ];
+/// With a number, these mark a repair of a final version.
+const PATCH_SUFFIXES: &[&str] = &["p", "pl", "patch", "sp", "hotfix"];
 /// Names that say no more than a bare version does.
-const PLAIN_NAMES: &[&str] = &["", "release", "releases", "rel", "version", "ver"];
+const PLAIN_NAMES: &[&str] = &["", "release", "releases", "rel", "version", "ver", "v"];
 const SEPARATORS: [char; 5] = ['-', '_', '/', '@', '.'];
 /// Major, minor and patch.
 const SEMVER_NUMBERS: usize = 3;
@@ -32,6 +34,10 @@ pub enum Maturity {
     Early,
     /// `1.2.0-3` is a pre-release by SemVer, but some projects count their rebuilds so.
     Numbered,
+    /// `1.2.0a` is an alpha before `1.2.0`, and a repair after it.
+    Lettered,
+    /// `1.2.0-p1` or `1.2.0.SP1`, which some projects write with no `1.2.0` before it.
+    Patched,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,6 +48,8 @@ pub struct Version {
     pub is_module: bool,
     pub numbers: Vec<u64>,
     pub maturity: Maturity,
+    /// The letters and digits after the numbers. It is empty for a plain final version.
+    pub suffix: String,
     /// It ends in SemVer's `+build`.
     pub is_build: bool,
 }
@@ -53,7 +61,12 @@ impl Version {
         let tag = tag.split('+').next()?.to_ascii_lowercase();
         let (prefix, rest) = tag.split_at(start_of_numbers(&tag)?);
         let (numbers, suffix) = split_numbers(rest)?;
-        let name = without_v(prefix).trim_end_matches(SEPARATORS);
+        let name = without_v(
+            prefix
+                .strip_suffix("v.")
+                .map_or(prefix, |it| &prefix[..=it.len()]),
+        );
+        let name = name.trim_end_matches(SEPARATORS);
         let is_packages = prefix.contains('@')
             || (PACKAGE_WORDS.contains(&name) && prefix.ends_with("/v") && !is_date(&numbers));
         let is_channel = !is_packages && is_channel(name, &numbers);
@@ -62,11 +75,15 @@ impl Version {
         if is_channel || !(numbers.len() > 1 || is_plain || prefix.ends_with("-v")) {
             return None;
         }
+        let maturity = maturity(suffix);
+        // `.Final` says nothing, but `.post1` does.
+        let is_bare = maturity == Maturity::Final && !suffix.contains(|c: char| c.is_ascii_digit());
         Some(Self {
             name: if is_plain { "" } else { name }.to_owned(),
             is_module: !is_plain && prefix.ends_with("/v"),
             numbers,
-            maturity: maturity(suffix),
+            maturity,
+            suffix: if is_bare { "" } else { suffix }.replace(SEPARATORS, ""),
             is_build,
         })
     }
@@ -74,6 +91,11 @@ impl Version {
     /// `kite` for `kite2_2.10.0`, whose name ends in its major version.
     pub fn name_without_major(&self) -> Option<&str> {
         self.name.strip_suffix(&self.numbers.first()?.to_string())
+    }
+
+    /// Whether both are one version, under whatever names and separators.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.numbers, &self.suffix) == (&other.numbers, &other.suffix)
     }
 
     pub fn is_date(&self) -> bool {
@@ -87,7 +109,7 @@ fn without_v(prefix: &str) -> &str {
         .unwrap_or(prefix)
 }
 
-fn is_date(numbers: &[u64]) -> bool {
+pub fn is_date(numbers: &[u64]) -> bool {
     numbers.first().is_some_and(|&first| first >= FIRST_YEAR)
 }
 
@@ -136,9 +158,14 @@ fn split_numbers(mut rest: &str) -> Option<(Vec<u64>, &str)> {
 fn maturity(suffix: &str) -> Maturity {
     let parts = suffix.split(SEPARATORS).filter(|part| !part.is_empty());
     let mut words = parts.map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()));
+    // OpenSSL went on from `z` to `za`.
+    let is_past_z = suffix.len() == 2 && suffix.starts_with('z');
+    let is_last_word = words.clone().skip(1).all(str::is_empty);
     match words.clone().next() {
         Some("") if words.clone().all(str::is_empty) => Maturity::Numbered,
         _ if words.all(|word| word.is_empty() || FINAL_SUFFIXES.contains(&word)) => Maturity::Final,
+        _ if suffix.len() == 1 || is_past_z => Maturity::Lettered,
+        Some(word) if PATCH_SUFFIXES.contains(&word) && is_last_word => Maturity::Patched,
         _ => Maturity::Early,
     }
 }
@@ -160,6 +187,9 @@ mod tests {
             ("2024-03-18.1", "", &[2024, 3, 18, 1]),
             ("20240318", "", &[20_240_318]),
             ("REL_16_2", "", &[16, 2]),
+            ("v.0.2-stable", "", &[0, 2]),
+            ("V_0_7", "", &[0, 7]),
+            ("kite-v.1.2", "kite", &[1, 2]),
             ("kite-2.1.0-incubating", "kite", &[2, 1, 0]),
             ("v1.0.0+build.5", "", &[1, 0, 0]),
             ("1.0post1", "", &[1, 0]),
@@ -185,6 +215,13 @@ mod tests {
         for tag in ["v1.2.0-rc.1", "1.0.0b1", "v2.0-Beta", "kite_1.0_pre2"] {
             assert_eq!(maturity(tag), Some(Maturity::Early), "{tag}");
         }
+        for tag in ["1.1.0a", "KITE_1_0_2za"] {
+            assert_eq!(maturity(tag), Some(Maturity::Lettered), "{tag}");
+        }
+        for tag in ["2.3.5-p1", "V_9_8_P1", "2.1.0.SP1", "1.0-patch.2"] {
+            assert_eq!(maturity(tag), Some(Maturity::Patched), "{tag}");
+        }
+        assert_eq!(maturity("2.3.5-p1-rc1"), Some(Maturity::Early));
         assert_eq!(maturity("v1.1.0-0"), Some(Maturity::Numbered));
         for tag in [
             "nightly",

@@ -234,7 +234,8 @@ fn names_a_pull(synced: &Synced, row: Row<'_>) -> bool {
             && (!synced.platform().shares_numbers() || synced.issue(number).is_some())
     };
     let number = row.pull_number_on(Some(synced.platform()));
-    number.is_some_and(|number| !is_an_issues(number.get()))
+    // The forge knows better which commits make up such a PR.
+    !row.format().may_repeat() && number.is_some_and(|number| !is_an_issues(number.get()))
 }
 
 /// For each of these PRs, the message with its number that resembles it most.

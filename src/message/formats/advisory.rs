@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::draft::{Draft, Message, first_line};
 use crate::message::markup::after_bullet;
+use crate::message::refs::advisory_in;
 use crate::message::title::split_number;
 use crate::message::trailers;
 use crate::text;
@@ -30,6 +31,8 @@ pub fn merge<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     Some(Draft {
         number: split_number(message.subject).map(|(_, number)| number),
         title,
+        // The private fork is named for its advisory.
+        branch: advisory_in(rest).map_or("", |span| &rest[span]),
         body: body.into(),
         ..Draft::default()
     })

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::message::pattern::PullPattern;
 use crate::model::Commit;
 use crate::{limits, text};
 
@@ -11,15 +12,17 @@ pub struct Message<'a> {
     /// Everything after it.
     pub rest: &'a str,
     pub commit: &'a Commit,
+    pub patterns: &'a [PullPattern],
 }
 
 impl<'a> Message<'a> {
-    pub fn new(commit: &'a Commit) -> Self {
+    pub fn new(commit: &'a Commit, patterns: &'a [PullPattern]) -> Self {
         let (subject, rest) = first_line(&commit.message);
         Self {
             subject,
             rest,
             commit,
+            patterns,
         }
     }
 
@@ -48,6 +51,8 @@ pub struct Draft<'a> {
     pub title: Cow<'a, str>,
     pub author: &'a str,
     pub branch: &'a str,
+    /// The kind of change, such as `bug`, where the format has a place for it.
+    pub category: &'a str,
     pub reviewers: Vec<&'a str>,
     pub batch: Vec<u32>,
     pub batch_cut: bool,

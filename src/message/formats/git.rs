@@ -100,7 +100,8 @@ pub fn opens_merge_log(text: &str) -> bool {
         return false;
     };
     let (heading, subjects) = text::split_line(heading);
-    (heading.ends_with(':') || heading.ends_with(" commits)")) && subjects.starts_with("  ")
+    let is_indented = subjects.starts_with("  ") || subjects.starts_with('\t');
+    (heading.ends_with(':') || heading.ends_with(" commits)")) && is_indented
 }
 
 /// The subject of the first commit in a merge's log, and the text without that log.
@@ -110,7 +111,8 @@ pub fn without_merge_log(text: &str) -> (&str, String) {
     let (mut rest, mut in_log) = (text, false);
     while !rest.is_empty() {
         let (line, after) = text::split_line(rest);
-        match line.strip_prefix("  ").filter(|_| in_log) {
+        let subject = line.strip_prefix("  ").or(line.strip_prefix('\t'));
+        match subject.filter(|_| in_log) {
             // The log runs from the newest commit to the oldest.
             Some("...") => first_commit = "",
             Some(subject) => first_commit = subject,

@@ -52,13 +52,15 @@ fn is_closing_line(line: &str) -> bool {
         || trailers::is_trailer(line)
 }
 
-/// `Title (!12)`. Gitea writes it too, when its issues are in another tracker.
+/// `Title (!12)` or `Title (group/project!12)`. Gitea writes it too, when its issues are in another tracker.
 pub fn bang_title<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let (title, id) = message.subject.strip_suffix(')')?.rsplit_once('(')?;
-    let number = text::whole_number(id.strip_prefix('!')?)?;
-    Some(Draft::numbered(
-        number,
+    let (repo, number) = text::split_at_byte(id, b'!')?;
+    let names_project = repo.contains('/') && !repo.contains(' ');
+    let draft = Draft::numbered(
+        text::whole_number(number)?,
         title.strip_suffix(' ')?,
         message.rest,
-    ))
+    );
+    (repo.is_empty() || names_project).then_some(Draft { repo, ..draft })
 }

@@ -15,7 +15,9 @@ mod gitlab;
 mod homu;
 mod node;
 mod phabricator;
+mod script;
 mod table;
+mod trailer;
 
 pub use draft::{Draft, Message};
 pub(super) use git::without_merge_log;

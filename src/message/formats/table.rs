@@ -5,7 +5,7 @@ use bytemuck::{CheckedBitPattern, NoUninit};
 use super::draft::{Draft, Message};
 use super::{
     advisory, apache, azure, bitbucket, bitcoin, bors_ng, gerrit, git, gitea, github, gitlab, homu,
-    node, phabricator,
+    node, phabricator, script, trailer,
 };
 use crate::message::markup::Markup;
 use crate::model::Platform;
@@ -75,10 +75,14 @@ static FORMATS: &[Format] = {
         row("bang-title",       None,                  Role::Pull,        Markdown, One(gitlab::bang_title)),
         row("apache",           Some(GitHub),          Role::Pull,        Markdown, One(apache::squash)),
         row("meta-export",      Some(GitHub),          Role::Squash,      Markdown, One(phabricator::export)),
+        row("kind-first",       Some(GitHub),          Role::Pull,        Markdown, One(script::kind_first)),
         row("github-title",     Some(GitHub),          Role::Pull,        Markdown, One(github::title_merge)),
         row("github-squash",    Some(GitHub),          Role::Squash,      Markdown, One(github::squash)),
         row("phabricator",      Some(Phabricator),     Role::Change,      Markdown, One(phabricator::revision)),
         row("pr-url",           Some(GitHub),          Role::Squash,      Plain,    One(node::landed)),
+        row("merge-script",     None,                  Role::Pull,        Plain,    One(script::numbered)),
+        row("pull-pattern",     None,                  Role::Squash,      Plain,    One(trailer::configured)),
+        row("pull-trailer",     None,                  Role::Squash,      Plain,    One(trailer::named)),
         row("gerrit-merge",     Some(Gerrit),          Role::ChangeMerge, Plain,    One(gerrit::merge)),
         row("gerrit",           Some(Gerrit),          Role::Change,      Plain,    One(gerrit::change)),
         row("git-merge",        None,                  Role::Commit,      Plain,    One(git::merge)),
@@ -145,8 +149,18 @@ impl FormatId {
     }
 
     /// Whether it is a security fix from a private fork.
-    pub fn is_advisory(self) -> bool {
+    pub(in crate::message) fn is_advisory(self) -> bool {
         self.name() == "github-advisory"
+    }
+
+    /// Whether its author is whoever owns the fork, which may be an organisation.
+    pub fn names_fork_owner(self) -> bool {
+        self.name() != "kind-first" && !self.may_repeat()
+    }
+
+    /// Whether each commit of a rebased PR may have the line that gives the number.
+    pub fn may_repeat(self) -> bool {
+        matches!(self.name(), "pull-pattern" | "pull-trailer")
     }
 
     pub fn role(self) -> Role {

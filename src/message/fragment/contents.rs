@@ -7,7 +7,11 @@ const FIXES: &[&str] = &[
     "bugfix", "bugfixes", "bug", "bug_fix", "bug-fix", "fix", "fixes", "fixed", "security",
 ];
 /// The categories of a change that users must act on.
-const BREAKING: &[&str] = &["breaking", "breaking-change", "breaking_changes", "major"];
+#[rustfmt::skip]
+const BREAKING: &[&str] = &[
+    "breaking", "breaking-change", "breaking_change", "breaking_changes", "major", "removal", "removals", "removed",
+    "removed_features", "expired", "compatibility", "compat", "incompatible", "backwards_incompatible",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fragment {

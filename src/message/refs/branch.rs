@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::advisory::advisory_in;
 use super::cited::{Cited, Form, tracker_key};
 use super::reference::Claim;
 use crate::model::Platform;
@@ -35,6 +36,15 @@ pub fn find(branch: &str, platform: Option<Platform>) -> Vec<(Cited<'_>, Claim)>
             .into_iter()
             .map(|number| (Cited::numbered(Form::Pull, number), Claim::Backports))
             .collect();
+    }
+    if let Some(span) = advisory_in(branch) {
+        let is_private_fork = span.len() == branch.len();
+        let claim = if is_private_fork {
+            Claim::Fixes
+        } else {
+            Claim::MayFix
+        };
+        return vec![(Cited::named(Form::Key, &branch[span]), claim)];
     }
     let keys = branch
         .split('/')

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
+use super::advisory::advisory_named;
 use crate::model::Platform;
 use crate::text;
 
@@ -23,6 +24,7 @@ pub enum Form {
     Pull,
     /// Certainly no PR: `T12`, a work item.
     Issue,
+    /// A tracker's key, or an advisory's name.
     Key,
     Commit,
 }
@@ -65,11 +67,13 @@ impl<'a> Cited<'a> {
             .map_or(self, |number| Self::numbered(Form::Issue, number))
     }
 
-    /// The name, with Bitbucket Server's `projects/KEY/repos/name` shortened to `KEY/name`.
+    /// The name, with Bitbucket Server's `projects/KEY/repos/name` shortened to `KEY/name`, and an
+    /// advisory's in its usual letter case.
     pub fn plain_name(self) -> Cow<'a, str> {
-        match self.url.contains("/pull-requests/") {
-            true => without_bitbucket_words(self.name),
-            false => Cow::Borrowed(self.name),
+        match self.form {
+            Form::Key => advisory_named(self.name).map_or(self.name.into(), Cow::Owned),
+            _ if self.url.contains("/pull-requests/") => without_bitbucket_words(self.name),
+            _ => Cow::Borrowed(self.name),
         }
     }
 

@@ -34,7 +34,7 @@ impl Claim {
         }
     }
 
-    pub(super) fn is_fix(self) -> bool {
+    pub fn is_fix(self) -> bool {
         matches!(self, Self::Fixes | Self::MayFix | Self::Implements)
     }
 

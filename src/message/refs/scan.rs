@@ -6,7 +6,7 @@ use super::bearing::BearingReader;
 use super::cited::{Cited, Form};
 use super::claim::ClaimReader;
 use super::reference::{Bearing, Claim, Passage, Reference, Texts};
-use super::{branch, quoted, target, titled, url};
+use super::{branch, quoted, remedy, target, titled, url};
 use crate::message::dependency_bot::upstream_changelog_start;
 use crate::message::markup::{Markup, prose};
 use crate::message::trailers;
@@ -44,6 +44,7 @@ pub fn collect(texts: &Texts<'_>) -> (Vec<Reference>, bool) {
             0..texts.branch.len(),
         ));
     }
+    remedy::settle(texts, &mut refs);
     titled::settle(texts, &mut refs);
     (refs, cut)
 }

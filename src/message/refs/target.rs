@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::advisory::advisory_in;
 use super::cited::{Cited, Form, phabricator_id, tracker_key};
 use super::url::cited_in_url;
 use crate::model::Platform;
@@ -121,6 +122,10 @@ fn find_in_word<'a>(
             let url = text[at..at + length].trim_end_matches(['.', ';', ':', '*', '!', '?']);
             add_address(text, at..at + url.len(), found);
             at += length.max(1);
+        } else if let Some(inside) = advisory_in(text::prefix(name, limits::NAME_BYTES)) {
+            let span = at + inside.start..at + inside.end;
+            at = span.end;
+            found.push((span.clone(), Cited::named(Form::Key, &text[span])));
         } else if let Some((span, cited)) = forge_spelling(&text[..word.end], at..name_end) {
             at = span.end;
             found.push((span, platform.map_or(cited, |platform| cited.on(platform))));

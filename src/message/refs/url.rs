@@ -1,5 +1,6 @@
-//! Reads the issue, PR, tracker key or commit that a web address points at.
+//! Reads the issue, PR, tracker key, advisory or commit that a web address points at.
 
+use super::advisory::advisory_in;
 use super::cited::{Cited, Form, phabricator_id, tracker_key};
 use crate::{limits, text};
 
@@ -86,7 +87,9 @@ pub fn cited_in_url(url: &str) -> Option<Cited<'_>> {
         offset += segment.len() + 1;
         previous = segment;
     }
-    commit_in_query(url).map(|hash| Cited::named(Form::Commit, hash))
+    let advisory = || Some(Cited::named(Form::Key, &url[advisory_in(url)?]));
+    let commit = commit_in_query(url).map(|hash| Cited::named(Form::Commit, hash));
+    commit.or_else(advisory)
 }
 
 /// The hash in cgit's `/commit/?id=1f0c9ab` or gitweb's `?p=kite.git;a=commit;h=1f0c9ab`.

@@ -164,6 +164,26 @@ pub const SAMPLES: &[(usize, &str, &str)] = &[
         "Dry the clay (!7)",
         "bang-title | 7 | Dry the clay |  |  | ",
     ),
+    (
+        2,
+        "bug #7 Dry the clay (quill)\n\nThis PR was merged into the main branch.\n\nDiscussion\n----------\n\nSlowly.",
+        "kind-first | 7 | Dry the clay | quill |  | Slowly.",
+    ),
+    (
+        2,
+        "merge #7 into main\n\nAda Quill (1):\n  Dry the clay\n\nLGTMs: wren",
+        "merge-script | 7 | Dry the clay | Ada Quill | wren | ",
+    ),
+    (
+        1,
+        "Dry the clay\n\nSlowly.\n\nLanded: change 7",
+        "pull-pattern | 7 | Dry the clay |  |  | Slowly.",
+    ),
+    (
+        1,
+        "Dry the clay\n\nSlowly.\n\nPull-request: #7",
+        "pull-trailer | 7 | Dry the clay |  |  | Slowly.",
+    ),
     (0, "", "commit |  |  |  |  | "),
 ];
 

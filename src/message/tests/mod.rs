@@ -1,5 +1,6 @@
 //! Tests of `parse` as a whole. Every name and sentence in them is invented.
 
+mod advisories;
 mod backports;
 mod causes;
 mod footers;
@@ -9,6 +10,7 @@ mod fragments;
 mod hostile;
 mod references;
 mod reverts;
+mod scripts;
 mod text;
 mod thresholds;
 mod titles;
@@ -20,15 +22,18 @@ use crate::model::{Commit, ObjectId, Time};
 const RECENT: i64 = 1_700_000_000;
 
 fn parse_at(message: &str, parents: usize, seconds: i64) -> Vec<Pull> {
-    parse(&Commit {
-        message: crate::text::normalize(message),
-        parents: vec![ObjectId::default(); parents],
-        committed: Time {
-            seconds,
-            offset_minutes: 0,
+    parse(
+        &Commit {
+            message: crate::text::normalize(message),
+            parents: vec![ObjectId::default(); parents],
+            committed: Time {
+                seconds,
+                offset_minutes: 0,
+            },
+            ..Commit::default()
         },
-        ..Commit::default()
-    })
+        &["Landed: change {number}".parse().unwrap()],
+    )
 }
 
 fn merge(message: &str) -> Pull {

@@ -53,13 +53,36 @@ impl<'a> Prefix<'a> {
     }
 }
 
+/// The title without a tracker's key before it, as in `KITE-3 | `, `[KITE-3] ` or `gh-12: `.
+pub fn without_key(title: &str) -> &str {
+    let Some((first, rest)) = text::split_at_byte(title, b' ') else {
+        return title;
+    };
+    let key = first.trim_matches(['[', ']', '(', ')', ':', ',']);
+    let project = key.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_key = project.len() < key.len()
+        && (project == "#"
+            || (project.strip_suffix('-')).is_some_and(|it| {
+                it.starts_with(char::is_alphabetic) && it.chars().all(char::is_alphanumeric)
+            }));
+    match is_key {
+        true => rest.trim_start_matches([' ', '|', '-', ':']),
+        false => title,
+    }
+}
+
+pub fn marks_a_break(title: &str) -> bool {
+    conventional_type(title).is_some_and(|(_, is_breaking)| is_breaking)
+}
+
 /// The one-word type of a title such as `fix(parser)!: text`, and whether it marks a break.
 pub fn conventional_type(title: &str) -> Option<(&str, bool)> {
-    let (prefix, _) = Prefix::split(title)?;
+    let (prefix, _) = Prefix::split(without_key(title)).or_else(|| Prefix::split(title))?;
     Some((prefix.word, prefix.is_breaking))
 }
 
 /// Whether it has a well-known type or a `!`, which tells it from prose such as `Note: text`.
 pub fn is_conventional(title: &str) -> bool {
-    Prefix::split(title).is_some_and(|(prefix, _)| prefix.is_breaking || prefix.has_known_type())
+    Prefix::split(without_key(title))
+        .is_some_and(|(prefix, _)| prefix.is_breaking || prefix.has_known_type())
 }

@@ -6,6 +6,7 @@ mod conventional;
 mod merge;
 mod number;
 mod revert;
+mod wording;
 
 use std::borrow::Cow;
 
@@ -13,14 +14,15 @@ pub use backport::announces_backport;
 pub(super) use backport::unmarked;
 pub use backport::without_backport_marks;
 pub use common::{is_generic, is_upgrade, restores};
-pub use conventional::conventional_type;
 pub(super) use conventional::is_conventional;
+pub use conventional::{conventional_type, marks_a_break};
 pub use merge::{announces_merge, announces_sync, merged_branches};
 pub(super) use number::bare_closing_verb;
 pub use number::split_number;
 pub use revert::Layers;
 pub(super) use revert::Wrapping;
 pub use revert::mentions_revert;
+pub use wording::{Wording, split_tags};
 
 use crate::{limits, text};
 

@@ -181,6 +181,11 @@ impl<'a> Layers<'a> {
         hasher.finish()
     }
 
+    /// The title under all its reverts and re-lands.
+    pub fn original(self) -> Self {
+        Self { depth: 0, ..self }
+    }
+
     /// The title of the change that this one undoes.
     pub fn undone(self) -> Option<Self> {
         Some(Self {
