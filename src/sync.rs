@@ -89,9 +89,11 @@ fn platform_in_messages(repo: &Repo, objects: &Objects) -> Option<Platform> {
 /// A merge has two parents and a squash names its PR. A commit that isn't fetched yet can wait,
 /// unless GitLab may have landed a copy of it, which only the subjects can find.
 fn may_be_rebased(objects: &Objects, pull: Landing) -> bool {
+    let may_be_a_copy = pull.ending == Ending::FastForwarded;
     let Some(commit) = objects.commit(pull.commit) else {
-        return pull.ending == Ending::FastForwarded;
+        return may_be_a_copy;
     };
     let names_it = |named: &message::Pull| named.number == Some(pull.number);
-    commit.parents.len() == 1 && !message::parse(&commit, &[]).iter().any(names_it)
+    let may_be_several = may_be_a_copy || commit.parents.len() == 1;
+    may_be_several && !message::parse(&commit, &[]).iter().any(names_it)
 }

@@ -1,6 +1,6 @@
 //! Gets a page or an item from any forge, and tells a bad item from a bad server.
 
-use super::clients::{Ask, Client, Listing, Page};
+use super::clients::{Ask, Client, Item, Listing, Page};
 use super::error::SyncError;
 use super::net::{Attempt, Fault, Patience};
 use super::page_size::PageSize;
@@ -59,7 +59,14 @@ impl<'a> Fetcher<'a> {
         let mut failed_alone = false;
         let outcome = self.patience.persist(|attempt| {
             let items = if attempt.is_last { 1 } else { size.get() };
-            let outcome = self.client.page(ask(items), attempt);
+            let mut outcome = self.client.page(ask(items), attempt);
+            // An empty page that leads on stands where items should be.
+            if let Ok(Some(page)) = &mut outcome
+                && page.items.is_empty()
+                && page.next.is_some()
+            {
+                page.items.resize_with(items as usize, Item::missing);
+            }
             let has_failed = matches!(outcome, Err(Fault::Passing(_)));
             if has_failed {
                 size.failed();

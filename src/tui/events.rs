@@ -46,6 +46,7 @@ pub enum Event {
     Notice(Notice),
     Sync(SyncNews),
     /// The process was stopped and goes on, so the screen may hold anything.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix stops a process"))]
     Continued,
     /// A signal's number; a closed terminal counts as a hang-up.
     Terminated(u8),

@@ -162,7 +162,8 @@ impl Client for Gitea {
             let Some((sent, reply)) = self.rest.list(&tail, attempt)? else {
                 return Ok(None);
             };
-            let (total, count) = (reply.number("x-total-count"), sent.len() as u64);
+            let total = reply.number("x-total-count").or(cursor.total);
+            let count = sent.len() as u64;
             if count > size {
                 return Err(self.http().unusable("it ignores a page's size").into());
             }

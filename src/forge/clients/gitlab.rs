@@ -130,14 +130,10 @@ impl Client for GitLab {
             Some(next) => !next.is_empty(),
             None => reply.links_onward().unwrap_or(sent.len() as u64 >= size),
         };
-        let mut items: Vec<_> = sent.iter().map(|it| self.decode(ask.list, it)).collect();
-        if goes_on && items.is_empty() {
-            items.extend((0..size).map(|_| Item::missing()));
-        }
         // Confidential issues are left out without a word.
         let is_thinned = ask.list == List::Issues && !self.http().has_token();
         Ok(Some(Page {
-            items,
+            items: sent.iter().map(|it| self.decode(ask.list, it)).collect(),
             next: goes_on.then(|| written_cursor(&cursor.after(&sent, size))),
             total: reply.number("x-total"),
             clock: reply.clock(),

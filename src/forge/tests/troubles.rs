@@ -221,14 +221,24 @@ fn an_empty_first_page_hides_no_limit_on_the_size_of_giteas_pages() {
 }
 
 #[test]
-fn an_empty_page_on_gitlab_is_not_the_end() {
-    let forge = Forge::new(350, 0);
-    forge.meddle(|_, answer| {
-        if holds(answer, 200) {
-            edit_items(answer, Vec::clear);
-        }
-    });
-    heals(&forge, &User::new(&forge, Platform::GitLab), (251, 0));
+fn an_empty_page_that_leads_on_is_not_the_end() {
+    // GitLab's pages overlap by one item.
+    for (platform, stored) in [(Platform::GitHub, 250), (Platform::GitLab, 251)] {
+        let forge = Forge::new(350, 0);
+        forge.meddle(|_, answer| {
+            if holds(answer, 200) {
+                edit_items(answer, Vec::clear);
+            }
+        });
+        heals(&forge, &User::new(&forge, platform), (stored, 0));
+    }
+}
+
+#[test]
+fn an_empty_page_without_headers_is_measured_by_giteas_earlier_count() {
+    let forge = Forge::new(200, 0);
+    forge.fail(|asked| (asked.query["page"] == "2").then(|| Response::new(200, "[]")));
+    heals(&forge, &User::new(&forge, Platform::Gitea), (160, 0));
 }
 
 /// GitHub answers with a null for the whole item if a field that must be there fails.

@@ -245,7 +245,7 @@ fn best_namesakes<'a>(
     pulls: impl Iterator<Item = SyncedPull<'a>>,
 ) -> FxHashMap<u32, Namesake> {
     let commits = graph.commits();
-    let wanted = pulls.map(|pull| (pull.number(), commits.row_of(pull)));
+    let wanted = pulls.map(|pull| (pull.number(), pull));
     let wanted: FxHashMap<_, _> = wanted.collect();
     let mut best = FxHashMap::default();
     for (id, row) in commits.all_rows() {
@@ -254,12 +254,16 @@ fn best_namesakes<'a>(
             && names_a_pull(synced, row)
             && let Some(commit) = graph.commit_of(id)
         {
-            let pull = graph.row(pull);
+            let most_seconds = match pull.ending() {
+                Ending::Closed => pushed::PUSH_SECONDS,
+                _ => SAME_MERGE_SECONDS,
+            };
+            let pull = graph.row(commits.row_of(pull));
             let has_other_title = row.title_key() != pull.title_key();
             let seconds_apart = row.time().seconds.abs_diff(pull.time().seconds);
             let found = Namesake {
                 is_stranger: has_other_title
-                    && seconds_apart > SAME_MERGE_SECONDS
+                    && seconds_apart > most_seconds
                     && !is_from_same_branch(graph, row, pull),
                 is_typed: row.format().role() != Role::Pull,
                 has_other_title,

@@ -352,6 +352,7 @@ fn a_closed_pr_is_the_commit_that_closes_it() {
         ("Sew, and so close #5", PUSH_SECONDS + 1, false),
         ("New sails\n\nFixes #5", PUSH_SECONDS + 1, true),
         ("Sew\n\nFixes quill/reel#5", PUSH_SECONDS, false),
+        ("Sew (#5)", PUSH_SECONDS, true),
         ("Sew\n\nSee #5", 0, false),
         ("Sew (#6)\n\nCloses #5", 0, false),
     ] {

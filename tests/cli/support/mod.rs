@@ -54,7 +54,7 @@ impl Repo {
     pub fn init(options: &[&str]) -> Self {
         let home = Rc::new(tempfile::tempdir().unwrap());
         let repo = Self {
-            dir: home.path().canonicalize().unwrap().join("kite"),
+            dir: dunce::canonicalize(home.path()).unwrap().join("kite"),
             home,
             clock: Rc::new(Cell::new(1_700_000_000)),
         };
