@@ -8,7 +8,7 @@
 //! 3. the PR's own commit, if that names no PR;
 //! 4. a commit with `(#n)` in its subject that resembles it;
 //! 5. the copy that GitLab landed in place of its commit, which then doesn't count in step 3;
-//! 6. for a closed PR, a commit that closes it.
+//! 6. for a PR without a commit here, one that closes it or names it in a trailer.
 
 use std::cmp::Reverse;
 
@@ -72,11 +72,10 @@ impl Joins {
                 && copies::landed_copy(graph, branches, pull, commit, |_| true).is_some()
         };
         let namesakes = best_namesakes(graph, synced, open.iter().map(|&(pull, _)| pull));
-        let (mut copied, mut closed) = (Vec::new(), FxHashSet::default());
+        let (mut copied, mut waiting) = (Vec::new(), FxHashSet::default());
         // Where one commit landed a stack of PRs, the last to be opened holds the others.
         for &(pull, commit) in open.iter().rev() {
-            let is_closed = pull.ending() == Ending::Closed;
-            let is_copied = !is_closed && may_have_a_copy(pull, commit);
+            let is_copied = pull.ending() != Ending::Closed && may_have_a_copy(pull, commit);
             let namesake = namesakes.get(&pull.number());
             let is_contested = namesake.is_some_and(|found| found.is_stranger);
             let namesake = namesake.filter(|found| !found.is_stranger);
@@ -85,11 +84,9 @@ impl Joins {
             let choices = [merge.map(|it| it.row), unnamed, namesake.map(|it| it.row)];
             match (choices.into_iter().flatten()).find(|&row| joins.join(graph, row, pull)) {
                 Some(row) if is_contested => _ = joins.contested.insert(row),
-                None if is_closed => _ = closed.insert(pull.number()),
                 None if is_copied => copied.push((pull, commit)),
-                None if commit.is_some() => {
-                    log::debug!("synced PR {} landed as another PR", pull.number());
-                }
+                None if commit.is_none() => _ = waiting.insert(pull.number()),
+                None => log::debug!("synced PR {} landed as another PR", pull.number()),
                 _ => {}
             }
         }
@@ -103,7 +100,7 @@ impl Joins {
                 joins.join(graph, row, pull);
             }
         }
-        joins.join_pushed(graph, synced, closed);
+        joins.join_pushed(graph, synced, waiting);
         joins
     }
 
@@ -121,9 +118,9 @@ impl Joins {
         self.pull_of(row).is_none() && !names_a_pull(synced, graph.row(row))
     }
 
-    /// `waiting` are the numbers of the closed PRs that have no commit yet.
+    /// `waiting` are the numbers of the PRs that have no commit yet.
     fn join_pushed(&mut self, graph: &Graph, synced: &Synced, mut waiting: FxHashSet<u32>) {
-        let closers = pushed::closers(graph, synced);
+        let closers = pushed::closers(graph, synced, &waiting);
         if closers.is_empty() {
             return;
         }
@@ -136,7 +133,7 @@ impl Joins {
                 && waiting.remove(&closer.pull)
                 && let Some(pull) = synced.pull(closer.pull)
             {
-                let last = self.last_to_close(graph, synced, closer.commit, closer.pull);
+                let last = self.last_to_close(graph, synced, closer.commit, pull);
                 self.join(graph, last.unwrap_or(closer.row), pull);
             }
         }
@@ -148,14 +145,14 @@ impl Joins {
         graph: &Graph,
         synced: &Synced,
         commit: Position,
-        number: u32,
+        pull: SyncedPull<'_>,
     ) -> Option<RowId> {
         let later = (commit.index() + 1..graph.len()).map(Position::at);
         let run = later.map_while(|next| {
             let row = graph.rows(next).next()?;
             let goes_on = rebase::parent_in_run(graph, next).is_some()
                 && self.is_free(graph, synced, row)
-                && pushed::closes(graph, synced, next, number);
+                && pushed::closes(graph, synced, next, pull);
             goes_on.then_some(row)
         });
         run.last()
@@ -214,9 +211,7 @@ impl Joins {
         if names_a_pull(synced, graph.row(row)) {
             return None;
         }
-        let closes_it = |commit| {
-            pull.ending() == Ending::Closed && pushed::closes(graph, synced, commit, pull.number())
-        };
+        let closes_it = |commit| pushed::closes(graph, synced, commit, pull);
         rebase::first_commit(graph, last, pull.subject_keys(), is_free, closes_it)
     }
 }

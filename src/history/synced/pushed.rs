@@ -1,5 +1,7 @@
 //! Finds the commits of PRs that were pushed by hand. The forge has such a PR as closed, and only
-//! the commit's message ties the two together.
+//! the commit's message ties the two together: it closes the PR, or names it in a trailer.
+
+use rustc_hash::FxHashSet;
 
 use crate::commits::{Row, RowId, Synced, SyncedPull};
 use crate::forge::Ending;
@@ -12,7 +14,7 @@ pub(super) const PUSH_SECONDS: u64 = 30 * 24 * 60 * 60;
 /// A message that names a repository may mean another one, whose numbers are much the same.
 const NAMED_PUSH_SECONDS: u64 = 24 * 60 * 60;
 
-/// A commit that says it closes a closed PR.
+/// A commit that says it closes a PR.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Closer {
     /// The fields are in the order of their weight, and less is better. A pick repeats the message.
@@ -24,14 +26,21 @@ pub struct Closer {
     pub pull: u32,
 }
 
-/// The likeliest first.
-pub fn closers(graph: &Graph, synced: &Synced) -> Vec<Closer> {
-    let mut found = Vec::new();
-    for pull in synced.pulls().filter(|it| it.ending() == Ending::Closed) {
-        let number = u64::from(pull.number());
-        let citing = graph.commits().citing_numbers(number..number + 1);
-        found.extend(citing.filter_map(|row| closer(graph, synced, pull, row)));
+/// Those of the PRs with these numbers, the likeliest first.
+pub fn closers(graph: &Graph, synced: &Synced, numbers: &FxHashSet<u32>) -> Vec<Closer> {
+    if numbers.is_empty() {
+        return Vec::new();
     }
+    let commits = graph.commits();
+    let citing = numbers.iter().flat_map(|&number| {
+        let only = u64::from(number)..u64::from(number) + 1;
+        commits.citing_numbers(only).map(move |row| (number, row))
+    });
+    let naming = (commits.all_rows()).filter_map(|(id, row)| Some((in_trailer(row)?, id)));
+    let mut found: Vec<_> = citing
+        .chain(naming.filter(|(number, _)| numbers.contains(number)))
+        .filter_map(|(number, row)| closer(graph, synced, synced.pull(number)?, row))
+        .collect();
     found.sort_unstable();
     found
 }
@@ -39,7 +48,7 @@ pub fn closers(graph: &Graph, synced: &Synced) -> Vec<Closer> {
 fn closer(graph: &Graph, synced: &Synced, pull: SyncedPull<'_>, id: RowId) -> Option<Closer> {
     let (row, own_row) = (graph.row(id), graph.row(graph.commits().row_of(pull)));
     let commit = graph.commit_of(id)?;
-    let most_seconds = closings(synced, row, pull.number())
+    let most_seconds = closings(synced, row, pull)
         .map(|repo| match repo {
             "" => PUSH_SECONDS,
             _ => NAMED_PUSH_SECONDS,
@@ -58,21 +67,35 @@ fn closer(graph: &Graph, synced: &Synced, pull: SyncedPull<'_>, id: RowId) -> Op
     })
 }
 
-/// Whether a commit's message closes the PR with this number.
-pub fn closes(graph: &Graph, synced: &Synced, commit: Position, number: u32) -> bool {
+/// Whether a commit's message closes a PR.
+pub fn closes(graph: &Graph, synced: &Synced, commit: Position, pull: SyncedPull<'_>) -> bool {
     let row = graph.first_row(commit);
-    row.is_some_and(|row| closings(synced, row, number).next().is_some())
+    row.is_some_and(|row| closings(synced, row, pull).next().is_some())
 }
 
-/// The repository, as it is spelled, in each place where a message closes a PR with this number.
-fn closings<'a>(synced: &Synced, row: Row<'a>, number: u32) -> impl Iterator<Item = &'a str> {
-    let shares_numbers = synced.platform().shares_numbers();
-    row.references().filter_map(move |(cited, claim, _)| {
+/// The repository, as it is spelled, in each place where a message closes a PR with that one's number.
+fn closings<'a>(
+    synced: &Synced,
+    row: Row<'a>,
+    pull: SyncedPull<'_>,
+) -> impl Iterator<Item = &'a str> {
+    let (number, shares_numbers) = (pull.number(), synced.platform().shares_numbers());
+    let own = in_trailer(row).filter(|&own| !shares_numbers || synced.issue(own).is_none());
+    // To "fix" a merged PR is to follow it up, and a commit that names its own PR replaces any other.
+    let is_by_words = pull.ending() == Ending::Closed && own.is_none();
+    let by_words = row.references().filter_map(move |(cited, claim, _)| {
         let is_a_pull = match cited.form {
             Form::Bang | Form::Pull => true,
             Form::Hash => shares_numbers,
             _ => false,
         };
-        (claim == Claim::Fixes && is_a_pull && cited.number == number).then_some(cited.name)
-    })
+        (is_by_words && claim == Claim::Fixes && is_a_pull && cited.number == number)
+            .then_some(cited.name)
+    });
+    by_words.chain((own == Some(number)).then(|| row.repo()))
+}
+
+/// The number in a line that each commit of a PR may have.
+fn in_trailer(row: Row<'_>) -> Option<u32> {
+    row.number().filter(|_| row.format().may_repeat())
 }

@@ -353,6 +353,13 @@ fn a_closed_pr_is_the_commit_that_closes_it() {
         ("New sails\n\nFixes #5", PUSH_SECONDS + 1, true),
         ("Sew\n\nFixes quill/reel#5", PUSH_SECONDS, false),
         ("Sew (#5)", PUSH_SECONDS, true),
+        ("Sew\n\nPR Close #5", PUSH_SECONDS, true),
+        (
+            "Sew\n\nPR-URL: https://github.com/acme/kite/pull/5",
+            0,
+            true,
+        ),
+        ("Sew\n\nFixes #5\nPR Close #6", 0, false),
         ("Sew\n\nSee #5", 0, false),
         ("Sew (#6)\n\nCloses #5", 0, false),
     ] {
@@ -360,6 +367,21 @@ fn a_closed_pr_is_the_commit_that_closes_it() {
         sample.land("Start");
         let commit = sample.land(message);
         let history = synced_on(Platform::GitHub, &sample, vec![closed(5, seconds)], &[4]);
+        assert_eq!(is_joined_to(&history, commit, 5), is_joined, "{message}");
+    }
+}
+
+#[test]
+fn a_merged_pr_without_its_commit_is_found_by_a_trailer_but_not_by_its_fix() {
+    for (message, is_joined) in [("Sew\n\nPR Close #5", true), ("Sew\n\nFixes #5", false)] {
+        let mut sample = Sample::default();
+        sample.land("Start");
+        let commit = sample.land(message);
+        let merged = Pull {
+            ending: Ending::Merged,
+            ..closed(5, 0)
+        };
+        let history = synced(&sample, vec![merged]);
         assert_eq!(is_joined_to(&history, commit, 5), is_joined, "{message}");
     }
 }
