@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
+use super::fragments::Fragments;
 use super::groups::Group;
 use super::habits::{Habits, closing_words, rows_of};
 use crate::commits::{Change, Flag};
 use crate::history::{EntryRef, History, Kind};
+use crate::message::fragment::Fragment;
 use crate::message::title::{
     Wording, conventional_type, marks_a_break, split_tags, without_backport_marks,
 };
@@ -27,6 +29,7 @@ enum Cites {
 pub struct Classifier<'a> {
     history: &'a History,
     habits: OnceLock<Habits>,
+    pub fragments: Fragments<'a>,
 }
 
 impl<'a> Classifier<'a> {
@@ -34,6 +37,7 @@ impl<'a> Classifier<'a> {
         Self {
             history,
             habits: OnceLock::new(),
+            fragments: Fragments::new(history),
         }
     }
 
@@ -43,7 +47,7 @@ impl<'a> Classifier<'a> {
         let is_so = |entry: EntryRef<'_>| match group {
             Group::Fixes => self.is_fix(entry),
             Group::Security => is_security(entry, &stated(entry)),
-            _ => is_breaking(entry),
+            _ => self.is_breaking(entry),
         };
         let is_copy = || {
             let mut claims = entry.citations().iter().map(|it| it.claim());
@@ -79,6 +83,19 @@ impl<'a> Classifier<'a> {
             }
         };
         seems_so && !self.is_only_upkeep(entry)
+    }
+
+    fn is_breaking(&self, entry: EntryRef<'_>) -> bool {
+        let is_marked = |title| marks_a_break(without_backport_marks(title));
+        let is_urgent = |group| group == Some(Group::ActionRequired);
+        rows_of(entry).any(|row| {
+            row.has(Flag::Breaks)
+                || is_marked(row.title())
+                || is_urgent(Group::named(row.category()))
+        }) || entry
+            .labels()
+            .any(|label| is_urgent(Group::of_label(label)))
+            || self.fragments.of(entry).iter().any(Fragment::is_breaking)
     }
 
     fn cites(&self, entry: EntryRef<'_>) -> Cites {
@@ -130,7 +147,6 @@ fn stated(entry: EntryRef<'_>) -> Vec<Group> {
     groups.extend(entry.labels().filter_map(Group::of_label));
     for news in entry.with_contents().news() {
         groups.extend(Group::named(&news.fragment.category));
-        groups.extend(news.fragment.is_breaking().then_some(Group::ActionRequired));
     }
     groups
 }
@@ -156,12 +172,6 @@ fn is_security(entry: EntryRef<'_>, stated: &[Group]) -> bool {
     stated.contains(&Group::Security)
         || typed.is_some_and(|(word, _)| word == "security")
         || rows_of(entry).any(|row| row.has(Flag::FixesAdvisory))
-}
-
-fn is_breaking(entry: EntryRef<'_>) -> bool {
-    let is_marked = |title| marks_a_break(without_backport_marks(title));
-    rows_of(entry).any(|row| row.has(Flag::Breaks) || is_marked(row.title()))
-        || stated(entry).contains(&Group::ActionRequired)
 }
 
 fn is_on_fix_branch(entry: EntryRef<'_>) -> bool {

@@ -4,6 +4,7 @@ pub mod blame;
 mod changes;
 mod classifier;
 mod description;
+mod fragments;
 mod groups;
 mod habits;
 mod later;

@@ -30,8 +30,8 @@ pub use markup::{Markup, after_bullet};
 pub use pattern::PullPattern;
 pub use pull::Pull;
 pub use refs::{
-    Bearing, Cited, Claim, ClosingWords, Form, Place, Reference, advisory_named, advisory_page,
-    cited_in_url, cited_spans, tracker_key,
+    Bearing, Cited, Claim, ClosingWords, Form, Place, Reference, advisory_in, advisory_named,
+    advisory_page, cited_in_url, cited_spans, tracker_key,
 };
 pub use release_branch::versioned_name;
 pub use release_note::Note;

@@ -1,7 +1,6 @@
 //! What the two ends of a range, and the paths, mean for its notes.
 
 use super::changesets::OtherPackages;
-use super::fragments::Fragments;
 use crate::detail::Classifier;
 use crate::git::{Contents, PathWatcher, Pathspecs, Sighting};
 use crate::history::{CommitRef, EntryRef, Family, History, Reach, Series};
@@ -11,7 +10,6 @@ pub struct Bounds<'a> {
     /// That of a release, or of the package whose tag bounds a range.
     pub(super) series: Option<Series<'a>>,
     pub(super) other_packages: OtherPackages,
-    pub(super) fragments: Fragments<'a>,
     pub(super) classifier: Classifier<'a>,
     paths: Option<(Contents, Vec<Pathspecs>)>,
 }
@@ -26,7 +24,6 @@ impl<'a> Bounds<'a> {
         Self {
             series: tagged.filter(|it| is_release || !it.is_main()),
             other_packages: other_packages.unwrap_or_default(),
-            fragments: Fragments::new(history),
             classifier: Classifier::new(history),
             paths,
         }

@@ -21,8 +21,7 @@ const FILLERS: &[&str] = &[
     "warnings",
 ];
 
-/// Equal for titles that differ only in their types, letter case and punctuation.
-pub fn words(title: &str) -> Vec<String> {
+fn words(title: &str) -> Vec<String> {
     let words = split_tags(title).1.split(|c: char| !c.is_alphanumeric());
     words
         .filter(|it| !it.is_empty())
@@ -33,9 +32,31 @@ pub fn words(title: &str) -> Vec<String> {
 /// As "fix: address review comments" is, but not "fix: keep comments when formatting".
 pub fn is_draft(title: &str) -> bool {
     let is_known = |word: &String| PROCESS.contains(&&**word) || FILLERS.contains(&&**word);
+    let words = words(title);
+    // "feat: add comments" may well be the product's.
+    let adds_feature = title.starts_with("feat") && words.first().is_some_and(|it| it == "add");
     title.starts_with("fixup! ")
         || title.starts_with("squash! ")
-        || words(title).iter().all(is_known)
+        || (words.iter().all(is_known) && !adds_feature)
+}
+
+/// The titles that have a line so far, by their words, each with its scopes.
+#[derive(Default)]
+pub struct Told<'a>(FxHashMap<Vec<String>, Vec<&'a str>>);
+
+impl<'a> Told<'a> {
+    /// False for a title that differs from an earlier one only in its type, letter case or
+    /// punctuation. The same words for another scope are news.
+    pub fn insert(&mut self, title: &'a str) -> bool {
+        let head = title.split_once(": ").map_or("", |it| it.0);
+        let scope = head.split(['(', ')']).nth(1).unwrap_or("");
+        let scopes = self.0.entry(words(title)).or_default();
+        let is_new = scopes
+            .iter()
+            .all(|&it| it != scope && !it.is_empty() && !scope.is_empty());
+        scopes.extend(is_new.then_some(scope));
+        is_new
+    }
 }
 
 /// "Fix merge" mends a forward merge that no release had.
@@ -81,12 +102,27 @@ mod tests {
         ] {
             assert!(is_draft(title), "{title}");
         }
-        for title in ["fix: keep comments when formatting", "feat: add tails"] {
+        for title in ["fix: keep comments when formatting", "feat: add comments"] {
             assert!(!is_draft(title), "{title}");
         }
         assert!(
             repairs_a_merge("[Reel] Fix bad merge")
                 && !repairs_a_merge("Fix the merge of two reels")
+        );
+    }
+
+    #[test]
+    fn a_repeat_has_the_same_words_and_no_other_scope() {
+        let mut told = Told::default();
+        let titles = [
+            "fix(reel): a leak",
+            "fix(sail): a leak",
+            "feat(reel): A leak.",
+            "fix: a leak",
+        ];
+        assert_eq!(
+            titles.map(|title| told.insert(title)),
+            [true, true, false, false]
         );
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds::Bounds;
-use super::drafts::{self, is_draft, repairs_a_merge};
+use super::drafts::{Told, is_draft, repairs_a_merge};
 use super::reverts::lasting;
 use super::routine::{is_bare_merge, is_dependency_bump, without_ci_marks};
 use super::statement::{Demand, Part, Statement};
@@ -272,7 +272,8 @@ fn lines_of<'a>(
         let told = statement.parts.iter().filter(|it| !is_draft(&it.title));
         let are_several = told.count() >= FEWEST_PARTS;
         let is_feature = [lines[0].typed, Some(lines[0].group)].contains(&Some(Group::Features));
-        let mut titles = FxHashSet::from_iter([drafts::words(title)]);
+        let mut titles = Told::default();
+        titles.insert(title);
         let mut unlisted = Demand::default();
         for part in &statement.parts {
             let stands_out = match part.commit {
@@ -287,7 +288,7 @@ fn lines_of<'a>(
                     are_several && !is_feature && type_of(&part.title) == Some(Group::Features)
                 }
             };
-            if stands_out && titles.insert(drafts::words(&part.title)) {
+            if stands_out && titles.insert(&part.title) {
                 let mut line = titled(&part.title, authors.clone());
                 line.obey(&part.demand);
                 lines.push(line);

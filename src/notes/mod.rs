@@ -4,7 +4,6 @@ mod bounds;
 mod changesets;
 mod contributors;
 mod drafts;
-mod fragments;
 mod item;
 mod left_out;
 mod repeats;

@@ -1,7 +1,7 @@
 //! Recognises the entries that are housekeeping: version bumps, bare merges and dependency bumps.
 
 use crate::history::{EntryRef, Kind};
-use crate::message::is_dependency_bot;
+use crate::message::{advisory_in, is_dependency_bot};
 use crate::text;
 
 /// A title with a version and one of these may be that of a release commit.
@@ -93,12 +93,7 @@ fn is_unnumbered_release(words: &[&str]) -> bool {
 
 /// Whether it holds an id such as `CVE-2024-1234` or `GHSA-2c3f-4g5h-6j7m`.
 pub fn names_an_advisory(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    words.any(|word| {
-        let word = word.to_ascii_lowercase();
-        word.contains("cve-") && word.ends_with(|c: char| c.is_ascii_digit())
-            || word.starts_with("ghsa-") && word.split('-').count() == 4
-    })
+    advisory_in(text).is_some()
 }
 
 /// The `1.2.0-rc.1` of `v1.2.0-rc.1` or `kite2@1.2.0-rc.1`.

@@ -129,6 +129,7 @@ impl Statement {
             .retain(|part| !taken_back.contains(&*part.title));
         statement.hear_news(bounds, entry, description);
         // Where one of its commits is the security fix, that commit's line is the one to say so.
+        // Fragments have their own groups.
         let is_security = statement.in_all().group != Some(Group::Security)
             && entry.news().is_empty()
             && bounds.classifier.is(Group::Security, entry);
@@ -165,7 +166,7 @@ impl Statement {
     }
 
     fn hear_news(&mut self, bounds: &Bounds<'_>, entry: EntryRef<'_>, description: &Description) {
-        let mut news = bounds.fragments.of(entry);
+        let mut news = bounds.classifier.fragments.of(entry);
         news.retain(|it| !bounds.other_packages.hold(it));
         if description.note_is_fragment {
             let mut notes: Vec<_> = news.iter().map(|it| &*it.note).collect();

@@ -3,13 +3,15 @@
 use memchr::memmem;
 
 use super::terms::Test;
-use crate::history::{EntryId, EntryRef, History};
+use crate::history::{EntryId, EntryRef, History, Tag};
 use crate::message::changelog::{self, gist};
 use crate::message::{Cited, Form, advisory_named, cited_spans};
 use crate::text;
 
 /// A fix is listed once for each release line. Each line costs a pass over the titles.
 const MOST_LINES: usize = 12;
+/// A number of so few digits is a reference only after a mark such as `#`.
+const SHORT_DIGITS: usize = 2;
 
 /// Its texts are safe to show.
 pub struct ChangelogLine {
@@ -44,10 +46,15 @@ pub fn changelog_lines(history: &History, test: &Test) -> Result<Vec<ChangelogLi
     let digits = sought.trim_start_matches(char::is_uppercase);
     let finder = memmem::Finder::new(digits);
     let holds = |text: &str| {
-        let is_digit = |c: char| c.is_ascii_digit();
-        let mut places = finder.find_iter(text.as_bytes());
-        places.any(|at| {
-            !text[..at].ends_with(is_digit) && !text[at + digits.len()..].starts_with(is_digit)
+        finder.find_iter(text.as_bytes()).any(|at| {
+            let (before, after) = (&text[..at], &text[at + digits.len()..]);
+            // A short number is a part of many a version and date, and each would be parsed.
+            let is_marked = before.ends_with(['#', '!', '/'])
+                || before.ends_with("H-")
+                || before.ends_with("h-");
+            let is_long =
+                digits.len() > SHORT_DIGITS && !before.ends_with(|c: char| c.is_ascii_digit());
+            (is_marked || is_long) && !after.starts_with(char::is_alphanumeric)
         })
     };
     let changelogs = changes.changelogs(head.tree(), home.project().changelogs.as_deref());
@@ -65,9 +72,11 @@ pub fn changelog_lines(history: &History, test: &Test) -> Result<Vec<ChangelogLi
         cited.iter().any(|&it| is_it(it)).then(|| ChangelogLine {
             path: text::clean_line(path),
             version: item.version.to_owned(),
-            entry: by_hash(history, &cited)
+            entry: by_hash(history, item.version, &cited)
                 .or_else(|| by_pull(history, &cited).filter(|_| number.is_none()))
-                .or_else(|| by_title(history, item.version, &item.text)),
+                .or_else(|| by_title(history, item.version, &item.text))
+                // "Undo #12" is in the line because it is in the title, and is not #12.
+                .filter(|&id| number.is_none() || !holds(history.entry(id).title())),
             text: item.text.clone(),
         })
     });
@@ -84,10 +93,20 @@ fn only(mut entries: impl Iterator<Item = EntryId>) -> Option<EntryId> {
     entries.all(|other| other == first).then_some(first)
 }
 
-fn by_hash(history: &History, cited: &[Cited<'_>]) -> Option<EntryId> {
+/// Where the version has no tag yet, its entries are those that no release has.
+fn is_of_release(entry: EntryRef<'_>, tag: Option<Tag<'_>>) -> bool {
+    match tag {
+        Some(tag) => entry.is_new_in(tag),
+        None => entry.is_viewed() && entry.first_release().is_none(),
+    }
+}
+
+/// A hash from an earlier release is rather that of the bug's cause.
+fn by_hash(history: &History, version: &str, cited: &[Cited<'_>]) -> Option<EntryId> {
     let hashes = cited.iter().filter(|it| it.form == Form::Commit);
     let commits = hashes.flat_map(|it| history.commits_starting_with(it.name));
-    only(commits.filter_map(|commit| commit.entries().next()))
+    let entries = commits.filter_map(|commit| commit.entries().next());
+    only(entries.filter(|&id| is_of_release(history.entry(id), history.tag_for_version(version))))
 }
 
 /// An advisory's line often names the PR that fixed it.
@@ -98,17 +117,13 @@ fn by_pull(history: &History, cited: &[Cited<'_>]) -> Option<EntryId> {
     only(own.filter_map(|it| Some(history.pull(it.number)?.id())))
 }
 
-/// Where the version has no tag yet, the entry is among those that no release has.
 fn by_title(history: &History, version: &str, line: &str) -> Option<EntryId> {
     let (wanted, tag) = (gist(line), history.tag_for_version(version));
     let longest = memmem::Finder::new(wanted.iter().max_by_key(|word| word.len())?);
     let is_described = |entry: &EntryRef<'_>| {
         longest.find(entry.title_row().folded_title()).is_some()
             && gist(entry.title()) == wanted
-            && match tag {
-                Some(tag) => entry.is_new_in(tag),
-                None => entry.is_viewed() && entry.first_release().is_none(),
-            }
+            && is_of_release(*entry, tag)
     };
     let found: Vec<_> = history
         .all()

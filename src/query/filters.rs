@@ -68,6 +68,7 @@ fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
     match property {
         Property::Pull => entry.kind() == Kind::Pull,
         Property::Direct => entry.kind() == Kind::Direct,
+        // `slow.rs` judges these.
         Property::Class(_) => true,
         Property::Revert => {
             let is_titled_so = || {

@@ -116,6 +116,8 @@ impl Subject {
 }
 
 fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
+    let mut words = query.wanted().filter_map(|test| test.word());
+    let is_advisory = words.any(|word| message::advisory_named(word).is_some());
     let top = |among| {
         let context = Context {
             among,
@@ -127,6 +129,10 @@ fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
         let pull = query.number().and_then(|typed| history.pull(typed.number));
         if let Some(pull) = pull.filter(|_| among == Among::AllEntries) {
             hits.sort_by_key(|hit| (hit.entry, hit.why) != (pull.id(), Some(Match::Number)));
+        }
+        // Of those that only name an advisory, the later ones look back on its fix.
+        if is_advisory && hits.first().is_some_and(|hit| hit.why > Some(Match::Fixes)) {
+            hits.sort_by_key(|hit| (hit.why, history.entry(hit.entry).time_order()));
         }
         anyhow::Ok(hits.into_iter().find(|hit| hit.why < Some(Match::Prefix)))
     };

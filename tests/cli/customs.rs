@@ -59,6 +59,9 @@ fn an_advisory_leads_to_its_fix_and_not_to_a_later_mention() {
         ["Security | Bound the reel"]
     );
     assert_eq!(repo.run(&["show", "CVE-2099-54321"]).code, Some(1));
+    repo.commit("Bound the mast (CVE-2099-54321) (#4)");
+    repo.commit("Simplify the check for CVE-2099-54321 (#5)");
+    assert_eq!(repo.show("CVE-2099-54321")["number"], 4);
 }
 
 #[test]
@@ -213,6 +216,7 @@ fn a_fragment_counts_as_it_stood_when_it_was_released() {
         lines.iter().filter_map(|it| it.split_once(" | ")).unzip();
     assert_eq!(texts, notes);
     assert!(!groups.contains(&"Action required"));
+    assert_eq!(repo.numbers("is:breaking"), json!([]));
 }
 
 #[test]

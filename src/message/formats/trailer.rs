@@ -3,6 +3,7 @@
 use super::draft::{Draft, Message};
 use super::script::merge_titled;
 use crate::message::refs::{Cited, Form, cited_in_url, is_closing_word};
+use crate::message::release_branch::is_release_branch;
 use crate::message::title::merged_branches;
 use crate::text;
 
@@ -96,7 +97,11 @@ fn continues_sentence(above: &str, line: &str) -> bool {
 
 fn draft<'a>(message: &Message<'a>, number: u32, own_line: &str) -> Draft<'a> {
     let subject = message.subject;
-    if message.commit.parents.len() > 1 && text::strip_prefix_ci(subject, "merge ").is_some() {
+    let branch = merged_branches(subject).map_or("", |it| it.source);
+    // The subject of a forward merge is all that tells it from other merges.
+    let needs_title =
+        text::strip_prefix_ci(subject, "merge ").is_some() && !is_release_branch(branch);
+    if message.commit.parents.len() > 1 && needs_title {
         // Seastar and ScyllaDB write `Merge 'Title' from Author`.
         let quoted = subject
             .strip_prefix("Merge '")
@@ -109,7 +114,7 @@ fn draft<'a>(message: &Message<'a>, number: u32, own_line: &str) -> Draft<'a> {
         );
         return Draft {
             author: quoted.map_or(merge.author, |it| it.1),
-            branch: merged_branches(subject).map_or("", |it| it.source),
+            branch,
             ..merge
         };
     }

@@ -1,10 +1,9 @@
 //! What became of each news fragment between the change that wrote it and the end of the range.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::routine::is_release_commit;
 use crate::commits::{Change, Changes, Flag};
 use crate::git::ChangedFile;
 use crate::history::{EntryId, EntryRef, History};
@@ -13,6 +12,8 @@ use crate::model::ObjectId;
 
 /// A file with one of these in its path may be what a release gathers its fragments into.
 const CHANGELOG_WORDS: &[&str] = &["change", "news", "history", "release", "whatsnew"];
+/// A change that deletes more is tidying up after a release.
+const MOST_WITHDRAWN: usize = 3;
 
 /// One fragment, through its edits and renames.
 struct Life {
@@ -36,14 +37,14 @@ struct Lives {
 pub struct Fragments<'a> {
     history: &'a History,
     /// Worked out for the first entry that has a fragment.
-    lives: OnceCell<Lives>,
+    lives: OnceLock<Lives>,
 }
 
 impl<'a> Fragments<'a> {
     pub fn new(history: &'a History) -> Self {
         Self {
             history,
-            lives: OnceCell::new(),
+            lives: OnceLock::new(),
         }
     }
 
@@ -70,7 +71,7 @@ impl<'a> Fragments<'a> {
                     .unwrap_or(written),
             )
         };
-        let news = entry.news().into_iter();
+        let news = entry.with_contents().news().into_iter();
         news.filter_map(|it| at_release(it.path, it.fragment))
             .collect()
     }
@@ -80,6 +81,7 @@ impl Lives {
     fn through(history: &History, changes: &Changes) -> Self {
         let mut lives = Self::default();
         let entries = history.listed().rev().map(|id| history.entry(id));
+        let entries = entries.filter(|it| it.is_viewed());
         for entry in entries.filter(|it| it.nested_in().is_none() && it.key().place == 0) {
             let change = Change {
                 old: entry.first_commit().first_parent().map(|it| it.tree()),
@@ -96,8 +98,12 @@ impl Lives {
             .partition(|it| fragment::may_be_fragment(&it.path));
         let (present, deleted): (Vec<_>, Vec<_>) =
             fragments.into_iter().partition(|it| it.new.is_some());
-        let is_release =
-            is_release_commit(entry) || others.iter().any(|it| may_be_changelog(&it.path));
+        let title = entry.title().to_lowercase();
+        let is_release = deleted.len() > MOST_WITHDRAWN
+            || ["release", "version"]
+                .iter()
+                .any(|word| title.contains(word))
+            || others.iter().any(|it| may_be_changelog(&it.path));
         let mut gone = FxHashMap::default();
         for file in deleted {
             let Some(&nth) = self.by_path.get(&file.path) else {
