@@ -118,10 +118,17 @@ pub fn gist(line: &str) -> Vec<String> {
             || advisory_in(bare).is_some()
             || text::is_commit_hash(bare)
     };
-    let prose: Vec<_> = line
-        .split_whitespace()
-        .filter(|it| !is_decoration(it))
-        .collect();
+    let mut prose: Vec<&str> = Vec::new();
+    for token in line.split_whitespace() {
+        if !is_decoration(&token) {
+            prose.push(token);
+        } else if token.starts_with('(') && !prose.is_empty() && !token.starts_with("(http") {
+            // From the first reference in parentheses on, a line has only credits and links.
+            break;
+        } else if prose.iter().nth_back(1) == Some(&"by") && token.starts_with("(http") {
+            prose.pop();
+        }
+    }
     let prose = prose.join(" ");
     let words = split_tags(&prose).1.split(|c: char| !c.is_alphanumeric());
     let mut words: Vec<_> = words.filter(|it| !it.is_empty()).map(text::fold).collect();
@@ -167,6 +174,8 @@ mod tests {
             "**[reel, sail]** Wind once ([#4](https://example.org/a/b/pull/4) by [@quill](https://example.org/q))",
             "**reel:** wind once (GH-4) ([1f0c9ab](https://example.org/c))",
             "Wind once by @quill in https://example.org/a/b/pull/4",
+            "Wind once ([#4](https://example.org/a/b/pull/4) by [quill](https://example.org/quill))",
+            "Wind once by [quill](https://example.org/quill) in #4",
             "#4: Wind once. (CVE-2099-1234)",
             "fix(reel): Wind once",
         ] {
