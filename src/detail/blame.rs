@@ -1,15 +1,14 @@
-//! The change that each line of a file comes from, and the file as it was before one.
+//! The change that each line of a file comes from.
 //!
 //! A blame along first parents stops at each PR, and is quicker than a whole one. Only a merge that
 //! doesn't answer for its lines by itself is blamed again, through its other parents.
 
 use std::ops::RangeInclusive;
-use std::slice;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::git::{BlamedLine, Blaming, Counterpart, Fetch, FileText, FileVersion, Parents, Repo};
+use crate::git::{BlamedLine, Blaming, Fetch, FileText, Parents, Repo};
 use crate::history::{CommitRef, History, Kind};
 use crate::model::ObjectId;
 
@@ -71,12 +70,12 @@ pub fn trace(
     Ok(())
 }
 
-fn commit_of<'a>(history: &'a History, line: &BlamedLine) -> Option<CommitRef<'a>> {
+pub(super) fn commit_of<'a>(history: &'a History, line: &BlamedLine) -> Option<CommitRef<'a>> {
     history.commit(&line.origin.version.commit?)
 }
 
 /// Whether a line's change is in the history of a commit.
-fn is_older(history: &History, line: &BlamedLine, than: ObjectId) -> bool {
+pub(super) fn is_older(history: &History, line: &BlamedLine, than: ObjectId) -> bool {
     let commits = history.commit(&than).zip(commit_of(history, line));
     commits.is_some_and(|(tip, change)| tip.contains(change))
 }
@@ -118,49 +117,4 @@ fn renumbered(inner: Vec<BlamedLine>, outer: &[BlamedLine]) -> Vec<BlamedLine> {
         ..inner.get(&line.number_in_origin).unwrap_or(line).clone()
     };
     outer.iter().map(from_inner).collect()
-}
-
-/// The file before a line's change, and where the line was in it.
-pub fn before(
-    repo: &Repo,
-    history: &History,
-    line: &BlamedLine,
-) -> Result<(FileText, Counterpart)> {
-    let (version, previous) = (&line.origin.version, line.origin.previous.clone());
-    // A PR that moves a file and rewrites much of it seems to add one. Its commits know better.
-    let merge = commit_of(history, line).filter(|it| previous.is_none() && it.is_merge());
-    if let Some(first_parent) = merge.and_then(CommitRef::first_parent)
-        && let Some(inner) = look_into(repo, slice::from_ref(line), Parents::All)?
-            .rest(&|| false)?
-            .pop()
-        && inner.origin.version != *version
-    {
-        if !is_older(history, &inner, first_parent.id()) {
-            return before(repo, history, &inner);
-        }
-        let earlier = repo.file_text(inner.origin.version.clone(), Fetch::Allowed)?;
-        return Ok((earlier, Counterpart::Line(inner.number_in_origin)));
-    }
-    let previous = previous.context(match history.gap() {
-        Some(_) => "No earlier version is here, but this clone's history is cut",
-        None => "Nothing came before: that change added the file",
-    })?;
-    // Before one of a PR's commits, the line could be the same PR's again.
-    let before_pull = || {
-        let entry = history.entry(commit_of(history, line)?.entries().next()?);
-        let parent = entry.first_commit().first_parent();
-        let version = FileVersion {
-            commit: Some(parent.filter(|_| entry.kind() == Kind::Pull)?.id()),
-            ..previous.clone()
-        };
-        // The PR may have added or renamed the file.
-        repo.file_text(version, Fetch::Allowed).ok()
-    };
-    let earlier = match before_pull() {
-        Some(earlier) => earlier,
-        None => repo.file_text(previous, Fetch::Allowed)?,
-    };
-    let changed = repo.file_text(version.clone(), Fetch::Allowed)?;
-    let counterpart = changed.counterpart(line.number_in_origin, &earlier);
-    Ok((earlier, counterpart))
 }

@@ -1,5 +1,6 @@
 //! What a `History` doesn't keep about an entry, read from git and the store when it is shown.
 
+mod before;
 pub mod blame;
 mod changes;
 mod classifier;
@@ -10,6 +11,7 @@ mod habits;
 mod later;
 mod synced;
 
+pub use before::before;
 pub use changes::{diff, diff_of};
 pub use classifier::{Classifier, is_titled_as_fix};
 pub use description::{Description, NoteLine, Quotes, git_messages};

@@ -81,7 +81,12 @@ impl Offers {
         });
         let part = text::fold(&value.replace('"', ""));
         let mut fitting: Vec<_> = values.iter().filter(|[_, it]| it.contains(&part)).collect();
-        fitting.sort_by_key(|[_, it]| (*it != part, !it.starts_with(&part)));
+        fitting.sort_by_key(|[_, it]| {
+            (
+                it.trim_end_matches('/') != part.trim_end_matches('/'),
+                !it.starts_with(&part),
+            )
+        });
         let fitting = fitting.into_iter().take(MOST_OFFERS);
         self.shown = fitting.map(|[value, _]| value.clone()).collect();
         // A value that is complete, with no other to choose, needs no help.
@@ -109,8 +114,8 @@ impl Offers {
         // After a folder, the path may go on.
         let gap = if value.ends_with('/') { "" } else { " " };
         // Git tells paths apart by their letter case.
-        let is_typed =
-            so_far == whole || (!self.is_for_path() && text::fold(so_far) == text::fold(&whole));
+        let is_typed = so_far.trim_end_matches('/') == whole.trim_end_matches('/')
+            || (!self.is_for_path() && text::fold(so_far) == text::fold(&whole));
         (!is_typed).then(|| format!("{before}{whole}{gap}"))
     }
 }

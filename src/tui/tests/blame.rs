@@ -227,3 +227,20 @@ fn a_step_back_passes_a_pr_that_moved_the_file_and_rewrote_it() {
         .keys(",")
         .assert_marked(&["#11", "2 int slack = 1;"]);
 }
+
+#[test]
+fn a_step_back_follows_lines_that_were_moved_from_another_file() {
+    let fixture = Fixture::new();
+    let hitch =
+        "void hitch(struct rope *standing_part) {\n  pass_around_the_post(standing_part);\n}\n";
+    fixture.write("knot.c", rope(9, "1") + hitch);
+    fixture.commit("Tie the knot (#11)");
+    fixture.write("knot.c", rope(9, "1"));
+    fixture.write("bend.c", hitch);
+    fixture.commit("Split the file (#12)");
+    let history = Demonstration::of(fixture);
+    let mut ui = loaded(&history, 2);
+    ui.keys(",")
+        .assert_marked(&["#11", "14   pass_around_the_post"]);
+    assert!(ui.shows("▸ knot.c at "));
+}

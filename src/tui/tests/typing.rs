@@ -92,6 +92,12 @@ fn paths_complete_by_folder_or_by_any_part_of_a_name() {
     );
     assert!(offers(ui.types("up")).starts_with("upload.rs"));
     assert_eq!(ui.keys("Tab").app.search.text(), "path:src/upload.rs ");
+    let ui = ui.keys("Ctrl-U").types("path:src");
+    assert!(
+        ui.keys("Tab").shows("▸ Merges"),
+        "a folder is a whole value"
+    );
+    ui.keys("/");
     for (typed, wanted) in [
         ("follow:manual", "follow:docs/manual.md "),
         ("path:readme.md", "path:README.md "),

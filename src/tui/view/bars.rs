@@ -214,6 +214,7 @@ fn hints(app: &App, width: usize) -> Line {
         (Pane::Search, _) => &[
             (&[Up, Down], "select"),
             (&[Accept], "read"),
+            (&[Cancel], "clear"),
             (&[NextPane], "and then:"),
             (&[Diff], "diff"),
             (&[Commits], "commits"),

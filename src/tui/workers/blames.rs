@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::latest::Latest;
-use crate::detail::blame;
+use crate::detail::{before, blame};
 use crate::git::{Counterpart, Fetch, FileText, Location, Repo};
 use crate::history::History;
 use crate::render::blame::{Labels, coloured};
@@ -44,18 +44,12 @@ pub fn serve(
     send: &dyn Fn(Event),
 ) {
     let in_words = |error: anyhow::Error| text::clean_line(&format!("{error:#}"));
-    let repo = || {
-        let repo = Repo::open(location.clone())?;
-        if repo.is_partial_clone() {
-            send(Event::Notice(Notice::Done(words::MAY_FETCH.to_owned())));
-        }
-        anyhow::Ok(repo)
-    };
+    let repo = || Repo::open(location.clone());
     let news = match job {
         BlameJob::Open { serial, wanted } => BlameNews::Opened {
             serial,
             file: repo()
-                .and_then(|repo| open(&repo, wanted))
+                .and_then(|repo| open(&repo, wanted, abandoned, send))
                 .map_err(in_words),
         },
         BlameJob::Trace {
@@ -85,13 +79,21 @@ pub fn serve(
     send(Event::Blame(news));
 }
 
-fn open(repo: &Repo, wanted: WantedFile) -> Result<OpenedFile> {
+fn open(
+    repo: &Repo,
+    wanted: WantedFile,
+    abandoned: &dyn Fn() -> bool,
+    send: &dyn Fn(Event),
+) -> Result<OpenedFile> {
+    if repo.is_partial_clone() {
+        send(Event::Notice(Notice::Done(words::MAY_FETCH.to_owned())));
+    }
     let (file, place) = match wanted {
         WantedFile::AtLine(version, line) => (
             repo.file_text(version, Fetch::Allowed)?,
             Counterpart::Line(line),
         ),
-        WantedFile::Before(history, line) => blame::before(repo, &history, &line)?,
+        WantedFile::Before(history, line) => before(repo, &history, &line, abandoned)?,
     };
     let (Counterpart::Line(line) | Counterpart::Gap(line)) = place;
     Ok(OpenedFile {
