@@ -12,8 +12,11 @@ use crate::git::{BlamedLine, Blaming, Fetch, FileText, Parents, Repo};
 use crate::history::{CommitRef, History, Kind};
 use crate::model::ObjectId;
 
-/// Each look into a merge starts git again. Past this many, one whole blame is quicker.
-const MOST_MERGES_OPENED: usize = 16;
+/// Each look into a merge starts git again. Past this many, and where most changes come by such
+/// merges, one whole blame is quicker.
+const MANY_MERGES: usize = 16;
+/// So many looks run side by side.
+const LOOKS_AT_ONCE: usize = 8;
 /// More ranges could overflow a command line, and blaming the whole file gives the same answer.
 const MOST_RANGES: usize = 500;
 
@@ -36,18 +39,18 @@ pub fn trace(
         lines.retain(|line| unknown.remove(&line.number));
         found(lines);
     };
-    let (ignored, mut opened) = (repo.ignored_revisions(), 0);
+    let (ignored, mut opened, mut unopened) = (repo.ignored_revisions(), 0, 0);
     while let Some(lines) = blaming.next_lines(abandoned)? {
         let (mut merges, mut plain) = (Vec::new(), Vec::new());
         for lines in lines.chunk_by(|a, b| a.origin.version == b.origin.version) {
             match commit_of(history, &lines[0]).and_then(|it| way_into(history, it, &ignored)) {
                 Some(parents) => merges.push((lines, parents)),
-                None => plain.extend_from_slice(lines),
+                None => plain.push(lines),
             }
         }
-        tell(plain);
-        opened += merges.len();
-        if opened > MOST_MERGES_OPENED {
+        tell(plain.concat());
+        (opened, unopened) = (opened + merges.len(), unopened + plain.len());
+        if opened > MANY_MERGES.max(unopened) {
             drop(blaming);
             let mut whole = repo.start_blame(&file.version, &[], Parents::All, Fetch::Allowed)?;
             while let Some(lines) = whole.next_lines(abandoned)? {
@@ -55,16 +58,17 @@ pub fn trace(
             }
             break;
         }
-        // They all start before any is read, so that they run side by side.
-        let looks = merges
-            .iter()
-            .map(|&(lines, parents)| look_into(repo, lines, parents));
-        for (look, &(lines, parents)) in Vec::from_iter(looks).into_iter().zip(&merges) {
-            let mut inner = look?.rest(abandoned)?;
-            if let Parents::AllUntil(stop) = parents {
-                inner.retain(|line| !is_older(history, line, stop));
+        for merges in merges.chunks(LOOKS_AT_ONCE) {
+            let looks = merges
+                .iter()
+                .map(|&(lines, parents)| look_into(repo, lines, parents));
+            for (look, &(lines, parents)) in Vec::from_iter(looks).into_iter().zip(merges) {
+                let mut inner = look?.rest(abandoned)?;
+                if let Parents::AllUntil(stop) = parents {
+                    inner.retain(|line| !is_older(history, line, stop));
+                }
+                tell(renumbered(inner, lines));
             }
-            tell(renumbered(inner, lines));
         }
     }
     Ok(())
@@ -90,12 +94,13 @@ fn way_into(
     let entry = history.entry(commit.entries().next()?);
     let has_ignored =
         !ignored.is_empty() && entry.brought_in().any(|it| ignored.contains(&it.id()));
-    if entry.kind() != Kind::Pull || has_ignored {
+    if has_ignored {
         return Some(Parents::All);
     }
-    // A PR keeps the lines that are not from another PR inside it, or of its batch.
+    // Other PRs may be inside it, or of its batch.
     let has_others = entry.brought_in().len() > entry.merged().count();
-    has_others.then_some(Parents::AllUntil(first_parent.id()))
+    // Going on past the merge would take as long as the whole blame, for the odd line.
+    (entry.kind() != Kind::Pull || has_others).then_some(Parents::AllUntil(first_parent.id()))
 }
 
 /// Takes lines that one merge landed.

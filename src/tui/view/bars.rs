@@ -228,6 +228,12 @@ fn hints(app: &App, width: usize) -> Line {
             (&[CopyLink], "copy"),
             (&[Search], "search"),
         ],
+        (Pane::List, _) if app.blame.is_some() && app.found().is_some() => &[
+            (&[Before], "before this change"),
+            (&[NextHit, PreviousHit], "next, previous hit"),
+            (&[Diff], "diff"),
+            (&[Cancel], "clear"),
+        ],
         _ if app.found().is_some() => &[
             (&[NextHit, PreviousHit], "next, previous hit"),
             (&[Find], "find"),
