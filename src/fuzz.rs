@@ -13,7 +13,7 @@ use crate::model::{Commit, ObjectId, Platform};
 use crate::query::{self, Among, Context, Highlighter, Query};
 use crate::render::{self, Code, Dates, Depth, Look, Theme, addresses};
 use crate::storage::{FileReader, FileWriter, Miss, catch_damage};
-use crate::{git, history, message, text};
+use crate::{git, message, story, text};
 
 fn look(width: usize) -> Look<'static> {
     static THEME: LazyLock<Theme> = LazyLock::new(|| Theme::new(None, Depth::Ansi16));
@@ -160,7 +160,8 @@ fn ask_everything(history: &History) {
         std::hint::black_box(query::search(history, &query, &context).is_ok());
     }
     for entry in history.all().map(|id| history.entry(id)) {
-        let references = history::references(entry);
+        let family = story::Family::of(entry);
+        let references = story::references(entry);
         let pages = references
             .iter()
             .map(|cited| addresses::reference_page(entry, cited));
@@ -170,7 +171,11 @@ fn ask_everything(history: &History) {
             entry.backlinks(),
             entry.commit().tree(),
             render::commits::list(entry, &|_| Vec::new(), look(80)).0,
-            history::Story::of(entry).verdict().len(),
+            family.verdict().len(),
+            render::why(&family, look(80)),
+            entry.status(),
+            entry.is_unreleased(),
+            family.lines().len(),
         ));
     }
 }

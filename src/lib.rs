@@ -23,6 +23,8 @@ mod commits;
 
 mod history;
 
+mod story;
+
 mod demo;
 mod load;
 

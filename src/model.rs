@@ -62,15 +62,12 @@ impl Default for ObjectId {
 
 impl fmt::Display for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = self
-            .as_bytes()
-            .iter()
-            .flat_map(|byte| [byte >> 4, byte & 15]);
-        f.pad(
-            &digits
-                .filter_map(|digit| char::from_digit(digit.into(), 16))
-                .collect::<String>(),
-        )
+        const DIGITS: &[u8; 16] = b"0123456789abcdef";
+        let mut hex = [0; 64];
+        for (pair, &byte) in hex.chunks_exact_mut(2).zip(self.as_bytes()) {
+            pair.copy_from_slice(&[byte >> 4, byte & 15].map(|it| DIGITS[usize::from(it)]));
+        }
+        f.pad(str::from_utf8(&hex[..2 * self.as_bytes().len()]).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -46,7 +46,7 @@ struct Arguments {
     /// Also blame this file
     #[arg(long, value_name = "FILE")]
     blame: Option<String>,
-    /// Also measure `missing:` with this release branch
+    /// Also measure `missing:` and `in:` with this release branch, and other questions about every entry
     #[arg(long, value_name = "BRANCH")]
     missing: Option<String>,
     /// Passed by cargo
@@ -83,6 +83,7 @@ fn main() -> Result<()> {
     }
     if let Some(branch) = &arguments.missing {
         manage::compare_missing(&bench, branch)?;
+        story::compare_whole_history(&bench, branch);
     }
     if arguments.synced {
         synced::compare(&bench)?;

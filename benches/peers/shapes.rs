@@ -30,6 +30,7 @@ const SHAPES: &[Shape] = &[
     Shape { name: "A chain of reverts, `list --json`", size: 300, write: chain, arguments: &["list", "--json"] },
     Shape { name: "A chain of reverts, `show`", size: 300, write: chain, arguments: &["show", "1"] },
     Shape { name: "Many reverts of one entry", size: 300, write: one_target, arguments: &["list", "--json"] },
+    Shape { name: "A PR whose commits were picked singly, `show`", size: 100, write: single_picks, arguments: &["show", "1"] },
 ];
 
 pub fn compare(bench: &Bench) -> Result<()> {
@@ -126,4 +127,33 @@ fn chain(script: &mut Script, size: u64) {
         let message = format!("Turn it round (#{number})\n\nReverts #{}", number - 1);
         script.commit("main", START + number, &message);
     }
+}
+
+fn single_picks(script: &mut Script, size: u64) {
+    let file = |nth: u64| {
+        let line = format!("mend_the_rigging(part, {nth});\n");
+        format!(
+            "M 644 inline {}/{nth}.c\ndata {}\n{line}\n",
+            nth % 32,
+            line.len()
+        )
+    };
+    script.text += "reset refs/heads/topic\nfrom refs/heads/main\n\n";
+    for branch in ["topic", "release-1.1"] {
+        for nth in 1..=size {
+            script.commit(
+                branch,
+                START + nth,
+                &format!("Mend part {nth} of the rigging"),
+            );
+            script.text += &file(nth);
+        }
+    }
+    script.commit(
+        "main",
+        START,
+        "Merge pull request #1 from quill/topic\n\nMend the rigging",
+    );
+    script.text += "merge refs/heads/topic\n";
+    script.text.extend((1..=size).map(file));
 }

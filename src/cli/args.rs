@@ -174,6 +174,9 @@ pub enum Command {
         /// Add what became of the lines that it added
         #[arg(long)]
         later: bool,
+        /// Add the evidence for each release line
+        #[arg(long)]
+        why: bool,
     },
     /// Print release notes as Markdown
     Notes(NotesOptions),

@@ -118,7 +118,7 @@ fn print_records(session: &Session, history: &History, runs: &[&[Labelled]]) -> 
     }
     let (objects, mut out) = (session.repo.objects()?, session.stdout());
     for (run, entry) in runs.iter().filter_map(|run| Some((run, entry_of(run)?))) {
-        let entry = history.entry(entry).with_contents();
+        let entry = history.entry(entry);
         let description = LazyCell::new(|| Description::read(&objects, entry));
         let record = Record {
             entry,

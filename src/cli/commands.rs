@@ -1,6 +1,5 @@
 //! The commands that read a repository.
 
-use std::cell::LazyCell;
 use std::io::Write;
 
 use anyhow::{Result, anyhow};
@@ -9,6 +8,7 @@ use super::args::Search;
 use super::blame;
 use super::outcome::{Outcome, tell};
 use super::progress::with_progress;
+use super::records::print_records;
 use super::session::Session;
 use super::stdout;
 use crate::config::Project;
@@ -16,9 +16,10 @@ use crate::detail::{self, Description, Later};
 use crate::git::Fetch;
 use crate::history::History;
 use crate::output::json::Record;
-use crate::query::{Highlighter, Hit, Match, Miss, NearMisses, Query, Subject};
+use crate::query::{Highlighter, Match, Miss, NearMisses, Query, Subject};
 use crate::render::{self, DiffParts, SyncOffer, addresses, words};
 use crate::storage::catch_damage;
+use crate::story::Family;
 use crate::tui::{self, Ending, Keymap};
 
 /// No pager holds stderr, so more would push the command off the screen.
@@ -112,6 +113,7 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
 pub struct Extras {
     pub diff: Option<DiffParts>,
     pub later: bool,
+    pub why: bool,
 }
 
 pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
@@ -183,9 +185,13 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             if at > 0 {
                 writeln!(printer.out)?;
             }
-            let entry = history.entry(hit.entry).with_contents();
-            let related = render::related(&objects, &history, entry);
-            printer.show(entry, &Description::read(&objects, entry), &related)?;
+            let entry = history.entry(hit.entry);
+            let family = Family::of(entry);
+            let related = render::related(&objects, &history, entry, Some(&family));
+            printer.show(&family, &Description::read(&objects, entry), &related)?;
+            if extras.why {
+                printer.why(&family)?;
+            }
         }
         if let Some(entry) = hits.first().map(|hit| history.entry(hit.entry)) {
             printer.git_notes(entry, &repo.notes().of(repo, entry.commit().id()))?;
@@ -197,32 +203,6 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
         diff.map_or(Ok(()), |(diff, parts)| printer.diff(diff, parts))
     })?;
     Ok(Outcome::Found)
-}
-
-fn print_records(
-    session: &Session,
-    history: &History,
-    hits: &[Hit],
-    later: Option<&Later>,
-) -> Result<()> {
-    let (objects, mut out) = (session.repo.objects()?, session.stdout());
-    for hit in hits {
-        let entry = history.entry(hit.entry).with_contents();
-        let description = LazyCell::new(|| {
-            let description = Description::read(&objects, entry);
-            session.warn_of_gaps_in(&description);
-            description
-        });
-        let record = Record {
-            entry,
-            why: hit.why,
-            description: &|| &description,
-            later,
-            run: None,
-        };
-        session.write_record(&mut *out, &record)?;
-    }
-    Ok(out.flush()?)
 }
 
 /// They go to stderr, so that no script takes them for hits.

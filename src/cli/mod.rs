@@ -9,6 +9,7 @@ mod notes;
 mod outcome;
 mod pager;
 mod progress;
+mod records;
 mod resumable;
 mod session;
 mod stdout;
@@ -134,6 +135,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             stat,
             patch,
             later,
+            why,
         }) => {
             let parts = if *patch {
                 DiffParts::FilesAndPatch(DiffLayout::Patch)
@@ -143,6 +145,7 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
             let extras = commands::Extras {
                 diff: (*stat || *patch).then_some(parts),
                 later: *later,
+                why: *why,
             };
             commands::show(session, subject, extras)
         }

@@ -31,7 +31,8 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         session.warn(warning);
     }
     let wanted: FxHashSet<_> = answer.hits.iter().map(|hit| hit.entry).collect();
-    let is_wanted = |entry: EntryRef<'_>| wanted.contains(&entry.id());
+    // A search covers only the range, and the notes may add a change from before it.
+    let is_wanted = |entry: EntryRef<'_>| query.terms.is_empty() || wanted.contains(&entry.id());
     let include = match options.commits {
         true => Include::CommitsToo,
         false => Include::Pulls,

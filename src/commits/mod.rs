@@ -20,7 +20,7 @@ mod synced;
 mod synced_builder;
 mod walk;
 
-pub use changes::{Change, Changes};
+pub use changes::{Change, Changes, Direction, FileMark, Patch, Tally, Witness, count_shared};
 pub use ids::{NodeId, prefix_of_hex};
 pub use people::{PersonId, PersonRef};
 pub use record::{Flag, Flags};

@@ -53,7 +53,7 @@ impl<'a> Classifier<'a> {
             let mut claims = entry.citations().iter().map(|it| it.claim());
             entry.has(Flag::AnnouncesBackport) || claims.any(|it| it == Claim::Backports)
         };
-        is_so(entry) || (is_copy() && entry.originals().any(is_so))
+        is_so(entry) || (is_copy() && entry.originals().into_iter().any(is_so))
     }
 
     /// What the project states comes first, then what the message cites, and last the wording.
@@ -145,7 +145,7 @@ fn stated(entry: EntryRef<'_>) -> Vec<Group> {
         .filter_map(Group::of_type)
         .collect();
     groups.extend(entry.labels().filter_map(Group::of_label));
-    for news in entry.with_contents().news() {
+    for news in entry.news() {
         groups.extend(Group::named(&news.fragment.category));
     }
     groups

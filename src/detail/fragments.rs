@@ -71,7 +71,7 @@ impl<'a> Fragments<'a> {
                     .unwrap_or(written),
             )
         };
-        let news = entry.with_contents().news().into_iter();
+        let news = entry.news().into_iter();
         news.filter_map(|it| at_release(it.path, it.fragment))
             .collect()
     }

@@ -36,7 +36,7 @@ pub use blame::{BlamedLine, Blaming, Parents};
 #[cfg(any(test, fuzzing))]
 pub use commit::decode as decode_commit;
 pub use contents::{
-    ChangedFile, ContentError, ContentReader, Contents, ItemKind, PatchIds, Pickaxe, Rewrite,
+    ChangedFile, ContentError, ContentReader, Contents, EditedLine, ItemKind, Pickaxe, Rewrite,
     Survivors, TreeItem,
 };
 pub use file_text::{Counterpart, FileText, FileVersion};

@@ -17,11 +17,11 @@ impl<'a> CommitRef<'a> {
         Self { facts, position }
     }
 
-    pub(super) fn position(self) -> Position {
+    pub fn position(self) -> Position {
         self.position
     }
 
-    pub(super) fn graph(self) -> &'a Graph {
+    pub fn graph(self) -> &'a Graph {
         &self.facts.graph
     }
 

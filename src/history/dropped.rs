@@ -34,11 +34,7 @@ impl Dropped {
             .map_or(&[][..], |all| all.get(commit.index()));
         let has_it = |&it: &Position| graph.contains(it, commit);
         while merges.iter().any(|&merge| graph.contains(tip, merge)) {
-            let line = graph.line_from(Some(tip)).take_while(|&it| it >= commit);
-            let line: Vec<_> = line.collect();
-            let Some(&landing) = line[..line.partition_point(has_it)].last() else {
-                break;
-            };
+            let landing = graph.landing(tip, commit);
             match graph.parents(landing).find(has_it) {
                 _ if merges.contains(&landing) => return true,
                 Some(merged) => tip = merged,

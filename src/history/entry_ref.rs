@@ -1,18 +1,16 @@
 //! A handle for asking about one entry.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::citations::Citation;
 use super::commit_ref::CommitRef;
-use super::contents::{Comparer, News};
 use super::entries::{Entry, EntryId, Kind};
 use super::identity::Home;
-use super::relations::{Evidence, Link};
+use super::relations::LinkKind;
 use super::tables::Tables;
 use crate::commits::{Flag, PersonId, Row};
 use crate::message::{Cited, FormatId};
-use crate::model::{ObjectId, Platform, RefKind, Status, Time};
+use crate::model::{ObjectId, Platform, RefKind, Time};
 
 /// Names an entry across reloads, where an `EntryId` holds for one `History`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,15 +24,6 @@ pub struct EntryKey {
 pub struct EntryRef<'a> {
     pub(super) tables: &'a Tables,
     id: EntryId,
-    depth: Depth,
-}
-
-/// What the answers about an entry rest on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Depth {
-    /// Messages and ancestry. These answers are quick enough for every row and keypress.
-    Messages,
-    Contents,
 }
 
 impl PartialEq for EntryRef<'_> {
@@ -45,32 +34,12 @@ impl PartialEq for EntryRef<'_> {
 
 impl<'a> EntryRef<'a> {
     #[inline]
-    pub(super) fn new(tables: &'a Tables, id: EntryId) -> Self {
-        let depth = Depth::Messages;
-        Self { tables, id, depth }
+    pub fn new(tables: &'a Tables, id: EntryId) -> Self {
+        Self { tables, id }
     }
 
-    /// From here on, answers about it and the entries that it leads to also rest on files and patches.
-    /// The first of them can take a second.
-    pub fn with_contents(self) -> Self {
-        let depth = Depth::Contents;
-        Self { depth, ..self }
-    }
-
-    /// For the questions that take patches.
-    fn patch_comparer(self) -> Option<Comparer<'a>> {
-        self.comparer().filter(|comparer| comparer.has_files())
-    }
-
-    /// Whether `with_contents` could still change its answers.
-    pub fn awaits_contents(self) -> bool {
-        self.depth == Depth::Messages && self.tables.comparer().is_some()
-    }
-
-    pub(super) fn comparer(self) -> Option<Comparer<'a>> {
+    pub fn tables(self) -> &'a Tables {
         self.tables
-            .comparer()
-            .filter(|_| self.depth == Depth::Contents)
     }
 
     /// Another entry of the same history.
@@ -161,13 +130,6 @@ impl<'a> EntryRef<'a> {
         Some(self.other(self.stored().nested_in()?))
     }
 
-    pub fn status(self) -> Status {
-        match self.patch_comparer() {
-            Some(comparer) => comparer.status(self.id),
-            None => self.tables.relations.status(self.id),
-        }
-    }
-
     /// Its own parsed message.
     #[inline]
     pub fn row(self) -> Row<'a> {
@@ -213,11 +175,6 @@ impl<'a> EntryRef<'a> {
         commits.map(|commit| CommitRef::new(&self.tables.facts, commit))
     }
 
-    /// The news fragments that it adds. Without contents, there are none.
-    pub fn news(self) -> Vec<News> {
-        self.comparer().map_or_else(Vec::new, |it| it.news(self.id))
-    }
-
     pub fn citations(self) -> &'a [Citation] {
         self.tables.facts.citations().of(self.id)
     }
@@ -237,102 +194,56 @@ impl<'a> EntryRef<'a> {
         }
     }
 
-    /// The links to what it reverts, in whole or in part.
-    pub fn reverts(self) -> Cow<'a, [Link]> {
-        match self.patch_comparer() {
-            Some(comparer) => comparer.reverts(self.id).into(),
-            None => self.tables.relations.reverts().from(self.id).into(),
-        }
-    }
-
-    /// The links from what reverts it, on any branch.
-    pub fn reverted_by(self) -> Cow<'a, [Link]> {
-        match self.patch_comparer() {
-            Some(comparer) => comparer.reverted_by(self.id).to_vec().into(),
-            None => self.tables.relations.reverts().to(self.id).into(),
-        }
-    }
-
-    fn links_to_originals(self) -> impl Iterator<Item = Link> {
-        let Tables {
-            facts, relations, ..
-        } = self.tables;
-        let links = match self.patch_comparer() {
-            Some(comparer) => comparer.originals(self.id),
-            None => relations.backports().from(facts, self.id),
-        };
-        (0..links.len()).map(move |at| links[at])
-    }
-
-    fn links_from_copies(self) -> Vec<Link> {
-        let Tables {
-            facts, relations, ..
-        } = self.tables;
-        match self.patch_comparer() {
-            Some(comparer) => comparer.copies(self.id).to_vec(),
-            None => relations.backports().to(facts, self.id),
-        }
-    }
-
-    pub(super) fn copies_on_topics(self) -> Vec<Self> {
-        let copies = self
-            .patch_comparer()
-            .into_iter()
-            .flat_map(|it| it.copies_on_topics(self.id));
-        copies.map(|id| self.other(id)).collect()
-    }
-
-    /// The links to what it reverts or is a backport of.
-    pub fn acts_on(self) -> impl Iterator<Item = Link> {
-        self.reverts()
-            .into_owned()
-            .into_iter()
-            .chain(self.links_to_originals())
-    }
-
-    /// The entries that it is a backport of.
-    pub fn originals(self) -> impl Iterator<Item = Self> {
-        self.links_to_originals()
-            .map(move |link| self.other(link.to))
+    /// The entries whose messages say that they revert it. These three need no files, and so serve
+    /// the search. Whether a change stands anywhere is for `story/` to say.
+    pub fn stated_reverts(self) -> impl Iterator<Item = Self> {
+        let links = self.tables.relations.reverts().to(self.id).iter();
+        let links = links.filter(move |it| it.kind == LinkKind::Revert && it.from.entry != self.id);
+        links.map(move |link| self.other(link.from.entry))
     }
 
     /// A picked merge inside a backport PR that names the same original is not a second backport.
-    pub(super) fn backport_links(self) -> impl Iterator<Item = Link> {
-        self.links_from_copies().into_iter().filter(move |link| {
-            let outer = self.other(link.from).nested_in();
-            !outer.is_some_and(|outer| outer.originals().any(|original| original == self))
-        })
-    }
-
-    /// Each copy on another branch or tag, oldest first.
-    pub fn backports(self) -> Vec<Self> {
-        let copies = self.backport_links().map(|link| self.other(link.from));
-        let mut copies: Vec<_> = copies.collect();
-        copies.sort_by_key(|copy| copy.time_order());
+    pub fn stated_copies(self) -> impl Iterator<Item = Self> {
+        let links = self
+            .tables
+            .relations
+            .backports()
+            .to(&self.tables.facts, self.id);
+        let mut copies: Vec<_> = links
+            .iter()
+            .map(|link| self.other(link.from.entry))
+            .collect();
+        copies.dedup();
+        let names_it = move |outer: Self| outer.stated_originals().contains(&self);
         copies
+            .into_iter()
+            .filter(move |copy| !copy.nested_in().is_some_and(names_it))
     }
 
-    /// The strongest link from each entry that refers to it, oldest first.
-    pub fn backlinks(self) -> Vec<Link> {
+    pub fn stated_originals(self) -> Vec<Self> {
+        let links = self
+            .tables
+            .relations
+            .backports()
+            .from(&self.tables.facts, self.id);
+        let mut originals: Vec<_> = links.iter().map(|link| self.other(link.to.entry)).collect();
+        originals.dedup();
+        originals
+    }
+
+    /// The entries that cite it. A claim to revert or backport it is only a mention until it has
+    /// been weighed against the graph.
+    pub fn cited_by(self) -> Vec<(Self, RefKind)> {
         let citations = self.tables.facts.citations_of_entry(self.id);
-        let cited = citations
-            .filter(|citation| citation.entry() != self.id)
-            .filter(|citation| !self.other(citation.entry()).is_deployment())
-            .map(|citation| {
-                // Claims of these two kinds were weighed against the graph. Those that held are added below.
-                let kind = match citation.claim().kind() {
-                    RefKind::Reverts | RefKind::Backports => RefKind::Mentions,
-                    kind => kind,
-                };
-                Link::new(citation.entry(), kind, self.id, Evidence::Stated)
-            });
-        let reverts = self.reverted_by();
-        let weighed = reverts.iter().copied().chain(self.links_from_copies());
-        let mut links: Vec<_> = cited.chain(weighed).collect();
-        links.sort_unstable();
-        links.dedup_by_key(|link| link.from);
-        links.sort_by_key(|link| self.other(link.from).time_order());
-        links
+        let others = citations.filter(|citation| citation.entry() != self.id);
+        let others = others.filter(|citation| !self.other(citation.entry()).is_deployment());
+        let claim = |citation: Citation| match citation.claim().kind() {
+            RefKind::Reverts | RefKind::Backports => {
+                (self.other(citation.entry()), RefKind::Mentions)
+            }
+            kind => (self.other(citation.entry()), kind),
+        };
+        others.map(claim).collect()
     }
 
     /// Whether it is on a branch such as gh-pages, where each commit names what it was built from.

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::citations::{Citation, CitationTarget, Citations, Resolved, Resolver, can_name_pull};
 use super::dropped::Dropped;
 use super::entries::{Entries, EntryId};
@@ -12,6 +14,9 @@ use super::releases::{Branches, Tag, Tags};
 use crate::commits::Row;
 use crate::model::{Platform, Space};
 
+/// Besides its copy on each line, this many commits may have one change's title or patch.
+const SPARE_COPIES: usize = 64;
+
 pub struct Facts {
     pub graph: Graph,
     pub tags: Tags,
@@ -20,6 +25,7 @@ pub struct Facts {
     pub identity: Identity,
     resolved: Resolved,
     dropped: OnceLock<Dropped>,
+    most_copies: OnceLock<usize>,
 }
 
 impl Facts {
@@ -33,6 +39,7 @@ impl Facts {
         Self {
             resolved: Resolved::new(&entries),
             dropped: OnceLock::new(),
+            most_copies: OnceLock::new(),
             graph,
             tags,
             branches,
@@ -60,10 +67,12 @@ impl Facts {
         dropped.on_way_to(&self.graph, self.commit(id), tip)
     }
 
-    pub fn is_dropped_in_view(&self, id: EntryId) -> bool {
-        // Only what a merge brought in can have been dropped, and asking that first spares the search.
-        let head = (self.graph.head()).filter(|_| self.entries.get(id).nested_in().is_some());
-        head.is_some_and(|head| self.is_dropped_in(id, head))
+    /// More commits than this with one title or one patch were made by a script, and tell nothing.
+    pub fn most_copies(&self) -> usize {
+        *self.most_copies.get_or_init(|| {
+            let lines: FxHashSet<_> = self.tags.main().releases().map(Tag::line).collect();
+            SPARE_COPIES + self.branches.all_tips().len() + lines.len()
+        })
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! The in-memory cache that every command and pane reads. Its answers never change.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::citations::Citations;
 use super::commit_ref::CommitRef;
@@ -11,8 +10,7 @@ use super::identity::Home;
 use super::listing::{Listing, Scope};
 use super::releases::{Series, SeriesId, Tag, TagId};
 use super::tables::{Completeness, Tables};
-use crate::commits::{Changes, Commits, PersonId, RowId};
-use crate::message::Claim;
+use crate::commits::{Commits, PersonId, RowId};
 use crate::model::{ObjectId, Space};
 
 /// History that is not there, which the user should know of.
@@ -51,7 +49,7 @@ impl History {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.tables.completeness == Completeness::Loading
+        self.tables.is_loading()
     }
 
     pub fn gap(&self) -> Option<Gap> {
@@ -131,27 +129,6 @@ impl History {
 
     pub fn main_series(&self) -> Series<'_> {
         self.tables.facts.tags.main()
-    }
-
-    /// The package that a path from the root lies in at the viewed commit.
-    pub fn package_at(&self, path: &str) -> Option<Series<'_>> {
-        self.tables.comparer()?.package_at(path)
-    }
-
-    /// Each issue in the name of a news fragment, with the entries that add one. The first call reads
-    /// every entry's trees, but only in a project that keeps fragments.
-    pub fn news_of_issues(&self) -> impl Iterator<Item = (u32, &[(EntryId, Claim)])> {
-        let all = self
-            .tables
-            .comparer()
-            .into_iter()
-            .flat_map(|it| it.news_by_issue());
-        all.map(|(&issue, entries)| (issue, &entries[..]))
-    }
-
-    /// The source of all that rests on contents. `None` while it is loading.
-    pub fn changes(&self) -> Option<&Arc<Changes>> {
-        self.tables.comparisons.changes()
     }
 
     /// The parsed messages, for searching their text. `owner_of_row` leads back from them.

@@ -9,7 +9,11 @@ use crate::message::is_bot;
 impl EntryRef<'_> {
     /// A bot that copies a person's change to another branch did not write it.
     pub fn is_by_bot(self) -> bool {
-        self.has_bot_as_author() && self.originals().all(Self::has_bot_as_author)
+        self.has_bot_as_author()
+            && self
+                .stated_originals()
+                .into_iter()
+                .all(Self::has_bot_as_author)
     }
 
     fn has_bot_as_author(self) -> bool {

@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::citations::{Citation, CitationTarget};
-use super::contents::News;
 use super::entry_ref::EntryRef;
-use super::relations::Link;
+use crate::message::Claim;
 use crate::model::{RefKind, Source, Space};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +43,8 @@ pub struct Reference<'a> {
     pub fragment: Option<String>,
 }
 
-pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
+/// Those that its messages hold.
+pub fn cited_references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
     let mut found: Vec<Reference<'_>> = Vec::new();
     let mut places = FxHashMap::default();
     for citation in from.citations() {
@@ -57,31 +57,6 @@ pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
             None => found.push(reference),
         }
     }
-    for News { path, fragment } in from.news() {
-        for &number in &fragment.issues {
-            let space = plain_space(from, Space::Issue);
-            let target = Target::Own { number, space };
-            if places
-                .insert((target.clone(), Source::Fragment), found.len())
-                .is_none()
-            {
-                found.push(Reference {
-                    kind: fragment.claim().kind(),
-                    source: Source::Fragment,
-                    target,
-                    entry: None,
-                    citation: None,
-                    fragment: Some(path.clone()),
-                });
-            }
-        }
-    }
-    let said = found.iter().map(|known| (known.kind, known.target.clone()));
-    let mut said: rustc_hash::FxHashSet<_> = said.collect();
-    let inferred = from.acts_on().map(|link| Reference::inferred(from, &link));
-    found.extend(
-        inferred.filter(|reference| said.insert((reference.kind, reference.target.clone()))),
-    );
     found
 }
 
@@ -141,8 +116,19 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn inferred(from: EntryRef<'a>, link: &Link) -> Self {
-        let to = from.other(link.to);
+    pub fn in_fragment(from: EntryRef<'a>, number: u32, claim: Claim, path: &str) -> Self {
+        let space = plain_space(from, Space::Issue);
+        Self {
+            kind: claim.kind(),
+            source: Source::Fragment,
+            target: Target::Own { number, space },
+            entry: None,
+            citation: None,
+            fragment: Some(path.to_owned()),
+        }
+    }
+
+    pub fn inferred(from: EntryRef<'a>, kind: RefKind, to: EntryRef<'a>) -> Self {
         // A copy that kept its original's number can't name the original by it.
         let target = match to.number() {
             Some(number) if !to.is_foreign() && Some(number) != from.number() => Target::Own {
@@ -152,7 +138,7 @@ impl<'a> Reference<'a> {
             _ => Target::Commit(to.commit().id().to_string()),
         };
         Self {
-            kind: link.kind,
+            kind,
             source: Source::Inferred,
             target,
             entry: Some(to),

@@ -150,7 +150,7 @@ impl Sample {
             default_branch: &DefaultBranch::default(),
             project: &self.project,
             names: &|commits| commits.people().map(|it| it.name.to_owned()).collect(),
-            changes: None,
+            has_package: &|_, _| false,
             completeness: Completeness::Whole,
         };
         History::new(Tables::derive(commits, &inputs), scope)

@@ -1,9 +1,9 @@
 //! Runs the stages in order, and stores and reads their results. A new stage goes in all three.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::OnceLock;
 
 use super::authors::Authors;
-use super::contents::{self, Comparer, Comparisons};
 use super::entries::Entries;
 use super::facts::Facts;
 use super::graph::Graph;
@@ -12,7 +12,7 @@ use super::identity::{Identity, Survey};
 use super::relations::Relations;
 use super::releases::{Branches, Tags};
 use super::synced::{FixedIssues, SyncState};
-use crate::commits::{Changes, Commits};
+use crate::commits::Commits;
 use crate::config::Project;
 use crate::model::{DefaultBranch, ObjectId, Tip};
 use crate::stopwatch::timed;
@@ -36,8 +36,8 @@ pub struct Inputs<'a> {
     pub project: &'a Project,
     /// Gives the name to show for each of the commits' people.
     pub names: &'a (dyn Fn(&Commits) -> Vec<String> + Sync),
-    /// Only a series of tags that can't be told by its name is looked up in these.
-    pub changes: Option<&'a Changes>,
+    /// Whether a tree has a package with a name. It is asked only for tags that their names don't settle.
+    pub has_package: &'a (dyn Fn(ObjectId, &str) -> bool + Sync),
     pub completeness: Completeness,
 }
 
@@ -50,8 +50,8 @@ pub struct Tables {
     pub(super) completeness: Completeness,
     /// It changes with each sync, even one without news, so it is not stored.
     pub(super) sync_state: SyncState,
-    /// What file contents add. It is worked out for the entries that are asked about.
-    pub(super) comparisons: Comparisons,
+    /// See `companion`.
+    companion: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Tables {
@@ -69,7 +69,7 @@ impl Tables {
             default_branch,
             project,
             names,
-            changes,
+            has_package,
             completeness,
         } = inputs;
         let (graph, names) = rayon::join(
@@ -96,9 +96,6 @@ impl Tables {
                 })
             },
             || {
-                let has_package = |tree, name: &str| {
-                    changes.is_some_and(|it| contents::has_package(it, tree, name))
-                };
                 let tags = timed("releases", || {
                     Tags::derive(&graph, tips, project, has_package)
                 });
@@ -126,7 +123,7 @@ impl Tables {
             facts,
             completeness,
             sync_state: SyncState::default(),
-            comparisons: Comparisons::default(),
+            companion: OnceLock::new(),
         }
     }
 
@@ -155,13 +152,13 @@ impl Tables {
         let identity = Identity::read(file, project)?;
         let facts = Facts::new(graph, tags, branches, entries, identity);
         Ok(Self {
-            relations: Relations::read(file, &facts.entries)?,
+            relations: Relations::read(file, &facts)?,
             authors: Authors::read(file, &facts.graph)?,
             fixed_issues: FixedIssues::read(file, &facts)?,
             facts,
             completeness,
             sync_state: SyncState::default(),
-            comparisons: Comparisons::default(),
+            companion: OnceLock::new(),
         })
     }
 
@@ -169,17 +166,23 @@ impl Tables {
         Self { sync_state, ..self }
     }
 
-    /// Without this, every answer rests on messages and ancestry.
-    pub fn with_changes(self, changes: Arc<Changes>) -> Self {
-        let comparisons = Comparisons::new(changes);
-        Self {
-            comparisons,
-            ..self
-        }
+    /// The one value that a higher layer keeps with these tables, so that what it works out lasts as
+    /// long as they do and is within reach of every entry. This layer never looks inside.
+    pub fn companion<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        let kept = self.companion.get_or_init(|| Box::new(make()));
+        kept.downcast_ref().expect("only one type is kept")
     }
 
-    pub(super) fn comparer(&self) -> Option<Comparer<'_>> {
-        self.comparisons.comparer(&self.facts, &self.relations)
+    pub fn is_loading(&self) -> bool {
+        self.completeness == Completeness::Loading
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn relations(&self) -> &Relations {
+        &self.relations
     }
 
     pub fn commits(&self) -> &Commits {

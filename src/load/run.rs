@@ -12,6 +12,7 @@ use crate::git::{Objects, Peeled, Repo};
 use crate::history::{Completeness, History, Inputs, SyncState, Tables};
 use crate::model::Tip;
 use crate::stopwatch::timed;
+use crate::story;
 
 /// A look at a load that is still running.
 pub struct Progress<'a> {
@@ -69,11 +70,9 @@ pub fn run(
         Some(tables?.with_sync_state(synced.state.clone()))
     };
     if let Some(tables) = readable.and_then(open) {
+        story::attach(&tables, changes);
         return Ok(Loaded {
-            history: Arc::new(History::new(
-                tables.with_changes(changes),
-                plan.scope.clone(),
-            )),
+            history: Arc::new(History::new(tables, plan.scope.clone())),
             stale_cache: None,
             unreadable_tips: Vec::new(),
             was_cold: false,
@@ -92,15 +91,14 @@ pub fn run(
             default_branch: &refs.default_branch,
             project: refs.project,
             names: &|commits| mailmap.names(commits.people().map(|it| (it.name, it.email))),
-            changes: Some(&changes),
+            has_package: &|tree, name| story::has_package(&changes, tree, name),
             completeness,
         };
         let tables = Tables::derive(commits, &inputs).with_sync_state(sync_state);
         // A history that is still loading must be quick, and can't tell what a change lacks.
-        let tables = match completeness {
-            Completeness::Loading => tables,
-            _ => tables.with_changes(Arc::clone(&changes)),
-        };
+        if completeness != Completeness::Loading {
+            story::attach(&tables, Arc::clone(&changes));
+        }
         History::new(tables, plan.scope.clone())
     };
     let so_far = |commits| derive(commits, Completeness::Loading, SyncState::default());

@@ -3,7 +3,8 @@
 use super::changesets::OtherPackages;
 use crate::detail::Classifier;
 use crate::git::{Contents, PathWatcher, Pathspecs, Sighting};
-use crate::history::{CommitRef, EntryRef, Family, History, Reach, Series};
+use crate::history::{CommitRef, EntryRef, History, Series};
+use crate::story::{Revision, State};
 
 /// The part of the repository that the notes keep to.
 pub struct Bounds<'a> {
@@ -55,26 +56,40 @@ fn tagged_series(history: &History) -> Option<Series<'_>> {
     series(end).or_else(|| series(start))
 }
 
-/// The commits that a range starts after.
-pub struct Start<'a>(Vec<(CommitRef<'a>, Reach<'a>)>);
+/// The two ends of a range. Its notes tell what the end has and the start hasn't.
+pub struct Ends<'a> {
+    start: Option<Revision<'a>>,
+    end: Option<Revision<'a>>,
+}
 
-impl<'a> Start<'a> {
+impl<'a> Ends<'a> {
     pub fn of(history: &'a History) -> Self {
-        let commits = history
-            .scope()
-            .excluded
-            .iter()
-            .filter_map(|id| history.commit(id));
-        Self(commits.map(|it| (it, Reach::commit(it))).collect())
+        let (scope, revision) = (history.scope(), |id| {
+            history.commit(id).map(Revision::commit)
+        });
+        Self {
+            // Of a merge's parents, as in `A^!`, the second holds the very work that is asked about.
+            start: scope.excluded.first().and_then(revision),
+            end: revision(&scope.head),
+        }
     }
 
-    /// Whether it has the same change under another hash.
-    pub fn has(&self, entry: EntryRef<'a>) -> bool {
-        // What lands again on top of the start is news, and knowing so spares comparing patches.
-        let mut apart = self
-            .0
-            .iter()
-            .filter(|(start, _)| !entry.commit().contains(*start));
-        apart.any(|(_, reach)| Family::of(entry).is_in(reach))
+    pub fn was_shipped(&self, entry: EntryRef<'a>) -> bool {
+        (self.start.as_ref()).is_some_and(|start| entry.state_at(start).ships())
+    }
+
+    pub fn at_end(&self, entry: EntryRef<'a>) -> State {
+        let end = self.end.as_ref();
+        end.map_or(State::Has, |end| entry.state_at(end))
+    }
+
+    /// The changes from before the range that are new in it all the same, because only the start's
+    /// line took them out.
+    pub fn regained(&self, history: &'a History) -> Vec<EntryRef<'a>> {
+        let ends = self.start.as_ref().zip(self.end.as_ref());
+        let mut entries = ends.map_or_else(Vec::new, |(start, end)| history.regained(start, end));
+        entries.sort_by_key(|entry| entry.id());
+        entries.dedup();
+        entries
     }
 }

@@ -82,7 +82,7 @@ fn people_of(objects: &Objects<'_>, work: &[EntryRef<'_>]) -> Vec<Person> {
     let mut people = Vec::new();
     let mut seen = FxHashSet::default();
     for &entry in work {
-        let mut sources: Vec<_> = entry.originals().collect();
+        let mut sources = entry.originals();
         if sources.is_empty() {
             sources.push(entry);
         }

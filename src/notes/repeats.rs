@@ -52,12 +52,17 @@ pub fn without_repeats<'a>(range: &[EntryRef<'a>]) -> FxHashMap<EntryId, Vec<Ent
 /// Follows a copy of a copy back to where the change was first made.
 fn first_originals(copy: EntryRef<'_>) -> Vec<EntryRef<'_>> {
     let mut seen = FxHashSet::from_iter([copy.id()]);
-    let mut pending: Vec<_> = copy.originals().collect();
+    let mut pending = copy.originals();
     let mut first = Vec::new();
     while let Some(entry) = pending.pop() {
         if seen.insert(entry.id()) {
             let before = pending.len();
-            pending.extend(entry.originals().filter(|it| !seen.contains(&it.id())));
+            pending.extend(
+                entry
+                    .originals()
+                    .into_iter()
+                    .filter(|it| !seen.contains(&it.id())),
+            );
             if pending.len() == before {
                 first.push(entry);
             }

@@ -1,36 +1,22 @@
-//! Finds the changes that came and went within a range.
+//! Finds the reverts that are no news, since users never had what they take out.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::bounds::Ends;
 use crate::detail::Group;
-use crate::history::{CommitRef, EntryId, EntryRef, Extent};
+use crate::history::{CommitRef, EntryRef};
 use crate::message::title::conventional_type;
 use crate::model::{RefKind, Source};
+use crate::story::State;
 
-/// Changes reverted within the range, with their reverts. It goes newest first, so that a re-land
-/// cancels the revert and the change itself stays.
-pub fn cancelled<'a>(
-    range: &[EntryRef<'a>],
-    was_shipped: impl Fn(EntryRef<'a>) -> bool,
-) -> FxHashSet<EntryId> {
-    let in_range: FxHashSet<_> = range.iter().map(|entry| entry.id()).collect();
-    let mut cancelled = FxHashSet::default();
-    for &revert in range {
-        let links = revert.reverts();
-        if links.is_empty() || cancelled.contains(&revert.id()) {
-            continue;
-        }
-        let whole = links.iter().filter(|link| link.extent == Extent::Whole);
-        let undone: Vec<_> = whole
-            .map(|link| link.to)
-            .filter(|to| in_range.contains(to) && !was_shipped(revert.other(*to)))
-            .collect();
-        if undone.len() == links.len() && only_reverts(revert) {
-            cancelled.insert(revert.id());
-        }
-        cancelled.extend(undone);
-    }
-    cancelled
+/// Whether an entry is a change that came and went within the range, or the revert of such a change.
+/// A re-land is the revert of a revert, so where it stands, it is the change itself that is listed.
+pub fn is_cancelled<'a>(entry: EntryRef<'a>, ends: &Ends<'a>) -> bool {
+    let came_and_went = |it| ends.at_end(it) == State::Reverted && !ends.was_shipped(it);
+    let links = entry.reverts();
+    let mut targets = links.iter().map(|link| entry.other(link.to.entry));
+    ends.at_end(entry) == State::Reverted
+        || (!links.is_empty() && targets.all(came_and_went) && only_reverts(entry))
 }
 
 /// The commits of one merge, newest first, without those that it both makes and reverts.

@@ -1,14 +1,15 @@
 //! Narrows a range to the items of its notes, one reason after another.
 
-use super::bounds::{Bounds, Start};
+use super::bounds::{Bounds, Ends};
 use super::item::{Item, Line, Words};
 use super::left_out::{LeftOut, Reason};
 use super::repeats::without_repeats;
-use super::reverts::cancelled;
+use super::reverts::is_cancelled;
 use super::routine::{is_release_commit, names_an_advisory};
 use crate::detail::Group;
 use crate::git::Objects;
 use crate::history::{EntryRef, History, Kind};
+use crate::story::State;
 
 /// Up to one entry in this many, direct commits are the chores of a project that works by PRs.
 const DIRECT_SHARE: usize = 3;
@@ -36,29 +37,26 @@ pub fn select<'a>(
     is_wanted: impl Fn(EntryRef<'a>) -> bool,
     include: Include,
 ) -> Notes<'a> {
-    let mut listed: Vec<_> = history
-        .listed()
-        .map(|id| history.entry(id).with_contents())
+    let (ends, mut left_out) = (Ends::of(history), LeftOut::default());
+    let listed = history.listed().map(|id| history.entry(id));
+    let mut work: Vec<_> = listed
+        .chain(ends.regained(history))
+        .filter(|&it| is_wanted(it))
         .collect();
-    let mut left_out = LeftOut::default();
-    // A revert that was dropped cancels nothing, so this comes first.
-    let dropped = listed.extract_if(.., |it| it.is_dropped());
-    left_out.add(Reason::Dropped, dropped.filter(|&it| is_wanted(it)).count());
-    let mut work: Vec<_> = listed.iter().copied().filter(|&it| is_wanted(it)).collect();
+    history.read_patches(&Vec::from_iter(work.iter().map(|it| it.id())));
+    left_out.take(Reason::Dropped, &mut work, |&it| {
+        ends.at_end(it) == State::Missing
+    });
     left_out.take(Reason::Foreign, &mut work, |entry| entry.is_foreign());
     let is_elsewhere = |&it: &EntryRef<'a>| {
         bounds.series.is_some_and(|own| !it.series().contains(&own))
             || bounds.other_packages.hold_all_of(it)
     };
     left_out.take(Reason::OtherSeries, &mut work, is_elsewhere);
-    let start = Start::of(history);
-    left_out.take(Reason::AlreadyShipped, &mut work, |&it| start.has(it));
-    // A query that matches a change but not its revert must not bring that change back. The revert
-    // of a change that users already have is news.
-    let cancelled = cancelled(&listed, |entry| start.has(entry));
-    left_out.take(Reason::Cancelled, &mut work, |it| {
-        cancelled.contains(&it.id())
+    left_out.take(Reason::AlreadyShipped, &mut work, |&it| {
+        ends.was_shipped(it)
     });
+    left_out.take(Reason::Cancelled, &mut work, |&it| is_cancelled(it, &ends));
 
     let (mut entries, originals) = (work.clone(), without_repeats(&work));
     left_out.take(Reason::Repeat, &mut entries, |it| {

@@ -1,16 +1,18 @@
 //! The fields of an entry, for `--json` and `--format` alike. They are the public format, so
 //! fields are only ever added.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use crate::detail::{self, Description};
-use crate::history::{self, Branch, EntryRef, Family, Story, Tag, Target};
+use crate::history::{self, Branch, EntryRef, Tag, Target};
 use crate::message::Bearing;
 use crate::model::{RefKind, Source};
 use crate::query::Match;
 use crate::render::{addresses, words};
+use crate::story::{self, Evidence, Family, Route, State};
 
 /// What the fields are taken from.
 pub struct Record<'a> {
@@ -65,6 +67,7 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("later",         |it, out| put(out, it.later.map(|found| later(it.entry, found)))),
     ("branches",      |it, out| put(out, branches(it.entry))),
     ("run",           |it, out| put(out, it.run)),
+    ("lines",         |it, out| put(out, lines(it.entry))),
     ("match",         |it, out| put(out, it.why)),
 ];
 
@@ -103,6 +106,17 @@ struct Backport<'a> {
     commit: String,
     first_release: Option<&'a str>,
     branch: Option<&'a str>,
+    evidence: Evidence,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    line: Cow<'a, str>,
+    state: &'static str,
+    by: Option<Named>,
+    release: Option<&'a str>,
+    route: Option<Route>,
+    evidence: Option<Evidence>,
 }
 
 #[derive(Serialize)]
@@ -173,20 +187,20 @@ fn merged_at(entry: EntryRef<'_>) -> String {
 }
 
 fn references(entry: EntryRef<'_>) -> Vec<Reference<'_>> {
-    let cited = history::references(entry);
+    let cited = story::references(entry);
     cited.iter().map(|it| Reference::new(entry, it)).collect()
 }
 
 fn backlinks(entry: EntryRef<'_>) -> Vec<Backlink> {
-    let backlinks = entry.backlinks().into_iter().map(|link| Backlink {
-        kind: link.kind,
-        number: entry.other(link.from).number(),
-        commit: hash(entry.other(link.from)),
+    let backlinks = entry.backlinks().into_iter().map(|(from, kind)| Backlink {
+        kind,
+        number: from.number(),
+        commit: hash(from),
     });
     backlinks.collect()
 }
 
-fn named((entry, _): (EntryRef<'_>, Bearing)) -> Named {
+fn named(entry: EntryRef<'_>) -> Named {
     Named {
         number: entry.number(),
         commit: hash(entry),
@@ -195,25 +209,35 @@ fn named((entry, _): (EntryRef<'_>, Bearing)) -> Named {
 
 fn causes(entry: EntryRef<'_>) -> Vec<Named> {
     let all = entry.predecessors().into_iter();
-    all.filter(|it| it.1 == Bearing::Cause).map(named).collect()
+    all.filter(|it| it.1 == Bearing::Cause)
+        .map(|it| named(it.0))
+        .collect()
 }
 
 fn follow_ups(entry: EntryRef<'_>) -> Vec<Named> {
-    entry.successors().into_iter().map(named).collect()
+    entry
+        .successors()
+        .into_iter()
+        .map(|it| named(it.0))
+        .collect()
 }
 
 fn backports(entry: EntryRef<'_>) -> Vec<Backport<'_>> {
-    let backports = entry.backports().into_iter().map(|copy| Backport {
-        number: copy.number(),
-        commit: hash(copy),
-        first_release: copy.first_release().map(Tag::name),
-        branch: copy.release_branch().map(Branch::name),
-    });
+    let backports = entry
+        .backports()
+        .into_iter()
+        .map(|(copy, evidence)| Backport {
+            evidence,
+            number: copy.number(),
+            commit: hash(copy),
+            first_release: copy.first_release().map(Tag::name),
+            branch: copy.release_branch().map(Branch::name),
+        });
     backports.collect()
 }
 
 fn shipped_in(entry: EntryRef<'_>) -> Vec<&str> {
-    let tags = Story::of(entry).shipped_in();
+    let tags = Family::of(entry).shipped_in();
     tags.into_iter().map(Tag::name).collect()
 }
 
@@ -232,6 +256,23 @@ fn later(entry: EntryRef<'_>, later: &detail::Later) -> Later {
 
 fn branches(entry: EntryRef<'_>) -> Vec<&str> {
     Family::of(entry).branches().map(Branch::name).collect()
+}
+
+fn lines(entry: EntryRef<'_>) -> Vec<Line<'_>> {
+    let lines = Family::of(entry).lines().into_iter().map(|row| Line {
+        line: words::line_name(row.name),
+        state: match row.standing.state {
+            State::Has => "has",
+            State::PartlyReverted | State::PartlyCopied => "part",
+            State::Reverted => "reverted",
+            State::Missing => "missing",
+        },
+        by: row.standing.by().map(|id| named(entry.other(id))),
+        release: row.releases.first().map(|tag| tag.name()),
+        route: row.route,
+        evidence: row.standing.evidence,
+    });
+    lines.collect()
 }
 
 /// Writes every field, as one object on one line.

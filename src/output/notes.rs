@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::markdown::{self, Block, Prose};
 use crate::detail::NoteLine;
-use crate::history::{self, EntryRef, Reference, Target};
+use crate::history::{EntryRef, Reference, Target};
 use crate::model::{RefKind, Source};
 use crate::notes::{Contributor, Group, Item, Line, Words};
 use crate::render::{addresses, notes::heading, words};
+use crate::story;
 
 pub fn write(out: &mut dyn Write, range: &str, items: &[Item<'_>]) -> io::Result<()> {
     writeln!(out, "## {}", plain(range))?;
@@ -127,7 +128,7 @@ struct Issues {
 /// The references of an entry, or of an original, that a line answers for.
 fn cited_by<'a>(from: EntryRef<'a>, line: &Line<'_>) -> Vec<Reference<'a>> {
     let mut cited = match line.names_fixes {
-        true => history::references(from),
+        true => story::references(from),
         false => Vec::new(),
     };
     if let Some(commit) = line.commit {
@@ -148,7 +149,7 @@ fn cited_by<'a>(from: EntryRef<'a>, line: &Line<'_>) -> Vec<Reference<'a>> {
 fn issues(entry: EntryRef<'_>, line: &Line<'_>) -> Issues {
     let originals = &line.originals;
     // What a batch of picks fixes belongs to one of its lines, and that line's original says so.
-    let is_batch = !originals.is_empty() && entry.originals().count() > originals.len();
+    let is_batch = !originals.is_empty() && entry.originals().len() > originals.len();
     let own = (!is_batch).then_some(entry);
     let sources = || own.into_iter().chain(originals.iter().copied());
     let cited = |from| cited_by(from, line).into_iter().map(move |it| (from, it));

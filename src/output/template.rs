@@ -102,10 +102,13 @@ fn plain(value: &Value) -> String {
     }
 }
 
-/// An object that stands for an entry or an issue goes by the name that `show` takes, and a
-/// line of the notes by its text.
+/// An object that stands for an entry or an issue goes by the name that `show` takes, a
+/// line of the notes by its text, and a release line by its name and state.
 fn name_of(object: &Value) -> Option<String> {
     let part = |key| object.get(key).filter(|it| !it.is_null()).map(plain);
+    if let Some((line, state)) = part("line").zip(part("state")) {
+        return Some(format!("{line}:{state}"));
+    }
     let name = ["number", "key", "commit", "text"]
         .into_iter()
         .find_map(part)?;

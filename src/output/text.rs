@@ -13,6 +13,7 @@ use crate::query::{Highlighter, Hit, Match};
 use crate::render::{
     self, DiffDocument, DiffParts, Line, Look, Related, UNLIMITED, addresses, words,
 };
+use crate::story::Family;
 use crate::{limits, text};
 
 /// Most names fit in the wider column. In a narrow terminal the title needs the room more.
@@ -115,11 +116,11 @@ impl Printer<'_> {
 
     pub fn show(
         &mut self,
-        entry: EntryRef<'_>,
+        family: &Family<'_>,
         description: &Description,
         related: &[Related],
     ) -> io::Result<()> {
-        let Look { theme, width, .. } = self.look;
+        let (entry, Look { theme, width, .. }) = (family.entry(), self.look);
         let label = words::label(entry).map(|label| label + "  ");
         let mut top = Line::styled(label.unwrap_or_default(), theme.number.bold());
         let page = addresses::entry_page(entry);
@@ -128,7 +129,12 @@ impl Printer<'_> {
             .unwrap_or_else(|| entry.commit().id().to_string());
         top.push_link(place, theme.quiet, page.map(Arc::from));
         self.lines([top])?;
-        self.lines(render::description(entry, description, self.look))?;
+        self.lines(render::description(
+            entry,
+            Some(family),
+            description,
+            self.look,
+        ))?;
         let widths = render::related_widths(related);
         let (lines, references): (Vec<_>, _) = related.iter().partition(|it| it.is_release_line());
         for (heading, rows) in [("References", references), ("Release lines", lines)] {
@@ -138,6 +144,11 @@ impl Printer<'_> {
             }
         }
         Ok(())
+    }
+
+    pub fn why(&mut self, family: &Family<'_>) -> io::Result<()> {
+        self.lines([Line::default()])?;
+        self.lines(render::why(family, self.look))
     }
 
     pub fn git_notes(&mut self, entry: EntryRef<'_>, notes: &[GitNote]) -> io::Result<()> {

@@ -5,12 +5,10 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::selected::Selected;
+use super::synced;
 use super::terms::{Filter, Property};
-use super::{presence, releases, synced};
 use crate::commits::{Flag, PersonId};
 use crate::history::{EntryRef, History, Kind};
-use crate::message::title::Layers;
-use crate::model::{RefKind, Status};
 
 type Passes<'a> = Box<dyn Fn(EntryRef<'_>) -> bool + 'a>;
 
@@ -31,7 +29,6 @@ pub fn compile<'a>(
             Box::new(move |entry| selected.is_some_and(|selected| selected.has(entry.id())))
         }
         Filter::Slow(_) => Box::new(|_| true),
-        Filter::Release(name) => Box::new(releases::released_in(history, name)?),
         Filter::Label(name) => Box::new(synced::labelled(history, name)?),
         Filter::Milestone(name) => Box::new(synced::in_milestone(history, name)?),
         Filter::MergedBy(name) => Box::new(synced::merged_by(history, name)),
@@ -59,28 +56,12 @@ fn written_by<'a>(history: &History, name: &'a str) -> Passes<'a> {
 }
 
 fn has_property(entry: EntryRef<'_>, property: Property) -> bool {
-    let claims = |kind| {
-        entry
-            .citations()
-            .iter()
-            .any(|citation| citation.claim().kind() == kind)
-    };
     match property {
         Property::Pull => entry.kind() == Kind::Pull,
         Property::Direct => entry.kind() == Kind::Direct,
         // `slow.rs` judges these.
-        Property::Class(_) => true,
-        Property::Revert => {
-            let is_titled_so = || {
-                entry.title_row().undoes_key().is_some() && Layers::of(entry.title()).depth % 2 == 1
-            };
-            !entry.reverts().is_empty() || claims(RefKind::Reverts) || is_titled_so()
-        }
-        Property::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
-        Property::Backport => entry.originals().next().is_some() || claims(RefKind::Backports),
-        Property::Backported => presence::is_backported(entry),
+        Property::Class(_) | Property::Fate(_) => true,
         Property::Bot => entry.is_by_bot(),
-        Property::Unreleased => entry.with_contents().first_release().is_none(),
         Property::HasNote => entry.has(Flag::HasNote),
     }
 }

@@ -177,10 +177,10 @@ impl Finder<'_> {
     /// The PR's reverts and backports, which need not cite it, and the PRs that it was tested with.
     fn around_pull(&mut self, number: u32) {
         if let Some(pull) = self.history.pull(number) {
-            for link in pull.reverted_by().iter() {
-                self.note(link.from, Match::Reverts);
+            for revert in pull.stated_reverts() {
+                self.note(revert.id(), Match::Reverts);
             }
-            for copy in pull.backports() {
+            for copy in pull.stated_copies() {
                 self.note(copy.id(), Match::Backports);
             }
         }
@@ -239,7 +239,7 @@ impl Finder<'_> {
     fn pass_to_backports(&mut self) {
         let fixes = self.found.iter().filter(|&(_, &why)| is_fix(why));
         let copies: Vec<_> = fixes
-            .flat_map(|(&fix, _)| self.history.entry(fix).backports())
+            .flat_map(|(&fix, _)| self.history.entry(fix).stated_copies())
             .collect();
         for copy in copies {
             let why = self.found.entry(copy.id()).or_insert(Match::Backports);
@@ -263,7 +263,7 @@ pub fn backports_elsewhere(
         .iter()
         .filter(|id| matches.get(id).is_some_and(|&why| is_fix(why)));
     let mut copies: Vec<_> = fixes
-        .flat_map(|&fix| history.entry(fix).backports())
+        .flat_map(|&fix| history.entry(fix).stated_copies())
         .collect();
     copies.retain(|copy| history.place_in_list(copy.id()).is_none());
     copies.sort_by_key(|copy| Reverse(copy.time_order()));

@@ -20,7 +20,7 @@ const FILTERS: &[(&str, ReadValue)] = &[
     ("milestone", |value, _| Ok(Filter::Milestone(text::fold(value)))),
     ("since",     |value, now| Ok(Filter::Since(dates::period("since", value, now)?.start))),
     ("until",     |value, now| Ok(Filter::Until(dates::period("until", value, now)?.end))),
-    ("release",   |value, _| Ok(Filter::Release(value.to_owned()))),
+    ("release",   |value, _| Ok(Filter::Slow(Slow::Release(value.to_owned())))),
     ("path",      |value, _| Ok(Filter::Path(vec![value.to_owned()]))),
     ("follow",    |value, _| Ok(Filter::Follow(value.to_owned()))),
     ("in",        |value, _| Ok(Filter::Slow(Slow::In(value.to_owned())))),
@@ -40,8 +40,8 @@ fn login(typed: &str) -> String {
 
 fn with_property(property: Property) -> Filter {
     match property {
-        Property::Backported => Filter::Slow(Slow::Backported),
         Property::Class(group) => Filter::Slow(Slow::Class(group)),
+        Property::Fate(fate) => Filter::Slow(Slow::Is(fate)),
         property => Filter::Is(property),
     }
 }

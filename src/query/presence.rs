@@ -1,21 +1,18 @@
-//! `in:`, `missing:` and `is:backported`, which compare lines of history by change.
-
-use std::sync::OnceLock;
+//! The terms that ask how a change stands. Each is a view of `story::Family::at`.
 
 use anyhow::{Result, bail};
-use rustc_hash::FxHashSet;
 
-use crate::commits::Flag;
+use super::terms::Fate;
 use crate::git::{Named, Repo};
-use crate::history::{EntryId, EntryRef, Family, History, Kind, Reach};
-use crate::model::Status;
+use crate::history::{EntryRef, History, Kind};
+use crate::message::title::Layers;
+use crate::model::{RefKind, Status};
+use crate::story::{Revision, State};
 
 /// The branch, tag or commit that a term names.
 pub struct Target<'a> {
-    history: &'a History,
-    reach: Reach<'a>,
-    /// What its own entries revert, which the viewed branch may still have.
-    undone: OnceLock<FxHashSet<EntryId>>,
+    pub revision: Revision<'a>,
+    pub warning: Option<String>,
 }
 
 impl<'a> Target<'a> {
@@ -23,7 +20,19 @@ impl<'a> Target<'a> {
     pub fn named(repo: &Repo, history: &'a History, name: &str) -> Result<Self> {
         let name = &crate::load::with_tag_names(repo, name)?;
         let on_origin = format!("origin/{name}");
-        let id = match repo.named(name)? {
+        // git prefers a tag, but one with a branch's name is a stale slip, and these terms are about lines.
+        let tag = repo.resolve(&format!("refs/tags/{name}"))?;
+        let mut branch = None;
+        for folder in ["refs/heads", "refs/remotes/origin"]
+            .iter()
+            .filter(|_| tag.is_some())
+        {
+            branch = branch.or(repo.resolve(&format!("{folder}/{name}"))?);
+        }
+        let warning = branch.filter(|&it| Some(it) != tag).map(|_| {
+            format!("'{name}' is both a branch and a tag, and the branch is taken; write tags/{name} for the tag")
+        });
+        let id = match branch.map_or_else(|| repo.named(name), |it| Ok(Named::Commit(it)))? {
             Named::Commit(id) => id,
             Named::Ambiguous(branches) if branches.contains(&on_origin) => {
                 repo.commit_named(&on_origin)?
@@ -33,53 +42,46 @@ impl<'a> Target<'a> {
         let Some(commit) = history.commit(&id) else {
             bail!("no branch or tag has '{name}'; make a branch there, or reload if it is new");
         };
-        Ok(Self {
-            history,
-            reach: Reach::commit(commit),
-            undone: OnceLock::new(),
-        })
+        let revision = Revision::commit(commit);
+        Ok(Self { revision, warning })
     }
 
     pub fn has(&self, entry: EntryRef<'_>) -> bool {
-        let entry = entry.with_contents();
-        (self.reach.contains(entry) && entry.reverted_by().is_empty())
-            || Family::of(entry).is_in(&self.reach)
+        entry.state_at(&self.revision).has_any()
     }
 
-    /// Whether it lacks a change that makes the two sides differ. A merge that only brings in other
-    /// entries is none, since each of those is judged by itself.
+    /// Whether it lacks all or some of a change that makes the two sides differ. A merge that only
+    /// brings in other entries is none, since each of those is judged by itself.
     pub fn lacks(&self, entry: EntryRef<'_>) -> bool {
         if entry.kind() == Kind::Merge && entry.merged().all(|commit| commit.is_merge()) {
             return false;
         }
-        // Asking the few reverts spares reading the files of all the history that both sides share.
-        if entry.is_viewed() && self.reach.contains(entry) {
-            return self.undone().contains(&entry.id())
-                && entry.with_contents().status() != Status::Reverted
-                && !self.has(entry);
-        }
+        let is_lacking = match entry.state_at(&self.revision) {
+            State::Has => false,
+            State::PartlyReverted => {
+                entry.status() == Status::Landed || entry.status() == Status::ReLanded
+            }
+            State::Reverted => entry.status() != Status::Reverted,
+            State::PartlyCopied | State::Missing => true,
+        };
         // A backport that was merged forward is the same change as its original, which is listed too.
-        let repeats_listed = || entry.with_contents().originals().any(EntryRef::is_viewed);
-        !self.has(entry) && !repeats_listed()
-    }
-
-    fn undone(&self) -> &FxHashSet<EntryId> {
-        self.undone.get_or_init(|| {
-            let entries = self.history.all().map(|id| self.history.entry(id));
-            let own = entries.filter(|&it| !it.is_viewed() && self.reach.contains(it));
-            let reverts = own.filter(|&it| may_revert(it));
-            let links = reverts.flat_map(|it| it.with_contents().reverts().into_owned());
-            links.map(|link| link.to).collect()
-        })
+        is_lacking && !entry.originals().into_iter().any(EntryRef::is_viewed)
     }
 }
 
-fn may_revert(entry: EntryRef<'_>) -> bool {
-    let rows = entry.merged().filter_map(|commit| commit.row());
-    let mut rows = rows.chain([entry.row(), entry.title_row()]);
-    !entry.reverts().is_empty() || rows.any(|row| row.has(Flag::MentionsRevert))
-}
-
-pub fn is_backported(entry: EntryRef<'_>) -> bool {
-    !entry.with_contents().backports().is_empty()
+/// The properties that `Slow::Is` stands for.
+pub fn has_property(entry: EntryRef<'_>, property: Fate) -> bool {
+    let claims = |kind| entry.citations().iter().any(|it| it.claim().kind() == kind);
+    match property {
+        Fate::Revert => {
+            let is_titled_so = || {
+                entry.title_row().undoes_key().is_some() && Layers::of(entry.title()).depth % 2 == 1
+            };
+            claims(RefKind::Reverts) || is_titled_so() || !entry.reverts().is_empty()
+        }
+        Fate::Reverted => matches!(entry.status(), Status::Reverted | Status::PartlyReverted),
+        Fate::Backport => claims(RefKind::Backports) || !entry.originals().is_empty(),
+        Fate::Backported => entry.is_backported(),
+        Fate::Unreleased => entry.is_unreleased(),
+    }
 }

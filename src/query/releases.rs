@@ -2,37 +2,35 @@
 
 use anyhow::{Result, bail};
 
-use super::terms::{Filter, Query};
+use super::terms::{Filter, Query, Slow};
 use crate::git::Repo;
-use crate::history::{EntryRef, History, Series, Story, Tag};
+use crate::history::{EntryRef, History, Series, Tag};
+use crate::story::{Revision, State};
 use crate::text;
 
-/// The entries that are new in the tags with a name. Files are read only to tell packages apart.
-pub fn released_in<'a>(
-    history: &'a History,
-    typed: &str,
-) -> Result<impl Fn(EntryRef<'_>) -> bool + use<'a>> {
-    let tags = tags_named(history, typed)?;
-    let mut series: Vec<_> = tags.iter().map(|tag| tag.series()).collect();
-    series.sort_by_key(|series| series.id());
-    series.dedup();
-    let mut ids: Vec<_> = tags
-        .iter()
-        .flat_map(|tag| tag.synonyms())
-        .map(Tag::id)
-        .collect();
-    ids.sort_unstable();
-    Ok(move |entry: EntryRef<'_>| {
-        let entry = history.entry(entry.id());
-        series.iter().any(|&series| {
+/// The tags that a `release:` term names.
+pub struct Releases<'a>(Vec<Tag<'a>>);
+
+impl<'a> Releases<'a> {
+    pub fn named(history: &'a History, typed: &str) -> Result<Self> {
+        let named = tags_named(history, typed)?.into_iter();
+        let mut tags: Vec<_> = named.flat_map(Tag::synonyms).collect();
+        tags.sort_by_key(|tag| (tag.series().id(), tag.id()));
+        tags.dedup();
+        Ok(Self(tags))
+    }
+
+    /// Whether an entry is new in one of them, by ancestry or by any other route.
+    pub fn first_had(&self, entry: EntryRef<'a>) -> bool {
+        let mut by_series = self.0.chunk_by(|a, b| a.series() == b.series());
+        by_series.any(|tags| {
+            let series = tags[0].series();
             let firsts = [entry.first_release_in(series), entry.first_tag_in(series)];
-            let shipped = || Story::in_series(entry, vec![series]).shipped_in();
-            let is_wanted = |tag: Tag<'_>| ids.binary_search(&tag.id()).is_ok();
-            let has_it = |tag| is_wanted(tag) && !entry.is_dropped_in(tag);
-            (firsts.into_iter().flatten().any(has_it) || shipped().into_iter().any(is_wanted))
-                && entry.with_contents().series().contains(&series)
+            let came = |tag: &Tag<'_>| entry.state_at(&Revision::tag(*tag)) != State::Missing;
+            let mut firsts = firsts.iter().flatten().filter(|it| tags.contains(it));
+            (firsts.any(came) || entry.first_shipped_in(tags)) && entry.series().contains(&series)
         })
-    })
+    }
 }
 
 /// The tag with that name, with or without its `v`. Failing that, `1.5` is every `v1.5.x`, and a
@@ -68,7 +66,7 @@ impl Query {
     /// The series of the tag in its `release:` term.
     pub fn tagged_series<'a>(&self, history: &'a History) -> Option<Series<'a>> {
         self.filters().find_map(|filter| match filter {
-            (Filter::Release(name), false) => {
+            (Filter::Slow(Slow::Release(name)), false) => {
                 Some(tags_named(history, name).ok()?.first()?.series())
             }
             _ => None,

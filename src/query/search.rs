@@ -9,6 +9,7 @@ use super::terms::{Filter, Query, Test};
 use super::{filters, words};
 use crate::commits::Flag;
 use crate::history::{EntryId, History};
+use crate::model::Status;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Among<'a> {
@@ -106,6 +107,12 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
     }
     let why = |hit: &Scored| hit.by_number.or(hit.by_words);
     if hits.first().and_then(why).is_some() {
+        // An issue leads to the fix that stands. Telling that may read files, so it takes a rival.
+        let is_fix = |hit: &Scored| hit.by_number == Some(Match::Fixes);
+        let has_rivals = hits.iter().filter(|it| is_fix(it)).count() > 1;
+        let is_fallen_fix = |hit: &Scored| {
+            has_rivals && is_fix(hit) && history.entry(hit.entry).status() == Status::Reverted
+        };
         hits.sort_by_cached_key(|hit| {
             let entry = history.entry(hit.entry);
             // A forward merge often repeats the words and numbers of the fix that it brings.
@@ -114,6 +121,7 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
                 entry.is_foreign(),
                 hit.by_number,
                 is_forward_merge,
+                is_fallen_fix(hit),
                 hit.cost,
             )
         });

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::hit::Hit;
 use super::presence::{self, Target};
+use super::releases::Releases;
 use super::scan::{Control, Judge, Obstacle, Verdict, scan};
 use super::terms::{Query, Slow};
 use crate::detail::Classifier;
@@ -30,6 +31,7 @@ struct Evidence<'a> {
     classifier: Classifier<'a>,
     /// What each `in:` and `missing:` names.
     targets: FxHashMap<&'a str, Target<'a>>,
+    releases: FxHashMap<&'a str, Releases<'a>>,
 }
 
 impl Evidence<'_> {
@@ -59,7 +61,11 @@ impl Evidence<'_> {
                 let target = &self.targets[&**name];
                 Box::new(move |id| target.lacks(entry(id)).into())
             }
-            Slow::Backported => Box::new(move |id| presence::is_backported(entry(id)).into()),
+            Slow::Release(name) => {
+                let releases = &self.releases[&**name];
+                Box::new(move |id| releases.first_had(entry(id)).into())
+            }
+            &Slow::Is(fate) => Box::new(move |id| presence::has_property(entry(id), fate).into()),
         }
     }
 
@@ -102,14 +108,21 @@ impl SlowFilters {
     ) -> Result<Option<String>> {
         let within = &query.pathspecs;
         let pathspecs = within.iter().map(|typed| repo.pathspecs(typed));
-        let mut targets = FxHashMap::default();
+        let (mut targets, mut releases) = (FxHashMap::default(), FxHashMap::default());
         for (filter, _) in query.slow_terms() {
-            if let Slow::In(name) | Slow::Missing(name) = filter {
-                targets.insert(&**name, Target::named(repo, history, name)?);
+            match filter {
+                Slow::In(name) | Slow::Missing(name) => {
+                    targets.insert(&**name, Target::named(repo, history, name)?);
+                }
+                Slow::Release(name) => {
+                    _ = releases.insert(&**name, Releases::named(history, name)?)
+                }
+                Slow::Diff(_) | Slow::Class(_) | Slow::Is(_) => {}
             }
         }
         let evidence = Evidence {
             targets,
+            releases,
             history,
             contents: repo.contents()?,
             within: pathspecs.collect::<Result<_>>()?,
@@ -137,7 +150,7 @@ impl SlowFilters {
             _ => None,
         });
         let Some(reason) = reasons.next() else {
-            return Ok(None);
+            return Ok(evidence.targets.values().find_map(|it| it.warning.clone()));
         };
         let (unknown, all) = (reasons.count() + 1, scanned.verdicts.len());
         if unknown == all {

@@ -85,7 +85,6 @@ pub enum Filter {
     Author(String),
     Since(dates::Bound),
     Until(dates::Bound),
-    Release(String),
     /// Pathspecs that count as one list.
     Path(Vec<String>),
     Follow(String),
@@ -122,22 +121,29 @@ pub enum Slow {
     In(String),
     Missing(String),
     Class(Group),
-    Backported,
+    Release(String),
+    Is(Fate),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
     Pull,
     Direct,
-    /// The parser makes a slow filter of it.
+    Bot,
+    HasNote,
+    /// The parser makes slow filters of these two.
     Class(Group),
+    Fate(Fate),
+}
+
+/// The properties that rest on a change's story, and so may read files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
     Revert,
     Reverted,
     Backport,
     Backported,
-    Bot,
     Unreleased,
-    HasNote,
 }
 
 pub const PROPERTIES: &[(&str, Property)] = &[
@@ -146,12 +152,12 @@ pub const PROPERTIES: &[(&str, Property)] = &[
     ("is:fix", Property::Class(Group::Fixes)),
     ("is:security", Property::Class(Group::Security)),
     ("is:breaking", Property::Class(Group::ActionRequired)),
-    ("is:revert", Property::Revert),
-    ("is:reverted", Property::Reverted),
-    ("is:backport", Property::Backport),
-    ("is:backported", Property::Backported),
+    ("is:revert", Property::Fate(Fate::Revert)),
+    ("is:reverted", Property::Fate(Fate::Reverted)),
+    ("is:backport", Property::Fate(Fate::Backport)),
+    ("is:backported", Property::Fate(Fate::Backported)),
     ("is:bot", Property::Bot),
-    ("is:unreleased", Property::Unreleased),
+    ("is:unreleased", Property::Fate(Fate::Unreleased)),
     ("has:note", Property::HasNote),
 ];
 

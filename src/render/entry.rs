@@ -9,8 +9,9 @@ use super::sync_hint::SyncOffer;
 use super::verdict::{self, DOT};
 use super::{addresses, markdown, plain, words};
 use crate::detail::Description;
-use crate::history::{EntryRef, Story};
+use crate::history::EntryRef;
 use crate::message::{Cited, Markup};
+use crate::story::Family;
 use crate::{limits, text};
 
 const UNREADABLE: &str = "This commit can no longer be read; run git fsck.";
@@ -26,7 +27,12 @@ pub(super) fn with_page(
     page.into_lines()
 }
 
-fn header(page: &mut Page<'_>, entry: EntryRef<'_>, reviewers: &[String]) {
+fn header(
+    page: &mut Page<'_>,
+    entry: EntryRef<'_>,
+    family: Option<&Family<'_>>,
+    reviewers: &[String],
+) {
     let Look { theme, dates, .. } = page.look;
     page.put_prose(Line::styled(words::title(entry), Style::new().bold()));
     let mut facts = vec![dates.show(entry.time()), entry.commit().id().short()];
@@ -44,7 +50,7 @@ fn header(page: &mut Page<'_>, entry: EntryRef<'_>, reviewers: &[String]) {
     let author = Line::styled(entry.author(), theme.author).with(DOT, theme.quiet);
     page.put(author.with(facts.join(DOT), theme.quiet));
     labels(page, entry);
-    page.put(verdict::line(&Story::of(entry), theme));
+    page.put(verdict::line(entry, family, theme));
     page.gap();
 }
 
@@ -81,10 +87,16 @@ fn absence(page: &mut Page<'_>, entry: EntryRef<'_>, description: &Description) 
     page.gap();
 }
 
-pub fn description(entry: EntryRef<'_>, description: &Description, look: Look<'_>) -> Vec<Line> {
+/// `family` is `None` while it is still being worked out.
+pub fn description(
+    entry: EntryRef<'_>,
+    family: Option<&Family<'_>>,
+    description: &Description,
+    look: Look<'_>,
+) -> Vec<Line> {
     with_page(entry, look, |page| {
         let (pull, theme) = (&description.pull, look.theme);
-        header(page, entry, &pull.reviewers);
+        header(page, entry, family, &pull.reviewers);
         if description.raw.is_none() {
             page.put(Line::styled(UNREADABLE, theme.warning));
         } else if description.lacks_borrowed {

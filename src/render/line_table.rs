@@ -7,9 +7,8 @@ use ratatui::style::Style;
 use super::line::Line;
 use super::theme::Theme;
 use super::{addresses, words};
-use crate::history::{
-    Branch, EntryId, EntryRef, Family, LineName, LineRow, LineTable, Presence, Route,
-};
+use crate::history::{Branch, EntryId, EntryRef};
+use crate::story::{Evidence, Family, LineRow, LineTable, Route, State};
 use crate::text;
 
 /// A longer list of releases or lines names this many, and counts the rest.
@@ -41,9 +40,8 @@ pub struct TableRow {
 }
 
 /// Empty when there is only one line, since the verdict then says it all.
-pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
-    let family = Family::of(entry);
-    let table = LineTable::of(&family);
+pub fn rows(family: &Family<'_>) -> Vec<TableRow> {
+    let (entry, table) = (family.entry(), LineTable::of(family));
     let mut rows: Vec<_> = table
         .rows
         .iter()
@@ -57,8 +55,13 @@ pub fn rows(entry: EntryRef<'_>) -> Vec<TableRow> {
         );
         rows.insert(rows.len().min(1), row);
     }
-    // These are no range, since a line between two of them may have the change.
-    if let Some(newest) = table.ended.first() {
+    // That ended lines lack a change is worth a row only where it went back to some line. They are
+    // no range, since a line between two of them may have it.
+    let went_back = table
+        .rows
+        .iter()
+        .any(|row| row.route == Some(Route::Backport));
+    if let Some(newest) = table.ended.first().filter(|_| went_back) {
         let names = some_of(table.ended.iter().map(|it| it.name()));
         rows.push(TableRow::folded(
             "older",
@@ -111,51 +114,38 @@ pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
 
 impl TableRow {
     fn of(row: &LineRow<'_>, shown: EntryRef<'_>) -> Self {
-        let line = match row.name {
-            LineName::Branch(branch) => branch.name().to_owned(),
-            LineName::OfTag(tag) => {
-                let numbers = tag.line().iter().map(|number| format!("{number}."));
-                numbers.chain(["x".to_owned()]).collect()
-            }
-        };
+        let (line, standing) = (words::line_name(row.name).into_owned(), &row.standing);
         let releases = some_of(row.releases.iter().map(|tag| tag.name()));
+        let carrier = standing.carrier.map(|turn| shown.other(turn.piece.entry));
+        let by = standing.by().map(|id| shown.other(id));
+        let reverted = format!("reverted by {}", by.map(words::name).unwrap_or_default());
         let route = match row.route {
-            Route::Landing | Route::Inherited => "",
-            Route::Backport => "backport",
-            Route::ForwardMerge => "merged forward",
-            Route::Reland => "re-landed",
+            Some(Route::Backport) => "backport",
+            Some(Route::ForwardMerge) => "merged forward",
+            Some(Route::Reland) => "re-landed",
+            Some(Route::Landed | Route::Inherited) | None => "",
         };
-        let (carrier, tone, outcome, remark) = match row.presence {
-            Presence::Missing => (None, Tone::Missing, "missing".to_owned(), String::new()),
-            Presence::Partly(part) => (
-                Some(part),
-                Tone::Missing,
-                "only in part".to_owned(),
-                String::new(),
-            ),
-            Presence::Reverted { carrier, by } => {
-                let remark = Some(releases)
-                    .filter(|it| !it.is_empty())
-                    .map(|it| format!("after {it}"));
-                (
-                    Some(carrier),
-                    Tone::Reverted,
-                    format!("reverted by {}", words::name(by)),
-                    remark.unwrap_or_default(),
-                )
+        let (tone, outcome, remark) = match standing.state {
+            State::Missing => (Tone::Missing, "missing".to_owned(), String::new()),
+            State::PartlyCopied => (Tone::Missing, "only in part".to_owned(), String::new()),
+            State::Reverted if releases.is_empty() => (Tone::Reverted, reverted, String::new()),
+            State::Reverted => (Tone::Reverted, reverted, format!("after {releases}")),
+            State::PartlyReverted if releases.is_empty() => {
+                (Tone::Missing, format!("partly {reverted}"), String::new())
             }
-            Presence::Has(carrier) if row.releases.is_empty() => (
-                Some(carrier),
-                Tone::Waiting,
-                "not released yet".to_owned(),
-                String::new(),
-            ),
-            Presence::Has(carrier) => (Some(carrier), Tone::Released, releases, route.to_owned()),
+            State::PartlyReverted => (Tone::Released, releases, format!("partly {reverted}")),
+            State::Has if releases.is_empty() => {
+                (Tone::Waiting, "not released yet".to_owned(), String::new())
+            }
+            State::Has => (Tone::Released, releases, route.to_owned()),
         };
-        let leads_to = match row.presence {
-            Presence::Reverted { by, .. } => Some(by),
-            _ => carrier.filter(|&carrier| carrier != shown),
+        let doubt = match standing.evidence {
+            Some(Evidence::Title) => "(by title)",
+            Some(Evidence::Files) => "(by files)",
+            _ => "",
         };
+        let remark = format!("{remark} {doubt}").trim().to_owned();
+        let leads_to = by.filter(|&by| by != shown);
         Self {
             query: match (row.releases.first(), carrier) {
                 (Some(tag), _) => format!("release:{}", tag.name()),
@@ -234,10 +224,13 @@ mod tests {
         sample.branch("release-1.0", start);
         // Each commit takes an hour, and the line has ended after a year.
         (0..370 * 24).for_each(|_| _ = sample.land("Step"));
+        let cut = sample.land("Step");
         let fix = sample.land("Stop the leak (#1)");
+        let copy = sample.commit(&[cut], "Pick (#2)\n\nBackport of #1");
+        sample.branch("release-1.1", copy);
         sample.branch("main", fix);
         let history = sample.history();
-        let rows = rows(history.pull(1).unwrap());
+        let rows = rows(&Family::of(history.pull(1).unwrap()));
         assert_eq!(rows.last().unwrap().query, "missing:release-1.0");
     }
 }

@@ -27,6 +27,7 @@ mod table;
 mod tests;
 mod theme;
 mod verdict;
+mod why;
 pub mod words;
 
 pub use dates::Dates;
@@ -42,3 +43,4 @@ pub use related::{Destination, Related, related, related_widths};
 pub use sync_hint::SyncOffer;
 pub use theme::{Background, Depth, Theme};
 pub use verdict::status_mark;
+pub use why::why;

@@ -11,10 +11,9 @@ use super::theme::Theme;
 use super::{addresses, words};
 use crate::detail::Quotes;
 use crate::git::Objects;
-use crate::history::{
-    self, EntryId, EntryRef, Event, Evidence, Extent, History, Reference, Story, Target,
-};
+use crate::history::{self, EntryId, EntryRef, History, Link, LinkKind, Reference, Target};
 use crate::model::{RefKind, Source};
+use crate::story::{self, Cover, Evidence, Family, Turn};
 use crate::text;
 
 /// A longer name, such as another repository's, doesn't widen the column and push every title away.
@@ -107,7 +106,7 @@ impl Related {
             name: words::name(entry),
             text: words::row_title(entry).to_owned(),
             release: None,
-            evidence: Evidence::Stated,
+            evidence: Evidence::Message,
             url: addresses::entry_page(entry),
             destination: Destination::Entry(entry.id()),
             table_row: None,
@@ -125,7 +124,7 @@ impl Related {
             name: String::new(),
             text: String::new(),
             release: None,
-            evidence: Evidence::Stated,
+            evidence: Evidence::Message,
             url: row.url.clone(),
             destination: (row.entry)
                 .map_or_else(|| Destination::Query(row.query.clone()), Destination::Entry),
@@ -137,33 +136,48 @@ impl Related {
         self.table_row.is_some()
     }
 
-    fn of_event(event: &Event<'_>) -> Self {
-        let relation = match (event.link.kind, event.carries) {
-            (RefKind::Reverts, true) => Relation::RelandedBy,
-            (RefKind::Reverts, false) if event.extent == Extent::Part => Relation::PartlyRevertedBy,
-            (RefKind::Backports, false) => Relation::RevertBackported,
-            (kind, _) => Relation::CitedBy(kind),
+    fn of_event(shown: EntryRef<'_>, turn: &Turn) -> Self {
+        let (by, kind) = (
+            shown.other(turn.piece.entry),
+            turn.link.map(|link| link.kind),
+        );
+        let relation = match (kind == Some(LinkKind::Copy), turn.carries) {
+            (true, true) => Relation::CitedBy(RefKind::Backports),
+            (true, false) => Relation::RevertBackported,
+            (false, true) => Relation::RelandedBy,
+            (false, false) if turn.cover == Cover::All => Relation::CitedBy(RefKind::Reverts),
+            (false, false) => Relation::PartlyRevertedBy,
         };
-        let release = event
-            .by
-            .first_release()
-            .map_or("unreleased", |tag| tag.name());
+        let release = by.first_release().map_or("unreleased", |tag| tag.name());
         Self {
             release: Some(release.to_owned()),
-            evidence: event.link.evidence,
-            ..Self::to_entry(relation, event.by)
+            evidence: turn.link.map_or(turn.evidence, |link| link.reason.into()),
+            ..Self::to_entry(relation, by)
         }
     }
 
-    fn outgoing(from: EntryRef<'_>, reference: &Reference<'_>, quotes: &mut Quotes<'_>) -> Self {
+    /// `links` are those to what `from` reverts or is a backport of.
+    fn outgoing(
+        from: EntryRef<'_>,
+        reference: &Reference<'_>,
+        links: &[Link],
+        quotes: &mut Quotes<'_>,
+    ) -> Self {
         let cites = Relation::Cites(reference.kind);
         if let Some(target) = reference.entry {
-            let link = from
-                .acts_on()
-                .find(|link| link.to == target.id() && link.kind == reference.kind);
-            let is_partial = link.is_some_and(|link| link.extent == Extent::Part);
+            let is_its_link = |link: &&Link| {
+                let kind = if link.kind == LinkKind::Copy {
+                    RefKind::Backports
+                } else {
+                    RefKind::Reverts
+                };
+                link.to.entry == target.id() && kind == reference.kind
+            };
+            let link = links.iter().find(is_its_link);
+            let is_partial =
+                link.is_some_and(|link| link.kind == LinkKind::Revert && !link.is_whole());
             return Self {
-                evidence: link.map_or(Evidence::Stated, |link| link.evidence),
+                evidence: link.map_or(Evidence::Message, |link| link.reason.into()),
                 ..Self::to_entry(
                     if is_partial {
                         Relation::PartlyReverts
@@ -196,7 +210,7 @@ impl Related {
                 .or(title.map(str::to_owned))
                 .unwrap_or_default(),
             release: None,
-            evidence: Evidence::Stated,
+            evidence: Evidence::Message,
             url: addresses::reference_page(from, reference),
             destination: Destination::Query(name.clone()),
             table_row: None,
@@ -221,15 +235,28 @@ impl Related {
         if let Some(release) = &self.release {
             line.push(format!("{release}  "), theme.accent);
         }
-        if self.evidence != Evidence::Stated {
+        if self.evidence > Evidence::Message {
             line.push("(inferred)  ", theme.quiet.italic());
         }
         line.with(&*self.text, Style::new())
     }
 }
 
-pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) -> Vec<Related> {
-    let mut references = history::references(entry);
+/// Without its family, which may still be worked out, the rows are those that messages give.
+pub fn related(
+    objects: &Objects<'_>,
+    history: &History,
+    entry: EntryRef<'_>,
+    family: Option<&Family<'_>>,
+) -> Vec<Related> {
+    let (mut references, links, mut backlinks) = match family {
+        Some(_) => (story::references(entry), entry.acts_on(), entry.backlinks()),
+        None => (
+            history::cited_references(entry),
+            Vec::new(),
+            entry.cited_by(),
+        ),
+    };
     references.sort_by_key(|cited| {
         (
             cited.kind,
@@ -240,21 +267,17 @@ pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) ->
     let mut quotes = Quotes::new(objects);
     let rows = references
         .iter()
-        .map(|cited| Related::outgoing(entry, cited, &mut quotes));
+        .map(|cited| Related::outgoing(entry, cited, &links, &mut quotes));
     let mut rows: Vec<_> = rows.collect();
     // What became of it matters more than what it merely mentions.
     let mentions =
         rows.split_off(references.partition_point(|cited| cited.kind < RefKind::Mentions));
-    rows.extend(Story::of(entry).events().iter().map(Related::of_event));
+    let events = family.into_iter().flat_map(Family::events);
+    rows.extend(events.map(|turn| Related::of_event(entry, turn)));
     rows.extend(mentions);
-    let mut backlinks = entry.backlinks();
-    backlinks.sort_by_key(|link| link.kind);
-    for link in backlinks {
-        rows.push(Related::to_entry(
-            Relation::CitedBy(link.kind),
-            entry.other(link.from),
-        ));
-    }
+    backlinks.sort_by_key(|&(_, kind)| kind);
+    let cited_by = |(from, kind)| Related::to_entry(Relation::CitedBy(kind), from);
+    rows.extend(backlinks.into_iter().map(cited_by));
     rows.extend(
         entry
             .nested_in()
@@ -268,9 +291,12 @@ pub fn related(objects: &Objects<'_>, history: &History, entry: EntryRef<'_>) ->
     let batch = batch.filter(|&other| other != entry);
     rows.extend(batch.map(|other| Related::to_entry(Relation::TestedWith, other)));
     let mut rows = once_each(rows);
-    if !entry.awaits_contents() && !history.is_loading() {
-        rows.extend(line_table::rows(entry).into_iter().map(Related::of_line));
-    }
+    rows.extend(
+        family
+            .into_iter()
+            .flat_map(line_table::rows)
+            .map(Related::of_line),
+    );
     rows
 }
 

@@ -1,8 +1,11 @@
 //! What entries, targets, matches and gaps are called.
 
+use std::borrow::Cow;
+
 use crate::history::{CommitRef, EntryRef, Gap, Kind, Target};
 use crate::model::Space;
 use crate::query::{Match, NearMisses, Progress};
+use crate::story::LineName;
 use crate::text;
 
 /// Stands for the repository of a foreign entry's bare numbers.
@@ -25,7 +28,7 @@ pub fn name(entry: EntryRef<'_>) -> String {
 }
 
 pub const LACKS_CONTENTS: &str =
-    "some files are not in this clone, so the answers rest on messages and ancestry";
+    "some files are not in this clone, so the answers that need them rest on messages and ancestry";
 
 pub const MAY_FETCH: &str = "this is a partial clone, so git may fetch what it lacks";
 
@@ -44,8 +47,18 @@ pub fn row_title(entry: EntryRef<'_>) -> &str {
 /// For an entry that is not on the viewed branch.
 pub fn whereabouts(entry: EntryRef<'_>) -> &str {
     entry
-        .first_release()
+        .first_main_release()
         .map_or("other branch", |tag| tag.name())
+}
+
+pub fn line_name(name: LineName<'_>) -> Cow<'_, str> {
+    match name {
+        LineName::Branch(branch) => branch.name().into(),
+        LineName::OfTag(tag) => {
+            let numbers = tag.line().iter().map(|number| format!("{number}."));
+            numbers.chain(["x".to_owned()]).collect()
+        }
+    }
 }
 
 /// How a target is written for people, and typed as a query.
@@ -112,7 +125,7 @@ pub fn caveat(entry: EntryRef<'_>, why: Match, typed: &str) -> Option<String> {
 
 /// For a commit that users had before the entry that landed it here.
 pub fn released_ahead(entry: EntryRef<'_>, commit: CommitRef<'_>) -> Option<String> {
-    let release = entry.with_contents().release_ahead(commit)?;
+    let release = entry.release_ahead(commit)?;
     Some(format!(
         "Commit {} is in {} already. What follows is about {}, which merged it later.",
         commit.id().short(),

@@ -29,7 +29,7 @@ macro_rules! numbering {
 pub(crate) use numbering;
 
 /// An optional position in four bytes. `T` is a type that `numbering!` declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Maybe<T>(T);
 

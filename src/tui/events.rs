@@ -38,6 +38,8 @@ pub enum Event {
     CacheDamaged(Damage),
     Searched(Results),
     Rendered(Page),
+    /// More of the list's rows have their marks.
+    Marked,
     Coloured {
         diff: Arc<DiffDocument>,
         lines: Vec<(usize, Line)>,
@@ -141,6 +143,7 @@ pub enum Effect {
     Colour(ColourRequest),
     Blame(BlameJob),
     ListFiles(Arc<History>),
+    Mark(MarkRequest),
     Open(String),
     Copy(String),
     Reload,
@@ -171,10 +174,7 @@ impl Choice {
         repo: &Repo,
         take: impl FnOnce(&Record<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (objects, entry) = (
-            repo.objects()?,
-            self.history.entry(self.entry).with_contents(),
-        );
+        let (objects, entry) = (repo.objects()?, self.history.entry(self.entry));
         let description = LazyCell::new(|| Description::read(&objects, entry));
         take(&Record {
             later: None,
@@ -253,6 +253,7 @@ pub enum View {
     Commit(ObjectId),
     Diff(Fetch),
     Later,
+    Why,
 }
 
 impl View {
@@ -289,6 +290,13 @@ pub struct PageRequest {
     pub theme: Arc<Theme>,
     pub query: Arc<Query>,
     pub sync_key: Option<String>,
+}
+
+/// Asks for the statuses of the rows that are on screen.
+#[derive(Clone)]
+pub struct MarkRequest {
+    pub history: Arc<History>,
+    pub entries: Vec<EntryId>,
 }
 
 /// Asks for the syntax colours of some rows of a diff.

@@ -219,6 +219,7 @@ fn event_loop(start: Start) -> Result<Ending> {
                         workers.blames.take(job);
                     }
                     Effect::ListFiles(history) => workers.list_files(history),
+                    Effect::Mark(request) => workers.mark(request),
                     Effect::Reload => workers.load(Load::Again),
                     Effect::RebuildCache => workers.load(Load::AfterDamage),
                     Effect::Sync { first } => workers.syncer.start(&sender, first),

@@ -221,24 +221,21 @@ fn a_pick_that_leaves_out_a_quarter_of_a_pull_does_not_ship_it() {
 }
 
 #[test]
-fn the_picks_from_over_twenty_commits_are_counted_and_not_weighed() {
-    for (small_commits, is_whole) in [(19, true), (20, false)] {
-        let repo = released();
-        repo.merge(
-            "Merge pull request #1 from quill/sails\n\nAdd sails",
-            |repo| {
-                repo.write("knot", FIX.repeat(50)).commit("Tighten knots");
-                (0..small_commits)
-                    .for_each(|nth| _ = repo.write("sail", nth.to_string()).commit("Trim"));
-            },
-        );
-        on(&repo, "release-1.0", |repo| {
-            _ = repo
-                .write("knot", FIX.repeat(50))
-                .commit("Safer rigging (#2)")
-        });
-        assert_eq!(repo.show("1")["branches"] != json!(["main"]), is_whole);
-    }
+fn picks_are_weighed_by_their_lines_however_many_commits_are_left_out() {
+    let repo = released();
+    repo.merge(
+        "Merge pull request #1 from quill/sails\n\nAdd sails",
+        |repo| {
+            repo.write("knot", FIX.repeat(50)).commit("Tighten knots");
+            (0..25).for_each(|nth| _ = repo.write("sail", nth.to_string()).commit("Trim"));
+        },
+    );
+    on(&repo, "release-1.0", |repo| {
+        _ = repo
+            .write("knot", FIX.repeat(50))
+            .commit("Safer rigging (#2)")
+    });
+    assert_eq!(repo.show("1")["lines"][1]["state"], "has");
 }
 
 #[test]
@@ -267,9 +264,12 @@ fn lines_that_had_ended_and_many_later_ones_are_folded() {
         "main #2 v1.2.0",
         "later lines the same in release-1.4 … release-1.2 (3)",
         "release-1.1 missing",
-        "older lines missing from release-1.0",
     ];
     assert_eq!(table(&repo, "2"), rows);
+    on(&repo, "release-1.1", |repo| {
+        _ = repo.commit("Pick (#3)\n\nBackport of #2")
+    });
+    assert_eq!(table(&repo, "2")[3], "older lines missing from release-1.0");
 }
 
 #[test]

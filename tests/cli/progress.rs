@@ -37,9 +37,9 @@ fn a_text_list_reads_no_file() {
 
 #[test]
 fn a_command_that_waits_for_a_file_says_so() {
-    for (branch, words) in [("main", "Searching"), ("release-1.0", "Comparing files: ")] {
+    for branch in ["main", "release-1.0"] {
         let repo = with_a_file_stuck_on(branch);
-        Terminal::start(&repo.mergelog(&["show", "1"]), 100, 24).wait_for(words);
+        Terminal::start(&repo.mergelog(&["show", "1"]), 100, 24).wait_for("Comparing files: ");
     }
 }
 

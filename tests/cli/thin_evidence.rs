@@ -68,7 +68,7 @@ fn the_revert_of_a_backport_is_not_the_originals() {
     });
     assert_eq!(
         verdict(&repo, "1"),
-        "shipped in v1.1.0 · backported to #2 (reverted) · no revert found"
+        "shipped in v1.1.0 · backported to release-1.0 (reverted)"
     );
 }
 

@@ -24,14 +24,14 @@ fn merge_of_many(count: usize) -> Repo {
 
 #[test]
 fn the_newest_line_is_alive_for_a_year_after_its_last_release() {
-    for (days, row) in [
-        (360, "release-1.0 missing"),
-        (370, "older lines missing from release-1.0"),
-    ] {
+    for (days, is_alive) in [(360, true), (370, false)] {
         let repo = released();
         repo.wait_days(days);
         repo.commit("Stop the leak (#1)");
-        assert_eq!(table(&repo, "1")[1], row);
+        assert_eq!(
+            table(&repo, "1").contains(&"release-1.0 missing".to_owned()),
+            is_alive
+        );
     }
 }
 
@@ -62,8 +62,9 @@ fn a_silent_reland_is_looked_for_over_two_years() {
 }
 
 #[test]
-fn a_patch_or_a_title_that_over_64_commits_have_links_none() {
-    for (count, is_linked) in [(64, true), (65, false)] {
+fn a_patch_or_a_title_that_a_script_repeats_links_none() {
+    // That is 64, and one for each of the two branches and the one line.
+    for (count, is_linked) in [(67, true), (68, false)] {
         let repo = released();
         repo.write("knot", FIX).commit("Tighten knots (#1)");
         let flip = |nth| {

@@ -4,7 +4,12 @@ mod changelogs;
 mod manifest;
 mod news;
 mod outline;
+mod patch;
 mod source;
+mod supporting;
+mod witness;
 
-pub use outline::Change;
+pub use outline::{Change, FileMark};
+pub use patch::{Direction, Patch, count_shared};
 pub use source::Changes;
+pub use witness::{Tally, Witness};

@@ -1,6 +1,6 @@
 //! Answers questions about changes from the memo, or else from the repository. It never fetches.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{panic, thread};
 
@@ -10,9 +10,7 @@ use twox_hash::XxHash3_64;
 use super::changelogs::{self, Changelogs};
 use super::outline::{Change, Outline};
 use super::{manifest, news};
-use crate::git::{
-    ChangedFile, ContentError, ContentReader, Contents, ItemKind, Location, PatchIds, Repo,
-};
+use crate::git::{ChangedFile, ContentError, ContentReader, Contents, ItemKind, Location, Repo};
 use crate::message::fragment::{self, Fragment};
 use crate::model::ObjectId;
 use crate::storage::{Memo, MemoKey};
@@ -20,30 +18,28 @@ use crate::storage::{Memo, MemoKey};
 /// A thread takes this many neighbouring changes at a time, since they share most of their trees.
 const RUN: usize = 128;
 
-/// The lines of a larger change would swell the cache, and few are ever backported.
-const MOST_LINES_KEPT: usize = 50_000;
-
 #[derive(Clone, Copy)]
-enum Question {
+pub(super) enum Question {
     Outline,
-    Patch,
-    Lines,
+    Edit,
+    IsMoved,
+    Witness,
+    Search,
     HasNewsFolder,
 }
-
-type Answer = Result<Vec<u64>, ContentError>;
 
 /// Each answer is `None` or empty when the repository lacks what it needs.
 pub struct Changes {
     location: Location,
     contents: OnceLock<Option<Contents>>,
     memo: Memo,
-    /// The questions that an object is missing for. A fetch may bring it, so they are not saved.
+    /// The outlines that a tree is missing for. A fetch may bring it, so they are not saved.
     unanswerable: Mutex<FxHashSet<MemoKey>>,
     /// By the manifest's blob.
     package_names: Mutex<FxHashMap<ObjectId, Option<Arc<str>>>>,
     changelogs: OnceLock<Changelogs>,
-    has_lacked: AtomicBool,
+    /// How often an object was missed.
+    lacks: AtomicUsize,
     compared: AtomicUsize,
 }
 
@@ -57,14 +53,19 @@ impl Changes {
             package_names: Mutex::default(),
             unanswerable: Mutex::default(),
             changelogs: OnceLock::new(),
-            has_lacked: AtomicBool::new(false),
+            lacks: AtomicUsize::new(0),
             compared: AtomicUsize::new(0),
         }
     }
 
     /// Whether some answer so far had to do without a tree or a file.
     pub fn has_lacked(&self) -> bool {
-        self.has_lacked.load(Relaxed)
+        self.lacks.load(Relaxed) > 0
+    }
+
+    /// Tells that an answer is doing without an object, so that nothing which rests on it is saved.
+    pub fn note_lack(&self) {
+        self.lacks.fetch_add(1, Relaxed);
     }
 
     /// How many changes have been read so far, for showing progress.
@@ -78,94 +79,74 @@ impl Changes {
         }
     }
 
-    /// `None` also for a change to no file.
+    /// `None` also for a change to no file. Many are read side by side.
     pub fn outlines(&self, changes: &[Change]) -> Vec<Option<Outline>> {
-        let work_out = |reader: &mut ContentReader<'_>, change: Change| {
-            let outline = Outline::of(&reader.changed_files(change.old, change.new)?);
-            Ok(outline.map_or_else(Vec::new, |outline| outline.to_words()))
+        let key = outline_key;
+        let unanswerable = || {
+            self.unanswerable
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
         };
-        self.ask(Question::Outline, changes, work_out, Outline::from_words)
+        let recall = |&change: &Change| {
+            let is_unanswerable = || unanswerable().contains(&key(change)).then_some(None);
+            (self.memo.get(key(change), Outline::from_words)).or_else(is_unanswerable)
+        };
+        let work_out = |reader: &mut ContentReader<'_>, change: Change| {
+            self.compared.fetch_add(1, Relaxed);
+            let outline = match reader.changed_files(change.old, change.new) {
+                Ok(files) => Outline::of(files),
+                Err(ContentError::TooLarge) => {
+                    log::warn!(
+                        "the change to the tree {} is too large to compare",
+                        change.new
+                    );
+                    None
+                }
+                Err(ContentError::Missing(_)) => {
+                    unanswerable().insert(key(change));
+                    self.note_lack();
+                    return None;
+                }
+            };
+            let words = outline.as_ref().map(Outline::to_words);
+            self.memo.insert(key(change), &words.unwrap_or_default());
+            outline
+        };
+        let mut answers: Vec<_> = changes.iter().map(recall).collect();
+        let unknown = answers
+            .iter_mut()
+            .zip(changes)
+            .filter(|(answer, _)| answer.is_none());
+        in_runs(&mut Vec::from_iter(unknown), |run| {
+            self.read(|reader| {
+                run.iter_mut()
+                    .for_each(|(answer, change)| **answer = Some(work_out(reader, **change)));
+                Ok(())
+            });
+        });
+        answers.into_iter().map(Option::flatten).collect()
     }
 
     pub fn outline(&self, change: Change) -> Option<Outline> {
         self.outlines(&[change]).pop().flatten()
     }
 
-    pub fn patches(&self, changes: &[Change]) -> Vec<Option<PatchIds>> {
-        let work_out = |reader: &mut ContentReader<'_>, change: Change| {
-            let files = reader.changed_files(change.old, change.new)?;
-            let ids = reader.patch_ids(&files)?;
-            Ok(ids.map_or_else(Vec::new, |it| {
-                vec![it.forward, it.inverse, it.changed_lines.into()]
-            }))
-        };
-        let read = |words: &[u64]| {
-            let &[forward, inverse, lines] = words.first_chunk()?;
-            Some(PatchIds {
-                forward,
-                inverse,
-                changed_lines: lines as u32,
-            })
-        };
-        self.ask(Question::Patch, changes, work_out, read)
-    }
-
-    pub fn patch(&self, change: Change) -> Option<PatchIds> {
-        self.patches(&[change]).pop().flatten()
-    }
-
     pub fn has_news_folder(&self, tree: ObjectId) -> bool {
-        let key = key(
-            Question::HasNewsFolder,
-            Change {
-                old: None,
-                new: tree,
-            },
-        );
-        self.memo.get(key, |words| words == [1]).unwrap_or_else(|| {
-            // Every number that is typed leads here, so a missing tree is no reason for a warning.
-            let found = self
-                .read(|reader| Ok(news::has_folder(reader, tree).ok()))
-                .flatten();
-            found.inspect(|&found| self.memo.insert(key, &[found.into()])) == Some(true)
-        })
+        // Every number that is typed leads here, so a missing tree is no reason for a warning.
+        let look = || self.read(|reader| Ok(news::has_folder(reader, tree).ok()))?;
+        let look = || Some(vec![look()?.into()]);
+        self.recall(Question::HasNewsFolder, tree.as_bytes(), look) == Some(vec![1])
     }
 
-    /// Whether a tree and the first file at its root can be read.
+    /// Whether the repository has file contents at all, going by one tree.
     pub fn has_files(&self, tree: ObjectId) -> bool {
-        let try_first = |reader: &mut ContentReader<'_>| {
-            let items = reader.list_tree(tree)?.into_iter();
-            match items
-                .map(|(_, item)| item)
-                .find(|item| item.kind == ItemKind::File)
-            {
-                Some(file) => Ok(!matches!(
-                    reader.blob(file.id),
-                    Err(ContentError::Missing(_))
-                )),
-                None => Ok(true),
-            }
-        };
-        let has_files = self.read(try_first) == Some(true);
-        self.has_lacked.fetch_or(!has_files, Relaxed);
+        let has_files = self.read(|reader| reader.has_blobs(tree)) == Some(true);
+        self.lacks.fetch_add((!has_files).into(), Relaxed);
         has_files
     }
 
     pub fn files(&self, change: Change) -> Option<Vec<ChangedFile>> {
         self.read(|reader| reader.changed_files(change.old, change.new))
-    }
-
-    /// See `ContentReader::changed_lines`.
-    pub fn lines(&self, change: Change) -> Option<Vec<u64>> {
-        let key = key(Question::Lines, change);
-        self.memo.get(key, <[u64]>::to_vec).or_else(|| {
-            let files = self.files(change)?;
-            let lines = self.read(|reader| reader.changed_lines(&files))?;
-            if lines.len() <= MOST_LINES_KEPT {
-                self.memo.insert(key, &lines);
-            }
-            Some(lines)
-        })
     }
 
     /// The news fragments that a change adds, each with its path.
@@ -232,58 +213,42 @@ impl Changes {
         known.entry(blob).or_insert_with(read).clone()
     }
 
-    fn ask<T>(
-        &self,
-        question: Question,
-        changes: &[Change],
-        work_out: impl Fn(&mut ContentReader<'_>, Change) -> Answer + Sync,
-        read: impl Fn(&[u64]) -> Option<T>,
-    ) -> Vec<Option<T>> {
-        let unanswerable = || {
-            self.unanswerable
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let recall = |&change: &Change| {
-            let key = key(question, change);
-            let is_unanswerable = || unanswerable().contains(&key).then_some(None);
-            self.memo.get(key, &read).or_else(is_unanswerable)
-        };
-        let known: Vec<_> = changes.iter().map(recall).collect();
-        let unknown = changes
-            .iter()
-            .zip(&known)
-            .filter(|(_, known)| known.is_none());
-        let unknown: Vec<_> = unknown.map(|(&change, _)| change).collect();
-        in_runs(&unknown, |run| {
-            self.read(|reader| {
-                for &change in run {
-                    match work_out(reader, change) {
-                        Ok(words) => self.memo.insert(key(question, change), &words),
-                        Err(ContentError::TooLarge) => {
-                            log::warn!(
-                                "the change to the tree {} is too large to compare",
-                                change.new
-                            );
-                            self.memo.insert(key(question, change), &[]);
-                        }
-                        Err(ContentError::Missing(_)) => {
-                            unanswerable().insert(key(question, change));
-                            self.has_lacked.store(true, Relaxed);
-                        }
-                    }
-                    self.compared.fetch_add(1, Relaxed);
-                }
-                Ok(())
-            });
+    /// The result of a search through many changes. `subject` must determine it. It is not kept if
+    /// any object was missed meanwhile.
+    pub fn recall_search(&self, subject: &[u64], search: impl FnOnce() -> Vec<u64>) -> Vec<u64> {
+        let (lacks, mut weakened) = (self.lacks.load(Relaxed), Vec::new());
+        let found = self.recall(Question::Search, bytemuck::cast_slice(subject), || {
+            weakened = search();
+            (self.lacks.load(Relaxed) == lacks).then(|| weakened.clone())
         });
-        let answers = known.into_iter().zip(changes);
-        answers
-            .map(|(known, change)| known.or_else(|| recall(change)).flatten())
-            .collect()
+        found.unwrap_or(weakened)
     }
 
-    fn read<T>(
+    /// Whether a change's trees are known to be missing.
+    pub fn lacks_trees(&self, change: Change) -> bool {
+        let unanswerable = self.unanswerable.lock();
+        (unanswerable.unwrap_or_else(PoisonError::into_inner)).contains(&outline_key(change))
+    }
+
+    /// The answer to a question about some object ids. A fetch may bring what `work_out` lacked, so
+    /// its failure is not remembered.
+    pub(super) fn recall(
+        &self,
+        question: Question,
+        subject: &[u8],
+        work_out: impl FnOnce() -> Option<Vec<u64>>,
+    ) -> Option<Vec<u64>> {
+        let seeds = [question as u64, !(question as u64)];
+        let key = seeds.map(|seed| XxHash3_64::oneshot_with_seed(seed, subject));
+        self.memo.get(key, <[u64]>::to_vec).or_else(|| {
+            let answer = work_out()?;
+            self.memo.insert(key, &answer);
+            self.compared.fetch_add(1, Relaxed);
+            Some(answer)
+        })
+    }
+
+    pub(super) fn read<T>(
         &self,
         read: impl FnOnce(&mut ContentReader<'_>) -> Result<T, ContentError>,
     ) -> Option<T> {
@@ -296,27 +261,28 @@ impl Changes {
         let found = self.contents.get_or_init(open).as_ref();
         let found = found.map(|contents| contents.with_warm_reader(read));
         if matches!(found, None | Some(Err(ContentError::Missing(_)))) {
-            self.has_lacked.store(true, Relaxed);
+            self.note_lack();
         }
         found?.ok()
     }
 }
 
-fn key(question: Question, change: Change) -> MemoKey {
+fn outline_key(change: Change) -> MemoKey {
     let trees = [change.old.unwrap_or_default(), change.new];
-    trees.map(|tree| XxHash3_64::oneshot_with_seed(question as u64, tree.as_bytes()))
+    trees.map(|it| XxHash3_64::oneshot_with_seed(Question::Outline as u64, it.as_bytes()))
 }
 
 /// These are threads of its own. A caller may be filling a `OnceLock` on a thread of rayon's, which
 /// could meanwhile steal a job that waits for the same lock.
-fn in_runs(changes: &[Change], work: impl Fn(&[Change]) + Sync) {
-    let runs = Mutex::new(changes.chunks(RUN));
+fn in_runs<T: Send>(items: &mut [T], work: impl Fn(&mut [T]) + Sync) {
+    let count = items.len();
+    let runs = Mutex::new(items.chunks_mut(RUN));
     let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work_all = || std::iter::from_fn(next).for_each(&work);
-    if changes.len() <= RUN {
+    if count <= RUN {
         return work_all();
     }
-    let helpers = rayon::current_num_threads().min(changes.len().div_ceil(RUN)) - 1;
+    let helpers = rayon::current_num_threads().min(count.div_ceil(RUN)) - 1;
     thread::scope(|scope| {
         let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(work_all)).collect();
         work_all();
@@ -326,26 +292,4 @@ fn in_runs(changes: &[Change], work: impl Fn(&[Change]) + Sync) {
                 .unwrap_or_else(|cause| panic::resume_unwind(cause));
         }
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::git::fixture::Import;
-
-    #[test]
-    fn the_lines_of_a_huge_change_are_given_but_not_kept() {
-        for (count, is_kept) in [(MOST_LINES_KEPT, true), (MOST_LINES_KEPT + 1, false)] {
-            let text = String::from_iter((0..count).map(|nth| format!("knot {nth}\n")));
-            let (fixture, commits) = Import::default().commit().put("644", "f", &text).finish();
-            let changes = Changes::new(fixture.open().location().clone(), Memo::default());
-            let change = Change {
-                old: None,
-                new: commits[0].1,
-            };
-            assert_eq!(changes.lines(change).unwrap().len(), count);
-            let kept = changes.memo.get(key(Question::Lines, change), |_| ());
-            assert_eq!(kept.is_some(), is_kept);
-        }
-    }
 }

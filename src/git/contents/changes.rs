@@ -8,6 +8,8 @@ use super::tree::{Items, Malformed, TreeItem};
 use crate::git::packs::Kind;
 use crate::model::ObjectId;
 
+const FILES_SAMPLED: usize = 4;
+
 /// A rename is a deletion and an addition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChangedFile {
@@ -38,6 +40,22 @@ impl ContentReader<'_> {
         };
         self.visit_changes(old_tree, Some(new_tree), "", |_| true, keep)?;
         Ok(files)
+    }
+
+    /// Whether any of a tree's first few files can be read. One alone might just be damaged.
+    pub fn has_blobs(&mut self, tree: ObjectId) -> Result<bool, ContentError> {
+        let mut sample = Vec::new();
+        let keep = |file: ChangedFile| {
+            sample.extend(file.new);
+            match sample.len() < FILES_SAMPLED {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        };
+        self.visit_changes(None, Some(tree), "", |_| true, keep)?;
+        let is_empty = sample.is_empty();
+        let is_there = |item| !matches!(self.version(Some(item)), Err(ContentError::Missing(_)));
+        Ok(is_empty || sample.into_iter().any(is_there))
     }
 
     /// Compares two versions of `folder`, looking only into the folders below it that `enter` accepts.

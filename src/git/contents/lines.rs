@@ -70,13 +70,6 @@ impl LineChanges {
         self.removed.is_empty() && self.added.is_empty()
     }
 
-    pub fn reversed(&self) -> Self {
-        Self {
-            removed: self.added.clone(),
-            added: self.removed.clone(),
-        }
-    }
-
     fn sorted(mut self) -> Self {
         self.removed.sort_unstable();
         self.added.sort_unstable();
@@ -88,8 +81,8 @@ pub fn is_binary(data: &[u8]) -> bool {
     data[..data.len().min(SNIFFED_BYTES)].contains(&0)
 }
 
-fn hash(line: &[u8]) -> LineHash {
-    let mut stripped = line.to_vec();
+pub fn hash(line: &[u8]) -> LineHash {
+    let mut stripped = line.trim_ascii().to_vec();
     stripped.retain(|byte| !byte.is_ascii_whitespace());
     if stripped.is_empty() {
         BLANK
@@ -98,7 +91,7 @@ fn hash(line: &[u8]) -> LineHash {
     }
 }
 
-fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let end = memchr::memchr(b'\n', text).map_or(text.len(), |newline| newline + 1);
         text.split_off(..end).filter(|line| !line.is_empty())

@@ -1,9 +1,9 @@
 //! Trees and blobs, read quickly and on many threads. Nothing here fetches.
 
 mod changes;
+mod edit;
 mod likeness;
 mod lines;
-mod patch;
 mod pickaxe;
 mod reader;
 mod renames;
@@ -13,7 +13,7 @@ mod tests;
 mod tree;
 
 pub use changes::ChangedFile;
-pub use patch::PatchIds;
+pub use edit::EditedLine;
 pub use pickaxe::Pickaxe;
 pub use reader::{ContentError, ContentReader, Contents};
 pub use survivors::{Rewrite, Survivors};

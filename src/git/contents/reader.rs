@@ -14,10 +14,10 @@ use crate::model::ObjectId;
 
 const FOR_CONTENTS: Appetite = Appetite {
     largest_object: limits::DIFF_FILE_BYTES,
-    // Comparing all commits of rails or spring-boot is no quicker with ten times as much.
-    cache_bytes: 8 << 20,
+    // The copies of a change are read out of order, so the versions of many files are needed at once.
+    cache_bytes: 32 << 20,
     // Chains of deltas come back to the same pages, so these are kept longer than those of commits.
-    release_after_bytes: 32 << 20,
+    release_after_bytes: 64 << 20,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -112,7 +112,7 @@ pub struct ContentReader<'a> {
     packed: PackReader,
     /// For each name that was asked for, what each tree holds under it.
     children: FxHashMap<String, FxHashMap<ObjectId, Option<TreeItem>>>,
-    /// How much one change may take to list, and how much of its files is compared by line.
+    /// How much one change may take to list.
     pub(super) change_bytes: usize,
 }
 

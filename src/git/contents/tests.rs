@@ -47,29 +47,33 @@ fn random_history() -> (Fixture, Vec<(ObjectId, ObjectId)>) {
     import.finish()
 }
 
-fn ids_between(reader: &mut ContentReader<'_>, old: ObjectId, new: ObjectId) -> Option<PatchIds> {
+/// Each changed file with its lines.
+fn edits_between(
+    reader: &mut ContentReader<'_>,
+    old: ObjectId,
+    new: ObjectId,
+) -> Vec<(String, Vec<EditedLine>)> {
     let files = reader.changed_files(Some(old), new).unwrap();
-    reader.patch_ids(&files).unwrap()
+    let edit = |file: &ChangedFile| {
+        let lines = reader.edit(file).unwrap();
+        (
+            file.path.clone(),
+            lines.iter().map(|it| it.plain()).collect(),
+        )
+    };
+    files.iter().map(edit).collect()
 }
 
-/// The ids and lines of a change to one file.
-fn patch(old: &str, new: &str) -> (PatchIds, Vec<u64>) {
+/// The lines of a change to one file.
+fn edit(old: &str, new: &str) -> Vec<EditedLine> {
     let mut import = Import::default();
-    import
-        .commit()
-        .put("644", "f", old)
-        .commit()
-        .put("644", "f", new);
+    import.commit().put("644", "f", old);
+    import.commit().put("644", "f", new);
     let (fixture, commits) = import.finish();
     let contents = fixture.open().contents().unwrap();
     let mut reader = contents.reader();
-    let files = reader
-        .changed_files(Some(commits[0].1), commits[1].1)
-        .unwrap();
-    (
-        reader.patch_ids(&files).unwrap().unwrap(),
-        reader.changed_lines(&files).unwrap(),
-    )
+    let files = reader.changed_files(Some(commits[0].1), commits[1].1);
+    reader.edit(&files.unwrap()[0]).unwrap()
 }
 
 #[test]
@@ -109,20 +113,14 @@ fn changed_files_are_those_that_git_lists() {
 }
 
 #[test]
-fn patches_that_git_calls_equal_are_equal_and_reverts_are_inverses() {
+fn patches_that_git_calls_equal_have_equal_lines() {
     let (fixture, commits) = random_history();
     let contents = fixture.open().contents().unwrap();
     let mut reader = contents.reader();
     let mut ours = BTreeMap::new();
     for pair in commits.windows(2) {
         let (old, (commit, new)) = (pair[0].1, pair[1]);
-        let (change, revert) = (
-            ids_between(&mut reader, old, new),
-            ids_between(&mut reader, new, old),
-        );
-        assert_eq!(change.is_none(), old == new);
-        assert_eq!(change.map(|ids| ids.inverse), revert.map(|ids| ids.forward));
-        ours.insert(commit.to_string(), change.map(|ids| ids.forward));
+        ours.insert(commit.to_string(), edits_between(&mut reader, old, new));
     }
     let log = fixture.git(&["log", "-p", "-U0", "--no-renames", "--min-parents=1"]);
     let listing = fixture.git_reading(&["patch-id", "--stable"], log.as_bytes());
@@ -130,53 +128,74 @@ fn patches_that_git_calls_equal_are_equal_and_reverts_are_inverses() {
     let mut repeats = 0;
     for (gits_id, commit) in listing.lines().map(|line| line.split_once(' ').unwrap()) {
         // git can print part of a patch with a binary file under the null commit.
-        let Some(&id) = ours.get(commit) else {
+        let Some(id) = ours.get(commit) else {
             continue;
         };
         if let Some(earlier) = by_gits_id.insert(gits_id, id) {
-            assert_eq!(earlier, id, "{}", fixture.git(&["show", "-U0", commit]));
+            // A file that replaces a submodule, or gives way to one, isn't compared by its lines.
+            let patch = || fixture.git(&["show", "-U0", commit]);
+            assert!(
+                earlier == id || patch().contains("mode 160000"),
+                "{}",
+                patch()
+            );
             repeats += 1;
         }
     }
     assert!(repeats > 100, "{repeats}");
     let distinct = std::collections::BTreeSet::from_iter(by_gits_id.values());
-    assert!(distinct.len() * 10 > by_gits_id.len() * 9);
+    // git also tells patches apart by their modes and by the order of their lines.
+    assert!(
+        distinct.len() * 4 > by_gits_id.len() * 3,
+        "{}",
+        distinct.len()
+    );
 }
 
 #[test]
 fn context_and_whitespace_do_not_count_but_words_do() {
-    let (fix, lines) = patch("a\nif x\nz\n", "a\nif x && y\n\nz\n");
+    let fix = edit("a\nif x\nz\n", "a\nif x && y\n\nz\n");
+    assert_eq!(edit("q\nq\n\tif x\r\n", "q\n\nq\n\tif x&&y\r\n"), fix);
+    assert_ne!(edit("a\nif x\nz\n", "a\nif x || y\n\nz\n"), fix);
+    assert_eq!(fix.len(), 2);
+    let mut inverse: Vec<_> = fix.iter().map(|line| line.inverse()).collect();
+    inverse.sort_unstable();
+    assert_eq!(edit("if x && y\n", "if x\n"), inverse);
+}
+
+#[test]
+fn a_line_is_telling_from_sixteen_characters_unless_the_file_had_it() {
+    let telling = |old, new| edit(old, new).iter().filter(|it| it.is_telling()).count();
+    assert_eq!(telling("", "  pull the knot away\n"), 0);
+    assert_eq!(telling("", "  pull the knots away\n"), 1);
     assert_eq!(
-        patch("q\nq\n\tif x\r\n", "q\n\nq\n\tif x&&y\r\n"),
-        (fix, lines.clone())
+        telling(
+            "pull the knots away\n",
+            "pull the knots away\n\tpull the knots away\n"
+        ),
+        0
     );
-    assert_ne!(
-        patch("a\nif x\nz\n", "a\nif x || y\n\nz\n").0.forward,
-        fix.forward
-    );
-    assert_ne!(fix.forward, fix.inverse);
-    assert_eq!(fix.changed_lines, 2);
-    let mut flipped: Vec<_> = lines.iter().map(|line| line ^ 1).collect();
-    flipped.sort_unstable();
-    assert_eq!(patch("if x && y\n", "if x\n").1, flipped);
 }
 
 #[test]
 fn moves_of_different_lines_differ() {
-    let moved =
-        |line: &str, rest: &str| patch(&format!("{line}{rest}"), &format!("{rest}{line}")).0;
+    let moved = |line: &str, rest: &str| edit(&format!("{line}{rest}"), &format!("{rest}{line}"));
     assert_eq!(moved("unlock\n", "a\nb\n"), moved("unlock\n", "c\nd\ne\n"));
-    assert_ne!(
-        moved("unlock\n", "a\nb\n").forward,
-        moved("close\n", "a\nb\n").forward
-    );
+    assert_ne!(moved("unlock\n", "a\nb\n"), moved("close\n", "a\nb\n"));
 }
 
 #[test]
 fn a_zero_byte_makes_a_file_binary_only_near_its_start() {
-    let lines_with_zero_at = |at| patch("", &format!("{}\0", "a".repeat(at))).0.changed_lines;
-    assert_eq!(lines_with_zero_at(SNIFFED_BYTES - 1), 0);
-    assert_eq!(lines_with_zero_at(SNIFFED_BYTES), 1);
+    let lines_with_zero_at = |at: usize| edit("", &format!("b\n{}\0", "a".repeat(at - 2))).len();
+    assert_eq!(lines_with_zero_at(SNIFFED_BYTES - 1), 1);
+    assert_eq!(lines_with_zero_at(SNIFFED_BYTES), 2);
+}
+
+#[test]
+fn a_change_to_a_binary_file_is_one_line_whose_inverse_is_the_revert() {
+    let (change, revert) = (edit("\0one", "\0two"), edit("\0two", "\0one"));
+    assert_eq!(revert, [change[0].inverse()]);
+    assert_ne!(change, edit("\0one", "\0three"));
 }
 
 #[test]
@@ -218,7 +237,7 @@ fn paths_lead_to_loose_files_and_folders_and_absent_objects_are_named() {
         *b"int main;\n"
     );
     let files = reader.changed_files(None, root).unwrap();
-    assert_eq!(reader.patch_ids(&files), Err(ContentError::Missing(notes)));
+    assert_eq!(reader.edit(&files[0]), Err(ContentError::Missing(notes)));
     assert_eq!(
         reader.changed_files(None, notes),
         Err(ContentError::Missing(notes))
@@ -244,11 +263,11 @@ fn a_blob_is_read_up_to_the_limit_and_then_compared_by_id() {
     let files = reader
         .changed_files(None, fixture.id("HEAD^{tree}"))
         .unwrap();
-    assert_eq!(reader.patch_ids(&files).unwrap().unwrap().changed_lines, 0);
+    assert_eq!(reader.edit(&files[1]).unwrap().len(), 1);
 }
 
 #[test]
-fn one_change_is_listed_and_read_only_up_to_its_limit() {
+fn one_change_is_listed_only_up_to_its_limit() {
     let (fixture, commits) = Import::default()
         .commit()
         .put("644", "a", "one\n")
@@ -257,16 +276,12 @@ fn one_change_is_listed_and_read_only_up_to_its_limit() {
     let contents = fixture.open().contents().unwrap();
     let mut reader = contents.reader();
     reader.change_bytes = 2 * (size_of::<ChangedFile>() + 1);
-    let files = reader.changed_files(None, commits[0].1).unwrap();
+    assert_eq!(reader.changed_files(None, commits[0].1).unwrap().len(), 2);
     reader.change_bytes -= 1;
     assert_eq!(
         reader.changed_files(None, commits[0].1),
         Err(ContentError::TooLarge)
     );
-    for (bytes, lines) in [(5, 2), (4, 1)] {
-        reader.change_bytes = bytes;
-        assert_eq!(reader.changed_lines(&files).unwrap().len(), lines);
-    }
 }
 
 proptest! {

@@ -116,6 +116,40 @@ impl Graph {
         found.into_iter()
     }
 
+    /// The commit by which `tip`'s line of first parents took in another: that commit itself, or the
+    /// merge that brought it. `tip` must contain it.
+    pub fn landing(&self, mut tip: Position, commit: Position) -> Position {
+        let leaps = self.leaps.get_or_init(|| self.find_leaps());
+        let has_it = |&it: &Position| self.contains(it, commit);
+        loop {
+            let leap = Some(leaps[tip.index()]).filter(|&it| it != tip);
+            match leap.into_iter().chain(self.parent(tip, 0)).find(has_it) {
+                Some(lower) => tip = lower,
+                None => return tip,
+            }
+        }
+    }
+
+    /// For each commit, one further down its line of first parents. The distances follow the skew
+    /// binary numbers, so that any commit of a line is a logarithmic number of steps away.
+    fn find_leaps(&self) -> Vec<Position> {
+        let (mut leaps, mut depths) = (Vec::<Position>::new(), Vec::<u32>::new());
+        for commit in (0..self.len()).map(Position::at) {
+            let Some(parent) = self.parent(commit, 0) else {
+                leaps.push(commit);
+                depths.push(0);
+                continue;
+            };
+            let near = leaps[parent.index()];
+            let far = leaps[near.index()];
+            let [own, near_depth, far_depth] = [parent, near, far].map(|it| depths[it.index()]);
+            let are_equal_leaps = own - near_depth == near_depth - far_depth;
+            leaps.push(if are_equal_leaps { far } else { parent });
+            depths.push(own + 1);
+        }
+        leaps
+    }
+
     /// The newest commit that is on the first-parent lines of both.
     pub fn fork_point(&self, mut one: Position, mut other: Position) -> Option<Position> {
         while one != other {
@@ -165,6 +199,11 @@ mod tests {
                 for other in 0..ids.len() {
                     let found = graph.contains(positions[tip], positions[other]);
                     prop_assert_eq!(found, reached.contains(&other), "{} in {}", other, tip);
+                    if found {
+                        let line = graph.line_from(Some(positions[tip]));
+                        let first = line.take_while(|&it| graph.contains(it, positions[other])).last();
+                        prop_assert_eq!(Some(graph.landing(positions[tip], positions[other])), first);
+                    }
                     let new = reached.difference(&ancestors[other]).map(|&it| positions[it]);
                     let mut new: Vec<_> = new.collect();
                     new.sort_by_key(|&it| std::cmp::Reverse(it));

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::walk::{Descent, Placed, Position, Walk};
 use crate::commits::{Commits, NodeId, Row, RowId};
@@ -23,6 +24,8 @@ pub struct Graph {
     /// Reachable commits that could not be read, or are not read yet.
     unread: Vec<NodeId>,
     has_strays: bool,
+    /// See `find_leaps`.
+    pub(super) leaps: OnceLock<Vec<Position>>,
 }
 
 impl Graph {
@@ -47,6 +50,7 @@ impl Graph {
             parents: walk.parents,
             positions: walk.positions.into(),
             unread: walk.unread,
+            leaps: OnceLock::new(),
             viewed_count,
             commits,
         }
@@ -76,6 +80,7 @@ impl Graph {
             viewed_count: file.value("viewed commits")?,
             unread: file.values("unread commits")?,
             has_strays: false,
+            leaps: OnceLock::new(),
             commits,
         };
         if graph.viewed_count > count || graph.unread.iter().any(|node| node.index() >= nodes) {

@@ -3,39 +3,40 @@
 //! A question is about a few entries, so backports are found for each entry when it is asked about.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::links::{Evidence, Extent, Link};
+use super::links::{Extent, Link, LinkKind, Reason};
 use crate::commits::{Flag, RowId};
 use crate::history::citations::{Citation, CitationTarget};
 use crate::history::entries::{EntryId, Kind};
 use crate::history::facts::Facts;
 use crate::history::graph::Position;
-use crate::history::remembered::Remembered;
+use crate::history::per_entry::PerEntry;
+use crate::history::piece::Piece;
 use crate::message::{Claim, title};
-use crate::model::{RefKind, Source};
+use crate::model::Source;
 
 /// Shorter titles, such as "Fix typo", are too common to identify a change.
 const TELLING_TITLE_BYTES: usize = 16;
-/// No project keeps this many lines. More commits with one title or one patch were made by a script.
-pub const MOST_TWINS: usize = 64;
 
 /// A large PR whose commits each carry its number, on a few lines. Among more, no original is looked for.
 const MOST_WITH_ONE_NUMBER: usize = 1024;
 
 /// Remembers the originals of each copy, since a batch of picks is asked about once for each of them.
-#[derive(Default)]
 pub struct Backports {
-    originals: Remembered<EntryId, Arc<[Link]>>,
+    originals: PerEntry<Vec<Link>>,
 }
 
 impl Backports {
-    /// The links from an entry to those that it is a backport of.
-    pub fn from(&self, facts: &Facts, copy: EntryId) -> Arc<[Link]> {
-        self.originals
-            .get_or(copy, || originals(facts, copy).into())
+    pub fn new(facts: &Facts) -> Self {
+        let originals = PerEntry::new(facts.entries.len());
+        Self { originals }
+    }
+
+    /// The links from an entry to those that it is a backport of, sorted by the latter.
+    pub fn from(&self, facts: &Facts, copy: EntryId) -> &[Link] {
+        self.originals.get_or(copy, || originals(facts, copy))
     }
 
     /// The links to an entry from its backports. Whatever could be one is asked for its originals.
@@ -45,20 +46,21 @@ impl Backports {
             .flat_map(|number| facts.entries.numbered(number))
             .collect();
         candidates.extend(facts.citations_of_entry(original).map(|it| it.entry()));
-        candidates.extend(twin_groups(facts, original).flatten());
+        let twins = twin_groups(facts, original).flat_map(|(_, group)| group);
+        candidates.extend(twins.map(|twin| twin.entry));
         candidates.extend(namesakes(facts, original));
         candidates.sort_unstable();
         candidates.dedup();
-        let link = |copy| {
-            self.from(facts, copy)
-                .iter()
-                .find(|link| link.to == original)
-                .copied()
-        };
-        let apart = candidates
-            .into_iter()
-            .filter(|&copy| are_apart(facts, copy, original));
-        apart.filter_map(link).collect()
+        candidates.retain(|&copy| copy != original);
+        let mut links = Vec::new();
+        for copy in candidates {
+            if are_apart(facts, copy, original) {
+                let all = self.from(facts, copy);
+                let start = all.partition_point(|link| link.to.entry < original);
+                links.extend(all[start..].iter().take_while(|it| it.to.entry == original));
+            }
+        }
+        links
     }
 }
 
@@ -69,68 +71,58 @@ pub fn are_apart(facts: &Facts, one: EntryId, other: EntryId) -> bool {
 }
 
 fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
-    let links = |found: &mut dyn Iterator<Item = EntryId>, evidence| {
-        let mut found: Vec<_> = found
-            .filter(|&original| are_apart(facts, copy, original))
-            .collect();
-        found.sort_unstable();
-        found.dedup();
-        Vec::from_iter(
-            found
-                .into_iter()
-                .map(|original| Link::new(copy, RefKind::Backports, original, evidence)),
-        )
-    };
+    let link = |from, to, reason| Link::new(from, LinkKind::Copy, to, reason);
+    let of_whole = |to, reason| link(Piece::whole(copy), Piece::whole(to), reason);
+    let is_apart = |link: &Link| are_apart(facts, copy, link.to.entry);
     let citations = facts.citations().of(copy).iter();
-    let stated = citations
+    let says_partly = |it: &&Citation| facts.graph.row(it.row()).has(Flag::CopiesPartly);
+    let partly = citations.clone().filter(says_partly);
+    let partly: Vec<_> = partly.filter_map(|it| facts.cited_entry(it)).collect();
+
+    let mut links = Vec::new();
+    for citation in citations
         .clone()
-        .filter(|citation| citation.claim() == Claim::Backports);
-    let stated = stated.filter_map(|citation| facts.cited_entry(citation));
-    let stated = links(
-        &mut stated.chain(with_same_number(facts, copy)),
-        Evidence::Stated,
-    );
+        .filter(|it| it.claim() == Claim::Backports)
+    {
+        let (from, named) = (facts.citing_piece(citation), facts.cited_pieces(citation));
+        links.extend(named.into_iter().map(|to| link(from, to, Reason::Named)));
+    }
+    links.extend(with_same_number(facts, copy).map(|it| of_whole(it, Reason::SameNumber)));
+    links.retain(is_apart);
     // Weaker evidence is only for a copy that the stronger left without an original.
-    if !stated.is_empty() {
-        let says_partly =
-            |citation: &&Citation| facts.graph.row(citation.row()).has(Flag::CopiesPartly);
-        let partly: Vec<_> = citations
-            .filter(says_partly)
-            .filter_map(|it| facts.cited_entry(it))
-            .collect();
-        let extent = |link: &Link| {
-            if partly.contains(&link.to) {
-                Extent::Part
-            } else {
-                Extent::Whole
-            }
-        };
-        return stated
-            .iter()
-            .map(|link| link.with_extent(extent(link)))
-            .collect();
+    if links.is_empty() {
+        let mentions = citations.filter_map(|it| mentioned_original(facts, it));
+        links.extend(
+            mentions
+                .map(|(it, reason)| of_whole(it, reason))
+                .filter(is_apart),
+        );
     }
-    let mentions = Vec::from_iter(citations.filter_map(|it| mentioned_original(facts, it)));
-    let mentioned = |evidence| {
-        let found = mentions.iter().filter(move |&&(_, its)| its == evidence);
-        found.map(|&(original, _)| original)
-    };
-    let twins = twin_groups(facts, copy).filter_map(|group| original_among_twins(facts, &group));
-    let mut found = links(
-        &mut mentioned(Evidence::Inferred).chain(twins),
-        Evidence::Inferred,
-    );
-    if found.is_empty() {
-        let titled = with_marked_title(facts, copy);
-        found = links(&mut titled.into_iter(), Evidence::Inferred);
+    let twins = twin_groups(facts, copy).filter_map(|(own, group)| {
+        Some(link(
+            own,
+            original_among_twins(facts, &group)?,
+            Reason::Twin,
+        ))
+    });
+    links.extend(twins.filter(is_apart));
+    if links.iter().all(|link| link.reason == Reason::Mentioned) {
+        links.extend(with_marked_title(facts, copy).map(|it| of_whole(it, Reason::Title)));
     }
-    let is_new = |&other: &EntryId| found.iter().all(|link| link.to != other);
-    let hinted = links(
-        &mut mentioned(Evidence::Hinted).filter(is_new),
-        Evidence::Hinted,
-    );
-    found.extend(hinted);
-    found
+    // A PR that picks some commits under their PR's title stands for all of it, however it was reworked.
+    let picks = links.iter().filter(|link| !link.to.is_whole());
+    let picks = picks.filter(|it| {
+        facts
+            .entries
+            .have_same_title(&facts.graph, copy, it.to.entry)
+    });
+    let titled: Vec<_> = picks.map(|it| of_whole(it.to.entry, it.reason)).collect();
+    links.extend(titled);
+
+    let extent = |link: &Link| Extent::part_if(partly.contains(&link.to.entry));
+    let mut links = Link::strongest(links.iter().map(|it| it.with_extent(extent(it))).collect());
+    links.sort_by_key(|link| link.to);
+    links
 }
 
 /// The entries with an entry's title, whatever marks of a backport they add. A short or common title has none.
@@ -138,8 +130,9 @@ fn namesakes(facts: &Facts, id: EntryId) -> Vec<EntryId> {
     let row = facts.title_row(id);
     let bare = title::without_backport_marks(row.title());
     let rows = facts.graph.commits().titled(row.title_key());
-    let found: Vec<_> = rows.take(MOST_TWINS + 1).collect();
-    if bare.len() < TELLING_TITLE_BYTES || found.len() > MOST_TWINS || title::is_generic(bare) {
+    let found: Vec<_> = rows.take(facts.most_copies() + 1).collect();
+    let is_common = found.len() > facts.most_copies() || title::is_generic(bare);
+    if bare.len() < TELLING_TITLE_BYTES || is_common {
         return Vec::new();
     }
     let titled = |row| {
@@ -170,7 +163,8 @@ fn with_same_number(facts: &Facts, copy: EntryId) -> Option<EntryId> {
 }
 
 /// A PR that calls itself a backport, or repeats another's title, and merely names that other PR.
-fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<(EntryId, Evidence)> {
+/// A squashed release PR repeats the titles of its picks in its description.
+fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<(EntryId, Reason)> {
     let is_plain_mention = citation.claim() == Claim::Mentions
         && citation.source() != Source::Branch
         && matches!(citation.target(), CitationTarget::Own { .. });
@@ -183,41 +177,42 @@ fn mentioned_original(facts: &Facts, citation: &Citation) -> Option<(EntryId, Ev
     }
     let original = facts.cited_entry(citation)?;
     let (ours, theirs) = (facts.title_row(copy), facts.title_row(original));
-    let repeats_title = theirs.folded_title().len() >= TELLING_TITLE_BYTES
-        && memmem::find(ours.folded_title(), theirs.folded_title()).is_some();
+    let has_title = |text| {
+        theirs.folded_title().len() >= TELLING_TITLE_BYTES
+            && memmem::find(text, theirs.folded_title()).is_some()
+    };
     let says_so = is_announced && matches!(citation.source(), Source::Message | Source::Forge);
     // A backport of a revert need not call itself one, but a revert is no backport of what it names.
     let fits = ours.undoes_key() == theirs.undoes_key() || (says_so && ours.undoes_key().is_none());
-    let evidence = match repeats_title {
-        true => Evidence::Inferred,
-        false => Evidence::Hinted,
+    let reason = if has_title(ours.folded_title()) {
+        Reason::Title
+    } else if says_so || has_title(facts.graph.row(citation.row()).folded_text()) {
+        Reason::Mentioned
+    } else {
+        return None;
     };
-    ((says_so || repeats_title) && fits).then_some((original, evidence))
+    fits.then_some((original, reason))
 }
 
-/// A pick without `-x` names nothing, but keeps its commit's author, date and title. For each commit
-/// of an entry, this gives the entries that have such a twin, if one of them is off the viewed branch.
-fn twin_groups(facts: &Facts, id: EntryId) -> impl Iterator<Item = Vec<EntryId>> {
+/// A pick without `-x` names nothing, but keeps its commit's author, date and title. This gives each
+/// commit of an entry with all its twins, if one of them is off the viewed branch.
+fn twin_groups(facts: &Facts, id: EntryId) -> impl Iterator<Item = (Piece, Vec<Piece>)> {
     let group = move |commit: Position| {
         let row = facts.graph.rows(commit).next()?;
-        owner_of_twin(facts, row)?;
         let twins = facts.graph.commits().twins_of(row);
         let group: Vec<_> = twins
-            .filter_map(|twin| owner_of_twin(facts, twin))
-            .take(MOST_TWINS + 1)
+            .filter_map(|twin| as_twin(facts, twin))
+            .take(facts.most_copies() + 1)
             .collect();
-        let reaches_elsewhere = group.iter().any(|&id| !facts.entries.is_viewed(id));
-        ((2..=MOST_TWINS).contains(&group.len()) && reaches_elsewhere).then_some(group)
+        let reaches_elsewhere = group.iter().any(|it| !facts.entries.is_viewed(it.entry));
+        let is_telling = (2..=facts.most_copies()).contains(&group.len()) && reaches_elsewhere;
+        Some((is_telling.then(|| as_twin(facts, row))??, group))
     };
-    let merged = facts.entries.merged(id).iter().copied();
-    [facts.commit(id)]
-        .into_iter()
-        .chain(merged)
-        .filter_map(group)
+    facts.written(id).filter_map(group)
 }
 
 /// A stale topic branch holds twins of rebased commits too, but is neither a PR nor released.
-fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
+fn as_twin(facts: &Facts, row: RowId) -> Option<Piece> {
     let Facts { graph, entries, .. } = facts;
     let commit = graph
         .commit_of(row)
@@ -235,17 +230,22 @@ fn owner_of_twin(facts: &Facts, row: RowId) -> Option<EntryId> {
     let is_merged = entries.is_viewed(id)
         || entry.kind == Kind::Pull
         || facts.first_tag(entry.commit).is_some();
-    (is_merged || is_on_a_line()).then_some(id)
+    (is_merged || is_on_a_line()).then(|| facts.piece(id, commit))
 }
 
 /// Backports go from the default branch to older versions. Where releases don't tell, the first to land is the original.
-fn original_among_twins(facts: &Facts, group: &[EntryId]) -> Option<EntryId> {
-    let candidates = group.iter().copied();
-    let candidates =
-        candidates.filter(|&id| !facts.entries.get(id).flags.has(Flag::AnnouncesBackport));
+fn original_among_twins(facts: &Facts, group: &[Piece]) -> Option<Piece> {
+    let is_marked = |it: &Piece| {
+        facts
+            .entries
+            .get(it.entry)
+            .flags
+            .has(Flag::AnnouncesBackport)
+    };
+    let candidates = group.iter().copied().filter(|it| !is_marked(it));
     let version = |id| Some(facts.first_release(facts.commit(id))?.version());
-    let are_all_released = candidates.clone().all(|id| version(id).is_some());
-    candidates.min_by_key(|&id| {
+    let are_all_released = candidates.clone().all(|it| version(it.entry).is_some());
+    candidates.min_by_key(|&Piece { entry: id, .. }| {
         let version = version(id).filter(|_| are_all_released);
         let trunk = facts.branches.default();
         let is_on_trunk = trunk.is_some_and(|it| facts.graph.contains(it.tip(), facts.commit(id)));
@@ -271,13 +271,13 @@ mod tests {
             sample.land(&format!("{title} (#1)"));
             let copy = sample.commit(&[start], &format!("Old: {title} (#2)\n\nSee #1"));
             sample.branch("old", copy);
-            sample.history().pull(2).unwrap().originals().count() == 1
+            sample.history().pull(2).unwrap().stated_originals().len() == 1
         };
         assert!(!is_linked("Tie a fine knot") && is_linked("Tie a tight knot"));
     }
 
     #[test]
-    fn a_marked_title_finds_its_original_among_64_namesakes() {
+    fn a_marked_title_finds_its_original_among_64_namesakes_and_one_for_each_branch() {
         let is_linked = |namesakes: usize| {
             let mut sample = Sample::default();
             let start = sample.land("Start");
@@ -287,9 +287,9 @@ mod tests {
                 copy = sample.commit(&[copy], &format!("[1.0] Tie a tight knot (#{number})"));
             }
             sample.branch("old", copy);
-            sample.history().pull(2).unwrap().originals().count() == 1
+            sample.history().pull(2).unwrap().stated_originals().len() == 1
         };
-        assert!(is_linked(MOST_TWINS) && !is_linked(MOST_TWINS + 1));
+        assert!(is_linked(65) && !is_linked(66));
     }
 
     #[test]
@@ -303,27 +303,28 @@ mod tests {
             sample.branch("old", copy);
             let history = sample.history();
             let copy = history.commit(&copy).unwrap().entries().next().unwrap();
-            history.entry(copy).originals().count() == 1
+            history.entry(copy).stated_originals().len() == 1
         };
         assert!(is_linked(MOST_WITH_ONE_NUMBER - 1) && !is_linked(MOST_WITH_ONE_NUMBER));
     }
 
     #[test]
-    fn more_twins_than_any_project_has_lines_are_no_backports() {
-        let backports = |twins: usize| {
+    fn twins_are_backports_on_any_number_of_lines_but_not_by_the_hundred_on_one() {
+        let backports = |on_lines_of_their_own: bool| {
             let mut sample = Sample::default();
             let start = sample.land("Start");
             sample.authored = Some(5);
             sample.land("Tie knots (#1)");
-            for nth in 1..twins {
-                let copy = sample.commit(&[start], &format!("Tie knots (#{})", nth + 1));
-                sample.branch(&format!("old-{nth}"), copy);
+            let mut copy = start;
+            for nth in 0..200 {
+                let parent = if on_lines_of_their_own { start } else { copy };
+                copy = sample.commit(&[parent], &format!("Tie knots (#{})", nth + 2));
+                if on_lines_of_their_own || nth == 199 {
+                    sample.branch(&format!("old-{nth}"), copy);
+                }
             }
-            sample.history().pull(1).unwrap().backports().len()
+            sample.history().pull(1).unwrap().stated_copies().count()
         };
-        assert_eq!(
-            [backports(MOST_TWINS), backports(MOST_TWINS + 1)],
-            [MOST_TWINS - 1, 0]
-        );
+        assert_eq!([true, false].map(backports), [200, 0]);
     }
 }

@@ -1,23 +1,46 @@
-//! Links between entries, searchable from either end.
+//! Links between changes, searchable from either end.
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
 use crate::history::entries::EntryId;
-use crate::model::RefKind;
+use crate::history::facts::Facts;
+use crate::history::piece::Piece;
 use crate::storage::{Column, FileReader, FileWriter, Miss};
 
-/// The stronger comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
-pub enum Evidence {
-    Stated,
-    /// No message says so. Titles, dates or nesting do.
-    Inferred,
-    /// A backport merely mentions it, as it might mention what it has to do without.
-    Hinted,
+pub enum LinkKind {
+    /// The same change on another line of history.
+    Copy,
+    Revert,
+    /// The same change once more, after a revert.
+    Reland,
 }
 
-/// How much of its target a revert takes out, or a backport copies.
+/// Why a link is believed. The stronger comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+pub enum Reason {
+    /// A message or a branch's name says so.
+    Named,
+    /// It kept the other's number and title.
+    SameNumber,
+    /// A backport mentions the other. It might as well mention what it has to do without, so this
+    /// holds only where their lines don't speak against it.
+    Mentioned,
+    /// It has the same patch or, for a revert, the inverse one.
+    Patch,
+    /// It has the other's author, date and title, all of which `git cherry-pick` keeps.
+    Twin,
+    /// Its title repeats the other's, with a mark such as `[1.5]` or `Revert`, or beside a mention.
+    Title,
+    /// It has the other's title, and many of its lines.
+    TitleAndLines,
+    /// It leaves the other's telling lines in the files.
+    Lines,
+}
+
+/// How much of its target a link says that it takes out or copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Extent {
@@ -25,32 +48,53 @@ pub enum Extent {
     Part,
 }
 
-/// What the entry `from` does to the entry `to`.
+impl Extent {
+    pub fn part_if(is_partial: bool) -> Self {
+        if is_partial { Self::Part } else { Self::Whole }
+    }
+}
+
+/// What `from` does to `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Link {
-    pub from: EntryId,
-    pub to: EntryId,
-    pub kind: RefKind,
+    pub from: Piece,
+    pub to: Piece,
+    pub kind: LinkKind,
+    pub reason: Reason,
     pub extent: Extent,
-    pub evidence: Evidence,
     padding: u8,
 }
 
 impl Link {
-    pub fn new(from: EntryId, kind: RefKind, to: EntryId, evidence: Evidence) -> Self {
+    pub fn new(from: Piece, kind: LinkKind, to: Piece, reason: Reason) -> Self {
         Self {
             from,
             to,
             kind,
             extent: Extent::Whole,
-            evidence,
+            reason,
             padding: 0,
         }
     }
 
+    pub fn is_whole(self) -> bool {
+        self.extent == Extent::Whole && self.to.is_whole()
+    }
+
     pub fn with_extent(self, extent: Extent) -> Self {
         Self { extent, ..self }
+    }
+
+    pub fn with_ends(self, from: Piece, to: Piece) -> Self {
+        Self { from, to, ..self }
+    }
+
+    /// Sorts links, and keeps the strongest of each kind between two pieces.
+    pub fn strongest(mut links: Vec<Self>) -> Vec<Self> {
+        links.sort_unstable();
+        links.dedup_by_key(|link| (link.from, link.to, link.kind));
+        links
     }
 }
 
@@ -60,10 +104,8 @@ pub struct Links {
 }
 
 impl Links {
-    /// Keeps the strongest link between each pair.
-    pub fn new(mut links: Vec<Link>) -> Self {
-        links.sort_unstable();
-        links.dedup_by_key(|link| (link.from, link.to));
+    pub fn new(links: Vec<Link>) -> Self {
+        let links = Link::strongest(links);
         let mut by_to = links.clone();
         by_to.sort_by_key(|link| link.to);
         Self {
@@ -77,8 +119,10 @@ impl Links {
         file.column(name, &self.by_to);
     }
 
-    pub fn read(file: &mut FileReader, name: &'static str, entries: usize) -> Result<Self, Miss> {
-        let joins_entries = move |link: &Link| link.from.max(link.to).index() < entries;
+    pub fn read(file: &mut FileReader, name: &'static str, facts: &Facts) -> Result<Self, Miss> {
+        let (entries, commits) = (facts.entries.len(), facts.graph.len());
+        let joins_entries =
+            move |link: &Link| link.from.fits(entries, commits) && link.to.fits(entries, commits);
         Ok(Self {
             by_from: file.column(name)?.requiring(joins_entries),
             by_to: file.column(name)?.requiring(joins_entries),
@@ -91,11 +135,12 @@ impl Links {
 
     pub fn from(&self, id: EntryId) -> &[Link] {
         let key = id.index();
-        self.by_from.run(key..key + 1, |link| link.from.index())
+        self.by_from
+            .run(key..key + 1, |link| link.from.entry.index())
     }
 
     pub fn to(&self, id: EntryId) -> &[Link] {
         let key = id.index();
-        self.by_to.run(key..key + 1, |link| link.to.index())
+        self.by_to.run(key..key + 1, |link| link.to.entry.index())
     }
 }

@@ -1,4 +1,4 @@
-//! The stage that relates entries to each other: backports, then reverts, then what stands after them.
+//! The stage that relates changes by what their messages say: backports, reverts and re-lands.
 
 mod backports;
 mod links;
@@ -6,6 +6,6 @@ mod reverts;
 mod stage;
 mod titles;
 
-pub use backports::{MOST_TWINS, are_apart};
-pub use links::{Evidence, Extent, Link};
-pub use stage::{Relations, bears_on_status, status_after};
+pub use backports::are_apart;
+pub use links::{Extent, Link, LinkKind, Reason};
+pub use stage::Relations;

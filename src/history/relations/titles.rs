@@ -96,11 +96,10 @@ fn landed(facts: &Facts, row: RowId) -> Option<Landed> {
 mod tests {
     use super::*;
     use crate::history::sample::Sample;
-    use crate::model::Status;
 
     #[test]
     fn a_rival_with_the_same_title_is_seen_behind_63_namesakes() {
-        let status = |namesakes| {
+        let is_linked = |namesakes| {
             let mut sample = Sample::default();
             let mut work = sample.land("Tie knots");
             for _ in 0..namesakes {
@@ -108,9 +107,8 @@ mod tests {
             }
             sample.merge(work, "Merge pull request #1 from quill/topic\n\nRig");
             sample.land("Revert \"Tie knots\"");
-            sample.history().pull(1).unwrap().status()
+            sample.history().pull(1).unwrap().stated_reverts().count() == 1
         };
-        assert_eq!(status(MOST_LOOKED_AT - 1), Status::Landed);
-        assert_eq!(status(MOST_LOOKED_AT), Status::PartlyReverted);
+        assert!(!is_linked(MOST_LOOKED_AT - 1) && is_linked(MOST_LOOKED_AT));
     }
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use super::tagged::{self, TOPIC_WORDS};
 use crate::config::Project;
 use crate::history::graph::{Graph, Position, TRUNK_NAMES};
 use crate::message::versioned_name;
@@ -47,8 +48,14 @@ impl Branches {
             .into_iter()
             .find_map(|name| newest.remove_entry(name));
         let released = released.filter(|_| default.is_some_and(|(name, _)| name == "develop"));
-        let mut found = release_branches(newest.into_iter(), project);
+        let mut found = release_branches(newest.iter().map(|(&name, &it)| (name, it)), project);
         found.extend(released.map(|(name, (_, tip))| (name, tip, Vec::new())));
+        let known = found.iter().map(|&(_, tip, _)| tip);
+        let known: Vec<_> = known.chain(default.map(|(_, (_, tip))| tip)).collect();
+        let others = newest.iter().map(|(&name, &(_, tip))| (name, tip));
+        let by_tags =
+            default.map(|_| tagged::lines(graph, tips, project, &known, others.collect()));
+        found.extend(by_tags.into_iter().flatten());
         // A project that was merged into this one may have left its branches behind.
         found.retain(|&(_, tip, _)| {
             default.is_none_or(|(_, (_, trunk))| !are_strangers(graph, trunk, tip))
@@ -179,13 +186,6 @@ fn release_branches<'a>(
     (found.map(|(name, tip, read)| (*name, *tip, read.numbers.clone()))).collect()
 }
 
-/// Topic branches that are made anew for each version, and so pile up.
-#[rustfmt::skip]
-const TOPIC_WORDS: &[&str] = &[
-    "backport", "backports", "bump", "changelog", "docs", "fix", "hotfix", "merge", "prep", "prepare", "staging",
-    "test", "update", "upgrade",
-];
-
 #[derive(Clone, Copy)]
 pub struct Branch<'a> {
     branches: &'a Branches,
@@ -207,12 +207,12 @@ impl<'a> Branch<'a> {
         self.branches.lines.get(self.at)
     }
 
-    pub(in crate::history) fn tip(self) -> Position {
+    pub fn tip(self) -> Position {
         *self.branches.tips.get(self.at)
     }
 
     /// Whether a release branch was cut from the default branch when that already had a commit.
-    pub(in crate::history) fn inherits(self, graph: &Graph, commit: Position) -> bool {
+    pub fn inherits(self, graph: &Graph, commit: Position) -> bool {
         let fork = self.branches.forks[self.at].get_or_init(|| {
             let trunk = self.branches.default().filter(|_| !self.is_default())?;
             graph.fork_point(trunk.tip(), self.tip())
@@ -220,7 +220,7 @@ impl<'a> Branch<'a> {
         fork.is_some_and(|fork| graph.contains(fork, commit))
     }
 
-    pub(in crate::history) fn has(self, graph: &Graph, commit: Position) -> bool {
+    pub fn has(self, graph: &Graph, commit: Position) -> bool {
         let (word, bit) = (self.at / BRANCHES_PER_WORD, self.at % BRANCHES_PER_WORD);
         let reach = self.branches.reach[word].get_or_init(|| {
             let group = self.branches.iter().skip(word * BRANCHES_PER_WORD);

@@ -7,6 +7,7 @@ mod renames;
 mod routes;
 mod series;
 mod spelled;
+mod tagged;
 mod tags;
 #[cfg(test)]
 mod tests;

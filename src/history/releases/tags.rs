@@ -249,23 +249,19 @@ impl<'a> Series<'a> {
     }
 
     /// The main series also counts the tags that are no versions.
-    pub(in crate::history) fn first_tag(self, graph: &Graph, commit: Position) -> Option<Tag<'a>> {
+    pub fn first_tag(self, graph: &Graph, commit: Position) -> Option<Tag<'a>> {
         let first = self.firsts(graph).tag.get(commit.index());
         Some(self.tags.get(first.get()?))
     }
 
-    pub(in crate::history) fn first_release(
-        self,
-        graph: &Graph,
-        commit: Position,
-    ) -> Option<Tag<'a>> {
+    pub fn first_release(self, graph: &Graph, commit: Position) -> Option<Tag<'a>> {
         let first = self.firsts(graph).release.get(commit.index());
         Some(self.tags.get(first.get()?))
     }
 
     /// The first release that contains a commit, and the first on each line that it was merged
     /// forward into. They come oldest first.
-    pub(in crate::history) fn routes(self, graph: &Graph, commit: Position) -> Vec<Tag<'a>> {
+    pub fn routes(self, graph: &Graph, commit: Position) -> Vec<Tag<'a>> {
         let Some(first) = self.first_release(graph, commit) else {
             return Vec::new();
         };
@@ -350,7 +346,7 @@ impl<'a> Tag<'a> {
 
     /// The release before it: the next lower version of its line, or else the first of the line before.
     /// Where that line's later releases are in its history, it is the last of those.
-    pub(in crate::history) fn previous_release(self, graph: &Graph) -> Option<Self> {
+    pub fn previous_release(self, graph: &Graph) -> Option<Self> {
         let own = self.synonyms().find(|tag| tag.role() != Role::Alias);
         let own = own.filter(|_| self.role() == Role::Alias).unwrap_or(self);
         let others = own.series().releases();
@@ -376,7 +372,7 @@ impl<'a> Tag<'a> {
         contained.or_else(|| line.min_by_key(order))
     }
 
-    pub(in crate::history) fn commit(self) -> Position {
+    pub fn commit(self) -> Position {
         *self.tags.commits.get(self.id.index())
     }
 }

@@ -205,7 +205,7 @@ fn a_description_reverts_and_fixes_beside_what_git_says() {
     let history = synced_on(Platform::GitHub, &sample, pulls, &[7, 8]);
     assert_eq!(history.pull(1).unwrap().status(), Status::Reverted);
     let entry = history.pull(2).unwrap();
-    let references = history::references(entry);
+    let references = history::cited_references(entry);
     let cited = references.iter().map(|it| (it.source, entry.title_of(it)));
     let wanted = [
         (Source::Message, Some("Tear 7")),
@@ -225,7 +225,7 @@ fn a_picked_copy_is_still_a_backport_when_the_forge_has_another_title() {
     sample.branch("release-1", copy);
     let history = synced(&sample, vec![pull(1, "Sew the sail", Some(original))]);
     let backports = entry_of(&history, original).backports();
-    let backports = backports.iter().map(|it| it.commit().id());
+    let backports = backports.iter().map(|(it, _)| it.commit().id());
     assert_eq!(Vec::from_iter(backports), [copy]);
 }
 
@@ -239,7 +239,7 @@ fn a_former_forges_numbers_get_no_titles() {
     let history = synced_on(Platform::GitLab, &sample, pulls, &[7]);
     let title = |commit| {
         let entry = entry_of(&history, commit);
-        entry.title_of(&history::references(entry)[0])
+        entry.title_of(&history::cited_references(entry)[0])
     };
     assert_eq!([title(old), title(new)], [None, Some("Tear 7")]);
     assert_eq!(entry_of(&history, new).platform(), Platform::GitLab);

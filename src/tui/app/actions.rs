@@ -79,6 +79,7 @@ impl App {
             Action::Commits => self.toggle(View::Commits),
             Action::Diff => self.toggle(View::Diff(Fetch::Allowed)),
             Action::Later => self.toggle(View::Later),
+            Action::Why => self.toggle(View::Why),
             Action::NextHit | Action::PreviousHit => {
                 let forward = action == Action::NextHit;
                 match self.focused_blame().map(|blame| blame.jump(forward)) {

@@ -1,8 +1,10 @@
 //! The results and the selection in them.
 
+use std::sync::Arc;
+
 use crate::history::{EntryId, EntryKey, Tag, TagId};
 use crate::query::{Highlighter, Hit};
-use crate::tui::events::Results;
+use crate::tui::events::{MarkRequest, Results};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Anchor {
@@ -31,6 +33,8 @@ pub struct List {
     has_visitor: bool,
     /// The first visible hit.
     offset: usize,
+    /// The rows whose marks were last asked for.
+    marking: Option<MarkRequest>,
 }
 
 impl List {
@@ -148,6 +152,38 @@ impl List {
 
     pub fn rows(&self, height: usize) -> impl Iterator<Item = ListRow> {
         self.rows_from(self.offset, height)
+    }
+
+    /// The visible rows whose status is not known yet, unless they have been asked for.
+    pub fn marks_wanted(&mut self, height: usize) -> Option<MarkRequest> {
+        let Results { history, hits, .. } = self
+            .results
+            .as_ref()
+            .filter(|it| !it.history.is_loading())?;
+        let visible = hits
+            .iter()
+            .skip(self.offset)
+            .take(height)
+            .map(|hit| hit.entry);
+        let entries: Vec<_> = visible
+            .filter(|&it| history.entry(it).known_status().is_none())
+            .collect();
+        let asked = self
+            .marking
+            .as_ref()
+            .filter(|it| Arc::ptr_eq(&it.history, history));
+        if entries
+            .iter()
+            .all(|it| asked.is_some_and(|asked| asked.entries.contains(it)))
+        {
+            return None;
+        }
+        let history = Arc::clone(history);
+        Some(
+            self.marking
+                .insert(MarkRequest { history, entries })
+                .clone(),
+        )
     }
 
     /// The hits and the rules between them, up to `most`.

@@ -261,6 +261,7 @@ impl App {
             }
             Event::ProgramEnded(launch, failure) => self.on_program_end(&launch, failure),
             Event::Progress { .. }
+            | Event::Marked
             | Event::InputHeld(_)
             | Event::Continued
             | Event::Terminated(_)
@@ -278,6 +279,10 @@ impl App {
         let areas = self.areas();
         self.list
             .keep_selection_visible(areas.inside(Pane::List).height.into());
+        let marks = self
+            .list
+            .marks_wanted(areas.inside(Pane::List).height.into());
+        self.effects.extend(marks.map(Effect::Mark));
         let colour = self.body.settle(
             &self.theme,
             areas.body_text().height.into(),

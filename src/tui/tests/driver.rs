@@ -22,7 +22,7 @@ use crate::tui::events::{Effect, Event, Launch};
 use crate::tui::key::Key;
 use crate::tui::keys::Keymap;
 use crate::tui::view;
-use crate::tui::workers::{Pages, Searches, blames, colour};
+use crate::tui::workers::{Pages, Searches, blames, colour, mark};
 
 pub struct Demonstration {
     location: Location,
@@ -140,6 +140,7 @@ impl Driver {
                         );
                     }
                     Effect::Render(request) => self.pages.serve(request, &|| false, &send),
+                    Effect::Mark(request) => mark(&request, &|| false, &send),
                     Effect::Colour(request) => send(colour(&request, self.app.dates)),
                     Effect::Blame(job) => {
                         blames::serve(self.repo.location(), job, self.app.dates, &|| false, &send)

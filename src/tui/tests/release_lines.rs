@@ -7,10 +7,7 @@ fn enter_follows_a_row_of_the_table() {
     let demo = Demonstration::new();
     let mut ui = Driver::start(&demo, 120, 40, "");
     ui.types("398").keys("Tab Tab Tab End Up");
-    assert!(
-        ui.row_with("release-2.3")
-            .contains("▌release-2.3  #420  v2.3.2   backport")
-    );
+    assert!(ui.shows("▌release-2.3  #420  v2.3.2   backport"));
     assert_eq!(ui.keys("Enter").selected(), "#420");
     let listed = demo.loaded.listed().len();
     assert!(

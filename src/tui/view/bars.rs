@@ -273,6 +273,7 @@ fn hints(app: &App, width: usize) -> Line {
             (&[NextPane], "panes"),
             (&[Commits], "commits"),
             (&[Diff], "diff"),
+            (&[Why], "why"),
             (&[Later], "later"),
             (&[Find], "find"),
             (&[Raw], "raw"),

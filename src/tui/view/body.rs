@@ -40,6 +40,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
         View::Description => "",
         View::Raw => " · raw",
         View::Commits => " · commits",
+        View::Why => " · why",
         View::Later if body.view == page.key.view => " · later",
         View::Later => " · following its lines…",
         View::Commit(id) => &format!(" · commit {}", id.short()),

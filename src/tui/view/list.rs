@@ -154,7 +154,10 @@ fn hit_line(app: &App, history: &History, hit: &Hit, columns: &Columns) -> Line 
         },
         theme.quiet,
     );
-    if let Some((mark, style)) = render::status_mark(entry.status(), theme) {
+    if let Some((mark, style)) = entry
+        .known_status()
+        .and_then(|it| render::status_mark(it, theme))
+    {
         title.push(format!("{mark} "), style.bold());
     }
     if entry.is_foreign() {

@@ -18,8 +18,9 @@ pub use latest::spawn;
 pub use loader::{Load, Loader};
 pub use pages::{Pages, colour};
 pub use searches::Searches;
+pub use stories::mark;
 
-use super::events::{ColourRequest, Event, Events, PageRequest, SearchRequest};
+use super::events::{ColourRequest, Event, Events, MarkRequest, PageRequest, SearchRequest};
 use crate::git::Repo;
 use crate::history::History;
 use crate::model::TipKind;
@@ -39,6 +40,7 @@ pub struct Workers {
     pages: Latest<PageRequest>,
     colours: Latest<ColourRequest>,
     files: Latest<Arc<History>>,
+    marks: Latest<MarkRequest>,
     /// The text of the last search.
     typed: String,
 }
@@ -93,6 +95,11 @@ impl Workers {
                     Err(error) => log::warn!("offering no files: {error:#}"),
                 }
             }),
+            marks: Latest::start(events, |request, running| {
+                mark(&request, &|| running.is_abandoned(), &|it| {
+                    running.events.send(it)
+                });
+            }),
             typed: String::new(),
         })
     }
@@ -117,6 +124,10 @@ impl Workers {
 
     pub fn list_files(&self, history: Arc<History>) {
         self.files.queue(history);
+    }
+
+    pub fn mark(&self, request: MarkRequest) {
+        self.marks.replace(request);
     }
 
     pub fn load(&self, load: Load) {

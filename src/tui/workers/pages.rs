@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 
 use crate::detail::{self, Description, Later, LaterError};
 use crate::git::{Fetch, GitNotes, Repo};
-use crate::history::{CommitRef, EntryRef};
+use crate::history::CommitRef;
 use crate::model::{GitNote, ObjectId};
 use crate::query::Highlighter;
 use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Related, words};
+use crate::story::Family;
 use crate::text;
 use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
 
@@ -50,13 +51,15 @@ impl Pages {
             last.key == request.key
                 && (last.diff.is_none() || last.query.pathspecs == request.query.pathspecs)
         };
-        let entry = request.history.entry(request.entry).with_contents();
+        let entry = request.history.entry(request.entry);
+        // A history that is still loading can't tell what a change lacks.
+        let family = || (!request.history.is_loading()).then(|| Family::of(entry));
         let page = match self.last.take().filter(still_holds) {
             Some(last) => Ok(Page {
                 query: request.query,
                 ..last
             }),
-            None => self.render(&request, abandoned, entry, &|page| {
+            None => self.render(&request, abandoned, family().as_ref(), &|page| {
                 send(Event::Rendered(with_hits(page)))
             }),
         };
@@ -71,12 +74,10 @@ impl Pages {
 
     /// What messages alone tell, for while files are being compared. Other views are slow themselves.
     pub fn serve_first_look(&self, request: &PageRequest, send: &dyn Fn(Event)) {
-        let (entry, show) = (request.history.entry(request.entry), |page| {
-            send(Event::Rendered(with_hits(page)))
-        });
+        let show = |page| send(Event::Rendered(with_hits(page)));
         // A failure comes again with the whole page, and is reported then.
         if request.key.view == View::Description
-            && let Ok(page) = self.render(request, &|| false, entry, &show)
+            && let Ok(page) = self.render(request, &|| false, None, &show)
         {
             show(page);
         }
@@ -92,7 +93,7 @@ impl Pages {
         &self,
         request: &PageRequest,
         abandoned: &dyn Fn() -> bool,
-        entry: EntryRef<'_>,
+        family: Option<&Family<'_>>,
         meanwhile: &dyn Fn(Page),
     ) -> Result<Page> {
         let PageRequest {
@@ -102,7 +103,7 @@ impl Pages {
             query,
             ..
         } = request;
-        let objects = self.repo.objects()?;
+        let (entry, objects) = (history.entry(request.entry), self.repo.objects()?);
         let look = Look {
             theme,
             dates: self.dates,
@@ -110,7 +111,7 @@ impl Pages {
             code: Code::Plain,
             sync_key: request.sync_key.as_deref(),
         };
-        let related = Arc::new(render::related(&objects, history, entry));
+        let related = Arc::new(render::related(&objects, history, entry, family));
         let page_of = |lines: Vec<Line>| Page {
             key: *key,
             history: Arc::clone(history),
@@ -152,10 +153,16 @@ impl Pages {
                 let page_of = |lines| page_of([writer.clone().unwrap_or_default(), lines].concat());
                 // The text goes ahead, since syntect may need a moment to load a grammar.
                 if description.pull.body.contains("```") {
-                    meanwhile(page_of(render::description(entry, &description, look)));
+                    meanwhile(page_of(render::description(
+                        entry,
+                        family,
+                        &description,
+                        look,
+                    )));
                 }
                 let code = Code::Highlighted;
-                let mut lines = render::description(entry, &description, Look { code, ..look });
+                let mut lines =
+                    render::description(entry, family, &description, Look { code, ..look });
                 lines.extend(notes_under(entry.commit().id()));
                 page_of(lines)
             }
@@ -178,6 +185,7 @@ impl Pages {
                     page_of(Line::styled(problem, theme.warning).wrap(look.width))
                 }
             },
+            View::Why => page_of(family.map_or_else(Vec::new, |it| render::why(it, look))),
             View::Commits => {
                 let (lines, commits) = render::commits::list(entry, &|id| self.notes_of(id), look);
                 Page {

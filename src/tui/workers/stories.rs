@@ -1,4 +1,4 @@
-//! Compares file contents for the selected entry, so that the pages never wait long for that.
+//! Works out the selected entry's story and the rows' marks, so that the screen never waits for files.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::latest::Latest;
 use crate::history::{EntryId, History};
+use crate::model::Status;
 use crate::render::words;
-use crate::tui::events::{Events, Notice, PageRequest};
+use crate::tui::events::{Event, Events, MarkRequest, Notice, PageRequest};
 
 /// A story that is ready this soon is shown whole at once. A first look would only flicker.
 const PATIENCE: Duration = Duration::from_millis(40);
@@ -27,10 +28,10 @@ impl Stories {
     pub fn start(events: &Events) -> Self {
         let (mut saved, mut has_told) = (0_usize, false);
         Self(Latest::start(events, move |job: Job, running| {
-            job.history.entry(job.entry).read_ahead();
             let Some(changes) = job.history.changes().cloned() else {
                 return;
             };
+            job.history.entry(job.entry).read_ahead();
             drop(job);
             if changes.has_lacked() && !std::mem::replace(&mut has_told, true) {
                 running
@@ -52,6 +53,15 @@ impl Stories {
             _running: running,
         });
         Pending(ended)
+    }
+}
+
+/// A row without a mark looks the same before and after, so only a mark is worth a new frame.
+pub fn mark(request: &MarkRequest, abandoned: &dyn Fn() -> bool, send: &dyn Fn(Event)) {
+    for &id in request.entries.iter().take_while(|_| !abandoned()) {
+        if request.history.entry(id).status() != Status::Landed {
+            send(Event::Marked);
+        }
     }
 }
 

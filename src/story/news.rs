@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::comparer::Comparer;
 use super::pieces;
+use super::sources::Sources;
 use crate::commits::{Change, Flag};
-use crate::history::entries::EntryId;
+use crate::history::{EntryId, EntryRef, History};
 use crate::message::Claim;
 use crate::message::fragment::Fragment;
 use crate::model::Space;
@@ -20,7 +20,23 @@ pub struct News {
     pub fragment: Fragment,
 }
 
-impl<'a> Comparer<'a> {
+impl EntryRef<'_> {
+    /// The news fragments that it adds.
+    pub fn news(self) -> Vec<News> {
+        Sources::of(self).news(self.id())
+    }
+}
+
+impl History {
+    /// Each issue in the name of a news fragment, with the entries that add one. The first call reads
+    /// every entry's trees, but only in a project that keeps fragments.
+    pub fn news_of_issues(&self) -> impl Iterator<Item = (u32, &[(EntryId, Claim)])> {
+        let all = Sources::new(self.tables()).news_by_issue().iter();
+        all.map(|(&issue, entries)| (issue, &entries[..]))
+    }
+}
+
+impl<'a> Sources<'a> {
     /// A revert of a release, or of a revert's revert, brings back fragments that others wrote.
     fn changes_with_news(self, id: EntryId) -> Vec<Change> {
         let is_others =
@@ -37,11 +53,14 @@ impl<'a> Comparer<'a> {
     }
 
     pub fn news(self, id: EntryId) -> Vec<News> {
-        if !self.has_files() && !self.keeps_news() {
+        let Some(trees) = self
+            .trees()
+            .filter(|_| self.files().is_some() || self.keeps_news())
+        else {
             return Vec::new();
-        }
+        };
         let changes = self.changes_with_news(id).into_iter();
-        let news = changes.flat_map(|change| self.changes.news(change));
+        let news = changes.flat_map(|change| trees.news(change));
         let without_pulls = |(path, mut fragment): (String, Fragment)| {
             fragment.issues.retain(|&number| self.is_an_issue(number));
             News { path, fragment }
@@ -60,19 +79,20 @@ impl<'a> Comparer<'a> {
             .into_iter()
             .chain(before_it.take(BEFORE_RELEASE).last());
         *self.known.keeps_news.get_or_init(|| {
-            commits
-                .into_iter()
-                .any(|it| self.changes.has_news_folder(graph.tree(it)))
+            commits.into_iter().any(|it| {
+                self.trees()
+                    .is_some_and(|trees| trees.has_news_folder(graph.tree(it)))
+            })
         })
     }
 
     /// By the issue in a fragment's name, so that no file is read.
-    pub fn news_by_issue(self) -> &'a FxHashMap<u32, Vec<(EntryId, Claim)>> {
+    fn news_by_issue(self) -> &'a FxHashMap<u32, Vec<(EntryId, Claim)>> {
         self.known.news_by_issue.get_or_init(|| {
             let mut by_issue: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            if !self.keeps_news() {
+            let Some(trees) = self.trees().filter(|_| self.keeps_news()) else {
                 return by_issue;
-            }
+            };
             let with_changes = |(id, _)| {
                 self.changes_with_news(id)
                     .into_iter()
@@ -80,7 +100,7 @@ impl<'a> Comparer<'a> {
             };
             let (ids, changes): (Vec<_>, Vec<_>) =
                 self.facts.entries.iter().flat_map(with_changes).unzip();
-            for (id, outline) in ids.into_iter().zip(self.changes.outlines(&changes)) {
+            for (id, outline) in ids.into_iter().zip(trees.outlines(&changes)) {
                 for (issue, claim) in outline.into_iter().flat_map(|it| it.issues) {
                     by_issue.entry(issue).or_default().push((id, claim));
                 }

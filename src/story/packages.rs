@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::comparer::Comparer;
 use super::pieces;
+use super::sources::Sources;
 use crate::commits::Changes;
-use crate::history::entries::EntryId;
-use crate::history::releases::{Series, SeriesId, leaf};
+use crate::history::{CommitRef, EntryId, EntryRef, History, Piece, Series, SeriesId, Tag, leaf};
 use crate::message::fragment;
 use crate::model::{DAY, ObjectId};
 
@@ -60,30 +59,87 @@ pub fn has_package(changes: &Changes, tree: ObjectId, name: &str) -> bool {
     folders.any(|folder| !changes.packages_in(tree, &folder).is_empty())
 }
 
-impl<'a> Comparer<'a> {
-    /// The main series comes first. It stands in when the files can't be read.
-    pub fn series(self, id: EntryId) -> Arc<[SeriesId]> {
-        let main = || Arc::from([SeriesId::main()]);
-        if self.facts.tags.packages().len() == 0 {
-            return main();
+impl<'a> EntryRef<'a> {
+    /// Those that cover the files it touched. The main series comes first, and stands in when the
+    /// files can't be read.
+    pub fn series(self) -> Vec<Series<'a>> {
+        let (sources, tags) = (Sources::of(self), &self.tables().facts().tags);
+        if tags.packages().len() == 0 {
+            return vec![tags.main()];
         }
-        self.known
-            .series
-            .get_or(id, || self.covering(id).map_or_else(main, Arc::from))
+        let covering = || {
+            sources
+                .covering(self.id())
+                .unwrap_or(vec![SeriesId::main()])
+        };
+        let ids = sources.known.series.get_or(self.id(), covering);
+        ids.iter().map(|&id| tags.series(id)).collect()
     }
 
-    pub fn package_at(self, path: &str) -> Option<Series<'a>> {
-        let graph = &self.facts.graph;
-        let head = graph
+    pub fn first_tag(self) -> Option<Tag<'a>> {
+        self.first_of(|series| self.first_tag_in(series))
+    }
+
+    pub fn first_release(self) -> Option<Tag<'a>> {
+        self.first_of(|series| self.first_release_in(series))
+    }
+
+    /// From the main series if it ships in that, and else the oldest from its packages.
+    fn first_of(self, first: impl Fn(Series<'a>) -> Option<Tag<'a>>) -> Option<Tag<'a>> {
+        let all = self.series().into_iter().filter_map(first);
+        all.min_by_key(|tag| (!tag.series().is_main(), tag.id()))
+    }
+
+    /// A release that has one of its commits, but not the entry. The branch that it merged was then
+    /// released by itself.
+    pub fn release_ahead(self, commit: CommitRef<'_>) -> Option<Tag<'a>> {
+        let facts = self.tables().facts();
+        let first =
+            self.first_of(|series| series.first_release(&facts.graph, commit.position()))?;
+        (!facts
+            .graph
+            .contains(first.commit(), facts.work(Piece::whole(self.id()))))
+        .then_some(first)
+    }
+}
+
+impl History {
+    /// The package that a path from the root lies in at the viewed commit.
+    pub fn package_at(&self, path: &str) -> Option<Series<'_>> {
+        let (sources, facts) = (Sources::new(self.tables()), self.tables().facts());
+        let head = facts
+            .graph
             .head()
-            .filter(|_| self.facts.tags.packages().len() > 0)?;
+            .filter(|_| facts.tags.packages().len() > 0)?;
         let mut folders = [path].into_iter().chain(folders_around(path));
-        folders.find_map(|folder| self.owner(graph.tree(head), folder))
+        folders.find_map(|folder| sources.owner(facts.graph.tree(head), folder))
+    }
+}
+
+impl<'a> Sources<'a> {
+    /// Every series that could cover an entry, whatever files it touched.
+    pub fn series_alive_at(self, id: EntryId) -> impl Iterator<Item = Series<'a>> {
+        let packages = self.facts.tags.packages();
+        let alive = packages.filter(move |&it| !self.follows_main(it) && self.is_awake(it, id));
+        [self.facts.tags.main()].into_iter().chain(alive)
+    }
+
+    /// One tag doesn't show that a package has left the project's releases for a course of its own.
+    fn follows_main(self, series: Series<'_>) -> bool {
+        let is_tagged_once = !series.is_main() && series.releases().nth(1).is_none();
+        let is_the_users_word = series.configured_folder().is_some();
+        series.follows_main()
+            || (is_tagged_once && !is_the_users_word && !self.facts.tags.main_is_guessed())
+    }
+
+    fn packages_in(self, tree: ObjectId, folder: &str) -> Vec<Option<Arc<str>>> {
+        let trees = self.trees();
+        trees.map_or_else(Vec::new, |it| it.packages_in(tree, folder))
     }
 
     fn covering(self, id: EntryId) -> Option<Vec<SeriesId>> {
         let change = pieces::whole_change(self.facts, id)?;
-        let mut files = self.changes.files(change)?;
+        let mut files = self.trees()?.files(change)?;
         // A fragment at the root is about the package that the change is to.
         files.retain(|file| !fragment::may_be_fragment(&file.path));
         let mut owners = FxHashMap::default();
@@ -119,7 +175,7 @@ impl<'a> Comparer<'a> {
     /// Such a package's change ships in the main series, and in its own only if that comes first.
     fn settle_followers(self, id: EntryId, found: &mut Vec<SeriesId>) {
         let (facts, commit) = (self.facts, self.facts.commit(id));
-        let follows = |&series: &SeriesId| facts.tags.series(series).follows_main();
+        let follows = |&series: &SeriesId| self.follows_main(facts.tags.series(series));
         if found.iter().any(follows) {
             found.push(SeriesId::main());
         }
@@ -151,7 +207,7 @@ impl<'a> Comparer<'a> {
     /// The package that a folder of a tree is.
     fn owner(self, tree: ObjectId, folder: &str) -> Option<Series<'a>> {
         let tags = &self.facts.tags;
-        let names = self.changes.packages_in(tree, folder);
+        let names = self.packages_in(tree, folder);
         let by_manifest = names
             .iter()
             .flatten()
@@ -171,7 +227,7 @@ impl<'a> Comparer<'a> {
         let last = last.filter(|tag| tag.name().starts_with(&format!("{folder}/v")));
         let tree = last.map(|tag| self.facts.graph.tree(tag.commit()));
         series.configured_folder().is_none()
-            && tree.is_some_and(|tree| !self.changes.packages_in(tree, folder).is_empty())
+            && tree.is_some_and(|tree| !self.packages_in(tree, folder).is_empty())
     }
 
     fn is_awake(self, series: Series<'_>, change: EntryId) -> bool {

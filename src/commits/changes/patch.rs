@@ -1,0 +1,209 @@
+//! One change's files and lines, and how they compare with another's. A file is read only when a
+//! comparison gets as far as that file.
+
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use super::outline::{Change, FileMark, Outline, marked};
+use super::source::{Changes, Question};
+use crate::git::{ChangedFile, EditedLine};
+
+/// A change to more files is an import or a sweep, whose lines take too long to read. It is still
+/// compared file by file.
+const MOST_FILES_READ: usize = 1_000;
+
+/// Which patch is looked for: a change's own, or the one that takes it back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Same,
+    Inverse,
+}
+
+/// The lines of one file, once they were asked for. They are `None` where they can't be read.
+type Edit = OnceLock<Option<Vec<EditedLine>>>;
+
+pub struct Patch {
+    pub change: Change,
+    files: Vec<FileMark>,
+    /// These two are in the order of `files`.
+    edits: OnceLock<Box<[Edit]>>,
+    listed: OnceLock<Option<Vec<ChangedFile>>>,
+}
+
+impl Changes {
+    /// `None` for a change to no file, and for one whose trees can't be read.
+    pub fn patches(&self, changes: &[Change]) -> impl Iterator<Item = Option<Patch>> {
+        let outlines = self.outlines(changes).into_iter().zip(changes);
+        outlines.map(|(outline, &change)| {
+            let Outline { files, listed, .. } = outline?;
+            Some(Patch {
+                change,
+                files,
+                edits: OnceLock::new(),
+                listed: listed.map_or_else(OnceLock::new, |it| Some(it).into()),
+            })
+        })
+    }
+
+    pub fn patch(&self, change: Change) -> Option<Patch> {
+        self.patches(&[change]).next().flatten()
+    }
+}
+
+impl Patch {
+    pub fn files(&self) -> &[FileMark] {
+        &self.files
+    }
+
+    /// The places of the files that make the change: all but the supporting ones, unless it has no others.
+    pub fn main_files(&self) -> impl Iterator<Item = usize> + Clone {
+        let only_supports = self.files.iter().all(|it| it.is_supporting());
+        (0..self.files.len()).filter(move |&at| only_supports || !self.files[at].is_supporting())
+    }
+
+    pub(super) fn listed(&self, changes: &Changes, at: usize) -> Option<&ChangedFile> {
+        let list = || {
+            let files = marked(changes.files(self.change)?);
+            Some(files.into_iter().map(|(_, file)| file).collect())
+        };
+        self.listed.get_or_init(list).as_ref()?.get(at)
+    }
+
+    /// `None` when the file can't be read.
+    pub fn edit(&self, changes: &Changes, at: usize) -> Option<&[EditedLine]> {
+        let unread = || vec![OnceLock::new(); self.files.len()].into();
+        let read = || {
+            let words = changes.recall(Question::Edit, bytemuck::bytes_of(&self.files[at]), || {
+                let file = self.listed(changes, at)?;
+                Some(bytemuck::cast_slice(&changes.read(|it| it.edit(file))?).to_vec())
+            });
+            Some(bytemuck::cast_slice(&words?).to_vec())
+        };
+        let edit = self.edits.get_or_init(unread)[at].get_or_init(read);
+        edit.as_deref().or_else(|| {
+            changes.note_lack();
+            None
+        })
+    }
+
+    /// The lines of some of its files together, sorted. `None` if one can't be read, or they are too many.
+    pub fn lines(
+        &self,
+        changes: &Changes,
+        files: impl Iterator<Item = usize> + Clone,
+    ) -> Option<Vec<EditedLine>> {
+        if files.clone().nth(MOST_FILES_READ).is_some() {
+            return None;
+        }
+        let mut lines = Vec::new();
+        for at in files {
+            lines.extend(self.edit(changes, at)?.iter().map(|line| line.plain()));
+        }
+        lines.sort_unstable();
+        Some(lines)
+    }
+
+    /// The place of the file that another change's file may be: the one at its path, or else one
+    /// that it may have been moved from or to.
+    pub fn counterpart(&self, file: FileMark) -> Option<usize> {
+        let at_path = self.files.binary_search_by_key(&file.path, |it| it.path);
+        (at_path.ok()).or_else(|| self.files.iter().position(|it| it.may_be(file)))
+    }
+
+    /// Whether the other change edits the same files in the same way, or else in the opposite way.
+    pub fn matches(&self, changes: &Changes, other: &Self, direction: Direction) -> bool {
+        let is_same_edit = |(ours, theirs): (usize, usize)| {
+            let (one, another) = (self.files[ours], other.files[theirs]);
+            let versions = match direction {
+                Direction::Same => [another.old, another.new],
+                Direction::Inverse => [another.new, another.old],
+            };
+            if [one.old, one.new] == versions {
+                return true;
+            }
+            // To create or delete a file is not to fill or empty it.
+            [one.old, one.new].map(|it| it == 0) == versions.map(|it| it == 0)
+                && (self.edit(changes, ours).zip(other.edit(changes, theirs)))
+                    .is_some_and(|(one, another)| are_same_lines(one, another, direction))
+        };
+        let pairs = || {
+            (0..self.files.len()).filter_map(|at| Some((at, other.counterpart(self.files[at])?)))
+        };
+        self.has_same_files(other)
+            && pairs().all(is_same_edit)
+            && pairs().all(|(ours, theirs)| self.is_one_file(changes, ours, other, theirs))
+    }
+
+    /// Whether another change may change every file that this one does. This reads nothing.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.files.len() <= other.files.len()
+            && self.files.iter().all(|&it| other.counterpart(it).is_some())
+    }
+
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        self.files.len() == other.files.len() && self.is_within(other)
+    }
+
+    /// Whether one of the two starts from a version of a file that the other ends at.
+    pub fn adjoins(&self, other: &Self) -> bool {
+        self.files.iter().any(|&ours| {
+            let theirs = other.counterpart(ours).map(|at| other.files[at]);
+            theirs.is_some_and(|theirs| ours.old == theirs.new || ours.new == theirs.old)
+        })
+    }
+
+    /// Two paths are one file that was moved only if neither branch has both. Otherwise they are
+    /// namesakes, such as the manifests of two packages.
+    pub(super) fn is_one_file(
+        &self,
+        changes: &Changes,
+        ours: usize,
+        other: &Self,
+        theirs: usize,
+    ) -> bool {
+        let paths = [self.files[ours].path, other.files[theirs].path];
+        let lacks = |holder: &Self, file: &ChangedFile| {
+            let found = changes.read(|it| it.entry_at(holder.change.new, &file.path))?;
+            Some(found.is_none())
+        };
+        let look = || {
+            let is_moved = lacks(self, other.listed(changes, theirs)?)?
+                && lacks(other, self.listed(changes, ours)?)?;
+            Some(vec![is_moved.into()])
+        };
+        let trees = [self, other].map(|it| it.change.new);
+        paths[0] == paths[1] || {
+            let subject = [
+                trees[0].as_bytes(),
+                trees[1].as_bytes(),
+                bytemuck::bytes_of(&paths),
+            ];
+            changes.recall(Question::IsMoved, &subject.concat(), look) == Some(vec![1])
+        }
+    }
+}
+
+fn are_same_lines(one: &[EditedLine], other: &[EditedLine], direction: Direction) -> bool {
+    let ours = one.iter().map(|line| line.plain());
+    one.len() == other.len()
+        && match direction {
+            Direction::Same => ours.eq(other.iter().map(|line| line.plain())),
+            Direction::Inverse => {
+                let mut inverse: Vec<_> = other.iter().map(|line| line.inverse()).collect();
+                inverse.sort_unstable();
+                ours.eq(inverse)
+            }
+        }
+}
+
+/// Both are sorted.
+pub fn count_shared(mut one: &[EditedLine], mut other: &[EditedLine]) -> usize {
+    let mut shared = 0;
+    while let (Some(left), Some(right)) = (one.first(), other.first()) {
+        let order = left.plain().cmp(&right.plain());
+        shared += usize::from(order == Ordering::Equal);
+        one = &one[usize::from(order.is_le())..];
+        other = &other[usize::from(order.is_ge())..];
+    }
+    shared
+}

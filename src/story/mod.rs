@@ -1,0 +1,44 @@
+//! How a change stands at a commit, and every answer that follows from that.
+//!
+//! ```text
+//! links   what messages (history/), patches and titles say of two changes
+//! Thread  one change with every copy, revert and re-land of it, at any depth
+//! Family  the threads that decide an entry: its own, and those of what it copies or brought in
+//! ```
+//!
+//! `Family::at` is the only function that decides. The status, the filters, the releases, the table
+//! of lines and the notes are views of it. Nothing here is a stored stage: each answer is worked out
+//! when it is asked for, from as few files as paths and dates allow, and never changes afterwards.
+
+mod buried;
+mod copies;
+mod family;
+mod index;
+mod line_table;
+mod lines;
+mod news;
+mod packages;
+mod pieces;
+mod references;
+mod revision;
+mod shipping;
+mod sources;
+mod standing;
+mod status;
+#[cfg(test)]
+mod tests;
+mod thread;
+mod turn;
+mod undoing;
+mod verdict;
+
+pub use family::{Family, Witnessed};
+pub use line_table::LineTable;
+pub use lines::{LineName, LineRow, Route};
+pub use packages::has_package;
+pub use references::references;
+pub use revision::Revision;
+pub use sources::attach;
+pub use standing::{Standing, State};
+pub use turn::{Cover, Evidence, Turn};
+pub use verdict::{Finding, Place, When};

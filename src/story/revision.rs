@@ -1,0 +1,68 @@
+//! A commit that changes are asked about.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::history::{Branch, CommitRef, Facts, Piece, Position, Remembered, Tag};
+
+pub struct Revision<'a> {
+    pub(super) tip: Position,
+    ancestors: Ancestors<'a>,
+}
+
+/// By period, the `FileMark::keys` of what a revision's commits off the trunk changed.
+pub(super) type OwnFiles = Remembered<i64, Arc<FxHashSet<u32>>>;
+
+enum Ancestors<'a> {
+    /// The graph is asked each time, which suits a few questions.
+    Searched,
+    OfBranch(Branch<'a>),
+    /// Indexed by `Position`, and not zero for an ancestor.
+    Listed(Vec<u64>, Box<OwnFiles>),
+}
+
+impl<'a> Revision<'a> {
+    /// Takes a pass over the graph, and is then quick to ask about many entries.
+    pub fn commit(commit: CommitRef<'a>) -> Self {
+        let tip = commit.position();
+        let ancestors =
+            Ancestors::Listed(commit.graph().reach_of([tip].into_iter()), Box::default());
+        Self { tip, ancestors }
+    }
+
+    pub fn branch(branch: Branch<'a>) -> Self {
+        let (tip, ancestors) = (branch.tip(), Ancestors::OfBranch(branch));
+        Self { tip, ancestors }
+    }
+
+    pub fn tag(tag: Tag<'_>) -> Self {
+        Self::position(tag.commit())
+    }
+
+    pub(super) fn position(tip: Position) -> Self {
+        let ancestors = Ancestors::Searched;
+        Self { tip, ancestors }
+    }
+
+    /// `None` where too few questions will come for these to be worth finding.
+    pub(super) fn own_files(&self) -> Option<&OwnFiles> {
+        match &self.ancestors {
+            Ancestors::Listed(_, files) => Some(files),
+            Ancestors::Searched | Ancestors::OfBranch(_) => None,
+        }
+    }
+
+    pub(super) fn descends_from(&self, facts: &Facts, commit: Position) -> bool {
+        match &self.ancestors {
+            Ancestors::Searched => facts.graph.contains(self.tip, commit),
+            Ancestors::OfBranch(branch) => branch.has(&facts.graph, commit),
+            Ancestors::Listed(reach, _) => reach[commit.index()] != 0,
+        }
+    }
+
+    /// Whether a piece's `commit` came here with its changes, which an empty forward merge leaves behind.
+    pub(super) fn received(&self, facts: &Facts, piece: Piece, commit: Position) -> bool {
+        self.descends_from(facts, commit) && !facts.is_dropped_in(piece.entry, self.tip)
+    }
+}

@@ -1,0 +1,372 @@
+//! How one change stands at a commit, given its turns.
+
+use rustc_hash::FxHashSet;
+
+use super::revision::Revision;
+use super::sources::Sources;
+use super::turn::{Cover, Evidence, Thread, Turn};
+use crate::commits::{Patch, Tally, Witness};
+use crate::history::{EntryId, Kind, Piece, Position};
+
+/// A backport may leave out one in this many of a PR's lines, such as a tidying commit's, and still
+/// be the same fix.
+const LINES_PER_LEFT_OUT: usize = 4;
+/// The commits of a plain merge need not belong together, so far less of it may be left out.
+const LINES_PER_LEFT_OUT_OF_MERGE: usize = 20;
+
+/// The more of a change there is, the earlier it comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Has,
+    /// It came whole, and a part was taken out again.
+    PartlyReverted,
+    /// Only a part came.
+    PartlyCopied,
+    Reverted,
+    Missing,
+}
+
+impl State {
+    /// Whether a release in this state counts as having shipped the change.
+    pub fn ships(self) -> bool {
+        self <= Self::PartlyReverted
+    }
+
+    pub fn has_any(self) -> bool {
+        self <= Self::PartlyCopied
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    pub state: State,
+    /// The thread that the turns are of.
+    pub thread: &'a Thread,
+    /// What brought the change here. It is `None` only where that is missing.
+    pub carrier: Option<&'a Turn>,
+    /// What took all or some of it out. Where it is whole, this is a revert that it has outlasted.
+    pub revert: Option<&'a Turn>,
+    /// Set where that revert came without its effect, as when a merge left it out.
+    pub kept_lines: Option<Tally>,
+    pub evidence: Option<Evidence>,
+    /// The oldest commit here that carries it.
+    pub(super) since: Option<Position>,
+}
+
+impl<'a> Standing<'a> {
+    /// For a change that one carrier brought whole, or that nothing brought.
+    pub(super) fn carried_by(thread: &'a Thread, carrier: Option<&'a Turn>) -> Self {
+        Self {
+            state: carrier.map_or(State::Missing, |_| State::Has),
+            evidence: carrier.map(|turn| turn.evidence),
+            since: carrier.map(|turn| turn.commit),
+            revert: None,
+            kept_lines: None,
+            thread,
+            carrier,
+        }
+    }
+
+    pub fn ships(&self) -> bool {
+        self.state.ships()
+    }
+
+    /// The entry that carries the change, or that reverted it.
+    pub fn by(&self) -> Option<EntryId> {
+        let is_reverted = matches!(self.state, State::Reverted | State::PartlyReverted);
+        Some(
+            self.revert
+                .filter(|_| is_reverted)
+                .or(self.carrier)?
+                .piece
+                .entry,
+        )
+    }
+
+    pub fn is_relanded(&self) -> bool {
+        self.state == State::Has && self.revert.is_some() && self.kept_lines.is_none()
+    }
+}
+
+/// What became of a change, or of one of its commits.
+#[derive(Clone, Copy)]
+enum Fate<'a> {
+    Kept(&'a Turn),
+    Removed { carrier: &'a Turn, by: &'a Turn },
+    Absent,
+}
+
+impl<'a> Sources<'a> {
+    /// `wanted` narrows the question to some of the change's commits.
+    pub fn standing(
+        self,
+        thread: &'a Thread,
+        at: &Revision<'_>,
+        wanted: Option<&[Position]>,
+    ) -> Standing<'a> {
+        let by_links = self.by_links(thread, at, wanted);
+        let revert = by_links
+            .revert
+            .filter(|_| by_links.state == State::Reverted && wanted.is_none());
+        // A merge can take in a revert and keep the lines, and a message can claim more than was done.
+        let kept_lines = revert.and_then(|revert| {
+            let landing = self.facts.graph.landing(at.tip, revert.commit);
+            thread
+                .kept_lines
+                .get_or(landing, || self.lines_outlasting(thread, revert, landing))
+        });
+        match kept_lines {
+            Some(_) => Standing {
+                state: State::Has,
+                evidence: Some(Evidence::Files),
+                kept_lines,
+                ..by_links
+            },
+            None => by_links,
+        }
+    }
+
+    /// Whether the change's lines are in the commit that landed a revert of it.
+    fn lines_outlasting(self, thread: &Thread, revert: &Turn, landing: Position) -> Option<Tally> {
+        let (facts, patch) = (self.facts, self.patch(Piece::whole(thread.root))?);
+        // Most reverts put the very files back, which their ids tell.
+        let landed = facts
+            .entries
+            .owner(landing)
+            .and_then(|it| self.landed_patch(it));
+        let is_put_back = |at: usize| {
+            let file = patch.files()[at];
+            landed.and_then(|it| Some(it.files()[it.counterpart(file)?].new)) == Some(file.old)
+        };
+        if patch.main_files().all(is_put_back) {
+            return None;
+        }
+        let witness = Witness::of(self.files()?, patch)?;
+        let held_by = |commit| witness.held_by(facts.graph.tree(commit));
+        // Even a few lines are no chance where the revert took them out and only its merge has them.
+        held_by(landing).filter(|_| witness.is_telling() || held_by(revert.commit).is_none())
+    }
+
+    pub fn by_links<'t>(
+        self,
+        thread: &'t Thread,
+        at: &Revision<'_>,
+        wanted: Option<&[Position]>,
+    ) -> Standing<'t> {
+        let facts = self.facts;
+        let is_here = |turn: &&Turn| at.received(facts, turn.piece, turn.commit);
+        let mut here: Vec<_> = thread.turns.iter().filter(is_here).collect();
+        // Where the entry is there whole, its single commits add nothing.
+        if here
+            .iter()
+            .any(|turn| turn.link.is_none() && turn.cover == Cover::All)
+        {
+            here.retain(|turn| turn.link.is_some() || turn.cover == Cover::All);
+        }
+        // That is nearly always all there is to weigh, and this is asked for every line of every entry.
+        if let []
+        | [
+            Turn {
+                carries: true,
+                cover: Cover::All,
+                ..
+            },
+        ] = here[..]
+        {
+            return Standing::carried_by(thread, here.pop());
+        }
+        here.sort_by_key(|turn| turn.cover);
+        let with_cover = |cover| {
+            let start = here.partition_point(|turn| turn.cover < cover);
+            &here[start..here.partition_point(|turn| turn.cover <= cover)]
+        };
+        let (of_all, of_unknown) = (with_cover(Cover::All), with_cover(Cover::Unknown));
+        // Each commit has a fate of its own as soon as one turn is about a single commit.
+        let parts: Vec<(Fate<'t>, usize)> = match of_all.len() + of_unknown.len() == here.len() {
+            true => vec![(self.fate(at.tip, of_all, &[]), 1)],
+            false => {
+                let is_wanted = |(it, _): &&(Position, _)| {
+                    wanted.is_none_or(|all| all.binary_search(it).is_ok())
+                };
+                let fate = |&(it, weight)| {
+                    (
+                        self.fate(at.tip, of_all, with_cover(Cover::Commit(it))),
+                        weight,
+                    )
+                };
+                self.weights(thread)
+                    .iter()
+                    .filter(is_wanted)
+                    .map(fate)
+                    .collect()
+            }
+        };
+        let kept = parts.iter().filter_map(|(fate, weight)| match fate {
+            Fate::Kept(carrier) => Some((*carrier, *weight)),
+            _ => None,
+        });
+        let removed = parts.iter().filter_map(|(fate, _)| match fate {
+            Fate::Removed { carrier, by } => Some((*carrier, *by)),
+            _ => None,
+        });
+        let last_kept = kept.clone().map(|(it, _)| it).max_by_key(|it| it.commit);
+        let last_removed = removed.max_by_key(|(_, by)| by.commit);
+        let some_part = match self.fate(
+            at.tip,
+            of_unknown,
+            &Vec::from_iter(of_all.iter().copied().filter(|it| !it.carries)),
+        ) {
+            Fate::Kept(carrier) => Some(carrier),
+            _ => None,
+        };
+        let absent = parts
+            .iter()
+            .map(|(fate, weight)| (matches!(fate, Fate::Absent), *weight));
+        let (state, carrier, revert) = match (last_kept, last_removed) {
+            _ if !self.is_all_there(thread.root, absent) => {
+                // A pick of the tests alone is no part of the fix.
+                let has_substance = kept.clone().any(|(_, weight)| weight > 0);
+                match last_kept.filter(|_| has_substance).or(some_part) {
+                    Some(part) => (State::PartlyCopied, Some(part), None),
+                    None => (State::Missing, None, None),
+                }
+            }
+            (None, Some((carrier, by))) if some_part.is_none() => {
+                (State::Reverted, Some(carrier), Some(by))
+            }
+            (kept, Some((carrier, by))) => {
+                (State::PartlyReverted, kept.or(Some(carrier)), Some(by))
+            }
+            (Some(carrier), None) => match self.fate(at.tip, of_unknown, &[carrier]) {
+                Fate::Removed { by, .. } => (State::PartlyReverted, Some(carrier), Some(by)),
+                _ => {
+                    let is_outlasted = |it: &&&Turn| {
+                        let mut later = here.iter().filter(|later| later.carries);
+                        !it.carries && later.any(|later| facts.follows(later.piece, it.piece))
+                    };
+                    let outlasted = here.iter().filter(is_outlasted).max_by_key(|it| it.commit);
+                    (State::Has, Some(carrier), outlasted.copied())
+                }
+            },
+            (None, None) => (State::Missing, None, None),
+        };
+        let evidence = match state {
+            State::Has => kept.map(|(it, _)| it.evidence).max(),
+            _ => revert.or(carrier).map(|it| it.evidence),
+        };
+        let carriers = here.iter().filter(|turn| turn.carries);
+        Standing {
+            since: carriers.map(|turn| turn.commit).min(),
+            kept_lines: None,
+            state,
+            thread,
+            carrier,
+            revert,
+            evidence,
+        }
+    }
+
+    /// A carrier stands unless a revert was made on top of it, or was merged on top of it.
+    fn fate<'t>(self, tip: Position, some: &[&'t Turn], more: &[&'t Turn]) -> Fate<'t> {
+        let turns = || some.iter().chain(more).copied();
+        let remover = |carrier: &Turn| {
+            let reverts = || turns().filter(|turn| !turn.carries);
+            let made_on_top =
+                reverts().find(|revert| self.facts.follows(revert.piece, carrier.piece));
+            made_on_top
+                .or_else(|| reverts().find(|it| self.was_merged_over(tip, it, carrier, turns)))
+        };
+        let carriers = || turns().filter(|turn| turn.carries);
+        let standing = carriers().filter(|carrier| remover(carrier).is_none());
+        if let Some(carrier) = standing.min_by_key(|it| (it.evidence, it.commit)) {
+            return Fate::Kept(carrier);
+        }
+        let last = carriers().max_by_key(|carrier| carrier.commit);
+        let removed = last.and_then(|carrier| Some((carrier, remover(carrier)?)));
+        removed.map_or(Fate::Absent, |(carrier, by)| Fate::Removed { carrier, by })
+    }
+
+    /// Where two lines each have the change, a merge of one's revert takes it out of the other too,
+    /// provided that git had seen it on both. A pick and its revert that arrive together do nothing.
+    fn was_merged_over<'t, Turns: Iterator<Item = &'t Turn>>(
+        self,
+        mut tip: Position,
+        revert: &Turn,
+        carrier: &Turn,
+        turns: impl Fn() -> Turns,
+    ) -> bool {
+        let (facts, graph) = (self.facts, &self.facts.graph);
+        while !facts.follows(carrier.piece, revert.piece) {
+            let merge = graph.landing(tip, revert.commit);
+            let merged = graph
+                .parents(merge)
+                .find(|&it| graph.contains(it, revert.commit));
+            let Some((ours, theirs)) = graph.parent(merge, 0).zip(merged) else {
+                break;
+            };
+            if graph.contains(ours, carrier.commit) {
+                let is_shared = |it: &&Turn| {
+                    graph.contains(ours, it.commit) && graph.contains(theirs, it.commit)
+                };
+                let last_shared = turns().filter(is_shared).max_by_key(|it| it.commit);
+                return last_shared.is_some_and(|it| it.carries);
+            }
+            tip = theirs;
+        }
+        false
+    }
+
+    /// Takes whether each of a change's commits is absent, with its weight.
+    pub fn is_all_there(
+        self,
+        id: EntryId,
+        parts: impl Iterator<Item = (bool, usize)> + Clone,
+    ) -> bool {
+        let absent = parts.clone().filter(|&(is_absent, _)| is_absent);
+        let weigh = |(_, weight): (bool, usize)| weight;
+        let lines_per_left_out = match self.facts.entries.get(id).kind {
+            Kind::Pull => LINES_PER_LEFT_OUT,
+            Kind::Merge | Kind::Direct => LINES_PER_LEFT_OUT_OF_MERGE,
+        };
+        let (left_out, all): (usize, usize) =
+            (absent.clone().map(weigh).sum(), parts.map(weigh).sum());
+        absent.count() == 0 || (!self.facts.has_nested(id) && lines_per_left_out * left_out < all)
+    }
+
+    /// Each commit weighs as much as it wrote of the lines that the entry changed in its main files.
+    /// Where that can't be read, they all weigh the same.
+    pub fn weights(self, thread: &Thread) -> &[(Position, usize)] {
+        let (facts, id) = (self.facts, thread.root);
+        // The entries that a merge brought in are not its own commits, so its merge stands for them.
+        let merge = facts.has_nested(id).then(|| facts.commit(id));
+        let commits = || facts.written(id).chain(merge);
+        let by_lines = || {
+            let (changes, whole) = (
+                self.files()?,
+                self.patch(Piece::whole(id)).filter(|_| merge.is_none())?,
+            );
+            let all = whole.lines(changes, whole.main_files())?;
+            let paths: FxHashSet<_> = whole
+                .main_files()
+                .map(|at| whole.files()[at].path)
+                .collect();
+            let weigh = |patch: &Patch| {
+                let files =
+                    (0..patch.files().len()).filter(|&at| paths.contains(&patch.files()[at].path));
+                let lines = patch.lines(changes, files)?;
+                Some(
+                    lines
+                        .iter()
+                        .filter(|line| all.binary_search(line).is_ok())
+                        .count(),
+                )
+            };
+            let weight = |it| Some((it, self.patch(facts.piece(id, it)).map_or(Some(0), weigh)?));
+            commits().map(weight).collect::<Option<Vec<_>>>()
+        };
+        thread.weights.get_or_init(|| {
+            let weighed = by_lines().filter(|all| all.iter().any(|&(_, weight)| weight > 0));
+            weighed.unwrap_or_else(|| commits().map(|it| (it, 1)).collect())
+        })
+    }
+}

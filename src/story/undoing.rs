@@ -1,0 +1,208 @@
+//! Which changes revert which. To those that messages name, this adds the ones with the inverse patch.
+//!
+//! A patch alone makes no revert. People also switch a setting back, or return to a development
+//! version. So one of the two must speak of reverting: the later is then a revert, or else a re-land.
+
+use std::cmp::Reverse;
+
+use super::index::{Among, Shelf};
+use super::revision::Revision;
+use super::sources::{Side, Sources};
+use crate::commits::{Direction, Flag, Patch};
+use crate::history::{EntryId, Link, LinkKind, Piece, Reason, are_apart};
+use crate::model::DAY;
+
+/// How long after a change its revert is looked for, and after that its re-land. Later, the lines
+/// around it have mostly changed.
+const LATEST_TURN: i64 = 2 * 365 * DAY;
+/// A merge's date can be a little before those of the commits that it follows.
+const CLOCK_SKEW: i64 = DAY;
+/// A revert and a re-land come soon, so only this many of the nearest changes to the same files are read.
+pub const MOST_COMPARED: usize = 12;
+
+impl<'a> Sources<'a> {
+    /// The links to an entry from the other entries that revert it or land it again.
+    pub fn reverts_of(self, id: EntryId) -> &'a [Link] {
+        self.known.reverts.get_or(id, || {
+            let mut links = self.relations.reverts().to(id).to_vec();
+            links.retain(|link| link.from.entry != id);
+            for revert in self.reverts_near(id, &self.later(id, Shelf::Reverts)) {
+                let undone = (self.has_unnamed_target(revert) && self.could_undo(revert, id))
+                    .then(|| self.undone_by(revert));
+                links.extend(undone.into_iter().flatten().filter(|it| it.to.entry == id));
+            }
+            if links.is_empty() {
+                links.extend(self.silent_reland(id));
+            }
+            Link::strongest(links)
+        })
+    }
+
+    /// The links from an entry to the other entries that it reverts or lands again.
+    pub fn reverted_by(self, id: EntryId) -> Vec<Link> {
+        let mut links = self.relations.reverts().from(id).to_vec();
+        links.retain(|link| link.to.entry != id);
+        links.extend(self.undone_by(id));
+        for revert in self.reverts_near(id, &self.earlier(id, Shelf::Reverts)) {
+            let undone = self.could_undo(revert, id).then(|| self.reverts_of(revert));
+            links.extend(
+                undone
+                    .into_iter()
+                    .flatten()
+                    .filter(|it| it.from.entry == id),
+            );
+        }
+        Link::strongest(links)
+    }
+
+    /// Whether a revision has a revert of an entry's very files that names a change on another line,
+    /// which may be a copy of it.
+    pub fn may_be_reverted_under_another_name(self, id: EntryId, revision: &Revision<'_>) -> bool {
+        let facts = self.facts;
+        let may_mean_it = |&revert: &EntryId| {
+            let mut links = self.relations.reverts().from(revert).iter();
+            self.could_undo(revert, id)
+                && revision.descends_from(facts, facts.commit(revert))
+                && (links.any(|it| are_apart(facts, id, it.to.entry))
+                    || !facts.precedes(id, revert))
+        };
+        self.reverts_near(id, &self.later(id, Shelf::Reverts))
+            .iter()
+            .any(may_mean_it)
+    }
+
+    /// The changes that an entry lands again with their very patch.
+    pub fn earlier_landings(self, id: EntryId) -> Vec<EntryId> {
+        let mut undone = self.reverted_by(id);
+        undone.extend(
+            undone
+                .clone()
+                .iter()
+                .flat_map(|it| self.reverted_by(it.to.entry)),
+        );
+        let is_same = |other: &EntryId| {
+            let patches = self
+                .patch(Piece::whole(id))
+                .zip(self.patch(Piece::whole(*other)));
+            (patches.zip(self.files()))
+                .is_some_and(|((own, other), it)| own.matches(it, other, Direction::Same))
+        };
+        undone
+            .iter()
+            .map(|link| link.to.entry)
+            .filter(is_same)
+            .collect()
+    }
+
+    pub fn later(self, id: EntryId, shelf: Shelf) -> Among {
+        let dates = self.dates_around(id, CLOCK_SKEW, LATEST_TURN);
+        Among { shelf, dates }
+    }
+
+    fn earlier(self, id: EntryId, shelf: Shelf) -> Among {
+        let dates = self.dates_around(id, LATEST_TURN, CLOCK_SKEW);
+        Among { shelf, dates }
+    }
+
+    /// The other entries on a shelf of reverts that share a file with one.
+    fn reverts_near(self, id: EntryId, among: &Among) -> Vec<EntryId> {
+        if self.periods(among).next().is_none() {
+            return Vec::new();
+        }
+        let Some(files) = self.landed_patch(id).map(Patch::files) else {
+            return Vec::new();
+        };
+        let mut near = self.changers(files.iter().copied(), among);
+        near.retain(|&it| it != id);
+        near
+    }
+
+    /// Whether a revert, or one of its commits, changes only files that an entry changes.
+    fn could_undo(self, revert: EntryId, id: EntryId) -> bool {
+        let is_within = |all| self.patches(revert).any(|(_, patch)| patch.is_within(all));
+        self.landed_patch(id).is_some_and(is_within)
+    }
+
+    /// The first of some pieces that exactly takes back a patch. They come nearest first.
+    fn first_inverse(self, patch: &Patch, pieces: Vec<(Piece, &Patch)>) -> Option<Piece> {
+        let (changes, numbered) = (self.files()?, pieces.into_iter().enumerate());
+        let mut likely =
+            numbered.filter(|(nth, (_, other))| *nth < MOST_COMPARED || patch.adjoins(other));
+        let found =
+            likely.find(|(_, (_, other))| patch.matches(changes, other, Direction::Inverse));
+        found.map(|(_, (piece, _))| piece)
+    }
+
+    fn has_unnamed_target(self, id: EntryId) -> bool {
+        *self.known.is_unclear.get_or(id, || {
+            let mut commits = self.facts.written(id);
+            self.is_unclear_revert(Piece::whole(id))
+                || commits.any(|commit| self.is_unclear_revert(self.facts.piece(id, commit)))
+        })
+    }
+
+    /// Whether a piece speaks of reverting, and no message tells what it takes out of its history.
+    fn is_unclear_revert(self, piece: Piece) -> bool {
+        let facts = self.facts;
+        let rows = [
+            Some(facts.title_row(piece.entry)),
+            facts.graph.first_row(facts.work(piece)),
+        ];
+        let explains = |link: &Link| {
+            (piece.is_whole() || link.from == piece) && facts.follows(link.from, link.to)
+        };
+        rows.into_iter()
+            .flatten()
+            .any(|row| row.has(Flag::MentionsRevert))
+            && !self
+                .relations
+                .reverts()
+                .from(piece.entry)
+                .iter()
+                .any(explains)
+    }
+
+    /// For each piece that is an unclear revert, the link to the latest change that it exactly takes back.
+    fn undone_by(self, revert: EntryId) -> &'a [Link] {
+        if !self.has_unnamed_target(revert) {
+            return &[];
+        }
+        let (facts, stated) = (self.facts, self.relations.reverts().from(revert));
+        let link = |(piece, patch)| {
+            let latest_on = |shelf| {
+                let mut pieces = self.with_same_files(revert, patch, &self.earlier(revert, shelf));
+                let is_named = |other| stated.iter().any(|it| it.to.entry == other);
+                pieces.retain(|&(it, _)| !is_named(it.entry) && facts.follows(piece, it));
+                pieces.sort_by_key(|&(it, _)| Reverse((facts.work(it), it.is_whole())));
+                self.first_inverse(patch, pieces)
+            };
+            let on_own_line = (self.side(revert) != Side::Trunk).then(|| latest_on(Shelf::Others));
+            let target = on_own_line.flatten().or_else(|| latest_on(Shelf::Trunk))?;
+            Some(Link::new(piece, LinkKind::Revert, target, Reason::Patch))
+        };
+        self.known.undone.get_or(revert, || {
+            let unclear = self
+                .patches(revert)
+                .filter(|&(it, _)| self.is_unclear_revert(it));
+            unclear.filter_map(link).collect()
+        })
+    }
+
+    /// For a revert, the first later change that exactly takes it back.
+    fn silent_reland(self, revert: EntryId) -> Option<Link> {
+        let (facts, whole) = (self.facts, Piece::whole(revert));
+        let stated = self.relations.reverts().from(revert);
+        if stated.iter().all(|it| it.to.entry == revert) && self.undone_by(revert).is_empty() {
+            return None;
+        }
+        let (patch, later) = (
+            self.patch(whole)?,
+            self.later(revert, self.shelf_of(revert)),
+        );
+        let mut pieces = self.with_same_files(revert, patch, &later);
+        pieces.retain(|&(it, _)| facts.follows(it, whole));
+        pieces.sort_by_key(|&(it, _)| (facts.work(it), !it.is_whole()));
+        let again = self.first_inverse(patch, pieces)?;
+        Some(Link::new(again, LinkKind::Revert, whole, Reason::Patch))
+    }
+}

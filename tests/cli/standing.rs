@@ -1,0 +1,295 @@
+//! Histories that take more than one link to tell how a change stands.
+
+use serde_json::{Value, json};
+
+use crate::lines::{FIX, on, release, released, table, verdict};
+use crate::support::Repo;
+
+/// Six lines that no other change would add.
+pub fn work(part: &str) -> String {
+    String::from_iter((0..6).map(|nth| format!("wind_the_{part}(step, {nth}, evenly);\n")))
+}
+
+pub fn row(repo: &Repo, subject: &str, line: &str) -> Value {
+    let rows = repo.show(subject)["lines"].clone();
+    let mut rows = rows.as_array().unwrap().iter();
+    let row = rows.find(|row| row["line"] == line).unwrap();
+    json!([row["state"], row["release"], row["route"], row["evidence"]])
+}
+
+#[test]
+fn a_tag_inside_a_merged_branch_ships_the_picks_before_it() {
+    let repo = released();
+    let fix = repo
+        .write("reel", work("reel"))
+        .commit("Stop the leak (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.merge(
+            "Merge pull request #2 from quill/cut\n\nPrepare a patch",
+            |repo| {
+                repo.git(&["cherry-pick", "-x", &fix]);
+                release(repo, "v1.0.1");
+                repo.write("VERSION", "next").commit("Back to work");
+            },
+        );
+        release(repo, "v1.0.2");
+    });
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.1"]));
+    assert_eq!(repo.numbers("missing:v1.0.1"), json!([]));
+    assert!(
+        !repo
+            .run(&["notes", "v1.0.2", "--commits"])
+            .out
+            .contains("Prepare")
+    );
+}
+
+#[test]
+fn a_branch_that_has_every_member_of_a_rollup_has_the_rollup() {
+    let repo = released();
+    repo.merge(
+        "Merge pull request #3 from quill/rollup\n\nRoll up",
+        |repo| {
+            for (number, part) in [(1, "reel"), (2, "sail")] {
+                let message =
+                    format!("Merge pull request #{number} from quill/{part}\n\nMend the {part}");
+                repo.merge(&message, |repo| {
+                    _ = repo.write(part, work(part)).commit("Work")
+                });
+            }
+        },
+    );
+    for (number, state) in [(1, "part"), (2, "has")] {
+        on(&repo, "release-1.0", |repo| {
+            _ = repo.commit(&format!("Pick (#1{number})\n\nBackport of #{number}"))
+        });
+        assert_eq!(row(&repo, "3", "release-1.0")[0], state);
+    }
+}
+
+#[test]
+fn backports_of_backports_reach_any_depth_and_any_number_of_lines() {
+    let repo = released();
+    repo.commit("Stop the leak (#1)");
+    for minor in 1..=70 {
+        let branch = format!("release-0.{minor}");
+        repo.git(&["branch", &branch, "v1.0.0"]);
+        let message = format!("Pick (#{})\n\nBackport of #{minor}", minor + 1);
+        repo.import(&branch, [(message, String::new())]);
+    }
+    let (first, last) = (repo.show("1"), repo.show("71"));
+    assert_eq!(first["branches"].as_array().unwrap().len(), 71);
+    assert_eq!(last["lines"], first["lines"]);
+}
+
+#[test]
+fn a_revert_and_a_reland_inside_a_plain_merge_each_count_from_their_commit() {
+    let repo = released();
+    let fix = repo.write("knot", FIX).commit("Tighten knots (#1)");
+    release(&repo, "v1.1.0");
+    repo.merge("Merge branch 'odds-and-ends'", |repo| {
+        repo.write("sail", "wide").commit("Mend the sail");
+        repo.git(&["revert", "--no-edit", &fix]);
+        release(repo, "v1.1.1");
+    });
+    assert_eq!(repo.show("1")["status"], "reverted");
+    assert_eq!(repo.numbers("is:pr in:v1.1.1"), json!([]));
+    repo.merge("Merge branch 'second-thoughts'", |repo| {
+        repo.write("sail", "wider").commit("Mend the sail again");
+        repo.git(&["cherry-pick", "-x", &fix]);
+    });
+    assert_eq!(repo.show(&fix)["status"], "re-landed");
+    // The sail was mended beside the revert, and that stays.
+    assert_eq!(repo.show("HEAD~1")["status"], "partly-reverted");
+}
+
+#[test]
+fn a_backport_that_takes_its_own_pick_out_again_ships_nothing() {
+    let repo = released();
+    let fix = repo.write("knot", FIX).commit("Tighten the knots (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.merge("Merge branch 'picks'", |repo| {
+            repo.write("sail", "wide").commit("Mend the sail");
+            repo.write("knot", FIX).commit(&format!(
+                "Safer rigging\n\n(cherry picked from commit {fix})"
+            ));
+            repo.git(&["revert", "--no-edit", "HEAD"]);
+        });
+        release(repo, "v1.0.1");
+    });
+    assert_eq!(repo.show("1")["shipped_in"], json!([]));
+}
+
+#[test]
+fn a_revert_and_a_reland_on_a_release_branch_show_in_the_header_and_the_table() {
+    let repo = released();
+    repo.write("knot", FIX).commit("Tighten knots (#1)");
+    repo.git(&["branch", "release-1.1"]);
+    on(&repo, "release-1.1", |repo| {
+        repo.write("knot", "").commit("Undo (#2)\n\nReverts #1");
+        release(repo, "v1.1.0");
+    });
+    release(&repo, "v1.2.0");
+    assert_eq!(
+        verdict(&repo, "1"),
+        "shipped in v1.2.0 · reverted on release-1.1"
+    );
+    assert!(
+        repo.run(&["notes", "v1.1.0..v1.2.0"])
+            .out
+            .contains("Tighten knots")
+    );
+    on(&repo, "release-1.1", |repo| {
+        repo.write("knot", FIX).commit("Reland #1 (#3)");
+        release(repo, "v1.1.1");
+    });
+    assert_eq!(
+        row(&repo, "1", "release-1.1"),
+        json!(["has", "v1.1.1", "reland", "message"])
+    );
+}
+
+#[test]
+fn a_reland_is_on_the_lines_that_never_lost_its_first_landing() {
+    let repo = Repo::new();
+    repo.write("knot", "").commit("Add knots");
+    repo.write("knot", FIX).commit("Tighten knots (#1)");
+    repo.git(&["branch", "release-1.0"]);
+    repo.write("knot", "").commit("Undo (#2)\n\nReverts #1");
+    repo.write("knot", FIX).commit("Reland #1 (#3)");
+    assert_eq!(repo.numbers("is:pr in:release-1.0"), json!([3, 1]));
+}
+
+#[test]
+fn a_reland_of_one_change_leaves_the_others_of_its_revert_out() {
+    let repo = Repo::new();
+    repo.commit("Tighten knots (#1)");
+    repo.commit("Mend the sail (#2)");
+    repo.commit("Undo (#3)\n\nReverts #1 and #2");
+    repo.commit("Reland #1 (#4)");
+    assert_eq!(
+        [&repo.show("1")["status"], &repo.show("2")["status"]],
+        ["re-landed", "reverted"]
+    );
+}
+
+#[test]
+fn a_partial_revert_leaves_a_part_on_its_line() {
+    let repo = released();
+    repo.commit("Tighten knots (#1)");
+    repo.commit("Partly revert \"Tighten knots\" (#2)");
+    release(&repo, "v1.1.0");
+    assert_eq!(
+        row(&repo, "1", "main"),
+        json!(["part", "v1.1.0", "landed", "title"])
+    );
+    assert_eq!(
+        table(&repo, "1")[0],
+        "main #1 v1.1.0 partly reverted by #2 (by title)"
+    );
+}
+
+#[test]
+fn a_vendors_silent_pick_tells_its_originals_story() {
+    let repo = released();
+    repo.git(&["branch", "acme-build"]);
+    repo.write("knot", FIX).commit("Tighten knots (#1)");
+    release(&repo, "v1.1.0");
+    on(&repo, "acme-build", |repo| {
+        _ = repo.write("knot", FIX).commit("Carry a patch")
+    });
+    assert_eq!(repo.show("acme-build")["lines"], repo.show("1")["lines"]);
+    assert_eq!(repo.numbers("is:pr in:acme-build"), json!([1]));
+    assert_eq!(repo.show("1")["backports"], json!([]));
+}
+
+#[test]
+fn two_updates_of_one_submodule_are_no_backport() {
+    let repo = Repo::new();
+    let point = |repo: &Repo, digit: &str, message: &str| {
+        let item = format!("160000,{},reel", digit.repeat(40));
+        repo.git(&["update-index", "--add", "--cacheinfo", &item]);
+        repo.git(&["commit", "-qm", message]);
+    };
+    point(&repo, "1", "Add the reel");
+    repo.git(&["branch", "release-1.0"]);
+    point(&repo, "2", "Take in the newer reel (#1)");
+    on(&repo, "release-1.0", |repo| {
+        point(repo, "3", "Take in the newer reel (#2)")
+    });
+    assert_eq!(repo.show("1")["backports"], json!([]));
+}
+
+#[test]
+fn an_issue_leads_to_the_fix_that_stands() {
+    let repo = Repo::new();
+    repo.commit("Stop the leak (#2)\n\nFixes #1");
+    repo.commit("Stop it sooner (#3)\n\nFixes #1");
+    repo.commit("Undo (#4)\n\nReverts #3");
+    assert_eq!(repo.show("1")["number"], 2);
+}
+
+#[test]
+fn a_change_that_only_a_backport_has_shipped_is_released() {
+    let repo = released();
+    repo.write("knot", FIX).commit("Tighten knots (#1)");
+    repo.write("sail", "wide").commit("Mend the sail (#2)");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("knot", FIX).commit("Safer rigging (#3)");
+        release(repo, "v1.0.1");
+    });
+    assert_eq!(repo.numbers("is:unreleased"), json!([2]));
+    assert_eq!(repo.numbers("release:v1.0.1"), json!([1]));
+    assert_eq!(
+        verdict(&repo, "1"),
+        "not yet released on its own line · backported to release-1.0 (v1.0.1) · no revert found"
+    );
+    assert!(
+        repo.run(&["show", "1", "--why"])
+            .out
+            .contains("#3 has the same patch as #1.")
+    );
+}
+
+#[test]
+fn a_release_branch_is_known_by_its_tags_and_has_one_row() {
+    for (name, is_line) in [
+        ("v1.0-fixes", true),
+        ("legacy", true),
+        ("prepare-1.0", false),
+    ] {
+        let repo = released();
+        repo.git(&["branch", "-m", "release-1.0", name]);
+        repo.commit("Stop the leak (#1)");
+        on(&repo, name, |repo| {
+            repo.commit("Pick (#2)\n\nBackport of #1");
+            release(repo, "v1.0.1");
+        });
+        let line = if is_line { name } else { "1.0.x" };
+        assert_eq!(
+            table(&repo, "1")[1..],
+            [format!("{line} #2 v1.0.1 backport")]
+        );
+    }
+}
+
+#[test]
+fn a_package_that_was_tagged_once_leaves_its_changes_to_the_main_series() {
+    let repo = released();
+    repo.write("reel/a.txt", "1").commit("Add the reel");
+    repo.git(&["tag", "reel-0.1.0"]);
+    repo.write("reel/a.txt", "2").commit("Mend the reel (#1)");
+    release(&repo, "v1.1.0");
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.1.0"]));
+}
+
+#[test]
+fn a_branch_wins_over_a_tag_of_its_name_with_a_warning() {
+    let repo = released();
+    repo.git(&["tag", "release-1.0"]);
+    let fix = repo.write("knot", FIX).commit("Tighten knots (#1)");
+    repo.git(&["update-ref", "refs/heads/release-1.0", &fix]);
+    let run = repo.run(&["list", "is:pr", "in:release-1.0"]);
+    assert!(run.out.contains("#1") && run.err.contains("write tags/release-1.0"));
+    assert_eq!(repo.numbers("is:pr in:tags/release-1.0"), json!([]));
+}
