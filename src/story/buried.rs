@@ -23,10 +23,7 @@ impl Sources<'_> {
 
     /// Those that came after a revert of it.
     pub fn buried_relands(self, id: EntryId, revert: Piece) -> Vec<(EntryId, Tally)> {
-        let (facts, among) = (
-            self.facts,
-            self.later(revert.entry, self.shelf_of(revert.entry)),
-        );
+        let facts = self.facts;
         let soon_after = |patch: &Patch, mut all: Vec<EntryId>| {
             // A re-land may lose a file or gain some, but it has most of those that it had.
             let has_most = |other: &Patch| {
@@ -43,7 +40,14 @@ impl Sources<'_> {
             all.truncate(MOST_COMPARED);
             all
         };
-        self.bringers(Search::BuriedReland, id, &among, soon_after)
+        let on = |&shelf| {
+            let among = self.later(revert.entry, shelf);
+            self.bringers(Search::BuriedReland, id, &among, soon_after)
+        };
+        self.shelves_after(revert.entry)
+            .iter()
+            .flat_map(on)
+            .collect()
     }
 
     /// `choose` narrows the entries that changed one of its main files.

@@ -44,10 +44,14 @@ pub struct Among {
 }
 
 impl<'a> Sources<'a> {
-    pub fn shelf_of(self, id: EntryId) -> Shelf {
+    /// Where the entries are that can descend from one: off the trunk, and on it if the trunk has it.
+    pub fn shelves_after(self, id: EntryId) -> &'static [Shelf] {
+        let (facts, trunk) = (self.facts, self.facts.branches.default());
+        let is_merged = || trunk.is_some_and(|it| it.has(&facts.graph, facts.commit(id)));
         match self.side(id) {
-            Side::Trunk => Shelf::Trunk,
-            Side::Release | Side::Topic => Shelf::Others,
+            Side::Trunk => &[Shelf::Trunk, Shelf::Others],
+            Side::Release | Side::Topic if is_merged() => &[Shelf::Others, Shelf::Trunk],
+            Side::Release | Side::Topic => &[Shelf::Others],
         }
     }
 

@@ -176,8 +176,11 @@ impl<'a> Sources<'a> {
                 pieces.sort_by_key(|&(it, _)| Reverse((facts.work(it), it.is_whole())));
                 self.first_inverse(patch, pieces)
             };
-            let on_own_line = (self.side(revert) != Side::Trunk).then(|| latest_on(Shelf::Others));
-            let target = on_own_line.flatten().or_else(|| latest_on(Shelf::Trunk))?;
+            let shelves = match self.side(revert) {
+                Side::Trunk => [Shelf::Trunk, Shelf::Others],
+                Side::Release | Side::Topic => [Shelf::Others, Shelf::Trunk],
+            };
+            let target = shelves.into_iter().find_map(latest_on)?;
             Some(Link::new(piece, LinkKind::Revert, target, Reason::Patch))
         };
         self.known.undone.get_or(revert, || {
@@ -195,11 +198,9 @@ impl<'a> Sources<'a> {
         if stated.iter().all(|it| it.to.entry == revert) && self.undone_by(revert).is_empty() {
             return None;
         }
-        let (patch, later) = (
-            self.patch(whole)?,
-            self.later(revert, self.shelf_of(revert)),
-        );
-        let mut pieces = self.with_same_files(revert, patch, &later);
+        let patch = self.patch(whole)?;
+        let on = |&shelf| self.with_same_files(revert, patch, &self.later(revert, shelf));
+        let mut pieces: Vec<_> = self.shelves_after(revert).iter().flat_map(on).collect();
         pieces.retain(|&(it, _)| facts.follows(it, whole));
         pieces.sort_by_key(|&(it, _)| (facts.work(it), !it.is_whole()));
         let again = self.first_inverse(patch, pieces)?;
