@@ -34,7 +34,7 @@ impl Sources<'_> {
             };
             all.retain(|&it| {
                 self.landed_patch(it).is_some_and(has_most)
-                    && facts.follows(Piece::whole(it), revert)
+                    && self.may_reland(Piece::whole(it), revert)
             });
             all.sort_by_key(|&it| facts.commit(it));
             all.truncate(MOST_COMPARED);

@@ -32,7 +32,7 @@ impl<'a> Sources<'a> {
                 links.extend(undone.into_iter().flatten().filter(|it| it.to.entry == id));
             }
             if links.is_empty() {
-                links.extend(self.silent_reland(id));
+                links.extend(self.silent_relands(id));
             }
             Link::strongest(links)
         })
@@ -191,19 +191,30 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// For a revert, the first later change that exactly takes it back.
-    fn silent_reland(self, revert: EntryId) -> Option<Link> {
+    /// For a revert, the first later change that exactly takes it back, on the trunk and off it.
+    fn silent_relands(self, revert: EntryId) -> Vec<Link> {
         let (facts, whole) = (self.facts, Piece::whole(revert));
         let stated = self.relations.reverts().from(revert);
         if stated.iter().all(|it| it.to.entry == revert) && self.undone_by(revert).is_empty() {
-            return None;
+            return Vec::new();
         }
-        let patch = self.patch(whole)?;
-        let on = |&shelf| self.with_same_files(revert, patch, &self.later(revert, shelf));
-        let mut pieces: Vec<_> = self.shelves_after(revert).iter().flat_map(on).collect();
-        pieces.retain(|&(it, _)| facts.follows(it, whole));
-        pieces.sort_by_key(|&(it, _)| (facts.work(it), !it.is_whole()));
-        let again = self.first_inverse(patch, pieces)?;
-        Some(Link::new(again, LinkKind::Revert, whole, Reason::Patch))
+        let first_on = |&shelf| {
+            let patch = self.patch(whole)?;
+            let mut pieces = self.with_same_files(revert, patch, &self.later(revert, shelf));
+            pieces.retain(|&(it, _)| self.may_reland(it, whole));
+            pieces.sort_by_key(|&(it, _)| (facts.work(it), !it.is_whole()));
+            let again = self.first_inverse(patch, pieces)?;
+            Some(Link::new(again, LinkKind::Revert, whole, Reason::Patch))
+        };
+        self.shelves_after(revert)
+            .iter()
+            .filter_map(first_on)
+            .collect()
+    }
+
+    /// A re-land that is still on a topic branch has landed nowhere.
+    pub fn may_reland(self, again: Piece, revert: Piece) -> bool {
+        let is_topic = |piece: Piece| self.side(piece.entry) == Side::Topic;
+        self.facts.follows(again, revert) && (is_topic(revert) || !is_topic(again))
     }
 }
