@@ -42,6 +42,14 @@ impl<'a> Target<'a> {
         let Some(commit) = history.commit(&id) else {
             bail!("no branch or tag has '{name}'; make a branch there, or reload if it is new");
         };
+        let fetched = repo.resolve(&format!("refs/remotes/{on_origin}"))?;
+        let fetched = fetched
+            .and_then(|it| history.commit(&it))
+            .filter(|_| name != "HEAD");
+        let is_behind = fetched.is_some_and(|it| it.id() != id && it.contains(commit));
+        let warning = warning.or_else(|| {
+            is_behind.then(|| format!("'{name}' is behind {on_origin}; write {on_origin} for all that you have fetched"))
+        });
         let revision = Revision::commit(commit);
         Ok(Self { revision, warning })
     }

@@ -113,7 +113,12 @@ fn absence(family: &Family<'_>, row: &LineRow<'_>) -> Vec<String> {
         ),
         Witnessed::Yes => (
             "Nothing there names it, or has its patch or its title.",
-            "No change there brought its telling lines, though a rewritten pick would not.",
+            "No change there brought its telling lines, from half a year before it to two years after. \
+             A rewritten pick would go unseen.",
+        ),
+        Witnessed::Partly => (
+            "Nothing there names it or has its title.",
+            "Some files can't be read here, so a pick may have gone unseen.",
         ),
     };
     vec![format!("{by_links} {by_files}")]

@@ -24,6 +24,8 @@ struct Strand<'a> {
 #[derive(Clone, Copy)]
 pub enum Witnessed {
     Yes,
+    /// Its own can be read, and some other file can't.
+    Partly,
     TooFewLines,
     Unreadable,
 }
@@ -161,7 +163,10 @@ impl<'a> Family<'a> {
         };
         match sources.patch(Piece::whole(root)) {
             Some(patch) if Witness::of(changes, patch).is_some_and(|it| it.is_telling()) => {
-                Witnessed::Yes
+                match changes.has_lacked() {
+                    true => Witnessed::Partly,
+                    false => Witnessed::Yes,
+                }
             }
             Some(patch) if Witness::files_of(patch).any(|at| patch.edit(changes, at).is_none()) => {
                 Witnessed::Unreadable
@@ -232,7 +237,10 @@ impl<'a> Sources<'a> {
 
     /// A line that never touched a change's files can't hold a copy of it that no message names.
     fn may_hide_a_copy(self, id: EntryId, revision: &Revision<'_>) -> bool {
-        let is_plain = self.side(id) == Side::Trunk && self.originals(id).is_empty();
+        // A backport may be in other files than its original, and so may a silent copy of that.
+        let is_plain = self.side(id) == Side::Trunk
+            && self.originals(id).is_empty()
+            && self.relations.backports().to(self.facts, id).is_empty();
         let Some((own_files, patch)) = revision
             .own_files()
             .filter(|_| is_plain)

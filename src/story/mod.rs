@@ -6,9 +6,10 @@
 //! Family  the threads that decide an entry: its own, and those of what it copies or brought in
 //! ```
 //!
-//! `Family::at` is the only function that decides. The status, the filters, the releases, the table
-//! of lines and the notes are views of it. Nothing here is a stored stage: each answer is worked out
-//! when it is asked for, from as few files as paths and dates allow, and never changes afterwards.
+//! `Family::at` decides. The status, the filters, the releases, the table of lines and the notes are
+//! views of it. Questions about every entry skip it where the answer is plain, as `state_at` does, and
+//! must then give what it would. Nothing here is a stored stage: each answer is worked out when it is
+//! asked for, from as few files as paths and dates allow, and never changes afterwards.
 
 mod buried;
 mod copies;

@@ -100,13 +100,17 @@ impl<'a> EntryRef<'a> {
     pub fn backports(self) -> Vec<(Self, Evidence)> {
         let (sources, id) = (Sources::of(self), self.id());
         let names_it = |copy| sources.originals(copy).iter().any(|it| it.to.entry == id);
+        // Shared lines tell no direction, and a change on the trunk is the original unless it says otherwise.
+        let is_buried_copy = |link: &Link| {
+            link.reason == Reason::Lines && sources.side(link.from.entry) != Side::Trunk
+        };
         let is_backport = |link: &Link| {
             // A picked merge inside a backport PR that names the same original is not a second backport.
             let outer = self.other(link.from.entry).nested_in();
             link.kind == LinkKind::Copy
                 && link.to.entry == id
                 && sources.is_worth_telling(link)
-                && (link.reason == Reason::Lines || names_it(link.from.entry))
+                && (is_buried_copy(link) || names_it(link.from.entry))
                 && !outer.is_some_and(|outer| names_it(outer.id()))
         };
         let links = sources.thread(id).turns.iter().filter_map(|turn| turn.link);

@@ -141,10 +141,18 @@ impl<'a> Sources<'a> {
         if patch.main_files().all(is_put_back) {
             return None;
         }
-        let witness = Witness::of(self.files()?, patch)?;
+        let changes = self.files()?;
+        // The one line that a revert takes out may be the one that calls all the others.
+        let is_own_landing = revert.piece.is_whole() && facts.commit(revert.piece.entry) == landing;
+        if is_own_landing && landed.is_some_and(|it| patch.loses_a_line_to(changes, it)) {
+            return None;
+        }
+        let witness = Witness::of(changes, patch)?;
         let held_by = |commit| witness.held_by(facts.graph.tree(commit));
+        let before = facts.graph.parent(landing, 0).and_then(held_by);
+        let kept = held_by(landing).filter(|it| before.is_none_or(|all| it.found >= all.found));
         // Even a few lines are no chance where the revert took them out and only its merge has them.
-        held_by(landing).filter(|_| witness.is_telling() || held_by(revert.commit).is_none())
+        kept.filter(|_| witness.is_telling() || held_by(revert.commit).is_none())
     }
 
     pub fn by_links<'t>(

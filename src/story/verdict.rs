@@ -3,6 +3,7 @@
 use super::family::Family;
 use super::lines::{LineRow, Route};
 use super::revision::Revision;
+use super::sources::Side;
 use super::standing::{Standing, State};
 use super::turn::Turn;
 use crate::history::{Branch, EntryRef, Piece, Tag};
@@ -79,13 +80,16 @@ impl<'a> Family<'a> {
             });
         }
         let (originals, places) = (entry.originals(), self.other_places(&rows, &elsewhere));
-        match originals.is_empty() {
-            true => findings.extend((!places.is_empty()).then_some(Finding::Backported(places))),
-            false => {
-                findings.push(Finding::BackportOf(originals));
-                findings.extend((!places.is_empty()).then_some(Finding::AlsoIn(places)));
-            }
-        }
+        let is_from_trunk = |place: &Place<'_>| {
+            self.sources.side(place.by.id()) == Side::Trunk
+                && entry.backports().iter().all(|&(copy, _)| copy != place.by)
+        };
+        let elsewhere = match originals.is_empty() && !places.iter().any(is_from_trunk) {
+            true => Finding::Backported,
+            false => Finding::AlsoIn,
+        };
+        findings.extend((!originals.is_empty()).then_some(Finding::BackportOf(originals)));
+        findings.extend((!places.is_empty()).then(|| elsewhere(places)));
         let revert = |standing: &Standing<'_>| standing.revert.map(|turn| turn.piece.entry);
         let has_own_revert = |row: &&LineRow<'a>| {
             let is_told = |it| Some(it) == revert(&home) && home.kept_lines.is_none();

@@ -162,3 +162,79 @@ fn one_unreadable_file_weakens_only_the_answers_that_needed_it() {
     std::fs::write(&file, content).unwrap();
     assert_eq!(repo.numbers("is:pr in:release-1.0"), json!([2, 1]));
 }
+
+#[test]
+fn a_revert_of_the_one_line_that_calls_the_rest_counts() {
+    let repo = released();
+    let fix = repo
+        .write("reel.c", lines(12) + "go();\n")
+        .commit("Stop the leak (#1)");
+    repo.write("reel.c", lines(12))
+        .commit(&format!("Back off (#2)\n\nThis reverts commit {fix}."));
+    assert_eq!(repo.show("1")["status"], "reverted");
+}
+
+#[test]
+fn a_few_added_lines_are_no_pick_of_a_change_that_mostly_removes() {
+    let repo = Repo::new();
+    repo.write("loader.c", lines(30)).commit("Load anything");
+    release(&repo, "v1.0.0");
+    repo.git(&["branch", "release-1.0"]);
+    repo.write("loader.c", "")
+        .write("reel.c", work("reel"))
+        .commit("Remove the loader (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("reel.c", work("reel"))
+            .commit("Bring over some work (#2)");
+    });
+    assert_eq!(repo.numbers("is:pr missing:release-1.0"), json!([1]));
+}
+
+#[test]
+fn the_trunk_is_no_backport_of_what_buried_its_change() {
+    let repo = released();
+    repo.write("reel.c", work("reel"))
+        .write("mast.c", work("mast"))
+        .commit("Stop the leak (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("reel.c", work("reel"))
+            .commit("Bring over some work (#2)");
+    });
+    assert_eq!(repo.show("2")["backports"], json!([]));
+    assert!(
+        verdict(&repo, "2").contains("also in main"),
+        "{}",
+        verdict(&repo, "2")
+    );
+}
+
+#[test]
+fn a_silent_copy_of_a_backport_in_other_files_is_in_its_line() {
+    let repo = released();
+    repo.git(&["branch", "release-0.9", "release-1.0"]);
+    repo.write("src/reel.c", work("reel"))
+        .commit("Stop the leak (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("lib/old.c", work("old"))
+            .commit("Mend it here too (#2)\n\nBackport of #1");
+    });
+    on(&repo, "release-0.9", |repo| {
+        repo.write("lib/old.c", work("old"))
+            .commit("Safer winding (#3)");
+    });
+    assert_eq!(repo.numbers("is:pr in:release-0.9"), json!([1]));
+}
+
+#[test]
+fn a_local_branch_that_is_behind_gets_a_warning() {
+    let repo = buried(&work("reel"), &work("reel"));
+    repo.git(&[
+        "update-ref",
+        "refs/remotes/origin/release-1.0",
+        "release-1.0",
+    ]);
+    assert_eq!(repo.run(&["list", "in:release-1.0"]).err, "");
+    repo.git(&["branch", "-f", "release-1.0", "release-1.0~1"]);
+    let warned = repo.run(&["list", "in:release-1.0"]).err;
+    assert!(warned.contains("is behind origin/release-1.0"), "{warned}");
+}

@@ -134,6 +134,16 @@ impl Patch {
             && pairs().all(|(ours, theirs)| self.is_one_file(changes, ours, other, theirs))
     }
 
+    /// Whether another change takes back any line of its main files.
+    pub fn loses_a_line_to(&self, changes: &Changes, other: &Self) -> bool {
+        let loses_one = |at: usize| {
+            let theirs = other.lines(changes, other.counterpart(self.files[at]).into_iter())?;
+            let mut ours = self.edit(changes, at)?.iter();
+            Some(ours.any(|line| theirs.binary_search(&line.plain().inverse()).is_ok()))
+        };
+        self.main_files().any(|at| loses_one(at) == Some(true))
+    }
+
     /// Whether another change may change every file that this one does. This reads nothing.
     pub fn is_within(&self, other: &Self) -> bool {
         self.files.len() <= other.files.len()

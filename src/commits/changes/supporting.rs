@@ -9,11 +9,11 @@ const FOLDERS: &[&str] = &[
     "documentation", "changelog", "changelog.d", ".changeset", "vendor", "third_party",
 ];
 /// Words of a file's name, which is split at `.`, `_` and `-`.
+const WORDS: &[&str] = &["test", "tests", "changelog"];
 #[rustfmt::skip]
-const WORDS: &[&str] = &[
-    "test", "tests", "spec", "snap", "changelog", "md", "mdx", "rst", "adoc", "rdoc",
+const ENDINGS: &[&str] = &[
+    ".md", ".mdx", ".rst", ".adoc", ".rdoc", ".snap", "_spec.rb", ".lock", "-lock.json", "-lock.yaml", "go.sum",
 ];
-const ENDINGS: &[&str] = &[".lock", "-lock.json", "-lock.yaml", "go.sum"];
 
 pub fn is_supporting(path: &str) -> bool {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -22,6 +22,7 @@ pub fn is_supporting(path: &str) -> bool {
     folder.split('/').any(|it| is_among(FOLDERS, it))
         || name.split(['.', '_', '-']).any(|it| is_among(WORDS, it))
         || ENDINGS.iter().any(|it| name.ends_with(it))
+        || name.contains(".spec.")
         || stem.ends_with("Test")
         || stem.ends_with("Tests")
 }
@@ -44,7 +45,15 @@ mod tests {
         ] {
             assert!(is_supporting(path), "{path}");
         }
-        for path in ["src/latest.rs", "contest/reel.c", "src/lock.rs", "go.mod"] {
+        for path in [
+            "src/latest.rs",
+            "contest/reel.c",
+            "src/lock.rs",
+            "go.mod",
+            "spec_linux.go",
+            "drivers/md.c",
+            "snap.go",
+        ] {
             assert!(!is_supporting(path), "{path}");
         }
     }

@@ -94,7 +94,7 @@ impl<'a> Witness<'a> {
             let edit = theirs.and_then(|theirs| other.edit(self.changes, theirs));
             edit.is_some_and(|edit| count_shared(lines, edit) == lines.len())
         };
-        match adds_some {
+        match adds_some && !self.lacks_its_bulk(other) {
             true if self.files.iter().all(adds_all) => {
                 let of = self.count() as u32;
                 Some(Tally { found: of, of })
@@ -102,6 +102,18 @@ impl<'a> Witness<'a> {
             true => self.tally(other.change.new, Some(other)),
             false => None,
         }
+    }
+
+    /// A change that mostly removes code has no telling lines where it does so. Another that leaves
+    /// those files alone is no pick of it.
+    fn lacks_its_bulk(&self, other: &Patch) -> bool {
+        let is_unseen = |&at: &usize| {
+            self.files.iter().all(|file| file.0 != at)
+                && other.counterpart(self.patch.files()[at]).is_none()
+        };
+        let unseen = Self::files_of(self.patch).filter(is_unseen);
+        let lines = unseen.filter_map(|at| self.patch.edit(self.changes, at));
+        lines.map(<[_]>::len).sum::<usize>() > self.count()
     }
 
     /// Whether a tree holds nearly all of the lines.
