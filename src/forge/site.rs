@@ -34,8 +34,10 @@ impl Site {
         let (host, port) = authority.split_once(':').unwrap_or((&authority, ""));
         let path = path.split(['?', '#']).next()?.trim_matches('/');
         let path = path.strip_suffix(".git").unwrap_or(path);
+        // A request's host ends at `?` or `#`, so what follows could win it another host's token.
         // A password with a slash in it puts the `@` in what looks like the path.
         let sound = !host.is_empty()
+            && !host.contains(['?', '#'])
             && !path.is_empty()
             && !path.contains('@')
             && !path.split('/').any(|step| step == "." || step == "..")

@@ -185,6 +185,17 @@ fn local_and_unsound_remotes_have_no_site() {
 }
 
 #[test]
+fn a_host_cannot_borrow_the_ending_that_earns_a_token() {
+    for remote in [
+        "https://a.invalid#.ghe.com/acme/kite",
+        "https://a.invalid?.acme.ghe.com/acme/kite",
+        "git@a.invalid#.ghe.com:acme/kite",
+    ] {
+        assert_eq!(Site::from_remote(remote), None, "{remote}");
+    }
+}
+
+#[test]
 fn only_http_addresses_are_web_addresses() {
     assert!(is_web_address("https://example.org/a?b=1#c"));
     for url in [
