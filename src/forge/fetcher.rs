@@ -8,7 +8,7 @@ use super::records::List;
 use super::store::Gap;
 use super::watcher::Watcher;
 
-/// One item may be unreadable for good. This many in a row mean that the server is down.
+/// Any number of items may be unreadable for good. After this many in a row, the server may be down.
 const FAILURES_IN_A_ROW: usize = 3;
 
 pub struct Fetcher<'a> {
@@ -99,21 +99,31 @@ impl<'a> Fetcher<'a> {
         &mut self,
         mut request: impl FnMut(&mut dyn Client, &Attempt) -> Result<T, Fault>,
     ) -> Result<Result<T, String>, SyncError> {
-        match (self.patience).persist(|attempt| request(&mut *self.client, attempt)) {
+        // Retries take 15 s for each item, and have not helped those before it.
+        let is_hopeless = self.failures_in_a_row >= FAILURES_IN_A_ROW;
+        let outcome =
+            (self.patience).persist(|attempt| match request(&mut *self.client, attempt) {
+                Err(Fault::Passing(error)) if is_hopeless && error.bad_answer().is_some() => {
+                    Err(Fault::Final(error))
+                }
+                outcome => outcome,
+            });
+        let error = match outcome {
             Ok(value) => {
                 self.failures_in_a_row = 0;
-                Ok(Ok(value))
+                return Ok(Ok(value));
             }
-            Err(error) => {
-                self.failures_in_a_row += 1;
-                match error.bad_answer() {
-                    Some(cause) if self.failures_in_a_row < FAILURES_IN_A_ROW => {
-                        Ok(Err(cause.to_owned()))
-                    }
-                    _ => Err(error),
-                }
-            }
+            Err(error) => error,
+        };
+        let Some(cause) = error.bad_answer() else {
+            return Err(error);
+        };
+        self.failures_in_a_row += 1;
+        if self.failures_in_a_row >= FAILURES_IN_A_ROW {
+            // The items are to blame for as long as the repository itself answers.
+            (self.patience).persist(|attempt| self.client.parent(attempt))?;
         }
+        Ok(Err(cause.to_owned()))
     }
 
     pub fn refusal_of_everything(&self) -> SyncError {

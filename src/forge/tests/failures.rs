@@ -270,19 +270,35 @@ fn unreadable_commits_are_told_and_asked_for_again() {
 }
 
 #[test]
-fn three_unreadable_lists_of_commits_in_a_row_end_the_sync() {
-    for count in [2, 3] {
-        let forge = Forge::new(3, 0);
+fn unreadable_commits_block_no_others_however_many_they_are() {
+    for platform in [Platform::GitLab, Platform::Gitea] {
+        let forge = Forge::new(9, 0);
+        (2..=9).for_each(|number| forge.edit(number, |item| item.ended += 60));
         forge.fail(|asked| {
-            asked
-                .path
-                .ends_with("/commits")
-                .then(|| Response::new(500, ""))
+            let fails = asked.path.ends_with("/commits") && !asked.path.ends_with("/1/commits");
+            fails.then(|| Response::new(500, ""))
         });
-        let mut user = User::new(&forge, Platform::Gitea);
-        user.rebased = (1..=count).collect();
-        assert_eq!(user.sync(NEWS).is_ok(), count == 2);
+        let mut user = User::new(&forge, platform);
+        user.rebased = (1..=9).collect();
+        assert_eq!(user.warnings().len(), 8);
+        assert!(user.pull(1).subjects.is_some());
+        // Only the first three are retried.
+        assert_eq!(user.slept.get().as_secs(), 3 * 15);
     }
+}
+
+#[test]
+fn a_server_that_goes_down_among_the_commits_ends_the_sync() {
+    let forge = Forge::new(9, 0);
+    let mut is_down = false;
+    forge.fail(move |asked| {
+        is_down |= asked.path.ends_with("/commits");
+        is_down.then(|| Response::new(500, ""))
+    });
+    let mut user = User::new(&forge, Platform::Gitea);
+    user.rebased = (1..=9).collect();
+    assert!(user.failure().contains("keeps failing"));
+    assert_eq!(user.slept.get().as_secs(), 4 * 15);
 }
 
 #[test]
