@@ -61,9 +61,13 @@ impl Job<'_> {
         match mode {
             Mode::News { first } => {
                 if let Some(value) = *first {
-                    // The number may be a fork's, so finding nothing is no error.
+                    // The number may be a fork's, so finding nothing is no error. The lists tell
+                    // what the token lacks.
                     let space = Space::Pull;
-                    run.read_numbers(&[Number { space, value }])?;
+                    match run.read_numbers(&[Number { space, value }]) {
+                        Ok(_) | Err(SyncError::Refused { .. }) => {}
+                        Err(error) => return Err(error),
+                    }
                 }
                 run.read_everything()?;
             }

@@ -212,6 +212,11 @@ fn update_pull(connection: &Connection, pull: Pull) -> rusqlite::Result<bool> {
         pull.merged_by = pull.merged_by.or_else(|| stored.merged_by.clone());
         pull.merge_commit = pull.merge_commit.or(stored.merge_commit);
     }
+    // A weaker token sees fewer links, and no later sync comes back to a PR that hasn't changed.
+    let is_known = |link| stored.closes.contains(link);
+    if stored.updated_at == pull.updated_at && pull.closes.iter().all(is_known) {
+        pull.closes.clone_from(&stored.closes);
+    }
     if pull != stored {
         rows::put_pull(connection, &pull)?;
     }

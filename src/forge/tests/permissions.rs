@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::forge::{Forge, TOKEN};
 use super::server::{Request, Response};
 use super::user::{NEWS, User, numbers};
+use crate::forge::Mode;
 use crate::model::Platform;
 
 fn forbidden(path: Value) -> Value {
@@ -99,6 +100,30 @@ fn without_issues_all_pulls_are_read_and_a_better_token_adds_the_issues_and_link
         );
         assert_eq!(cost_of_a_sync(&forge, &user), 3);
     }
+}
+
+#[test]
+fn a_weaker_token_takes_no_links_from_a_pull_that_has_not_changed() {
+    let forge = Forge::new(250, 0);
+    let user = User::new(&forge, Platform::GitHub);
+    user.sync(NEWS).unwrap();
+    forge.meddle(|_, answer| answer.body = answer.body.replace("closingIssues", "hidden"));
+    user.sync(&numbers(&[1])).unwrap();
+    assert_eq!(user.pull(1).closes.len(), 2);
+
+    forge.edit(1, |_| {});
+    user.sync(NEWS).unwrap();
+    assert_eq!(user.pull(1).closes.len(), 0);
+}
+
+#[test]
+fn a_refusal_of_the_chosen_pull_does_not_stop_the_lists() {
+    let forge = Forge::new(3, 1);
+    forge.fail(|asked| (asked.path.contains("/issues")).then(|| Response::new(403, "")));
+    let user = User::new(&forge, Platform::Gitea);
+    let summary = user.sync(&Mode::News { first: Some(999) }).unwrap();
+    assert!(summary.notices[0].to_string().contains("read:issue"));
+    assert_eq!(user.counts(), (3, 0));
 }
 
 #[test]
