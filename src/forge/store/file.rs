@@ -76,7 +76,8 @@ impl StoreFile {
     /// Deletes the store, even a damaged one, and says whether there was one.
     pub fn forget(&self) -> Result<bool, StoreError> {
         let existed = self.exists()?;
-        if existed && let Err(newer @ StoreError::Newer { .. }) = self.open_to_read() {
+        let access = OpenFlags::SQLITE_OPEN_READ_ONLY;
+        if existed && let Err(newer @ StoreError::Newer { .. }) = self.open(access) {
             return Err(newer);
         }
         for ending in ["", LOG_ENDING, NOTE_ENDING, "-shm", "-journal"] {
@@ -114,9 +115,23 @@ impl StoreFile {
         StoreError::from_sqlite(&self.path, error)
     }
 
-    /// Gives the file's format version too.
-    pub(super) fn open_to_read(&self) -> Result<(Connection, i64), StoreError> {
-        self.open(OpenFlags::SQLITE_OPEN_READ_ONLY)
+    /// It shows today's format. `None` when there is no store, or a first sync is just making it.
+    pub(super) fn open_to_read(&self) -> Result<Option<Connection>, StoreError> {
+        if !self.exists()? {
+            return Ok(None);
+        }
+        match self.open(OpenFlags::SQLITE_OPEN_READ_ONLY)? {
+            (_, 0) => Ok(None),
+            (connection, schema::VERSION) => Ok(Some(connection)),
+            (older, _) => match self.open_to_write() {
+                Err(error @ StoreError::Inaccessible { .. }) => {
+                    log::warn!("reading the store in its older format: {error}");
+                    schema::read_as_current(&older).map_err(|error| self.failed(&error))?;
+                    Ok(Some(older))
+                }
+                upgraded => upgraded.map(Some),
+            },
+        }
     }
 
     /// Makes the store if there is none, and brings it to today's format.
@@ -131,6 +146,7 @@ impl StoreFile {
         Ok(connection)
     }
 
+    /// Gives the file's format version too.
     fn open(&self, access: OpenFlags) -> Result<(Connection, i64), StoreError> {
         let connect = || {
             let flags = access | OpenFlags::SQLITE_OPEN_NO_MUTEX;

@@ -26,10 +26,11 @@ impl Lookup {
     pub fn pull(&self, number: u32) -> Result<Option<Pull>, StoreError> {
         let opened = self.connection.lock();
         let mut opened = opened.unwrap_or_else(PoisonError::into_inner);
-        let connection = match &mut *opened {
-            Some(connection) => connection,
-            None if !self.file.exists()? => return Ok(None),
-            None => opened.insert(self.file.open_to_read()?.0),
+        if opened.is_none() {
+            *opened = self.file.open_to_read()?;
+        }
+        let Some(connection) = &*opened else {
+            return Ok(None);
         };
         rows::find_pull(connection, number).map_err(|error| self.file.failed(&error))
     }

@@ -4,8 +4,8 @@ use rusqlite::{Connection, Row};
 
 use super::error::StoreError;
 use super::file::StoreFile;
+use super::rows;
 use super::status::Status;
-use super::{rows, schema};
 use crate::forge::records::{Issue, Pull};
 
 /// The store as it was when this was opened, whatever a sync adds later.
@@ -31,14 +31,8 @@ impl Reader {
 
     /// `None` when there is no store.
     pub fn open(file: &StoreFile) -> Result<Option<Self>, StoreError> {
-        if !file.exists()? {
+        let Some(connection) = file.open_to_read()? else {
             return Ok(None);
-        }
-        let connection = match file.open_to_read()? {
-            // A first sync is making it at this moment.
-            (_, 0) => return Ok(None),
-            (connection, schema::VERSION) => connection,
-            _ => file.open_to_write()?,
         };
         let status = connection
             .execute_batch("BEGIN")

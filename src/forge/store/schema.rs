@@ -49,6 +49,14 @@ pub fn version_of(connection: &Connection) -> rusqlite::Result<i64> {
     connection.query_row("PRAGMA user_version", [], |row| row.get(0))
 }
 
+/// Has a file of version 1 read like one of today's, for this connection alone.
+pub fn read_as_current(connection: &Connection) -> rusqlite::Result<()> {
+    connection.execute_batch(
+        "PRAGMA temp_store = MEMORY;
+         CREATE TEMP VIEW pulls AS SELECT *, merged_at AS ended_at, 'merged' AS ending FROM main.pulls",
+    )
+}
+
 /// Takes all the missing steps or none.
 pub fn migrate(connection: &mut Connection) -> rusqlite::Result<()> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

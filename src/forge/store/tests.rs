@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::status::Status;
-use super::{Coverage, Gap, Reader, StoreError, StoreFile, Writer};
+use super::{Coverage, Gap, Lookup, Reader, StoreError, StoreFile, Writer};
 use crate::forge::Site;
 use crate::forge::records::{
     Account, ClosingLink, Ending, Issue, IssueState, List, Permission, Pull, Record,
@@ -105,6 +105,20 @@ fn a_version_1_file_always_opens() {
     let writer = Writer::open(&file).unwrap();
     // It lacks the closed PRs, so the next sync must read the lists again.
     assert_eq!(writer.coverage(List::Pulls).unwrap(), Coverage::default());
+}
+
+#[test]
+fn a_version_1_file_that_cannot_be_written_opens_too() {
+    // Permissions don't bind root, but SQLite never writes to a file with a later number here.
+    const WRITE_VERSION_AT: usize = 18;
+    let (_folder, file) = scratch();
+    let mut bytes = VERSION_1.to_vec();
+    bytes[WRITE_VERSION_AT] = 3;
+    fs::write(file.path(), &bytes).unwrap();
+    assert_eq!(everything(&file).unwrap(), (vec![pull()], vec![issue()]));
+    let found = Lookup::new(file.clone()).pull(pull().number);
+    assert_eq!(found.unwrap(), Some(pull()));
+    assert_eq!(fs::read(file.path()).unwrap(), bytes);
 }
 
 fn pulls_of_each_ending() -> Vec<Pull> {
