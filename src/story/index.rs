@@ -18,6 +18,9 @@ use crate::model::DAY;
 /// Entries are indexed a quarter of a year at a time, so that a question reads little outside its dates.
 const PERIOD: i64 = 91 * DAY;
 
+/// Entries by the `FileMark::keys` of their files.
+pub type ByFile = FxHashMap<u32, Vec<EntryId>>;
+
 /// A set of entries that is indexed by itself.
 #[derive(Clone, Copy)]
 pub enum Shelf {
@@ -74,7 +77,10 @@ impl<'a> Sources<'a> {
     ) -> Vec<EntryId> {
         let mut found = Vec::new();
         for (_, period) in self.periods(among) {
-            let by_file = period.by_file.get_or_init(|| self.index(&period.entries));
+            let by_file = period.by_file.get_or_init(|| match among.shelf {
+                Shelf::Trunk | Shelf::Others => self.index(&period.entries),
+                Shelf::Reverts => self.index_of_reverts(&period.entries),
+            });
             let keys = files.clone().flat_map(FileMark::keys);
             found.extend(keys.filter_map(|key| by_file.get(&key)).flatten());
         }
@@ -213,17 +219,18 @@ impl<'a> Sources<'a> {
         periods
     }
 
-    pub fn index(self, entries: &[EntryId]) -> FxHashMap<u32, Vec<EntryId>> {
+    pub fn index(self, entries: &[EntryId]) -> ByFile {
         self.read_patches(entries);
-        let mut by_file: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for &id in entries {
-            let files = self.landed_patch(id).map_or(&[][..], Patch::files);
-            for key in files.iter().flat_map(|file| file.keys()) {
-                let changers = by_file.entry(key).or_default();
-                changers.extend((changers.last() != Some(&id)).then_some(id));
-            }
-        }
-        by_file
+        let files = |id| self.landed_patch(id).map_or(&[][..], Patch::files);
+        by_file(entries, |id| files(id).iter().copied())
+    }
+
+    /// What a revert undoes has every one of its files, so one of them is enough to find it by. That
+    /// keeps each change to a changelog from meeting every revert.
+    fn index_of_reverts(self, entries: &[EntryId]) -> ByFile {
+        self.read_patches(entries);
+        let probe = |(_, patch): (_, &Patch)| Some(patch.files()[patch.main_files().next()?]);
+        by_file(entries, |id| self.patches(id).filter_map(probe))
     }
 
     /// Reads what many entries changed side by side, which is quicker than one at a time.
@@ -238,4 +245,18 @@ impl<'a> Sources<'a> {
             self.known.whole_patches.get_or(id, || patch);
         }
     }
+}
+
+fn by_file<Files: Iterator<Item = FileMark>>(
+    entries: &[EntryId],
+    files: impl Fn(EntryId) -> Files,
+) -> ByFile {
+    let mut index = ByFile::default();
+    for &id in entries {
+        for key in files(id).flat_map(FileMark::keys) {
+            let changers = index.entry(key).or_default();
+            changers.extend((changers.last() != Some(&id)).then_some(id));
+        }
+    }
+    index
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::index::ByFile;
 use super::turn::Thread;
 use crate::commits::{Changes, Patch};
 use crate::history::{
@@ -28,7 +29,7 @@ pub enum Side {
 #[derive(Default)]
 pub struct Period {
     pub entries: Vec<EntryId>,
-    pub by_file: OnceLock<FxHashMap<u32, Vec<EntryId>>>,
+    pub by_file: OnceLock<ByFile>,
     /// Whether some entry's trees are missing.
     pub has_gaps: OnceLock<bool>,
     /// Equal for periods with the same entries.

@@ -104,7 +104,7 @@ impl<'a> Sources<'a> {
         Among { shelf, dates }
     }
 
-    /// The other entries on a shelf of reverts that share a file with one.
+    /// The other entries on a shelf of reverts that may undo one, going by a file of theirs.
     fn reverts_near(self, id: EntryId, among: &Among) -> Vec<EntryId> {
         if self.periods(among).next().is_none() {
             return Vec::new();

@@ -3,7 +3,6 @@
 use std::collections::BinaryHeap;
 
 use bytemuck::Pod;
-use rustc_hash::FxHashSet;
 
 use super::stage::Graph;
 use super::walk::{Descent, Position};
@@ -15,12 +14,19 @@ impl Graph {
         if let Some(known) = self.contains_at_a_glance(tip, ancestor) {
             return known;
         }
-        let (mut pending, mut seen) = (vec![tip], FxHashSet::default());
+        // Only commits between the two are searched, so a bit for each is cheaper than a set.
+        let mut seen = vec![0_u64; (tip.index() - ancestor.index()).div_ceil(64)];
+        let mut is_new = |commit: Position| {
+            let at = commit.index() - ancestor.index();
+            let (word, bit) = (&mut seen[at / 64], 1 << (at % 64));
+            std::mem::replace(word, *word | bit) & bit == 0
+        };
+        let mut pending = vec![tip];
         while let Some(commit) = pending.pop() {
             for parent in self.parents(commit) {
                 match self.contains_at_a_glance(parent, ancestor) {
                     Some(true) => return true,
-                    None if seen.insert(parent) => pending.push(parent),
+                    None if is_new(parent) => pending.push(parent),
                     _ => {}
                 }
             }
