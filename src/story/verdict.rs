@@ -26,7 +26,7 @@ pub enum Finding<'a> {
     /// Only other lines have released it.
     UnreleasedHere,
     BackportOf(Vec<EntryRef<'a>>),
-    /// The lines that have it as a copy, newest first.
+    /// The lines that have it as a copy, newest first, but those that began with it last.
     Backported(Vec<Place<'a>>),
     /// For a copy, the other lines that have the change.
     AlsoIn(Vec<Place<'a>>),
@@ -190,6 +190,11 @@ impl<'a> Family<'a> {
             rows.iter().filter(|it| self.is_other_place(it)),
         );
         let mut places: Vec<_> = others.filter_map(|row| self.place(row)).collect();
+        // The header has room for a few, and advisories name the patch releases.
+        places.sort_by_key(|it| {
+            it.release
+                .is_some_and(|tag| tag.version().iter().skip(2).all(|&it| it == 0))
+        });
         let place = |by, release, state| Place {
             branch: None,
             release,
