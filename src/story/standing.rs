@@ -142,17 +142,18 @@ impl<'a> Sources<'a> {
             return None;
         }
         let changes = self.files()?;
-        // The one line that a revert takes out may be the one that calls all the others.
-        let is_own_landing = revert.piece.is_whole() && facts.commit(revert.piece.entry) == landing;
-        if is_own_landing && landed.is_some_and(|it| patch.loses_a_line_to(changes, it)) {
-            return None;
-        }
         let witness = Witness::of(changes, patch)?;
-        let held_by = |commit| witness.held_by(facts.graph.tree(commit));
-        let before = facts.graph.parent(landing, 0).and_then(held_by);
-        let kept = held_by(landing).filter(|it| before.is_none_or(|all| it.found >= all.found));
-        // Even a few lines are no chance where the revert took them out and only its merge has them.
-        kept.filter(|_| witness.is_telling() || held_by(revert.commit).is_none())
+        let found_in = |commit| witness.found_in(facts.graph.tree(commit));
+        let kept = found_in(landing)?;
+        // The one line that a revert takes out may be the one that calls all the others.
+        let has_outlasted = match self.patch(revert.piece) {
+            Some(undone) if patch.loses_a_line_to(changes, undone) => {
+                // Even a few lines are no chance where the revert lacks them and its merge has them.
+                2 * kept.found >= kept.of && kept.found > found_in(revert.commit)?.found
+            }
+            _ => witness.is_telling() && kept.is_nearly_all(),
+        };
+        has_outlasted.then_some(kept)
     }
 
     pub fn by_links<'t>(

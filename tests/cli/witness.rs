@@ -127,7 +127,7 @@ fn a_revert_that_a_merge_left_out_counts_only_on_its_own_line() {
         release(repo, "v1.0.0");
     });
     repo.git(&["merge", "--no-commit", "release-1.0"]);
-    repo.write("reel.c", lines(2))
+    repo.write("reel.c", lines(1) + "check_the_knot(\n  step, 1);\n")
         .commit("Merge branch 'release-1.0'");
     release(&repo, "v1.1.0");
     assert_eq!(repo.show("1")["status"], "landed");

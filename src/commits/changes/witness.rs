@@ -30,6 +30,12 @@ pub struct Tally {
     pub of: u32,
 }
 
+impl Tally {
+    pub fn is_nearly_all(self) -> bool {
+        LINES_PER_ABSENT * (self.of - self.found) as usize <= self.of as usize
+    }
+}
+
 /// The telling lines of one change.
 pub struct Witness<'a> {
     changes: &'a Changes,
@@ -99,7 +105,9 @@ impl<'a> Witness<'a> {
                 let of = self.count() as u32;
                 Some(Tally { found: of, of })
             }
-            true => self.tally(other.change.new, Some(other)),
+            true => self
+                .tally(other.change.new, Some(other))
+                .filter(|it| it.is_nearly_all()),
             false => None,
         }
     }
@@ -116,8 +124,8 @@ impl<'a> Witness<'a> {
         lines.map(<[_]>::len).sum::<usize>() > self.count()
     }
 
-    /// Whether a tree holds nearly all of the lines.
-    pub fn held_by(&self, tree: ObjectId) -> Option<Tally> {
+    /// How many of the lines a tree holds.
+    pub fn found_in(&self, tree: ObjectId) -> Option<Tally> {
         self.tally(tree, None)
     }
 
@@ -169,7 +177,8 @@ impl<'a> Witness<'a> {
             let mut absent = 0;
             for file in &self.files {
                 absent += file.1.len() - found_in_file(file)?;
-                if LINES_PER_ABSENT * absent > of {
+                // Most candidates for a pick fail at their first file.
+                if last.is_some() && LINES_PER_ABSENT * absent > of {
                     return Some(Vec::new());
                 }
             }
