@@ -92,6 +92,11 @@ fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
         };
         match event {
             Event::SoftBreak if wrapped() => renderer.inline.write(" ", Style::new()),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
+                if is_underscored_name(&body[source.clone()]) =>
+            {
+                renderer.inline.write("__", Style::new());
+            }
             event => renderer.handle(event),
         }
     }
@@ -104,6 +109,11 @@ fn render_with(page: &mut Page<'_>, body: &str, in_note: bool) {
             page.look.theme.quiet,
         ))
     });
+}
+
+/// Whoever writes `__init__` means that name, and not a bold "init".
+fn is_underscored_name(source: &str) -> bool {
+    source.starts_with("__") && !source.contains(char::is_whitespace)
 }
 
 impl Renderer<'_, '_> {

@@ -208,3 +208,12 @@ fn a_link_shows_its_address_unless_its_text_tells_it() {
         assert_eq!(show(&link), "See good.example (https://bad.example)");
     }
 }
+
+#[test]
+fn a_name_between_underscores_keeps_them() {
+    let body = "Drop __pycache__, kiln/__init__.py and __all the rest__";
+    assert_eq!(
+        shown(body, Markup::Markdown, 200),
+        "Drop __pycache__, kiln/__init__.py and all the rest"
+    );
+}
