@@ -131,10 +131,10 @@ impl<'a> Classifier<'a> {
 
 fn is_upkeep(path: &str) -> bool {
     let words = path.split(['/', '.', '_', '-']);
-    let known = [
-        "test", "tests", "testdata", "doc", "docs", "md", "rst", "github",
-    ];
+    let known = ["test", "tests", "testdata", "doc", "docs"];
     words.into_iter().any(|word| known.contains(&word))
+        || path.starts_with(".github/")
+        || [".md", ".rst"].iter().any(|it| path.ends_with(it))
 }
 
 /// The groups that its category, its news fragments and its labels name.
@@ -252,6 +252,14 @@ mod tests {
         assert!(!after(9, 0, closes) && after(8, 0, closes));
         assert!(!after(5, 4, closes) && after(4, 5, closes));
         assert!(after(9, 0, "Wax\n\nFixes #8\nCloses #9"));
+    }
+
+    #[test]
+    fn code_that_is_named_after_a_forge_or_a_format_is_no_upkeep() {
+        let upkeep = [".github/ci.yml", "README.md", "reel/wind_test.go"];
+        assert!(upkeep.into_iter().all(is_upkeep));
+        let code = ["src/github.rs", "drivers/md/raid.c", "parsers/rst.py"];
+        assert!(!code.into_iter().any(is_upkeep));
     }
 
     #[test]
