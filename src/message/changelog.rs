@@ -1,5 +1,6 @@
 //! The lines of a changelog that cite something, each with the version that it stands under.
 
+use super::fragment::without_roles;
 use super::markup::after_bullet;
 use super::refs::advisory_in;
 use super::title::split_tags;
@@ -24,6 +25,43 @@ pub struct Item<'a> {
     pub text: String,
 }
 
+/// The last heading that opened a version's part of the changelog.
+#[derive(Default)]
+struct Section<'a> {
+    version: &'a str,
+    /// The words before the version.
+    lead: &'a str,
+    /// How many `#` it has.
+    depth: usize,
+}
+
+impl<'a> Section<'a> {
+    fn pass(&mut self, heading: &'a str) {
+        let Some(version) = version_in(heading) else {
+            if heading.to_ascii_lowercase().contains("unreleased") {
+                *self = Self::default();
+            }
+            return;
+        };
+        let lead = heading.split(version).next().unwrap_or("");
+        let lead = lead.trim_matches(|c: char| !c.is_alphabetic());
+        let depth = heading.bytes().take_while(|&it| it == b'#').count();
+        // "Changes since v1.1" and "Go 1.22" under "v1.2" only mention a version.
+        let is_mention = (1..depth).contains(&self.depth)
+            && !["", "version", "release", self.lead]
+                .iter()
+                .any(|it| lead.eq_ignore_ascii_case(it))
+            && !version.starts_with(&format!("{}.", self.version.trim_end_matches(".x")));
+        if !is_mention {
+            *self = Self {
+                version,
+                lead,
+                depth,
+            };
+        }
+    }
+}
+
 /// For the name of a file or folder, such as `CHANGELOG-7.1.md`, `NEWS` or `changes.rst`.
 pub fn is_usual_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
@@ -41,14 +79,20 @@ pub fn is_usual_name(name: &str) -> bool {
 
 /// The items with a line that `may_cite` accepts, from the top.
 pub fn items<'a>(changelog: &'a str, may_cite: impl Fn(&str) -> bool) -> Vec<Item<'a>> {
-    let (mut found, mut version, mut open) = (Vec::new(), "", Vec::new());
+    let (mut found, mut section, mut open) = (Vec::new(), Section::default(), Vec::new());
+    // The first paragraph of the last bullet, which says what its further paragraphs are about.
+    let mut bullet = Vec::new();
     let mut lines = changelog.trim_start_matches('\u{feff}').lines().peekable();
     while let Some(line) = lines.next() {
         let next = lines.peek().copied().unwrap_or("");
         if let Some(heading) = heading(line, next).filter(|_| open.is_empty()) {
-            let is_unreleased = heading.to_ascii_lowercase().contains("unreleased");
-            version = version_in(heading).unwrap_or(if is_unreleased { "" } else { version });
+            section.pass(heading);
+            bullet.clear();
             continue;
+        }
+        let is_outdented = !line.is_empty() && !line.starts_with(char::is_whitespace);
+        if open.is_empty() && (is_outdented || after_bullet(line.trim_start()).is_some()) {
+            bullet.clear();
         }
         open.push(line.trim());
         let starts_anew = next.trim().is_empty()
@@ -57,10 +101,16 @@ pub fn items<'a>(changelog: &'a str, may_cite: impl Fn(&str) -> bool) -> Vec<Ite
             || is_link_target(next);
         if starts_anew {
             if !is_link_target(open[0]) && open.iter().any(|line| may_cite(line)) {
-                let joined = open.join(" ");
+                let lead = bullet.join(" ");
+                let lead = text::prefix(&lead, limits::TITLE_BYTES / 2);
+                let joined = without_roles(&format!("{lead} {}", open.join(" ")));
                 let words = after_bullet(joined.trim()).unwrap_or(joined.trim());
                 let text = text::clean_line(text::prefix(words, limits::TITLE_BYTES));
+                let version = section.version;
                 found.push(Item { version, text });
+            }
+            if after_bullet(open[0]).is_some() {
+                bullet.clone_from(&open);
             }
             open.clear();
         }
@@ -166,6 +216,30 @@ mod tests {
             );
         }
         assert_eq!(citing("# 1.2\n## Unreleased\n* Wind (#4)"), [": Wind (#4)"]);
+    }
+
+    #[test]
+    fn a_subheading_that_mentions_a_version_opens_none() {
+        for (headings, version) in [
+            ("# v1.2.1\n## Changes since v1.2.0", "v1.2.1"),
+            ("## 1.2\n### Built with Go 1.22", "1.2"),
+            ("# 1.2.0\n### [1.1.9](https://example.org)", "1.1.9"),
+            ("# Changes in 1.2.x\n## Kite 1.2.3", "1.2.3"),
+            ("# Kite 1.2\n## Kite 1.1.9", "1.1.9"),
+        ] {
+            let found = citing(&format!("{headings}\n- Wind (#4)"));
+            assert_eq!(found, [format!("{version}: Wind (#4)")]);
+        }
+    }
+
+    #[test]
+    fn a_further_paragraph_is_read_with_its_bullet_and_without_roles() {
+        let changelog = "- Wind once.\n\n  See :cve:`2099-1234`,\n  :issue:`4`.\n\nAs :issue:`4`.";
+        let found = items(changelog, |line| line.contains("`4`")).into_iter();
+        assert_eq!(
+            Vec::from_iter(found.map(|it| it.text)),
+            ["Wind once. See CVE-2099-1234, #4.", "As #4."]
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod yaml;
 
 pub use contents::Fragment;
 pub use name::{FOLDERS, is_scaffolding};
+pub(super) use text::without_roles;
 
 use super::markup::Markup;
 use super::refs::{self, Claim, Form, Texts};

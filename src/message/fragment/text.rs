@@ -3,7 +3,7 @@
 use super::contents::Fragment;
 use crate::message::boilerplate;
 use crate::message::fence::{Fences, Line};
-use crate::text::{lines, push_line};
+use crate::text::{lines, push_line, strip_prefix_ci};
 
 /// Turns Sphinx's ``:func:`name` `` into `` `name` ``, which reads as code in Markdown too.
 pub fn without_roles(mut text: &str) -> String {
@@ -31,8 +31,26 @@ fn shown_for(role: &str, target: &str) -> String {
     let label = label
         .map(|(it, _)| it)
         .filter(|it| it.ends_with([' ', '\n']));
+    // The role is the first half of such a name, and a label doesn't replace it.
+    let cited = |joint: char| {
+        let id = target
+            .trim_end_matches('>')
+            .rsplit('<')
+            .next()
+            .unwrap_or(target);
+        let id = id.split('#').next().unwrap_or(id).trim_start_matches('!');
+        let series = format!("{}{joint}", role.to_uppercase());
+        let name = format!("{series}{}", strip_prefix_ci(id, &series).unwrap_or(id));
+        match label.map(str::trim_end) {
+            Some(label) if label.contains(&name) => label.to_owned(),
+            Some(label) => format!("{label} ({name})"),
+            None => name,
+        }
+    };
     match (role, label, target.strip_prefix('~')) {
         ("issue" | "pr", None, _) => format!("#{target}"),
+        ("cve" | "cwe" | "ghsa", ..) => cited('-'),
+        ("pep" | "rfc", ..) => cited(' '),
         (_, Some(label), _) => format!("`{}`", label.trim_end()),
         (_, None, Some(name)) => format!("`{}`", name.rsplit('.').next().unwrap_or(name)),
         (_, None, None) => format!("`{target}`"),
@@ -108,4 +126,24 @@ pub fn fenced(content: &str, fragment: &mut Fragment) {
         }
     }
     fragment.add_note(&note.unwrap_or_default());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_role_that_cites_a_document_keeps_its_name() {
+        for (written, shown) in [
+            (":cve:`2099-1234`", "CVE-2099-1234"),
+            (":cve:`CVE-2099-1234`", "CVE-2099-1234"),
+            (":ghsa:`2c3f-4g5h-6j7m`", "GHSA-2c3f-4g5h-6j7m"),
+            ("See :pep:`723`.", "See PEP 723."),
+            (":rfc:`9110#section-8.6`", "RFC 9110"),
+            (":pep:`scripts <723#example>`", "scripts (PEP 723)"),
+            (":pep:`PEP 723 scripts <723>`", "PEP 723 scripts"),
+        ] {
+            assert_eq!(without_roles(written), shown);
+        }
+    }
 }
