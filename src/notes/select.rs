@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, Ends};
 use super::item::{Item, Line, Words};
 use super::left_out::{LeftOut, Reason};
-use super::repeats::without_repeats;
+use super::repeats::{echoes, without_repeats};
 use super::reverts::is_cancelled;
 use super::routine::{is_release_commit, names_an_advisory};
 use crate::detail::Group;
@@ -64,6 +64,10 @@ pub fn select<'a>(
     });
     let read = |&entry: &EntryRef<'a>| Item::read(objects, bounds, entry, &originals[&entry.id()]);
     let mut items: Vec<_> = entries.iter().map(read).collect();
+    let echoes = echoes(&items);
+    left_out.take(Reason::Repeat, &mut items, |it| {
+        echoes.contains(&it.entry.id())
+    });
     left_out.take(Reason::Declined, &mut items, |item| item.is_declined);
     left_out.add(
         Reason::Cancelled,

@@ -195,3 +195,37 @@ fn a_direct_commit_is_named_by_its_hash() {
     let run = repo.run(&["list", "-n1", "--format", "{name}"]);
     assert_eq!(run.out.trim(), &hash[..7]);
 }
+
+/// The lines of a patch release that picked each commit of one PR.
+fn lines_of_picks(text: &str, options: &[&str]) -> Vec<String> {
+    let repo = tagged_start();
+    let mut hashes = Vec::new();
+    let message = format!("Merge pull request #1 from lark/a\n\n{text}");
+    repo.merge(&message, |repo| {
+        for title in ["Bound the reel", "Wax the line", "Address review comments"] {
+            hashes.push(repo.write(title, title).commit(title));
+        }
+    });
+    repo.git(&["checkout", "-q", "release-1.0"]);
+    repo.wait_days(1);
+    for hash in &hashes {
+        repo.git(&[&["cherry-pick"], options, &[hash.as_str()]].concat());
+    }
+    repo.git(&["tag", "v1.0.1"]);
+    repo.git(&["checkout", "-q", "-"]);
+    lines(&repo, &["v1.0.1"])
+}
+
+#[test]
+fn commits_picked_from_one_pull_are_no_repeats_of_each_other() {
+    let both = [
+        "Other changes | Wax the line",
+        "Other changes | Bound the reel",
+    ];
+    assert_eq!(lines_of_picks("Mend reels", &["-x"]), both);
+    assert_eq!(lines_of_picks("Bound the reel", &[]), both);
+    assert_eq!(
+        lines_of_picks("Mend reels\n\n```release-note\nReels hold.\n```", &["-x"]),
+        ["Other changes | Reels hold."]
+    );
+}
