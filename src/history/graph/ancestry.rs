@@ -178,6 +178,7 @@ enum Side {
 mod tests {
     use proptest::prelude::*;
     use proptest::sample::Index;
+    use rustc_hash::FxHashSet;
 
     use super::*;
     use crate::history::sample::Sample;
