@@ -190,7 +190,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             let related = render::related(&objects, &history, entry, Some(&family));
             printer.show(&family, &Description::read(&objects, entry), &related)?;
             if extras.why {
-                printer.why(&family)?;
+                printer.why(&family, &detail::leads(repo, &history, &family, &|| false))?;
             }
         }
         if let Some(entry) = hits.first().map(|hit| history.entry(hit.entry)) {

@@ -9,6 +9,7 @@ mod fragments;
 mod groups;
 mod habits;
 mod later;
+mod leads;
 mod synced;
 
 pub use before::before;
@@ -17,3 +18,4 @@ pub use classifier::{Classifier, is_titled_as_fix};
 pub use description::{Description, NoteLine, Quotes, git_messages};
 pub use groups::Group;
 pub use later::{Changer, Later, LaterError};
+pub use leads::{Lead, leads};

@@ -3,7 +3,7 @@
 use super::citations::Citation;
 use super::entries::EntryId;
 use super::entry_ref::EntryRef;
-use crate::message::Bearing;
+use crate::message::{Bearing, Form};
 
 impl EntryRef<'_> {
     /// The entries that it names as its cause or as what it follows up, oldest first.
@@ -23,6 +23,26 @@ impl EntryRef<'_> {
             .filter(|citation| self.named_by(citation).is_some())
             .map(|citation| (self.other(citation.entry()), citation.bearing()));
         once_each(naming.collect())
+    }
+
+    /// Whether it names a cause that is no entry here, such as a commit that this clone lacks.
+    pub fn names_unknown_cause(self) -> bool {
+        let graph = &self.tables.facts.graph;
+        let causes = self
+            .citations()
+            .iter()
+            .filter(|it| it.bearing() == Bearing::Cause);
+        // A hash that no commit has makes no citation, so only the message itself shows it.
+        let has_unknown_hash = |id| {
+            let row = graph.row(id);
+            row.references().enumerate().any(|(nth, (cited, ..))| {
+                let is_cited = causes.clone().any(|it| (it.row(), it.nth()) == (id, nth));
+                cited.form == Form::Commit && row.bearing(nth) == Bearing::Cause && !is_cited
+            })
+        };
+        let merged = self.merged().flat_map(|it| graph.rows(it.position()));
+        let mut rows = causes.clone().map(Citation::row).chain(merged);
+        causes.clone().any(|it| self.named_by(it).is_none()) || rows.any(has_unknown_hash)
     }
 
     /// "Follow-up: #12" is also written of later work, so an entry that came after is left out.

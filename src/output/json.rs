@@ -265,6 +265,7 @@ fn lines(entry: EntryRef<'_>) -> Vec<Line<'_>> {
             State::Has => "has",
             State::PartlyReverted | State::PartlyCopied => "part",
             State::Reverted => "reverted",
+            State::Missing if row.is_unaffected => "not-affected",
             State::Missing => "missing",
         },
         by: row.standing.by().map(|id| named(entry.other(id))),

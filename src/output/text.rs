@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ratatui::style::Style;
 
 use super::ansi::Ink;
-use crate::detail::{Description, Later};
+use crate::detail::{Description, Later, Lead};
 use crate::history::{EntryRef, History, Kind};
 use crate::model::{Diff, GitNote, Status};
 use crate::query::{Highlighter, Hit, Match};
@@ -146,9 +146,10 @@ impl Printer<'_> {
         Ok(())
     }
 
-    pub fn why(&mut self, family: &Family<'_>) -> io::Result<()> {
+    pub fn why(&mut self, family: &Family<'_>, leads: &[Lead]) -> io::Result<()> {
         self.lines([Line::default()])?;
-        self.lines(render::why(family, self.look))
+        self.lines(render::why(family, self.look))?;
+        self.lines(render::leads(family.entry(), leads, self.look))
     }
 
     pub fn git_notes(&mut self, entry: EntryRef<'_>, notes: &[GitNote]) -> io::Result<()> {

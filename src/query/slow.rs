@@ -13,7 +13,7 @@ use super::presence::{self, Target};
 use super::releases::Releases;
 use super::scan::{Control, Judge, Obstacle, Verdict, scan};
 use super::terms::{Query, Slow};
-use crate::detail::Classifier;
+use crate::detail::{Classifier, Group};
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
 use crate::history::{EntryId, EntryRef, History};
 use crate::text;
@@ -29,7 +29,7 @@ struct Evidence<'a> {
     within: Vec<Pathspecs>,
     is_partial_clone: bool,
     classifier: Classifier<'a>,
-    /// What each `in:` and `missing:` names.
+    /// What each term about a branch or tag names.
     targets: FxHashMap<&'a str, Target<'a>>,
     releases: FxHashMap<&'a str, Releases<'a>>,
 }
@@ -60,6 +60,14 @@ impl Evidence<'_> {
             Slow::Missing(name) => {
                 let target = &self.targets[&**name];
                 Box::new(move |id| target.lacks(entry(id)).into())
+            }
+            Slow::Affects(name) => {
+                let target = &self.targets[&**name];
+                Box::new(move |id| {
+                    let is_fix = || self.classifier.is(Group::Fixes, entry(id));
+                    let is_called_for = entry(id).is_called_for(&target.revision, is_fix);
+                    (is_called_for && target.lacks(entry(id))).into()
+                })
             }
             Slow::Release(name) => {
                 let releases = &self.releases[&**name];
@@ -111,7 +119,7 @@ impl SlowFilters {
         let (mut targets, mut releases) = (FxHashMap::default(), FxHashMap::default());
         for (filter, _) in query.slow_terms() {
             match filter {
-                Slow::In(name) | Slow::Missing(name) => {
+                Slow::In(name) | Slow::Missing(name) | Slow::Affects(name) => {
                     targets.insert(&**name, Target::named(repo, history, name)?);
                 }
                 Slow::Release(name) => {

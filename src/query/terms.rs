@@ -120,6 +120,7 @@ pub enum Slow {
     Diff(String),
     In(String),
     Missing(String),
+    Affects(String),
     Class(Group),
     Release(String),
     Is(Fate),

@@ -19,6 +19,7 @@ enum Tone {
     Released,
     Waiting,
     Missing,
+    Unaffected,
     Reverted,
     Folded,
 }
@@ -126,6 +127,9 @@ impl TableRow {
             Some(Route::Landed | Route::Inherited) | None => "",
         };
         let (tone, outcome, remark) = match standing.state {
+            State::Missing if row.is_unaffected => {
+                (Tone::Unaffected, "not affected".to_owned(), String::new())
+            }
             State::Missing => (Tone::Missing, "missing".to_owned(), String::new()),
             State::PartlyCopied => (Tone::Missing, "only in part".to_owned(), String::new()),
             State::Reverted if releases.is_empty() => (Tone::Reverted, reverted, String::new()),
@@ -150,6 +154,7 @@ impl TableRow {
             query: match (row.releases.first(), carrier) {
                 (Some(tag), _) => format!("release:{}", tag.name()),
                 (None, Some(_)) => format!("in:{line}"),
+                (None, None) if row.is_unaffected => format!("affects:{line}"),
                 (None, None) => format!("missing:{line}"),
             },
             carrier: carrier.map(words::name).unwrap_or_default(),
@@ -181,7 +186,7 @@ impl TableRow {
         let [line_width, carrier_width, outcome_width] = self.widths;
         let (name_style, style) = match self.tone {
             Tone::Released => (Style::new().bold(), theme.good),
-            Tone::Waiting => (Style::new().bold(), theme.quiet),
+            Tone::Waiting | Tone::Unaffected => (Style::new().bold(), theme.quiet),
             Tone::Missing => (Style::new().bold(), theme.warning),
             Tone::Reverted => (Style::new().bold(), theme.bad),
             Tone::Folded => (theme.quiet, theme.quiet),

@@ -12,6 +12,7 @@ use super::{addresses, words};
 use crate::detail::Quotes;
 use crate::git::Objects;
 use crate::history::{self, EntryId, EntryRef, History, Link, LinkKind, Reference, Target};
+use crate::message::Bearing;
 use crate::model::{RefKind, Source};
 use crate::story::{self, Cover, Evidence, Family, Turn};
 use crate::text;
@@ -28,6 +29,10 @@ enum Relation {
     RelandedBy,
     /// A backport of one of its reverts.
     RevertBackported,
+    /// The shown entry names this one as its cause, or as what it follows up.
+    After(Bearing),
+    /// This one names the shown entry so.
+    Before(Bearing),
     MergedIn,
     TestedWith,
     ChangedBy,
@@ -47,6 +52,8 @@ impl Relation {
             Self::Cites(RefKind::MayFix)
             | Self::PartlyReverts
             | Self::PartlyRevertedBy
+            | Self::After(Bearing::Cause)
+            | Self::Before(Bearing::Cause)
             | Self::RelandedBy => theme.warning,
             Self::Cites(RefKind::Backports | RefKind::Includes) => theme.accent,
             _ => theme.quiet,
@@ -71,6 +78,10 @@ impl Relation {
             Self::PartlyRevertedBy => "partly reverted",
             Self::RelandedBy => "re-landed by",
             Self::RevertBackported => "revert backported",
+            Self::After(Bearing::Cause) => "caused by",
+            Self::After(_) => "follows up",
+            Self::Before(Bearing::Cause) => "fixed later by",
+            Self::Before(_) => "followed up by",
             Self::MergedIn => "merged in",
             Self::TestedWith => "tested with",
             Self::ChangedBy => "changed by",
@@ -274,6 +285,7 @@ pub fn related(
         rows.split_off(references.partition_point(|cited| cited.kind < RefKind::Mentions));
     let events = family.into_iter().flat_map(Family::events);
     rows.extend(events.map(|turn| Related::of_event(entry, turn)));
+    add_causes(&mut rows, entry);
     rows.extend(mentions);
     backlinks.sort_by_key(|&(_, kind)| kind);
     let cited_by = |(from, kind)| Related::to_entry(Relation::CitedBy(kind), from);
@@ -298,6 +310,28 @@ pub fn related(
             .map(Related::of_line),
     );
     rows
+}
+
+/// These say more of another entry than "fixes" does, and less than "reverts".
+fn add_causes(rows: &mut Vec<Related>, entry: EntryRef<'_>) {
+    let earlier = entry.predecessors().into_iter();
+    let earlier = earlier.map(|(other, bearing)| (other, Relation::After(bearing)));
+    let later = entry.successors().into_iter();
+    let later = later.map(|(other, bearing)| (other, Relation::Before(bearing)));
+    for (other, relation) in earlier.chain(later).filter(|it| it.0 != entry) {
+        let row = Related::to_entry(relation, other);
+        let is_vaguer = |it: &&mut Related| {
+            it.destination == row.destination
+                && matches!(
+                    it.relation,
+                    Relation::Cites(RefKind::Fixes | RefKind::MayFix)
+                )
+        };
+        match rows.iter_mut().find(is_vaguer) {
+            Some(vaguer) => *vaguer = row,
+            None => rows.push(row),
+        }
+    }
 }
 
 /// A target keeps its first row that says more than a mention, or else its first.

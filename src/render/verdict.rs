@@ -6,10 +6,10 @@ use super::line::Line;
 use super::line_table::some_of;
 use super::theme::Theme;
 use super::words::name;
-use crate::history::EntryRef;
+use crate::history::{EntryRef, Tag};
 use crate::limits;
 use crate::model::Status;
-use crate::story::{Evidence, Family, Finding, Place, State, Turn, When};
+use crate::story::{Evidence, Family, Finding, LaterFix, Place, State, Turn, When};
 
 pub const DOT: &str = " · ";
 
@@ -49,7 +49,9 @@ fn style(finding: &Finding<'_>, theme: &Theme) -> Style {
         Finding::Reverted { .. }
         | Finding::Relanded(_)
         | Finding::Outlasted(_)
+        | Finding::FixedLater(_)
         | Finding::RevertedOn(_) => theme.warning.bold(),
+        Finding::Affects(runs) if !runs.is_empty() => theme.warning,
         _ => theme.quiet,
     }
 }
@@ -117,12 +119,32 @@ fn words(finding: &Finding<'_>, entry: EntryRef<'_>) -> String {
                 joined(originals.iter().map(name).collect())
             )
         }
+        Finding::Affects(runs) if runs.is_empty() => "affects no release".to_owned(),
+        Finding::Affects(runs) => format!("affects {}", joined(runs.iter().map(span).collect())),
+        Finding::FixedLater(fixes) => {
+            format!(
+                "fixed later by {}",
+                joined(fixes.iter().map(later_fix).collect())
+            )
+        }
         Finding::NoRevertFound => "no revert found".to_owned(),
         Finding::Cut => format!(
             "of its chain of reverts, only the first {} and the last are followed",
             limits::CHAINED_REVERTS
         ),
     }
+}
+
+fn span([first, last]: &[Tag<'_>; 2]) -> String {
+    match first == last {
+        true => first.name().to_owned(),
+        false => format!("{} to {}", first.name(), last.name()),
+    }
+}
+
+fn later_fix(fix: &LaterFix<'_>) -> String {
+    let release = fix.release.map_or("unreleased", Tag::name);
+    format!("{} ({release})", name(fix.by))
 }
 
 /// By its branch where it has one.

@@ -9,7 +9,9 @@ use super::look::Look;
 use super::words;
 use crate::commits::Tally;
 use crate::history::{EntryRef, LinkKind, Reason};
-use crate::story::{Cover, Family, LineRow, Route, Standing, State, Turn, Witnessed};
+use crate::story::{
+    Causes, Cover, Family, LineRow, Revision, Route, Standing, State, Turn, Witnessed,
+};
 use crate::text;
 
 /// A longer chain of copies and reverts is told by its newest links.
@@ -18,8 +20,10 @@ const MOST_LINKS_TOLD: usize = 4;
 pub fn why(family: &Family<'_>, look: Look<'_>) -> Vec<Line> {
     // Lines with the same reasons share a paragraph.
     let mut paragraphs: Vec<(Vec<String>, &str, Vec<String>)> = Vec::new();
+    let causes = family.causes();
     for row in family.lines() {
-        let (state, reasons) = (state(&row.standing), reasons(family, &row));
+        let (state, mut reasons) = (state(&row), reasons(family, &row));
+        reasons.extend(exposure(&causes, &row));
         let name = words::line_name(row.name).into_owned();
         match paragraphs
             .iter_mut()
@@ -51,14 +55,33 @@ pub fn why(family: &Family<'_>, look: Look<'_>) -> Vec<Line> {
     })
 }
 
-fn state(standing: &Standing<'_>) -> &'static str {
-    match standing.state {
+fn state(row: &LineRow<'_>) -> &'static str {
+    match row.standing.state {
         State::Has => "has it",
         State::PartlyReverted => "partly reverted",
         State::PartlyCopied => "has only a part",
         State::Reverted => "reverted",
+        State::Missing if row.is_unaffected => "not affected",
         State::Missing => "missing",
     }
+}
+
+/// What the stated causes say of a line that is missing the fix.
+fn exposure(causes: &Causes<'_>, row: &LineRow<'_>) -> Option<String> {
+    let branch = row
+        .branch()
+        .filter(|_| row.standing.state == State::Missing)?;
+    if row.is_unaffected {
+        let names: Vec<_> = causes.entries().map(words::name).collect();
+        let names = some_of(names.iter().map(String::as_str));
+        return Some(format!(
+            "Nor was {names} found there, which it names as its cause."
+        ));
+    }
+    let cause = words::name(causes.found_in(&Revision::branch(branch))?);
+    Some(format!(
+        "The line has {cause}, which it names as its cause."
+    ))
 }
 
 fn reasons(family: &Family<'_>, row: &LineRow<'_>) -> Vec<String> {

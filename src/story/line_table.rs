@@ -35,6 +35,7 @@ impl<'a> LineTable<'a> {
             let ended = line.filter(has_ended);
             is_newest_older_line &= line.is_none() || row.route == Some(Route::Inherited);
             match ended {
+                Some(_) if row.is_unaffected => {}
                 Some(branch) => table.ended.push(branch),
                 None => table.rows.push(row),
             }

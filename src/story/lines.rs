@@ -35,6 +35,8 @@ pub struct LineRow<'a> {
     pub route: Option<Route>,
     /// The line's first release with the change, for each series. It is empty until there is one.
     pub releases: Vec<Tag<'a>>,
+    /// The line is missing a fix, and also every cause that the fix states.
+    pub is_unaffected: bool,
 }
 
 impl<'a> LineRow<'a> {
@@ -60,6 +62,7 @@ impl<'a> Family<'a> {
         let (shipped, series) = (self.shipped_in(), self.entry.series());
         let branches = self.sources.facts.branches.iter();
         let mut rows: Vec<_> = branches.map(|it| self.row(it, &series, &shipped)).collect();
+        self.mark_unaffected(&mut rows);
         for &tag in shipped.iter().filter(|tag| tag.series().is_main()) {
             let is_its_row = |row: &LineRow<'_>| {
                 let mut lines = row.releases.iter().map(|it| (it.series(), it.line()));
@@ -73,6 +76,16 @@ impl<'a> Family<'a> {
             }
         }
         rows
+    }
+
+    fn mark_unaffected(&self, rows: &mut [LineRow<'a>]) {
+        let causes = self.causes();
+        for row in rows {
+            let lacking = row
+                .branch()
+                .filter(|_| row.standing.state == State::Missing);
+            row.is_unaffected = lacking.is_some_and(|it| causes.spare(&Revision::branch(it)));
+        }
     }
 
     /// The default branch and the release branches that have all or a part of it.
@@ -116,6 +129,7 @@ impl<'a> Family<'a> {
         LineRow {
             name: LineName::Branch(branch),
             releases: series.iter().filter_map(release).collect(),
+            is_unaffected: false,
             standing,
             route,
         }
@@ -151,6 +165,7 @@ impl<'a> Family<'a> {
         LineRow {
             name: LineName::OfTag(first),
             releases: vec![first],
+            is_unaffected: false,
             standing,
             route,
         }

@@ -11,6 +11,7 @@
 //! must then give what it would. Nothing here is a stored stage: each answer is worked out when it is
 //! asked for, from as few files as paths and dates allow, and never changes afterwards.
 
+mod affected;
 mod buried;
 mod copies;
 mod family;
@@ -33,6 +34,7 @@ mod turn;
 mod undoing;
 mod verdict;
 
+pub use affected::{Causes, LaterFix};
 pub use family::{Family, Witnessed};
 pub use line_table::LineTable;
 pub use lines::{LineName, LineRow, Route};

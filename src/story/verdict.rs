@@ -1,5 +1,6 @@
 //! A story's one-line answer, in parts.
 
+use super::affected::LaterFix;
 use super::family::Family;
 use super::lines::{LineRow, Route};
 use super::revision::Revision;
@@ -32,6 +33,9 @@ pub enum Finding<'a> {
     AlsoIn(Vec<Place<'a>>),
     /// Lines that had it by ancestry and have a revert of their own, each with its state now.
     RevertedOn(Vec<Place<'a>>),
+    /// The first and last of each run of releases that have its bug.
+    Affects(Vec<[Tag<'a>; 2]>),
+    FixedLater(Vec<LaterFix<'a>>),
     NoRevertFound,
     Cut,
 }
@@ -103,6 +107,9 @@ impl<'a> Family<'a> {
             .filter_map(|it| self.place(it))
             .collect();
         findings.extend((!reverted_on.is_empty()).then_some(Finding::RevertedOn(reverted_on)));
+        findings.extend(self.affected_releases().map(Finding::Affects));
+        let fixes = self.later_fixes();
+        findings.extend((!fixes.is_empty()).then_some(Finding::FixedLater(fixes)));
         if rows
             .iter()
             .map(|row| &row.standing)

@@ -37,6 +37,7 @@ const TERMS: &[(&str, Examples)] = &[
         ("release:v1.5.0",         "first shipped in that release"),
         ("in:release-1.4",         "that branch or tag has it"),
         ("missing:release-1.4",    "that branch or tag lacks it"),
+        ("affects:v1.4.2",         "a fix for a bug that it has"),
         ("is:unreleased",          "is in no release yet"),
         ("is:backport",            "copies another entry"),
         ("is:backported",          "has a copy on another line"),

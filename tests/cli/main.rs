@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod acting;
+mod affected;
 mod branches;
 mod cache;
 mod changes;

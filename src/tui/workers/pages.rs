@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::detail::{self, Description, Later, LaterError};
 use crate::git::{Fetch, GitNotes, Repo};
@@ -185,7 +185,17 @@ impl Pages {
                     page_of(Line::styled(problem, theme.warning).wrap(look.width))
                 }
             },
-            View::Why => page_of(family.map_or_else(Vec::new, |it| render::why(it, look))),
+            View::Why => {
+                let mut lines = family.map_or_else(Vec::new, |it| render::why(it, look));
+                if let Some(family) = family {
+                    meanwhile(page_of(lines.clone()));
+                    let leads = detail::leads(&self.repo, history, family, abandoned);
+                    // A page is kept, so one with only some of its leads must not pass for whole.
+                    ensure!(!abandoned(), "nobody waits for the leads any more");
+                    lines.extend(render::leads(entry, &leads, look));
+                }
+                page_of(lines)
+            }
             View::Commits => {
                 let (lines, commits) = render::commits::list(entry, &|id| self.notes_of(id), look);
                 Page {
