@@ -26,6 +26,7 @@ Query terms, all of which must match:
   diff:TEXT  follow:FILE  v1.0..v1.1  src/main.rs:12  src/main.rs:12-20  'a | b'
   is:pr  is:direct  is:fix  is:revert  is:reverted  is:unreleased  has:note  is:bot
   in:release-1.5  missing:release-1.5  is:backport  is:backported  is:security  is:breaking
+  affects:v1.5.2  applies:release-1.5
 
 Exit status: 0 found, 1 nothing matched, 2 error, 130 nothing picked.";
 

@@ -187,7 +187,11 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             }
             let entry = history.entry(hit.entry);
             let family = Family::of(entry);
-            let related = render::related(&objects, &history, entry, Some(&family));
+            let mut related = render::related(&objects, &history, entry, Some(&family));
+            // A merge for each line takes many times as long as the rest of the story.
+            for row in related.iter_mut().filter(|_| extras.why) {
+                row.try_pick(repo, &history, entry, &|| false);
+            }
             printer.show(&family, &Description::read(&objects, entry), &related)?;
             if extras.why {
                 printer.why(&family, &detail::leads(repo, &history, &family, &|| false))?;

@@ -11,6 +11,7 @@ mod habits;
 mod later;
 mod leads;
 mod synced;
+mod trial;
 
 pub use before::before;
 pub use changes::{diff, diff_of};
@@ -19,3 +20,4 @@ pub use description::{Description, NoteLine, Quotes, git_messages};
 pub use groups::Group;
 pub use later::{Changer, Later, LaterError};
 pub use leads::{Lead, leads};
+pub use trial::Trial;

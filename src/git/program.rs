@@ -1,5 +1,6 @@
 //! Runs the git program, for the few things that libgit2 cannot do.
 
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::process::{Child, Command, Stdio};
 
@@ -44,7 +45,21 @@ pub fn run_with(
 
 /// Like `run_with`, for a caller that reads the output while git works.
 pub fn start(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result<Child, ProgramError> {
+    spawn(with_arguments(arguments), location, fetch)
+}
+
+/// Like `start`, with more in git's environment. It never fetches.
+pub fn start_with(
+    location: &Location,
+    variables: &[(&str, &OsStr)],
+    arguments: &[&str],
+) -> Result<Child, ProgramError> {
     let mut git = with_arguments(arguments);
+    git.envs(variables.iter().copied());
+    spawn(git, location, Fetch::Never)
+}
+
+fn spawn(mut git: Command, location: &Location, fetch: Fetch) -> Result<Child, ProgramError> {
     set_surroundings(&mut git, location, fetch);
     let piped = git.stdout(Stdio::piped()).stderr(Stdio::piped());
     piped.spawn().map_err(not_started)

@@ -25,7 +25,10 @@ impl Stream {
         fetch: Fetch,
         arguments: &[&str],
     ) -> Result<Self, ProgramError> {
-        let mut git = program::start(location, fetch, arguments)?;
+        program::start(location, fetch, arguments).map(Self::of)
+    }
+
+    pub fn of(mut git: Child) -> Self {
         let ((sender, lines), output) = (mpsc::channel(), git.stdout.take());
         // With a thread for the reading, git goes on while the caller is busy with something else.
         std::thread::spawn(move || {
@@ -33,7 +36,7 @@ impl Stream {
             let mut lines = lines.into_iter().flatten().map_while(Result::ok);
             lines.try_for_each(|line| sender.send(line))
         });
-        Ok(Self { git, lines })
+        Self { git, lines }
     }
 
     /// Waits for more lines. `None` at the end, and when the caller has lost interest.

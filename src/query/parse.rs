@@ -26,6 +26,7 @@ const FILTERS: &[(&str, ReadValue)] = &[
     ("in",        |value, _| Ok(Filter::Slow(Slow::In(value.to_owned())))),
     ("missing",   |value, _| Ok(Filter::Slow(Slow::Missing(value.to_owned())))),
     ("affects",   |value, _| Ok(Filter::Slow(Slow::Affects(value.to_owned())))),
+    ("applies",   |value, _| Ok(Filter::Slow(Slow::Applies(value.to_owned())))),
     ("is",        |value, _| property("is", value).map(with_property)),
     ("has",       |value, _| property("has", value).map(with_property)),
 ];

@@ -4,13 +4,14 @@ use anyhow::{Result, bail};
 
 use super::terms::Fate;
 use crate::git::{Named, Repo};
-use crate::history::{EntryRef, History, Kind};
+use crate::history::{CommitRef, EntryRef, History, Kind};
 use crate::message::title::Layers;
 use crate::model::{RefKind, Status};
 use crate::story::{Revision, State};
 
 /// The branch, tag or commit that a term names.
 pub struct Target<'a> {
+    pub commit: CommitRef<'a>,
     pub revision: Revision<'a>,
     pub warning: Option<String>,
 }
@@ -51,7 +52,11 @@ impl<'a> Target<'a> {
             is_behind.then(|| format!("'{name}' is behind {on_origin}; write {on_origin} for all that you have fetched"))
         });
         let revision = Revision::commit(commit);
-        Ok(Self { revision, warning })
+        Ok(Self {
+            commit,
+            revision,
+            warning,
+        })
     }
 
     pub fn has(&self, entry: EntryRef<'_>) -> bool {

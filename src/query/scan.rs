@@ -37,6 +37,10 @@ pub enum Obstacle {
     Missing,
     #[error("a file or change in them is too large to read")]
     TooLarge,
+    #[error(
+        "git could not try them as picks, which takes git 2.40 or later, their parents and their files"
+    )]
+    Untried,
 }
 
 impl From<bool> for Verdict {

@@ -13,8 +13,8 @@ use super::presence::{self, Target};
 use super::releases::Releases;
 use super::scan::{Control, Judge, Obstacle, Verdict, scan};
 use super::terms::{Query, Slow};
-use crate::detail::{Classifier, Group};
-use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Repo};
+use crate::detail::{Classifier, Group, Trial};
+use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Picker, Repo};
 use crate::history::{EntryId, EntryRef, History};
 use crate::text;
 
@@ -28,6 +28,8 @@ struct Evidence<'a> {
     /// The paths that the search keeps to.
     within: Vec<Pathspecs>,
     is_partial_clone: bool,
+    /// Only a search with `applies:` has one.
+    picker: Option<Picker>,
     classifier: Classifier<'a>,
     /// What each term about a branch or tag names.
     targets: FxHashMap<&'a str, Target<'a>>,
@@ -67,6 +69,24 @@ impl Evidence<'_> {
                     let is_fix = || self.classifier.is(Group::Fixes, entry(id));
                     let is_called_for = entry(id).is_called_for(&target.revision, is_fix);
                     (is_called_for && target.lacks(entry(id))).into()
+                })
+            }
+            Slow::Applies(name) => {
+                let (target, mut reader) = (&self.targets[&**name], self.contents.reader());
+                Box::new(move |id| {
+                    let Some(picker) = self.picker.as_ref().filter(|_| target.lacks(entry(id)))
+                    else {
+                        return Verdict::Fails;
+                    };
+                    // A verdict is remembered, so a pick that has begun is not abandoned.
+                    match Trial::of(picker, &mut reader, entry(id), target.commit, &|| false) {
+                        Ok(Trial::Clean | Trial::Empty) => Verdict::Passes,
+                        Ok(Trial::Conflicts(_)) => Verdict::Fails,
+                        Err(error) => {
+                            log::warn!("leaving out {}: {error}", entry(id).commit().id());
+                            Verdict::Unknown(Obstacle::Untried)
+                        }
+                    }
                 })
             }
             Slow::Release(name) => {
@@ -119,7 +139,10 @@ impl SlowFilters {
         let (mut targets, mut releases) = (FxHashMap::default(), FxHashMap::default());
         for (filter, _) in query.slow_terms() {
             match filter {
-                Slow::In(name) | Slow::Missing(name) | Slow::Affects(name) => {
+                Slow::In(name)
+                | Slow::Missing(name)
+                | Slow::Affects(name)
+                | Slow::Applies(name) => {
                     targets.insert(&**name, Target::named(repo, history, name)?);
                 }
                 Slow::Release(name) => {
@@ -128,7 +151,11 @@ impl SlowFilters {
                 Slow::Diff(_) | Slow::Class(_) | Slow::Is(_) => {}
             }
         }
+        let tries_picks = query
+            .slow_terms()
+            .any(|it| matches!(it.0, Slow::Applies(_)));
         let evidence = Evidence {
+            picker: tries_picks.then(|| repo.picker()).transpose()?,
             targets,
             releases,
             history,

@@ -121,6 +121,7 @@ pub enum Slow {
     In(String),
     Missing(String),
     Affects(String),
+    Applies(String),
     Class(Group),
     Release(String),
     Is(Fate),

@@ -36,7 +36,7 @@ pub fn values<'a>(filter: &str, history: &'a History, branches: &'a [String]) ->
                 .collect()
         }
         "release" => newest_tags().collect(),
-        "in" | "missing" | "affects" => branches
+        "in" | "missing" | "affects" | "applies" => branches
             .iter()
             .map(String::as_str)
             .chain(newest_tags())

@@ -7,7 +7,9 @@ use ratatui::style::Style;
 use super::line::Line;
 use super::theme::Theme;
 use super::{addresses, words};
+use crate::detail::Trial;
 use crate::history::{Branch, EntryId, EntryRef};
+use crate::model::ObjectId;
 use crate::story::{Evidence, Family, LineRow, LineTable, Route, State};
 use crate::text;
 
@@ -38,6 +40,8 @@ pub struct TableRow {
     pub entry: Option<EntryId>,
     /// A query for the row's line, where it leads to no other entry.
     pub query: String,
+    /// The tip of a line that is missing the change, until a pick onto it has been tried.
+    pub untried: Option<ObjectId>,
 }
 
 /// Empty when there is only one line, since the verdict then says it all.
@@ -150,7 +154,11 @@ impl TableRow {
         };
         let remark = format!("{remark} {doubt}").trim().to_owned();
         let leads_to = by.filter(|&by| by != shown);
+        let wanting = row
+            .branch()
+            .filter(|_| standing.state == State::Missing && !row.is_unaffected);
         Self {
+            untried: wanting.map(|it| shown.commit().graph().id(it.tip())),
             query: match (row.releases.first(), carrier) {
                 (Some(tag), _) => format!("release:{}", tag.name()),
                 (None, Some(_)) => format!("in:{line}"),
@@ -177,9 +185,24 @@ impl TableRow {
             widths: [0; 3],
             url: None,
             entry: None,
+            untried: None,
             query,
             outcome,
         }
+    }
+
+    pub fn note(&mut self, trial: &anyhow::Result<Trial>) {
+        let result = match trial {
+            Ok(Trial::Clean) => "applies cleanly".to_owned(),
+            Ok(Trial::Empty) => "a pick would change nothing".to_owned(),
+            Ok(Trial::Conflicts(paths)) if paths.is_empty() => "conflicts".to_owned(),
+            Ok(Trial::Conflicts(paths)) => {
+                format!("conflicts in {}", text::counted(paths.len(), "file"))
+            }
+            Err(error) => text::clean_line(&error.to_string()),
+        };
+        self.outcome = format!("{}, {result}", self.outcome);
+        self.untried = None;
     }
 
     pub fn line(&self, theme: &Theme) -> Line {

@@ -9,8 +9,8 @@ use super::line::Line;
 use super::line_table::{self, TableRow};
 use super::theme::Theme;
 use super::{addresses, words};
-use crate::detail::Quotes;
-use crate::git::Objects;
+use crate::detail::{Quotes, Trial};
+use crate::git::{Objects, Repo};
 use crate::history::{self, EntryId, EntryRef, History, Link, LinkKind, Reference, Target};
 use crate::message::Bearing;
 use crate::model::{RefKind, Source};
@@ -141,6 +141,24 @@ impl Related {
                 .map_or_else(|| Destination::Query(row.query.clone()), Destination::Entry),
             table_row: Some(row),
         }
+    }
+
+    /// Adds to the row of a line that is missing the entry whether a pick would apply there. Returns
+    /// whether the row changed.
+    pub fn try_pick(
+        &mut self,
+        repo: &Repo,
+        history: &History,
+        entry: EntryRef<'_>,
+        abandoned: &dyn Fn() -> bool,
+    ) -> bool {
+        let mut note = || {
+            let row = self.table_row.as_mut()?;
+            let tip = history.commit(&row.untried?)?;
+            row.note(&Trial::once(repo, entry, tip, abandoned)?);
+            Some(())
+        };
+        note().is_some()
     }
 
     pub fn is_release_line(&self) -> bool {

@@ -38,6 +38,7 @@ const TERMS: &[(&str, Examples)] = &[
         ("in:release-1.4",         "that branch or tag has it"),
         ("missing:release-1.4",    "that branch or tag lacks it"),
         ("affects:v1.4.2",         "a fix for a bug that it has"),
+        ("applies:release-1.4",    "is missing, and picks cleanly"),
         ("is:unreleased",          "is in no release yet"),
         ("is:backport",            "copies another entry"),
         ("is:backported",          "has a copy on another line"),

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod acting;
 mod affected;
+mod applies;
 mod branches;
 mod cache;
 mod changes;

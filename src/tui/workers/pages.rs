@@ -70,6 +70,22 @@ impl Pages {
             Ok(page) => Event::Rendered(self.last.insert(with_hits(page)).clone()),
             Err(error) => Event::Notice(Notice::Problem(text::clean_line(&error.to_string()))),
         });
+        self.try_picks(abandoned, send);
+    }
+
+    /// Each result is added to the page that is already on screen.
+    fn try_picks(&mut self, abandoned: &dyn Fn() -> bool, send: &dyn Fn(Event)) {
+        let Some(page) = &mut self.last else {
+            return;
+        };
+        let entry = page.history.entry(page.entry);
+        let mut rows = Vec::clone(&page.related);
+        for at in (0..rows.len()).take_while(|_| !abandoned()) {
+            if rows[at].try_pick(&self.repo, &page.history, entry, abandoned) {
+                page.related = Arc::new(rows.clone());
+                send(Event::Rendered(page.clone()));
+            }
+        }
     }
 
     /// What messages alone tell, for while files are being compared. Other views are slow themselves.

@@ -1,0 +1,65 @@
+//! Whether a change would apply to a line that lacks it.
+
+use serde_json::json;
+
+use crate::lines::on;
+use crate::standing::work;
+use crate::support::{Repo, contents};
+
+/// `release-1.0` has the reel, which #1 then tunes on `main`.
+pub fn tuned() -> Repo {
+    let repo = Repo::new();
+    repo.write("parts/reel", work("reel"))
+        .commit("Add the reel");
+    repo.git(&["tag", "v1.0.0"]);
+    repo.git(&["branch", "release-1.0"]);
+    tune(&repo, "11", "Tune the reel (#1)");
+    repo
+}
+
+pub fn tune(repo: &Repo, to: &str, message: &str) {
+    let tuned = work("reel").replace("step, 1", &format!("step, {to}"));
+    repo.write("parts/reel", tuned).commit(message);
+}
+
+fn explained(repo: &Repo, subject: &str) -> String {
+    repo.run(&["show", subject, "--why"]).out
+}
+
+#[test]
+fn a_missing_row_says_whether_a_pick_applies_and_nothing_is_written() {
+    let repo = tuned();
+    tune(&repo, "12", "Tune it again (#2)");
+    repo.write("sail", work("sail")).commit("Add the sail (#3)");
+    let folder = repo.git(&["rev-parse", "--absolute-git-dir"]);
+    let folder = std::path::Path::new(folder.trim());
+    let before = contents(folder);
+    assert_eq!(repo.numbers("applies:release-1.0"), json!([3, 1]));
+    assert!(explained(&repo, "1").contains("missing, applies cleanly\n"));
+    assert!(explained(&repo, "2").contains("missing, conflicts in 1 file\n"));
+    assert!(before == contents(folder));
+}
+
+#[test]
+fn a_pick_follows_a_rename_and_what_the_branch_has_is_left_out() {
+    let repo = tuned();
+    on(&repo, "release-1.0", |repo| {
+        repo.git(&["mv", "parts/reel", "spool"]);
+        repo.commit("Rename the reel");
+    });
+    assert_eq!(repo.numbers("applies:release-1.0"), json!([1]));
+    on(&repo, "release-1.0", |repo| {
+        _ = repo.git(&["cherry-pick", "-x", "main"])
+    });
+    assert_eq!(repo.numbers("applies:release-1.0"), json!([]));
+}
+
+#[test]
+fn a_partial_clone_is_not_judged() {
+    let repo = tuned();
+    repo.git(&["config", "remote.origin.promisor", "true"]);
+    let refusal = "can't be judged in a partial clone";
+    repo.run(&["list", "applies:release-1.0"])
+        .assert_refused(refusal);
+    assert!(explained(&repo, "1").contains(refusal));
+}
