@@ -84,6 +84,10 @@ pub struct Options {
     #[arg(long, global = true, value_name = "FILE[:LINE]", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with = "follow")]
     pub blame: Option<String>,
+    /// Plan the cherry-picks that bring the hits to a branch
+    #[arg(long, global = true, value_name = "BRANCH", conflicts_with = "blame")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub onto: Option<String>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,

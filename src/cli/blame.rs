@@ -121,6 +121,7 @@ fn print_records(session: &Session, history: &History, runs: &[&[Labelled]]) -> 
         let entry = history.entry(entry);
         let description = LazyCell::new(|| Description::read(&objects, entry));
         let record = Record {
+            pick: None,
             entry,
             why: None,
             description: &|| &description,

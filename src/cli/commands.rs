@@ -37,6 +37,7 @@ pub fn browse(session: &Session, search: Search, keymap: Keymap) -> Result<Outco
         depth: stdout::depth(session.options.color, true, &session.repo),
         query: search.typed()?,
         within,
+        onto: session.options.onto.clone(),
         limit: session.options.limit,
         settings: session.settings.clone(),
         repo: session.repo.reopen()?,
@@ -80,6 +81,14 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
             .inspect(|miss| tell(&render::miss(&history, miss)));
         return Ok(outcome);
     }
+    let planned = answer.plan.as_ref();
+    for caveat in planned
+        .iter()
+        .flat_map(|it| render::plan::caveats(&history, &answer.hits, it))
+    {
+        session.tell_once(&caveat);
+    }
+    let conflicts = planned.map_or(&[][..], |it| &it.conflicts);
     if answer.hits.is_empty() {
         return Ok(no_match(
             session,
@@ -88,7 +97,12 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
             answer.miss.as_ref(),
         ));
     }
-    let hits = session.limited(answer.hits);
+    // The limit has already counted a plan's hits, and their other steps must stay.
+    let hits = if planned.is_some() {
+        answer.hits
+    } else {
+        session.limited(answer.hits)
+    };
     session.warn_of_cut_batches(hits.iter().map(|hit| history.entry(hit.entry)));
     for entry in hits.iter().map(|hit| history.entry(hit.entry)) {
         let touch = query.touch_of(&history, entry);
@@ -99,12 +113,13 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         // Later lines come steadily, which is progress enough. A template may need no files at all.
         let first = hits.iter().take(usize::from(session.options.json));
         session.read_ahead(&history, first.map(|hit| hit.entry));
-        print_records(session, &history, &hits, None)?;
+        print_records(session, &history, &hits, None, conflicts)?;
     } else {
         let highlighter = Highlighter::new(&query).forgiving(&answer.mistyped);
-        session
-            .stdout()
-            .print(|printer| printer.list(&history, &hits, &highlighter))?;
+        session.stdout().print(|printer| {
+            printer.list(&history, &hits, &highlighter)?;
+            printer.conflicts(&history, conflicts)
+        })?;
     }
     Ok(Outcome::Found)
 }
@@ -166,7 +181,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     });
     if session.options.wants_records() {
         caveat.inspect(|caveat| session.tell_once(caveat));
-        print_records(session, &history, &hits, later.as_ref())?;
+        print_records(session, &history, &hits, later.as_ref(), &[])?;
         return Ok(Outcome::Found);
     }
     let objects = repo.objects()?;

@@ -74,6 +74,9 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     if options.blame.is_some() && !matches!(command, None | Some(Command::List(_))) {
         bail!("--blame is for browsing and for list; leave it out here");
     }
+    if options.onto.is_some() && !matches!(command, None | Some(Command::List(_))) {
+        bail!("--onto is for browsing and for list; leave it out here");
+    }
     let mut generated = Vec::new();
     match command {
         _ if default_config => write!(

@@ -81,6 +81,7 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         for item in &mut items {
             item.description.notes = Some(output::notes::as_data(item));
             let record = Record {
+                pick: None,
                 entry: item.entry,
                 why: None,
                 description: &|| &item.description,

@@ -11,7 +11,7 @@ use crate::detail::{Description, Later};
 use crate::git::Repo;
 use crate::history::History;
 use crate::output::json::{self, Record};
-use crate::query::Hit;
+use crate::query::{Conflict, Hit};
 
 /// Neighbouring entries share much of what is read for them, so a thread takes a run of them. The
 /// first runs are short, so that `| head` gets its lines at once.
@@ -25,6 +25,7 @@ pub fn print_records(
     history: &History,
     mut hits: &[Hit],
     later: Option<&Later>,
+    conflicts: &[Conflict],
 ) -> Result<()> {
     let template = session.options.format.as_ref();
     let write_run = |repo: &Repo, run: &[Hit]| {
@@ -37,6 +38,9 @@ pub fn print_records(
                 description: &|| description.get_or_init(|| Description::read(&objects, entry)),
                 later,
                 run: None,
+                pick: hit.pick.map(|it| {
+                    json::Step::new(it, conflicts.iter().find(|it| it.entry == hit.entry))
+                }),
             };
             match template {
                 Some(template) => writeln!(text, "{}", template.fill(&record)?)?,

@@ -140,12 +140,15 @@ impl Session {
             report: &|_, progress| spinner.show(|| words::scanning(progress)),
         };
         // A scan shows its own progress, and two spinners would draw over each other.
-        let scans = query.slow_terms().next().is_some();
+        let scans = query.slow_terms().next().is_some() || self.options.onto.is_some();
         let search = || {
-            let mut searcher = Searcher::new(within);
+            let mut searcher = Searcher::new(within).onto(self.options.onto.clone());
             let query = searcher.prepare(&self.repo, history, query, control.abandoned)?;
             let answer = searcher.answer(&self.repo, history, &query, control)?;
-            Ok((query, answer))
+            Ok((
+                query,
+                searcher.planned(&self.repo, history, answer, control)?,
+            ))
         };
         timed("search", || match scans {
             true => search(),

@@ -43,7 +43,15 @@ pub fn leads(
     }
     let mut counts = FxHashMap::default();
     for file in files.iter().take_while(|_| !abandoned()) {
-        match writers(repo, history, entry, file, abandoned) {
+        let removed = file
+            .lines()
+            .iter()
+            .filter(|line| line.kind == DiffLineKind::Removed);
+        let lines: Vec<_> = removed.filter_map(|line| line.numbers[0]).collect();
+        let Some(before) = version_before(entry, file) else {
+            continue;
+        };
+        match writers(repo, history, &before, &lines, Parents::All, abandoned) {
             Ok(writers) => writers
                 .into_iter()
                 .for_each(|id| *counts.entry(id).or_default() += 1),
@@ -58,31 +66,32 @@ pub fn leads(
     leads
 }
 
-/// An entry for each line that the change replaces or removes in a file.
-fn writers(
-    repo: &Repo,
-    history: &History,
-    entry: EntryRef<'_>,
-    file: &FileChange,
-    abandoned: &dyn Fn() -> bool,
-) -> Result<Vec<EntryId>> {
-    let removed = file.lines().iter();
-    let removed = removed.filter(|line| line.kind == DiffLineKind::Removed);
-    let numbers: Vec<_> = removed.filter_map(|line| line.numbers[0]).collect();
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).take(MOST_RANGES);
-    let ranges: Vec<RangeInclusive<u32>> = runs.map(|run| run[0]..=run[run.len() - 1]).collect();
-    let parent = entry.first_commit().first_parent();
-    let Some(parent) = parent.filter(|_| !ranges.is_empty()) else {
-        return Ok(Vec::new());
-    };
-    let before = FileVersion {
+/// `None` for a root commit.
+pub(super) fn version_before(entry: EntryRef<'_>, file: &FileChange) -> Option<FileVersion> {
+    Some(FileVersion {
         path: match &file.change {
             Change::Renamed { from } => from.clone(),
             _ => file.path.clone(),
         },
-        commit: Some(parent.id()),
-    };
-    let blaming = repo.start_blame(&before, &ranges, Parents::All, Fetch::Never)?;
+        commit: Some(entry.first_commit().first_parent()?.id()),
+    })
+}
+
+/// The entry that last wrote each of some lines, which are in order.
+pub(super) fn writers(
+    repo: &Repo,
+    history: &History,
+    file: &FileVersion,
+    lines: &[u32],
+    parents: Parents,
+    abandoned: &dyn Fn() -> bool,
+) -> Result<Vec<EntryId>> {
+    let runs = lines.chunk_by(|a, b| a + 1 == *b).take(MOST_RANGES);
+    let ranges: Vec<RangeInclusive<u32>> = runs.map(|run| run[0]..=run[run.len() - 1]).collect();
+    if ranges.is_empty() {
+        return Ok(Vec::new());
+    }
+    let blaming = repo.start_blame(file, &ranges, parents, Fetch::Never)?;
     let lines = blaming.rest(abandoned)?.into_iter();
     Ok(Vec::from_iter(lines.filter_map(|line| {
         commit_of(history, &line)?.entries().next()

@@ -3,6 +3,7 @@
 mod before;
 pub mod blame;
 mod changes;
+pub mod clashes;
 mod classifier;
 mod description;
 mod fragments;
@@ -20,4 +21,4 @@ pub use description::{Description, NoteLine, Quotes, git_messages};
 pub use groups::Group;
 pub use later::{Changer, Later, LaterError};
 pub use leads::{Lead, leads};
-pub use trial::Trial;
+pub use trial::{Trial, pick};

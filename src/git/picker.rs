@@ -94,6 +94,21 @@ impl Picker {
         Ok(Merged { tree, conflicts })
     }
 
+    /// A commit of a merge's tree, for the next pick to go onto.
+    pub fn commit(&self, tree: ObjectId, parent: ObjectId) -> Result<ObjectId, PickError> {
+        let (tree, parent) = (tree.to_string(), parent.to_string());
+        let arguments = [
+            "commit-tree",
+            "--no-gpg-sign",
+            "-m",
+            "Pick",
+            "-p",
+            &parent,
+            &tree,
+        ];
+        Ok(self.run(&arguments, &|| false)?.0)
+    }
+
     /// Returns the id that git prints first. If git then fails, which is how it tells of a conflict,
     /// the lines after it come too.
     fn run(
@@ -101,8 +116,15 @@ impl Picker {
         arguments: &[&str],
         abandoned: &dyn Fn() -> bool,
     ) -> Result<(ObjectId, Option<Lines>), PickError> {
-        let variables: [(_, &OsStr); _] =
-            [("GIT_OBJECT_DIRECTORY", self.objects.path().as_os_str())];
+        // A commit needs a name, and the user may have set none.
+        let name = OsStr::new("mergelog");
+        let variables = [
+            ("GIT_OBJECT_DIRECTORY", self.objects.path().as_os_str()),
+            ("GIT_AUTHOR_NAME", name),
+            ("GIT_AUTHOR_EMAIL", name),
+            ("GIT_COMMITTER_NAME", name),
+            ("GIT_COMMITTER_EMAIL", name),
+        ];
         let git = program::start_with(&self.location, &variables, arguments)?;
         let (mut stream, mut lines) = (Stream::of(git), Vec::new());
         let failure = loop {

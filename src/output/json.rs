@@ -10,7 +10,7 @@ use crate::detail::{self, Description};
 use crate::history::{self, Branch, EntryRef, Tag, Target};
 use crate::message::Bearing;
 use crate::model::{RefKind, Source};
-use crate::query::Match;
+use crate::query::{Conflict, Match, Pick, Role};
 use crate::render::{addresses, words};
 use crate::story::{self, Evidence, Family, Route, State};
 
@@ -22,6 +22,25 @@ pub struct Record<'a> {
     pub description: &'a dyn Fn() -> &'a Description,
     pub later: Option<&'a detail::Later>,
     pub run: Option<Run>,
+    pub pick: Option<Step<'a>>,
+}
+
+/// An entry's part in a plan of picks.
+#[derive(Clone, Copy, Serialize)]
+pub struct Step<'a> {
+    role: Role,
+    result: &'static str,
+    conflicts: &'a [String],
+}
+
+impl<'a> Step<'a> {
+    pub fn new(pick: Pick, conflict: Option<&'a Conflict>) -> Self {
+        Self {
+            role: pick.role,
+            result: if pick.is_clean { "clean" } else { "conflict" },
+            conflicts: conflict.map_or(&[], |it| &it.paths),
+        }
+    }
 }
 
 /// The lines of a blamed file that an object stands for.
@@ -68,6 +87,7 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("branches",      |it, out| put(out, branches(it.entry))),
     ("run",           |it, out| put(out, it.run)),
     ("lines",         |it, out| put(out, lines(it.entry))),
+    ("pick",          |it, out| put(out, it.pick)),
     ("match",         |it, out| put(out, it.why)),
 ];
 

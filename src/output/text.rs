@@ -9,7 +9,7 @@ use super::ansi::Ink;
 use crate::detail::{Description, Later, Lead};
 use crate::history::{EntryRef, History, Kind};
 use crate::model::{Diff, GitNote, Status};
-use crate::query::{Highlighter, Hit, Match};
+use crate::query::{Conflict, Highlighter, Hit, Match};
 use crate::render::{
     self, DiffDocument, DiffParts, Line, Look, Related, UNLIMITED, addresses, words,
 };
@@ -92,11 +92,20 @@ impl Printer<'_> {
                 },
                 theme.quiet,
             );
-            let remarks = remarks(entry, hit.why, self.look);
+            let remarks = remarks(entry, hit, self.look);
             let room = room_for_title(width, line.width() + remarks.width());
             line.append(self.title(entry, highlighter).cut(room));
             line.append(remarks);
             self.ink.write(self.out, &line)?;
+        }
+        Ok(())
+    }
+
+    pub fn conflicts(&mut self, history: &History, conflicts: &[Conflict]) -> io::Result<()> {
+        self.lines(conflicts.first().map(|_| Line::default()))?;
+        for conflict in conflicts {
+            let told = Line::styled(render::plan::conflict(history, conflict), Style::new());
+            self.lines(told.wrap(self.look.width))?;
         }
         Ok(())
     }
@@ -201,11 +210,19 @@ fn room_for_title(width: usize, taken: usize) -> usize {
     width.saturating_sub(taken).max(NARROWEST_TITLE)
 }
 
-fn remarks(entry: EntryRef<'_>, why: Option<Match>, look: Look<'_>) -> Line {
+fn remarks(entry: EntryRef<'_>, hit: &Hit, look: Look<'_>) -> Line {
     let theme = look.theme;
     let mut line = Line::default();
     let mut add = |words: &str, style| line.push(format!("  [{words}]"), style);
-    if let Some(why) = why.filter(|why| !matches!(why, Match::Title | Match::Number)) {
+    if let Some(pick) = hit.pick {
+        add(
+            render::plan::step(pick),
+            if pick.is_clean { theme.good } else { theme.bad },
+        );
+    } else if let Some(why) = hit
+        .why
+        .filter(|why| !matches!(why, Match::Title | Match::Number))
+    {
         add(words::match_word(why), theme.accent);
     }
     match entry.status() {

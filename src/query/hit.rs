@@ -51,6 +51,33 @@ pub struct Hit {
     pub entry: EntryId,
     /// `None` when only filters were asked.
     pub why: Option<Match>,
+    /// Set for a step of a plan.
+    pub pick: Option<Pick>,
+}
+
+impl Hit {
+    pub fn of(entry: EntryId) -> Self {
+        Self {
+            entry,
+            why: None,
+            pick: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pick {
+    pub role: Role,
+    pub is_clean: bool,
+}
+
+/// Why an entry is in a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Wanted,
+    Prerequisite,
+    FollowUp,
 }
 
 /// Why a query found nothing.

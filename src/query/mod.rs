@@ -18,6 +18,7 @@ mod numbers;
 mod parse;
 mod paths;
 mod place;
+mod plan;
 mod presence;
 mod releases;
 mod scan;
@@ -34,12 +35,13 @@ mod words;
 pub use changelog::{ChangelogLine, changelog_lines};
 pub use files::files_here;
 pub use highlight::Highlighter;
-pub use hit::{Hit, Match, Miss};
+pub use hit::{Hit, Match, Miss, Pick, Role};
 pub use near::NearMisses;
 pub use numbers::space_of;
 #[cfg(test)]
 pub use parse::filter_names;
 pub use place::{file_and_line, file_and_lines};
+pub use plan::{Conflict, Plan};
 pub use scan::{Control, Progress};
 #[cfg(any(test, fuzzing))]
 pub use search::{Among, Context, search};

@@ -68,6 +68,7 @@ pub fn near_misses(
         term.test.word().filter(|_| is_mistyped).map(str::to_owned)
     });
     let hit = |&place: &usize| Hit {
+        pick: None,
         why: Some(Match::NearMiss),
         ..candidates[place]
     };

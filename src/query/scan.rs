@@ -178,8 +178,7 @@ mod tests {
     use super::*;
 
     fn candidates(count: usize) -> Vec<Hit> {
-        let hit = |entry| Hit { entry, why: None };
-        (0..count).map(EntryId::at).map(hit).collect()
+        (0..count).map(EntryId::at).map(Hit::of).collect()
     }
 
     const UNSTEERED: Control<'static> = Control {

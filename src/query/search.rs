@@ -128,6 +128,7 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
     }
     let in_all = hits.iter().fold(u32::MAX, |bits, hit| bits & hit.mistyped);
     let hit = |scored: Scored| Hit {
+        pick: None,
         entry: scored.entry,
         why: match why(&scored) {
             Some(Match::Title) if scored.mistyped != in_all => Some(Match::Similar),

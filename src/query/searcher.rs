@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use super::hit::{Hit, Miss};
 use super::near::{NearMisses, near_misses};
+use super::plan::{Plan, plan};
 use super::scan::Control;
 use super::search::{Among, Context, Ranked, search};
 use super::selected::Selected;
 use super::slow::SlowFilters;
-use super::terms::{Filter, Query, Term};
+use super::terms::{Filter, Query, Slow, Term};
 use super::{follow, located, paths};
 use crate::git::Repo;
 use crate::history::{EntryId, History};
@@ -29,6 +30,8 @@ pub struct Answer {
     pub near_misses: Option<NearMisses>,
     /// Why there are none. Only `Searcher::answer` looks for that.
     pub miss: Option<Miss>,
+    /// Set when the hits are a plan's steps.
+    pub plan: Option<Plan>,
 }
 
 /// What the command line adds to every query.
@@ -48,6 +51,8 @@ impl Default for Within {
 #[derive(Default)]
 pub struct Searcher {
     within: Within,
+    /// The branch that the hits are to be picked onto.
+    onto: Option<String>,
     selections: Vec<(Filter, Selected)>,
     /// The entries of a range that reaches outside the list.
     beyond_the_list: Option<Vec<EntryId>>,
@@ -62,6 +67,29 @@ impl Searcher {
             within,
             ..Self::default()
         }
+    }
+
+    pub fn onto(self, onto: Option<String>) -> Self {
+        Self { onto, ..self }
+    }
+
+    /// With a branch to pick onto, turns an answer's hits into the steps of a plan.
+    pub fn planned(
+        &self,
+        repo: &Repo,
+        history: &History,
+        answer: Answer,
+        control: Control<'_>,
+    ) -> Result<Answer> {
+        let Some(branch) = self.onto.as_ref().filter(|_| !answer.hits.is_empty()) else {
+            return Ok(answer);
+        };
+        let (hits, plan) = plan(repo, history, branch, &answer.hits, control)?;
+        Ok(Answer {
+            hits,
+            plan: Some(plan),
+            ..answer
+        })
     }
 
     /// Completes a parsed query with what only the repository can tell, ready for `find`.
@@ -85,6 +113,11 @@ impl Searcher {
             Within::Paths(paths) => Some(Term::wanting(Filter::Path(paths))),
             Within::Followed(path) => Some(Term::wanting(Filter::Follow(path))),
         });
+        let lacking = self.onto.clone().map(|branch| Term {
+            typed: format!("missing:{branch}"),
+            ..Term::wanting(Filter::Slow(Slow::Missing(branch)))
+        });
+        query.terms.extend(lacking);
         let filters = || query.filters().map(|(filter, _)| filter);
         // A range decides which entries the other filters must cover.
         for range in filters().filter(|filter| filter.is_range()) {
@@ -198,6 +231,7 @@ impl Searcher {
             mistyped,
             near_misses,
             miss: None,
+            plan: None,
         })
     }
 

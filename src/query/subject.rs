@@ -106,10 +106,7 @@ impl Subject {
                 let commit = history
                     .commit(id)
                     .with_context(|| format!("cannot read commit {id}; run git fsck"))?;
-                Ok(commit
-                    .entries()
-                    .map(|entry| Hit { entry, why: None })
-                    .collect())
+                Ok(commit.entries().map(Hit::of).collect())
             }
         }
     }

@@ -21,6 +21,7 @@ mod miss;
 pub mod notes;
 mod page;
 mod plain;
+pub mod plan;
 mod related;
 mod sync_hint;
 mod table;

@@ -179,6 +179,7 @@ impl Choice {
         take(&Record {
             later: None,
             run: None,
+            pick: None,
             entry,
             why: self.why,
             description: &|| &description,

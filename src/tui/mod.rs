@@ -54,6 +54,8 @@ pub struct Start {
     pub cache: CacheUse,
     pub query: String,
     pub within: Within,
+    /// The list is then the plan of picks onto this branch.
+    pub onto: Option<String>,
     /// A file to open on, and the line to select in it.
     pub blame: Option<(FileText, u32)>,
     pub limit: Option<usize>,
@@ -105,6 +107,7 @@ fn drop_typed_keys() -> io::Result<()> {
 
 fn event_loop(start: Start) -> Result<Ending> {
     let Start {
+        onto,
         repo,
         plan,
         selection,
@@ -129,7 +132,13 @@ fn event_loop(start: Start) -> Result<Ending> {
         cache,
     };
     let mut launcher = Launcher::new(repo.location().clone());
-    let mut workers = Workers::start(&sender, repo, loader, Searches::new(within, limit), dates)?;
+    let mut workers = Workers::start(
+        &sender,
+        repo,
+        loader,
+        Searches::new(within, limit).onto(onto),
+        dates,
+    )?;
     listen::to_signals(&sender)?;
     let mut session = Session::start(settings.mouse)?;
     listen::to_input(&sender, keymap.clone());

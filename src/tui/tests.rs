@@ -264,6 +264,7 @@ fn a_workers_panic_restores_the_terminal_and_is_reported() {
             Keymap::default(),
         );
         let start = Start {
+            onto: None,
             repo,
             plan,
             selection,

@@ -25,7 +25,7 @@ fn an_entry_has_every_field() {
         "nested_in": null, "foreign": false, "batch": [], "release_note": "Retries.", "notes": null,
         "refs": [reference("fixes", None, 7), reference("mentions", None, 8), reference("mentions", Some("acme/wind"), 9)],
         "backlinks": [], "causes": [], "follow_ups": [], "status": "landed", "first_tag": "v1.0.0", "first_release": "v1.0.0", "backports": [], "branches": ["main"], "shipped_in": ["v1.0.0"], "later": null,
-        "lines": [{"line": "main", "state": "has", "by": {"number": 12, "commit": commit}, "release": "v1.0.0", "route": "landed", "evidence": "ancestry"}], "run": null, "match": "fixes",
+        "lines": [{"line": "main", "state": "has", "by": {"number": 12, "commit": commit}, "release": "v1.0.0", "route": "landed", "evidence": "ancestry"}], "run": null, "pick": null, "match": "fixes",
     });
     assert_eq!(repo.json(&["list", "7"]), std::slice::from_ref(&wanted));
     for field in wanted.as_object().unwrap().keys() {

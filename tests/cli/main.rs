@@ -23,6 +23,7 @@ mod lookup;
 mod note_lines;
 mod notes;
 mod packages;
+mod plans;
 #[cfg(unix)]
 mod progress;
 mod recipes;

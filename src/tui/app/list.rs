@@ -79,7 +79,7 @@ impl List {
         self.has_visitor = false;
         match (self.anchor, wanted, place) {
             (Anchor::Visiting(_), Some(entry), None) => {
-                results.hits.insert(0, Hit { entry, why: None });
+                results.hits.insert(0, Hit::of(entry));
                 (place, self.has_visitor) = (Some(0), true);
             }
             (_, _, None) if is_latest => self.anchor = Anchor::TopHit,

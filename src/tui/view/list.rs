@@ -54,6 +54,9 @@ impl Columns {
 
 /// A title hit shows why by its highlighted letters.
 fn why(hit: &Hit) -> &'static str {
+    if let Some(pick) = hit.pick {
+        return crate::render::plan::step(pick);
+    }
     hit.why
         .filter(|&why| why != Match::Title)
         .map_or("", words::match_word)
@@ -173,7 +176,9 @@ fn hit_line(app: &App, history: &History, hit: &Hit, columns: &Columns) -> Line 
     column(
         Line::styled(
             why(hit),
-            if hit.why <= Some(Match::Fixes) {
+            if hit.pick.is_some_and(|it| !it.is_clean) {
+                theme.bad
+            } else if hit.why <= Some(Match::Fixes) {
                 theme.good
             } else {
                 theme.quiet

@@ -21,6 +21,13 @@ impl Searches {
         }
     }
 
+    pub fn onto(self, branch: Option<String>) -> Self {
+        Self {
+            searcher: self.searcher.onto(branch),
+            ..self
+        }
+    }
+
     pub fn serve(
         &mut self,
         repo: &Repo,
@@ -34,6 +41,10 @@ impl Searches {
         let publish = |query: &Arc<Query>, answer: Answer, progress| {
             let miss = answer.miss.map(|miss| render::miss(history, &miss));
             let remark = answer.near_misses.as_ref().map(words::near_misses);
+            let caveats = answer
+                .plan
+                .map(|it| render::plan::caveats(history, &answer.hits, &it).join(" "));
+            let remark = remark.or(caveats.filter(|it| !it.is_empty()));
             let (hits, mistyped) = match answer.near_misses {
                 Some(near) => (near.hits, near.mistyped),
                 None => (answer.hits, answer.mistyped),
@@ -68,7 +79,8 @@ impl Searches {
                         publish(&query, so_far, Some(progress));
                     },
                 };
-                self.searcher.answer(repo, history, &query, control)
+                let answer = self.searcher.answer(repo, history, &query, control)?;
+                self.searcher.planned(repo, history, answer, control)
             });
         let answer = answer.unwrap_or_else(|error| Answer {
             warning: Some(format!("{error:#}")),

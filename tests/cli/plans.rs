@@ -1,0 +1,104 @@
+//! The plan of picks that `--onto` makes.
+
+use serde_json::{Value, json};
+
+use crate::applies::{tune, tuned};
+use crate::lines::on;
+use crate::standing::work;
+use crate::support::Repo;
+
+fn steps(repo: &Repo, query: &[&str]) -> Value {
+    let steps = repo.json(&[&["list", "--onto", "release-1.0"], query].concat());
+    let brief = |it: &Value| json!([it["number"], it["pick"]["role"], it["pick"]["result"]]);
+    steps.iter().map(brief).collect()
+}
+
+#[test]
+fn git_picks_a_plan_with_prerequisites_and_a_follow_up() {
+    let repo = tuned();
+    tune(&repo, "12", "Tune it again (#2)");
+    repo.write("sail", work("sail")).commit("Add the sail (#3)");
+    tune(&repo, "13", "Stop the slip (#4)");
+    tune(&repo, "14", "Hold it longer (#5)\n\nFollow-up to #4");
+    let wanted = json!([
+        [1, "prerequisite", "clean"],
+        [2, "prerequisite", "clean"],
+        [4, "wanted", "clean"],
+        [5, "follow-up", "clean"]
+    ]);
+    assert_eq!(steps(&repo, &["slip"]), wanted);
+    assert_eq!(steps(&repo, &["slip", "-n", "1"]), wanted);
+    let commits = repo
+        .run(&[
+            "list",
+            "--onto",
+            "release-1.0",
+            "slip",
+            "--format",
+            "{commit}",
+        ])
+        .out;
+    on(&repo, "release-1.0", |repo| {
+        commits
+            .lines()
+            .for_each(|it| _ = repo.git(&["cherry-pick", "-x", it]))
+    });
+    assert_eq!(
+        repo.git(&["diff", "--name-only", "main", "release-1.0"])
+            .trim(),
+        "sail"
+    );
+    assert_eq!(steps(&repo, &["slip"]), json!([]));
+}
+
+#[test]
+fn a_conflict_comes_last_with_its_files_and_its_follow_up() {
+    let repo = tuned();
+    repo.write("knot", work("knot"))
+        .commit("Tie it too (#2)\n\nFollow-up to #1");
+    repo.write("sail", work("sail"))
+        .commit("Tune the sail (#3)");
+    on(&repo, "release-1.0", |repo| {
+        tune(repo, "19", "Slow it down (#9)")
+    });
+    assert_eq!(
+        steps(&repo, &["tune"]),
+        json!([
+            [3, "wanted", "clean"],
+            [1, "wanted", "conflict"],
+            [2, "follow-up", "clean"]
+        ])
+    );
+    let listed = repo
+        .run(&["-C", "parts", "list", "--onto", "release-1.0", "tune"])
+        .out;
+    let told = "#1 conflicts in parts/reel. On the branch, #9 changed those lines.";
+    assert!(listed.contains(told), "{listed}");
+}
+
+#[test]
+fn a_reverted_hit_is_left_out_and_counted() {
+    let repo = tuned();
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    repo.write("sail", work("sail"))
+        .commit("Tune the sail (#3)");
+    let run = repo.run(&[
+        "list",
+        "--onto",
+        "release-1.0",
+        "tune",
+        "--format",
+        "{number}",
+        "-is:revert",
+    ]);
+    assert_eq!(run.out, "3\n");
+    assert!(run.err.contains("Left out 1 reverted hit."), "{}", run.err);
+}
+
+#[test]
+fn a_hit_gets_five_prerequisites_at_most() {
+    let repo = tuned();
+    (2..=7).for_each(|it| tune(&repo, &format!("1{it}"), &format!("Turn it (#{it})")));
+    assert_eq!(steps(&repo, &["#6"]).as_array().unwrap().len(), 6);
+    assert_eq!(steps(&repo, &["#7"]), json!([[7, "wanted", "conflict"]]));
+}
