@@ -41,5 +41,5 @@ pub const CONFIG_BYTES: u64 = 1 << 20;
 pub const CHANGELOG_BYTES: usize = 4 << 20;
 /// The searchable text of all messages. Offsets into it have 32 bits, and folding can double a segment.
 pub const HISTORY_TEXT_BYTES: usize = 2 << 30;
-/// Reverts of reverts that a story follows one by one. Of a longer chain it takes only the last too.
+/// Reverts of reverts that a story follows one by one. In a longer chain it then jumps to the last.
 pub const CHAINED_REVERTS: usize = 100;

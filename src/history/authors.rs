@@ -153,7 +153,8 @@ fn is_mailbox_of(login: &str, person: PersonRef<'_>) -> bool {
     name.eq_ignore_ascii_case(login)
 }
 
-/// Whoever made the last merge on its branch gathered the others' work.
+/// A rollup's author is whoever made the last merge on its branch, since that person gathered the
+/// others' work.
 fn author_of_rollup(graph: &Graph, entry: &Entry) -> PersonId {
     let is_batch = graph.rows(entry.commit).len() > 1;
     let head = graph.parent(entry.commit, 1).filter(|_| !is_batch);

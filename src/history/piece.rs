@@ -44,7 +44,8 @@ impl Facts {
         all.filter(|&commit| !self.graph.is_merge(commit))
     }
 
-    /// The piece that one of an entry's commits is. Its merge, and a lone commit, stand for all of it.
+    /// The piece for one of an entry's commits. The entry's merge commit stands for the whole entry,
+    /// and so does its only commit.
     pub fn piece(&self, entry: EntryId, commit: Position) -> Piece {
         let is_its_merge = commit == self.commit(entry) && !self.is_rebased(entry);
         let is_alone = || !self.has_nested(entry) && self.written(entry).eq([commit]);
@@ -71,8 +72,9 @@ impl Facts {
         }
     }
 
-    /// The commit that a tag or branch needs for having a piece. A release's own PR is often tagged
-    /// before it is merged, so for a PR that is its head.
+    /// The commit that a tag or branch must contain in order to have a piece. For a whole PR that is
+    /// its last commit and not its merge, because a release's own PR is often tagged before it is
+    /// merged.
     pub fn work(&self, piece: Piece) -> Position {
         let (id, own) = (piece.entry, self.commit(piece.entry));
         let has_one_head = self.graph.parent_count(own) == 2 && !self.has_nested(id);

@@ -10,7 +10,8 @@ use crate::model::Status;
 /// The changes that brought in the bug which a fix is for.
 pub struct Causes<'a> {
     stated: Vec<Family<'a>>,
-    /// False if there may be others, so that lacking these proves nothing.
+    /// False if the fix names no cause, or one that this clone lacks. A revision without the known
+    /// causes may then still have the bug.
     is_whole: bool,
 }
 
@@ -26,6 +27,7 @@ impl<'a> Causes<'a> {
             .map(Family::entry)
     }
 
+    /// Whether a revision is free of the bug, because every cause is known and it has none of them.
     pub fn spare(&self, revision: &Revision<'_>) -> bool {
         self.is_whole && self.found_in(revision).is_none()
     }
@@ -38,7 +40,8 @@ pub struct LaterFix<'a> {
 }
 
 impl<'a> Family<'a> {
-    /// The entries that the change was first made as. A copy tells their story.
+    /// The originals that this entry is a copy of, or else the entry itself. A backport has the causes
+    /// that its original states.
     fn first_made_as(&self) -> Vec<EntryRef<'a>> {
         let roots = self.lineage().map(|thread| self.entry.other(thread.root));
         let mut roots: Vec<_> = roots.collect();
@@ -83,7 +86,8 @@ impl<'a> Family<'a> {
         (!runs.is_empty() || causes.is_whole && has_releases).then_some(runs)
     }
 
-    /// Oldest first. A fix stands for its copies, and a revert is told as a revert.
+    /// The later fixes of this change, oldest first. A fix's backports are not listed beside it, and a
+    /// revert is left out, since the story already tells of it.
     pub fn later_fixes(&self) -> Vec<LaterFix<'a>> {
         let made_as = self.lineage().map(|thread| self.entry.other(thread.root));
         let naming = made_as.flat_map(|it| named_as(it.successors(), Bearing::Cause));
@@ -116,8 +120,9 @@ fn named_as(
 }
 
 impl EntryRef<'_> {
-    /// Whether a revision has a reason to want this entry: it has a stated cause, or a backport of
-    /// what the entry follows up. A follow-up to anything else there counts only if it `is_fix`.
+    /// Answers `affects:`. A revision needs this entry in three cases: it has a cause that the entry
+    /// states; it has a backport of a change that the entry follows up; or it has such a change by any
+    /// other route, and the entry `is_fix`.
     pub fn is_called_for(self, revision: &Revision<'_>, is_fix: impl Fn() -> bool) -> bool {
         let made_as = self.stated_originals().into_iter().chain([self]);
         let mut named = made_as.flat_map(Self::predecessors);

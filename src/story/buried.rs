@@ -8,7 +8,7 @@ use crate::commits::{Patch, Tally, Witness};
 use crate::history::{EntryId, Piece, are_apart};
 
 impl Sources<'_> {
-    /// Those on other lines of history.
+    /// The entries on other lines of history that bring this entry's telling lines.
     pub fn buried_copies(self, id: EntryId) -> Vec<(EntryId, Tally)> {
         let places = self.places_for_copies(id).into_iter();
         let places = places.filter(|_| self.breadth == Breadth::Everywhere);
@@ -21,7 +21,7 @@ impl Sources<'_> {
             .collect()
     }
 
-    /// Those that came after a revert of it.
+    /// The entries that bring this entry's telling lines back after `revert` took them out.
     pub fn buried_relands(self, id: EntryId, revert: Piece) -> Vec<(EntryId, Tally)> {
         let facts = self.facts;
         let soon_after = |patch: &Patch, mut all: Vec<EntryId>| {
@@ -50,7 +50,8 @@ impl Sources<'_> {
             .collect()
     }
 
-    /// `choose` narrows the entries that changed one of its main files.
+    /// The entries that leave nearly all telling lines of `id` in the files, each with how many it has.
+    /// Reading lines is slow, so `choose` first narrows the entries that changed one of its main files.
     fn bringers(
         self,
         search: Search,

@@ -47,7 +47,8 @@ pub struct Among {
 }
 
 impl<'a> Sources<'a> {
-    /// Where the entries are that can descend from one: off the trunk, and on it if the trunk has it.
+    /// The shelves that can hold a descendant of an entry. The trunk is among them only if it has the
+    /// entry.
     pub fn shelves_after(self, id: EntryId) -> &'static [Shelf] {
         let (facts, trunk) = (self.facts, self.facts.branches.default());
         let is_merged = || trunk.is_some_and(|it| it.has(&facts.graph, facts.commit(id)));
@@ -97,7 +98,8 @@ impl<'a> Sources<'a> {
         patch: &Patch,
         among: &Among,
     ) -> Vec<(Piece, &'a Patch)> {
-        // Each of them changes every one of the files, so any will do. Changelogs are changed the most.
+        // A match changes every one of the files, so looking up one file finds them all. It is a main
+        // file, since nearly every entry changes the changelog.
         let probe = patch.main_files().take(1).map(|at| patch.files()[at]);
         let mut entries = self.changers(probe, among);
         entries.retain(|&it| {
@@ -112,8 +114,9 @@ impl<'a> Sources<'a> {
             .collect()
     }
 
-    /// The result of a search for an entry's like, as other entries with a word about each. It is
-    /// kept between runs for as long as the searched entries stay the same, as all but the newest do.
+    /// Runs a search for entries that resemble `id`, or takes its result from the cache. Each hit comes
+    /// with a number whose meaning is up to the search. A saved result holds while the searched periods
+    /// keep the same entries, which all but the newest do.
     pub fn recall(
         self,
         search: Search,
@@ -133,7 +136,7 @@ impl<'a> Sources<'a> {
             .into_iter()
             .chain(dates)
             .chain(digests);
-        // An id holds for one history only, so an entry is saved as its place among the periods.
+        // Entry ids change when the refs do, so a hit is saved as its period and its place in that.
         let place = |other: EntryId| {
             let mut numbered = (0..).zip(periods.clone());
             numbered.find_map(|(nth, it): (u64, _)| {
@@ -225,8 +228,9 @@ impl<'a> Sources<'a> {
         by_file(entries, |id| files(id).iter().copied())
     }
 
-    /// What a revert undoes has every one of its files, so one of them is enough to find it by. That
-    /// keeps each change to a changelog from meeting every revert.
+    /// Indexes each revert under just one of its main files. The change that it undoes touched all of
+    /// them, so one is enough. Under all its files, a revert that edits the changelog would be a
+    /// candidate for nearly every change.
     fn index_of_reverts(self, entries: &[EntryId]) -> ByFile {
         self.read_patches(entries);
         let probe = |(_, patch): (_, &Patch)| Some(patch.files()[patch.main_files().next()?]);

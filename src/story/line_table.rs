@@ -8,7 +8,7 @@ use crate::model::DAY;
 
 /// A line with a release this shortly before a change landed was still being kept up.
 const SINCE_RELEASE: i64 = 91 * DAY;
-/// The newest line before the change gets longer, as does one that still has commits.
+/// The same, for the newest line that is older than the change and for any line that still has commits.
 const SINCE_RELEASE_IF_TENDED: i64 = 365 * DAY;
 /// Of the lines that were cut after a change, this many get a row each. More say the same thing over.
 const MOST_HEIRS: usize = 2;
@@ -17,7 +17,8 @@ const MOST_HEIRS: usize = 2;
 #[derive(Default)]
 pub struct LineTable<'a> {
     pub rows: Vec<LineRow<'a>>,
-    /// Lines that were cut afterwards and fare as the default branch does, when they are too many for a row each.
+    /// The lines that were cut after the change and stand as the default branch does. They share one
+    /// row, and are listed here only when there are more than `MOST_HEIRS`.
     pub heirs: Vec<Branch<'a>>,
     /// Lines that had ended before, and lack it.
     pub ended: Vec<Branch<'a>>,
@@ -59,7 +60,8 @@ impl<'a> LineTable<'a> {
     }
 }
 
-/// Old branches get a commit now and then for their tooling alone, so releases tell more.
+/// Whether a line was still maintained when the change landed. This goes mainly by the date of its last
+/// release, because a dead branch still gets a commit now and then for its tooling.
 fn was_alive(family: &Family<'_>, branch: Branch<'_>, is_newest: bool) -> bool {
     let (facts, landed) = (family.sources.facts, family.entry.time().seconds);
     let age_of = |commit| {

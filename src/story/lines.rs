@@ -135,8 +135,10 @@ impl<'a> Family<'a> {
         }
     }
 
-    /// A release from before the merge that brought a commit here is an older line's, unless it is
-    /// a tag on the merged PR itself.
+    /// The first release in which a branch shipped a commit. It counts from the merge that brought the
+    /// commit to the branch: a fix that was merged forward is in 1.0.1 too, but that is the older
+    /// line's release. The exception is a tag inside the merged PR itself, as when a release's own PR
+    /// is tagged.
     fn release_from_trunk(
         &self,
         branch: Branch<'a>,
@@ -225,7 +227,8 @@ impl<'a> Sources<'a> {
         branch.has(graph, commit) && graph.landing(branch.tip(), commit) == commit
     }
 
-    /// A release branch may merge the default branch again after it was cut, until its first release.
+    /// Whether an entry landed on the default branch. The point where a release branch was cut can't
+    /// tell that, since the branch may merge the default branch again before its first release.
     fn is_from_trunk(self, id: EntryId) -> bool {
         let outer = self
             .entry(id)

@@ -31,7 +31,8 @@ fn is_in_batch(facts: &Facts, id: EntryId) -> bool {
     facts.graph.rows(facts.commit(id)).len() > 1
 }
 
-/// The changes that are its own work and no other entry's. A root may be where a shallow clone ends.
+/// The changes that an entry made itself, without those of the entries nested in it. A root commit
+/// gives none, since it may be where a shallow clone ends and would seem to add every file.
 pub fn own_changes(facts: &Facts, id: EntryId) -> Vec<Change> {
     if !facts.has_nested(id) && !is_in_batch(facts, id) {
         return Vec::from_iter(whole_change(facts, id).filter(|it| it.old.is_some()));
@@ -66,7 +67,8 @@ impl<'a> Sources<'a> {
         Some(&commits[at].1)
     }
 
-    /// A plain merge of other entries is no change of its own.
+    /// Whether an entry's diff against its first parent is one change. That of a batch commit, or of a
+    /// plain merge that brings in other entries, is several.
     fn is_one_patch(self, id: EntryId) -> bool {
         let facts = self.facts;
         let only_brings_in = facts.has_nested(id) && facts.entries.get(id).kind == Kind::Merge;
@@ -117,7 +119,8 @@ fn sides(facts: &Facts) -> Vec<Side> {
             next = graph.parent(commit, 0);
         }
     }
-    // Any other commit is on the side of what merged it, and the trunk has the last word.
+    // A commit on no first-parent line belongs to the branch that merged it. If several did, the trunk
+    // wins.
     for at in (0..graph.len()).rev() {
         let side = of_commits[at];
         for parent in graph.parents(Position::at(at)).map(Position::index) {

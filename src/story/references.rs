@@ -9,7 +9,8 @@ use super::turn::Evidence;
 use crate::history::{self, EntryId, EntryRef, Link, LinkKind, Reason, Reference};
 use crate::model::RefKind;
 
-/// What its messages cite, then the issues of its news fragments, then what only the links tell.
+/// An entry's outgoing references: what its messages cite, the issues of its news fragments, and last
+/// the reverts and backports that were found by patch or title.
 pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
     let mut found = history::cited_references(from);
     let mut in_news = FxHashSet::default();
@@ -31,7 +32,8 @@ pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
 }
 
 impl Sources<'_> {
-    /// Every PR that was squashed or rebased leaves a copy of itself on its topic branch.
+    /// Whether users should see a link. A copy on an unmerged branch that only its contents reveal is
+    /// hidden, because every squashed or rebased PR leaves such a copy on its topic branch.
     pub fn is_worth_telling(self, link: &Link) -> bool {
         let is_by_contents = matches!(
             link.reason,
@@ -43,7 +45,8 @@ impl Sources<'_> {
     }
 }
 
-/// Keeps one link for each entry that `end` gives: that to all of it, and else the strongest.
+/// Keeps one link for each entry that `end` gives. A link to a whole entry wins over one to a single
+/// commit, and then the stronger reason wins.
 fn one_each(mut links: Vec<Link>, end: fn(&Link) -> EntryId) -> Vec<Link> {
     links.sort_by_key(|link| (end(link), !link.to.is_whole(), link.reason));
     links.dedup_by_key(|link| end(link));
@@ -84,7 +87,8 @@ impl<'a> EntryRef<'a> {
         links.map(|link| self.other(link.to.entry)).collect()
     }
 
-    /// Whether `backports` has any. A message mostly tells at once.
+    /// Whether `backports` has any. It looks at messages first, which mostly answer without reading a
+    /// file.
     pub fn is_backported(self) -> bool {
         let sources = Sources::of(self);
         let stated = sources.relations.backports().to(sources.facts, self.id());
@@ -100,7 +104,8 @@ impl<'a> EntryRef<'a> {
     pub fn backports(self) -> Vec<(Self, Evidence)> {
         let (sources, id) = (Sources::of(self), self.id());
         let names_it = |copy| sources.originals(copy).iter().any(|it| it.to.entry == id);
-        // Shared lines tell no direction, and a change on the trunk is the original unless it says otherwise.
+        // Shared lines don't show which of two changes is the copy. One on the trunk is taken for the
+        // original, unless its message says otherwise.
         let is_buried_copy = |link: &Link| {
             link.reason == Reason::Lines && sources.side(link.from.entry) != Side::Trunk
         };

@@ -45,7 +45,8 @@ impl<'a> Revision<'a> {
         Self { tip, ancestors }
     }
 
-    /// `None` where too few questions will come for these to be worth finding.
+    /// The files that this revision changed off the trunk. Finding them pays only over many questions,
+    /// so a revision that was not made by `Revision::commit` has `None`.
     pub(super) fn own_files(&self) -> Option<&OwnFiles> {
         match &self.ancestors {
             Ancestors::Listed(_, files) => Some(files),
@@ -61,7 +62,8 @@ impl<'a> Revision<'a> {
         }
     }
 
-    /// Whether a piece's `commit` came here with its changes, which an empty forward merge leaves behind.
+    /// Whether this revision has both a piece's `commit` and its changes. After a forward merge with
+    /// `-s ours`, it has the commit alone.
     pub(super) fn received(&self, facts: &Facts, piece: Piece, commit: Position) -> bool {
         self.descends_from(facts, commit) && !facts.is_dropped_in(piece.entry, self.tip)
     }

@@ -16,7 +16,7 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// The releases of a tag's series that are lower than it, and then the tag with the higher ones.
+    /// Splits the releases of a tag's series, in version order, just before that tag.
     fn around(self, tag: Tag<'a>) -> (&'a [TagId], &'a [TagId]) {
         let (all, tags) = (self.releases(tag.series()), &self.facts.tags);
         all.split_at(
@@ -30,8 +30,8 @@ impl<'a> Family<'a> {
         self.at(&Revision::tag(tag)).ships()
     }
 
-    /// The first release from `first` upwards that has a commit, and the change with it. Where a line
-    /// took the change out before its release, that is a later line's.
+    /// The lowest release, from `first` on, that contains `commit` and in which the change still
+    /// stands. If a line reverted the change before releasing it, this is a later line's release.
     pub(super) fn first_shipping(&self, first: Tag<'a>, commit: Position) -> Option<Tag<'a>> {
         let facts = self.sources.facts;
         let mut releases = self
@@ -83,7 +83,8 @@ impl<'a> EntryRef<'a> {
     pub fn is_unreleased(self) -> bool {
         let is_out = |tag| self.state_at(&Revision::tag(tag)).ships();
         let is_out_in = |series| self.first_release_in(series).is_some_and(is_out);
-        // Which packages it is in takes its files to tell, and doesn't matter once all have released it.
+        // Telling which packages it touched means reading its files. That is needless if every package
+        // has released it.
         let is_out_in_all = Sources::of(self).series_alive_at(self.id()).all(is_out_in);
         !is_out_in_all
             && !self.series().into_iter().any(is_out_in)

@@ -25,7 +25,8 @@ pub enum Side {
     Topic,
 }
 
-/// The entries of some months, and by `FileMark::keys` those that changed a file.
+/// The entries of one quarter of a year, with an index from each file's `FileMark::keys` to those that
+/// changed it.
 #[derive(Default)]
 pub struct Period {
     pub entries: Vec<EntryId>,
@@ -58,7 +59,8 @@ pub struct Known {
     pub is_unclear: PerEntry<bool>,
     /// One for each `Breadth`.
     pub threads: [PerEntry<Thread>; 2],
-    /// The last revert of a revert of an entry, and whether their number is odd.
+    /// For an entry, the last link in its chain of reverts of reverts, and whether the chain's length
+    /// is odd.
     pub chain_ends: Remembered<EntryId, Option<(Link, bool)>>,
     pub statuses: PerEntry<Status>,
 }
@@ -94,7 +96,7 @@ pub fn attach(tables: &Tables, changes: Arc<Changes>) {
     tables.companion(|| Known::new(tables.facts(), Some(changes)));
 }
 
-/// Where unnamed copies are looked for.
+/// Where to look for the copies that no message names.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Breadth {
     Everywhere,
@@ -102,7 +104,8 @@ pub enum Breadth {
     Nowhere,
 }
 
-/// The other files of this folder each add their questions to it.
+/// A history together with the answers that were worked out for it. Each file of this folder adds its
+/// own methods to this type.
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub tables: &'a Tables,
@@ -158,7 +161,7 @@ impl<'a> Sources<'a> {
 }
 
 impl History {
-    /// The source of all that rests on contents. `None` while it is loading.
+    /// Reads the files and lines that commits changed. `None` while the history is loading.
     pub fn changes(&self) -> Option<&Arc<Changes>> {
         Sources::new(self.tables()).known.changes.as_ref()
     }

@@ -8,8 +8,9 @@ use crate::history::{EntryId, EntryRef, History};
 use crate::model::Status;
 
 impl<'a> Sources<'a> {
-    /// The viewed commit if that has the entry, or else the tip of its release line. Where no line
-    /// tells which branch is its own, each that has it could be.
+    /// The revisions at which an entry's status is judged, called its homes. That is the viewed commit
+    /// if it has the entry, and else the tip of the entry's default or release branch. An entry on
+    /// neither is judged on every branch that has it.
     fn homes(self, id: EntryId) -> Vec<Revision<'a>> {
         let (facts, entry) = (self.facts, self.entry(id));
         let (graph, commit) = (&facts.graph, facts.commit(id));
@@ -31,7 +32,8 @@ impl<'a> Sources<'a> {
 }
 
 impl<'a> Family<'a> {
-    /// A revert that was never merged is on a branch of its own, so the home with the most of it counts.
+    /// The best standing among the entry's homes. An unmerged revert is on a branch of its own, which
+    /// may be one of them, and must not make the entry count as reverted.
     pub fn at_home(&self) -> Standing<'a> {
         let homes = self.sources.homes(self.entry.id());
         let standings = homes.iter().map(|home| self.at(home));
@@ -78,7 +80,8 @@ impl History {
     pub fn regained(&self, start: &Revision<'_>, end: &Revision<'_>) -> Vec<EntryRef<'_>> {
         let sources = Sources::new(self.tables());
         let facts = sources.facts;
-        // A revert that lies on the way from the start to the end acts on both alike.
+        // Only a revert on the start's own line can make the two differ. One that both have from their
+        // shared line acts on both alike.
         let is_starts_own = |&id: &EntryId| {
             let commit = facts.commit(id);
             start.descends_from(facts, commit)

@@ -1,5 +1,5 @@
-//! Follows the links from one change to every copy, revert and re-land of it. Where they leave a
-//! commit without the change, the files have the last word.
+//! Follows the links from one change to every copy, revert and re-land of it. Then it looks in the
+//! files for commits that have the change although no link leads to them.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
@@ -12,7 +12,7 @@ use super::turn::{Cover, Evidence, Thread, Turn};
 use crate::history::{EntryId, Extent, Link, LinkKind, Piece, Reason, Remembered};
 use crate::limits;
 
-/// A change that is reverted more often than this is flipped by a script.
+/// A re-land is looked for after this many reverts of one change. More than that are a script's doing.
 const MOST_REVERTS_LOOKED_AFTER: usize = 16;
 
 impl<'a> Sources<'a> {
@@ -111,7 +111,8 @@ impl Follower<'_> {
         let sources = self.sources;
         let mut links = sources.copies(id);
         links.extend(sources.reverts_of(id));
-        // A backport may pick a commit and take it out again. In the change itself, that is a draft.
+        // A backport may pick a commit and revert it again, which counts. A revert inside the original
+        // PR is only a step in writing it.
         let within = sources.relations.reverts().to(id).iter();
         links.extend(within.filter(|link| link.from.entry == id && id != self.thread.root));
 
@@ -179,7 +180,8 @@ impl Follower<'_> {
         }
     }
 
-    /// Each entry of a chain has a thread of its own, so following all of each would be quadratic.
+    /// Jumps from the middle of a very long chain of reverts to its last link. Every entry of the chain
+    /// has a thread of its own, so following each to the end would take quadratic time.
     fn skip_to_the_end(&mut self, last: &Turn) -> Vec<Turn> {
         let Some((link, is_odd)) = self.sources.end_of_chain(last.piece.entry) else {
             return Vec::new();
@@ -192,7 +194,8 @@ impl Follower<'_> {
         }]
     }
 
-    /// Makes a turn of each entry that brings the change's lines where the links say that it isn't.
+    /// Adds a turn for each entry that brings the change's telling lines to a commit where, going by
+    /// the links alone, the change is absent.
     fn ask_the_files(&mut self) {
         let (sources, root) = (self.sources, Piece::whole(self.thread.root));
         if sources.facts.identity.is_foreign(root.entry) {
@@ -223,7 +226,7 @@ impl Follower<'_> {
             };
             self.follow(vec![Turn {
                 piece,
-                // The lines are in the entry's own tree, which its head need not have.
+                // The lines were found in the merge's tree, and the PR's last commit may lack them.
                 commit,
                 cover: Cover::All,
                 carries: true,

@@ -27,7 +27,8 @@ pub enum Finding<'a> {
     /// Only other lines have released it.
     UnreleasedHere,
     BackportOf(Vec<EntryRef<'a>>),
-    /// The lines that have it as a copy, newest first, but those that began with it last.
+    /// The lines that have a copy of it, newest first. Those that shipped it in a patch release come
+    /// before those that had it in their first release.
     Backported(Vec<Place<'a>>),
     /// For a copy, the other lines that have the change.
     AlsoIn(Vec<Place<'a>>),
@@ -49,7 +50,8 @@ pub enum When<'a> {
     In(Tag<'a>),
 }
 
-/// A line, by its branch or its release or both. A copy on any other branch has neither.
+/// Where a copy is: on a release branch, in a release, or both. A copy on some other branch has
+/// neither.
 pub struct Place<'a> {
     pub branch: Option<Branch<'a>>,
     pub release: Option<Tag<'a>>,
@@ -190,14 +192,16 @@ impl<'a> Family<'a> {
         })
     }
 
-    /// `releases` are those that have it without descending from it.
+    /// The other lines and packages that have the change. `releases` are those that have it without
+    /// descending from the entry.
     fn other_places(&self, rows: &[LineRow<'a>], releases: &[Tag<'a>]) -> Vec<Place<'a>> {
         let (facts, others) = (
             self.sources.facts,
             rows.iter().filter(|it| self.is_other_place(it)),
         );
         let mut places: Vec<_> = others.filter_map(|row| self.place(row)).collect();
-        // The header has room for a few, and advisories name the patch releases.
+        // The header has room for only a few. Patch releases go first, since those are what people
+        // upgrade to.
         places.sort_by_key(|it| {
             it.release
                 .is_some_and(|tag| tag.version().iter().skip(2).all(|&it| it == 0))

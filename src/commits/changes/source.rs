@@ -33,7 +33,8 @@ pub struct Changes {
     location: Location,
     contents: OnceLock<Option<Contents>>,
     memo: Memo,
-    /// The outlines that a tree is missing for. A fetch may bring it, so they are not saved.
+    /// The changes whose files can't be listed, because a tree is missing. A fetch may bring the tree,
+    /// so this is not saved.
     unanswerable: Mutex<FxHashSet<MemoKey>>,
     /// By the manifest's blob.
     package_names: Mutex<FxHashMap<ObjectId, Option<Arc<str>>>>,
@@ -63,7 +64,8 @@ impl Changes {
         self.lacks.load(Relaxed) > 0
     }
 
-    /// Tells that an answer is doing without an object, so that nothing which rests on it is saved.
+    /// Records that the answer being worked out lacks an object, so that nothing which rests on it is
+    /// saved.
     pub fn note_lack(&self) {
         self.lacks.fetch_add(1, Relaxed);
     }

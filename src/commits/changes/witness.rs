@@ -14,11 +14,13 @@ use super::source::{Changes, Question};
 use crate::git::{ChangedFile, EditedLine, TreeItem};
 use crate::model::ObjectId;
 
-/// Fewer lines can be there by chance, as when two fixes add the same check.
+/// A change needs this many telling lines to be recognised by them. Fewer can be there by chance, as
+/// when two fixes add the same check.
 const FEWEST_LINES: usize = 4;
 /// A pick may have had to rework one line in this many.
 const LINES_PER_ABSENT: usize = 10;
-/// Whatever brings nearly all the lines must bring some to one of the files that have the most.
+/// A candidate is first tested on this many files, those with the most telling lines. A real pick adds
+/// lines to at least one of them.
 const FILES_WATCHED: usize = 3;
 /// Each file is read at each commit that is asked about, and a larger change is no single fix.
 const MOST_FILES: usize = 200;
@@ -73,7 +75,7 @@ impl<'a> Witness<'a> {
         self.count() >= FEWEST_LINES
     }
 
-    /// The places of the files whose lines count. Telling them needs no contents.
+    /// The indexes of the files whose lines count. This reads no contents.
     pub fn files_of(patch: &Patch) -> impl Iterator<Item = usize> + Clone {
         let is_small = patch.main_files().count() <= MOST_FILES;
         patch.main_files().filter(move |_| is_small)
@@ -112,8 +114,9 @@ impl<'a> Witness<'a> {
         }
     }
 
-    /// A change that mostly removes code has no telling lines where it does so. Another that leaves
-    /// those files alone is no pick of it.
+    /// Whether another change misses the larger part of this one. A change that mostly removes code has
+    /// no telling lines in the files where it does so. If the other leaves those files alone it is no
+    /// pick, even though it adds the same few lines elsewhere.
     fn lacks_its_bulk(&self, other: &Patch) -> bool {
         let is_unseen = |&at: &usize| {
             self.files.iter().all(|file| file.0 != at)
@@ -129,7 +132,8 @@ impl<'a> Witness<'a> {
         self.tally(tree, None)
     }
 
-    /// Of another tree's files, those with a file's name at a path that the change's own tree lacks.
+    /// Where a file may have moved to in another tree: the files there with the same name, at paths
+    /// that the change's own tree doesn't have.
     fn moved_to(&self, file: &ChangedFile, others: &[ChangedFile]) -> Option<Vec<TreeItem>> {
         let name = file.path.rsplit('/').next();
         let mut items = Vec::new();
@@ -145,7 +149,8 @@ impl<'a> Witness<'a> {
         Some(items)
     }
 
-    /// `last` is the change that led to the tree. It tells where a file is that has another path there.
+    /// Counts the telling lines in a tree. `last` is the change that produced that tree, if it is
+    /// known, and helps to find a file that has another path there.
     fn tally(&self, tree: ObjectId, last: Option<&Patch>) -> Option<Tally> {
         let (changes, change, of) = (self.changes, self.patch.change, self.count());
         let all_files = LazyCell::new(|| {

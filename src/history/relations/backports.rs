@@ -109,7 +109,8 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
     if links.iter().all(|link| link.reason == Reason::Mentioned) {
         links.extend(with_marked_title(facts, copy).map(|it| of_whole(it, Reason::Title)));
     }
-    // A PR that picks some commits under their PR's title stands for all of it, however it was reworked.
+    // A PR that picks some commits of another and has that PR's title is a copy of all of it, however
+    // it was reworked.
     let picks = links.iter().filter(|link| !link.to.is_whole());
     let picks = picks.filter(|it| {
         facts

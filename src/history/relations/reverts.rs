@@ -128,8 +128,9 @@ fn to_entries_inside(facts: &Facts, link: Link) -> impl Iterator<Item = Link> {
         })
 }
 
-/// "Reland #12", "Restore the changes from #12", or a new pick of its commits, after a revert of #12.
-/// It undoes the latest such revert. If that took out other changes too, it only puts #12 back.
+/// Links each re-land: "Reland #12", "Restore the changes from #12", or a new pick of its commits,
+/// after a revert of #12. It counts as a revert of the latest such revert. If that one took out other
+/// changes too, the re-land puts back #12 alone.
 fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
     let lands_again = |citation: &Citation| match (citation.claim(), citation.target()) {
         (Claim::Relands, _) => true,
@@ -154,7 +155,8 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
             let link = |kind, to| Link::new(again, kind, to, Reason::Named);
             let mut taken = reverts.from(latest.entry).iter();
             let is_its_revert = taken.all(|it| it.to.entry == original);
-            // The rest of a PR belongs to its revert. The rest of a plain merge need not.
+            // A PR with a revert in it is undone as a whole. A plain merge may hold unrelated commits,
+            // so there only the reverting commit is.
             let revert = match facts.entries.get(latest.entry).kind {
                 Kind::Pull => Piece::whole(latest.entry),
                 Kind::Merge | Kind::Direct => latest,

@@ -1,6 +1,9 @@
 //! Tells when tags with a name before their version are the project's own, and no package's.
 //!
-//! Each function takes the releases of one named series and the plain ones, oldest first.
+//! A project may switch between `v1.4.0` and `kite-1.5.0`, while `reel-1.5.0` may be a package beside
+//! it. The main sign of a switch is that one series "counts on" from the other: its first version could
+//! be the next after the other's last. Each function takes the releases of one named series and the
+//! plain ones, oldest first.
 
 use super::candidate::{Candidate, is_most};
 use crate::model::DAY;

@@ -43,7 +43,7 @@ pub fn lines<'a>(
         }
         let is_named = |name| names_line(name, &line);
         let candidates = others.iter().filter(could_be);
-        // Without the line in its name, only a branch that stands at the release is surely its own.
+        // A branch whose name lacks the line's numbers counts only if its tip is the release itself.
         let candidates = candidates.filter(|&&(name, tip)| is_named(name) || tip == release);
         if let Some(&branch) = candidates.min_by_key(|&&(name, tip)| (!is_named(name), tip, name)) {
             let numbers = found.entry(branch).or_insert(line.clone());

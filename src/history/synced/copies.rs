@@ -33,7 +33,8 @@ pub fn landed_copy(
     }
     let may_be_on_base = |commit| match (base, branches.default()) {
         (Some(base), _) => is_on(base, commit),
-        // A backport to a branch that isn't fetched must not take its original.
+        // The target branch isn't fetched. A commit with the same subject on the default branch is then
+        // the original of this backport, and not what landed of it.
         (None, Some(default)) => !(graph.is_on_viewed_line(commit) && is_on(default, commit)),
         (None, None) => true,
     };
