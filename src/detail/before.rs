@@ -43,7 +43,8 @@ fn earlier_version(repo: &Repo, history: &History, line: &BlamedLine) -> Result<
     let Some(previous) = line.origin.previous.clone() else {
         return Ok(None);
     };
-    // Before one of a PR's commits, the line could be the same PR's again.
+    // A PR is one step, so go to the version before its first commit. An earlier commit of the same PR
+    // may have changed the line too.
     let before_pull = || {
         let entry = history.entry(commit_of(history, line)?.entries().next()?);
         let parent = entry.first_commit().first_parent();

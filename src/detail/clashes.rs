@@ -1,5 +1,6 @@
-//! The entries behind a pick's conflict: those that last wrote the lines at its changes, on a side
-//! that the other lacks. Blame sees no deletion, so some may be left out.
+//! The entries behind a pick's conflict. On either side, those are the entries that last wrote the
+//! conflicting lines and that the other side lacks. Blame can't see a deletion, so some may be left
+//! out.
 
 use std::cmp::Reverse;
 

@@ -152,7 +152,8 @@ impl Pass {
         }))
     }
 
-    /// Stores that this pass is read without permissions which another list has shown to be missing.
+    /// Another list has shown that the token `lacks` some permissions. This saves the gaps that follow
+    /// for this list.
     pub fn note_lacks(
         &mut self,
         lacks: &[Permission],
@@ -164,7 +165,7 @@ impl Pass {
         Ok(())
     }
 
-    /// Takes up what has waited for a permission, unless the token still `lacks` it.
+    /// Reads again the gaps that were left for want of a permission, unless the token still `lacks` it.
     pub fn catch_up(&mut self, lacks: &[Permission]) {
         if self.is_withheld {
             return;
@@ -182,7 +183,8 @@ impl Pass {
         }
     }
 
-    /// Leaves all that this pass reads for a token with these permissions. Says whether that is news.
+    /// Records all that this pass reads as a gap, to be read again by a token that has the permissions
+    /// which this one `lacks`. Returns whether any such gap is new.
     fn owe(&mut self, lacks: &[Permission]) -> bool {
         let mut is_news = false;
         for &permission in lacks {

@@ -68,7 +68,8 @@ impl<'a> Ends<'a> {
             history.commit(id).map(Revision::commit)
         });
         Self {
-            // Of a merge's parents, as in `A^!`, the second holds the very work that is asked about.
+            // `A^!` excludes every parent of a merge. Only the first is the start, since the second
+            // already holds the work that the notes are about.
             start: scope.excluded.first().and_then(revision),
             end: revision(&scope.head),
         }

@@ -85,7 +85,8 @@ struct Original<'a> {
     part: Option<Position>,
 }
 
-/// A copy of a part stays that part, whatever the entry that it is from was copied from.
+/// The entries that a copy was made from. If it picked one commit of a PR, it still stands for only
+/// that commit when the PR is itself a copy.
 fn originals_of(copy: Original<'_>) -> Vec<Original<'_>> {
     let links = copy.entry.acts_on().into_iter();
     let links = links.filter(|link| link.kind != LinkKind::Revert);

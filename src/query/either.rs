@@ -23,7 +23,8 @@ impl Searcher {
         query: &Query,
         control: Control<'_>,
     ) -> Result<Answer> {
-        // Hits that are reported early must keep their places, and those of one choice may not.
+        // A hit that is shown early must keep its place, but a later alternative's hits may rank above
+        // it. So only progress is reported until all alternatives are done.
         let control = Control {
             report: &|_, progress| (control.report)(&[], progress),
             ..control
@@ -39,7 +40,8 @@ impl Searcher {
     }
 }
 
-/// They lack the terms that were not typed, which `prepare` adds again.
+/// One query for each way of choosing among the alternatives. The terms that were not typed, such as
+/// the command line's paths, are left out here, and `prepare` adds them again.
 fn choices(query: &Query) -> Vec<Query> {
     let mut choices = vec![Query::default()];
     for group in query.groups().filter(|group| !group[0].typed.is_empty()) {

@@ -120,8 +120,9 @@ pub fn at_lines(
     Ok((!abandoned()).then(|| touched(history, touches)))
 }
 
-/// The viewed branch's own commits say what changed the lines there. A merge among them gives way
-/// to those of `all` that it brought in, which have the lines themselves and may be PRs of their own.
+/// `landings` are the first-parent commits that changed the lines, and `all` those on any parent. Each
+/// merge among the first is replaced by the commits that it brought in, which wrote the lines and may
+/// be PRs of their own.
 fn with_merges_opened(history: &History, landings: Vec<Touch>, all: Vec<Touch>) -> Vec<Touch> {
     let mut brought_in: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for touch in all.into_iter().filter(|touch| touch.line.is_some()) {

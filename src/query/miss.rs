@@ -38,8 +38,9 @@ impl Searcher {
         Ok(answer)
     }
 
-    /// Starts from the words and numbers, and adds the other terms one by one until no hit is left.
-    /// The slow filters are not run again: if all the others leave hits, it was they.
+    /// Starts from the words and numbers, and adds the other terms one by one until no hit is left. The
+    /// slow filters are not run again: if hits are left after all other terms, they must have removed
+    /// them.
     fn miss(
         &mut self,
         repo: &Repo,

@@ -275,7 +275,8 @@ impl Planner<'_> {
     }
 
     fn without_spares(&mut self, mut set: Vec<EntryId>, wanted: EntryId) -> Result<Vec<EntryId>> {
-        // The newest go first, since an older one may be there only for a spare one's sake.
+        // Try to drop the newest first: an older prerequisite may be needed only by a newer one that
+        // can go.
         for spare in set.clone().into_iter().rev().filter(|&it| it != wanted) {
             let fewer = Vec::from_iter(set.iter().copied().filter(|&it| it != spare));
             if let Outcome::Picked = self.try_all(&fewer)? {

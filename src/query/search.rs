@@ -107,7 +107,8 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
     }
     let why = |hit: &Scored| hit.by_number.or(hit.by_words);
     if hits.first().and_then(why).is_some() {
-        // An issue leads to the fix that stands. Telling that may read files, so it takes a rival.
+        // A fix that stands ranks above one that was reverted. Telling them apart may read files, so it
+        // is done only when there are several fixes.
         let is_fix = |hit: &Scored| hit.by_number == Some(Match::Fixes);
         let has_rivals = hits.iter().filter(|it| is_fix(it)).count() > 1;
         let is_fallen_fix = |hit: &Scored| {

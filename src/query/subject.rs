@@ -127,7 +127,8 @@ fn best_hit(history: &History, query: &Query) -> Result<Option<Hit>> {
         if let Some(pull) = pull.filter(|_| among == Among::AllEntries) {
             hits.sort_by_key(|hit| (hit.entry, hit.why) != (pull.id(), Some(Match::Number)));
         }
-        // Of those that only name an advisory, the later ones look back on its fix.
+        // No entry says that it fixes the advisory. The oldest that names it is most likely the fix,
+        // and the later ones only refer to it.
         if is_advisory && hits.first().is_some_and(|hit| hit.why > Some(Match::Fixes)) {
             hits.sort_by_key(|hit| (hit.why, history.entry(hit.entry).time_order()));
         }

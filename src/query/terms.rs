@@ -133,7 +133,7 @@ pub enum Property {
     Direct,
     Bot,
     HasNote,
-    /// The parser makes slow filters of these two.
+    /// This and `Fate` may read files, so the parser turns them into `Slow` filters.
     Class(Group),
     Fate(Fate),
 }

@@ -60,8 +60,8 @@ pub fn rows(family: &Family<'_>) -> Vec<TableRow> {
         );
         rows.insert(rows.len().min(1), row);
     }
-    // That ended lines lack a change is worth a row only where it went back to some line. They are
-    // no range, since a line between two of them may have it.
+    // Lines that had ended get a row only if the change was backported somewhere. They are named one by
+    // one and not as a range, since a line between two of them may have the change.
     let went_back = table
         .rows
         .iter()

@@ -330,7 +330,8 @@ pub fn related(
     rows
 }
 
-/// These say more of another entry than "fixes" does, and less than "reverts".
+/// Adds the rows for causes and follow-ups. Each replaces a "fixes" or "may fix" row for the same entry,
+/// which says less.
 fn add_causes(rows: &mut Vec<Related>, entry: EntryRef<'_>) {
     let earlier = entry.predecessors().into_iter();
     let earlier = earlier.map(|(other, bearing)| (other, Relation::After(bearing)));

@@ -178,7 +178,8 @@ impl Areas {
     fn put_beside_body(&mut self, reading: Rect, needs: Needs) {
         let width = reading.width / 20 * 9;
         if needs.references + needs.lines == 0 {
-            // They come with the text, so its width must not depend on them.
+            // References arrive after the text is laid out. Their columns stay free, so that the text
+            // isn't wrapped anew if some come.
             self.spare = width - 1;
             return self.stack_under_body(reading, needs);
         }
@@ -210,7 +211,8 @@ impl Areas {
         self.split_off_lines(lines, needs);
     }
 
-    /// The references keep what the table doesn't take. With none, their caption is all of them.
+    /// Takes the rows for the table of release lines from the bottom of the references' pane. Without
+    /// any references, only that pane's caption is left.
     fn split_off_lines(&mut self, wanted: u16, needs: Needs) {
         let inside_borders = self.references.height.saturating_sub(3);
         let rows = match needs.references {

@@ -54,10 +54,9 @@ impl EditedLine {
 }
 
 impl ContentReader<'_> {
-    /// The added and removed lines, sorted. Blank ones count only where there are no others.
-    /// A change that has no such lines, as one
-    /// to a binary file, a mode or a submodule's pointer, counts as a single line that only the very
-    /// same change has.
+    /// The added and removed lines, sorted. Blank ones count only where there are no others. A change
+    /// without lines, as to a binary file, a mode or a submodule's pointer, counts as a single line
+    /// that only the very same change has.
     pub fn edit(&mut self, file: &ChangedFile) -> Result<Vec<EditedLine>, ContentError> {
         let texts = match file.old.map(|it| it.id) == file.new.map(|it| it.id) {
             true => None,

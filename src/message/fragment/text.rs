@@ -31,7 +31,8 @@ fn shown_for(role: &str, target: &str) -> String {
     let label = label
         .map(|(it, _)| it)
         .filter(|it| it.ends_with([' ', '\n']));
-    // The role is the first half of such a name, and a label doesn't replace it.
+    // In :cve:`2099-1234` the role is the first half of the name, so it is spelled out even beside a
+    // label.
     let cited = |joint: char| {
         let id = target
             .trim_end_matches('>')

@@ -206,7 +206,8 @@ impl Pages {
                 if let Some(family) = family {
                     meanwhile(page_of(lines.clone()));
                     let leads = detail::leads(&self.repo, history, family, abandoned);
-                    // A page is kept, so one with only some of its leads must not pass for whole.
+                    // Pages are cached, so one whose search for leads was cut short must not be
+                    // returned.
                     ensure!(!abandoned(), "nobody waits for the leads any more");
                     lines.extend(render::leads(entry, &leads, look));
                 }
