@@ -81,7 +81,7 @@ fn the_search_box_tells_how_to_reach_the_panes_keys() {
     assert!(!ui.keys("d").shows("went into the query"));
     assert!(ui.keys("Backspace Down d").shows("press Backspace, Tab, d"));
     assert!(
-        ui.keys("Backspace Tab d").shows("#462 · diff"),
+        ui.keys("Backspace Tab d").shows("#465 · diff"),
         "{}",
         ui.screen()
     );
