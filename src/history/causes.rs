@@ -6,10 +6,11 @@ use super::entry_ref::EntryRef;
 use crate::message::{Bearing, Form};
 
 impl EntryRef<'_> {
-    /// The entries that it names as its cause or as what it follows up, oldest first.
+    /// The entries that it names as its cause or as what it follows up, oldest first. One of a PR's
+    /// commits may name another, and that makes the PR no cause of itself.
     pub fn predecessors(self) -> Vec<(Self, Bearing)> {
         let named = self.citations().iter().filter_map(|citation| {
-            let earlier = self.named_by(citation)?;
+            let earlier = self.named_by(citation).filter(|&it| it != self.id())?;
             Some((self.other(earlier), citation.bearing()))
         });
         once_each(named.collect())
@@ -20,7 +21,7 @@ impl EntryRef<'_> {
     pub fn successors(self) -> Vec<(Self, Bearing)> {
         let citations = self.tables.facts.citations_of_entry(self.id());
         let naming = citations
-            .filter(|citation| self.named_by(citation).is_some())
+            .filter(|citation| citation.entry() != self.id() && self.named_by(citation).is_some())
             .map(|citation| (self.other(citation.entry()), citation.bearing()));
         once_each(naming.collect())
     }

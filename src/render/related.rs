@@ -337,7 +337,7 @@ fn add_causes(rows: &mut Vec<Related>, entry: EntryRef<'_>) {
     let earlier = earlier.map(|(other, bearing)| (other, Relation::After(bearing)));
     let later = entry.successors().into_iter();
     let later = later.map(|(other, bearing)| (other, Relation::Before(bearing)));
-    for (other, relation) in earlier.chain(later).filter(|it| it.0 != entry) {
+    for (other, relation) in earlier.chain(later) {
         let row = Related::to_entry(relation, other);
         let is_vaguer = |it: &&mut Related| {
             it.destination == row.destination

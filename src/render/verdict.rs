@@ -120,7 +120,14 @@ fn words(finding: &Finding<'_>, entry: EntryRef<'_>) -> String {
             )
         }
         Finding::Affects(runs) if runs.is_empty() => "affects no release".to_owned(),
-        Finding::Affects(runs) => format!("affects {}", joined(runs.iter().map(span).collect())),
+        Finding::Affects(runs) => {
+            let doubt = if entry.names_unknown_cause() {
+                "at least "
+            } else {
+                ""
+            };
+            format!("affects {doubt}{}", joined(runs.iter().map(span).collect()))
+        }
         Finding::FixedLater(fixes) => {
             format!(
                 "fixed later by {}",

@@ -54,7 +54,7 @@ impl<'a> Family<'a> {
         let (mut stated, mut is_whole) = (Vec::new(), true);
         for fix in self.first_made_as() {
             let before = stated.len();
-            stated.extend(named_as(fix.predecessors(), Bearing::Cause).filter(|&it| it != fix));
+            stated.extend(named_as(fix.predecessors(), Bearing::Cause));
             is_whole &= stated.len() > before && !fix.names_unknown_cause();
         }
         stated.sort_by_key(|cause| cause.time_order());
@@ -101,10 +101,9 @@ impl<'a> Family<'a> {
                 && !fix.originals().iter().any(|it| fixes.contains(it))
         };
         let with_release = |&by: &EntryRef<'a>| {
-            let elsewhere = || Family::of(by).shipped_in().first().copied();
             let own = by.first_release();
             let own = own.filter(|&tag| by.state_at(&Revision::tag(tag)).ships());
-            let release = own.or_else(elsewhere);
+            let release = own.or_else(|| Family::of(by).shipped_in().first().copied());
             LaterFix { by, release }
         };
         fixes.iter().filter(is_news).map(with_release).collect()
@@ -131,8 +130,7 @@ impl EntryRef<'_> {
                 let carrier = Family::of(earlier).at(revision).carrier;
                 carrier.is_some_and(|turn| turn.link.is_some())
             };
-            earlier != self
-                && earlier.state_at(revision).has_any()
+            earlier.state_at(revision).has_any()
                 && (bearing == Bearing::Cause || is_fix() || is_backported())
         })
     }

@@ -90,6 +90,21 @@ fn a_cause_that_is_not_in_the_clone_clears_no_line() {
     let (repo, cause) = with_reel();
     mend(&repo, &format!("Fixes: {cause:.12}\nFixes: 1f0c9ab2e4d6"));
     assert_eq!(row(&repo, "2", "release-1.0")[0], "missing");
+    assert!(verdict(&repo, "2").contains("affects at least v1.1.0"));
+}
+
+#[test]
+fn a_pr_that_mends_its_own_commit_is_not_its_own_cause() {
+    let repo = released();
+    repo.merge(
+        "Merge pull request #2 from quill/reel\n\nAdd the reel",
+        |repo| {
+            let cause = repo.write("reel", work("reel")).commit("Add the reel");
+            mend(repo, &format!("Fixes: {cause:.12}"));
+        },
+    );
+    let shown = repo.show("2");
+    assert_eq!([&shown["causes"], &shown["follow_ups"]], [&json!([]); 2]);
 }
 
 #[test]

@@ -16,6 +16,9 @@ const PREDICATE_BYTES: usize = 48;
 /// Separators such as ", and commit " take at most this many bytes between a list's targets.
 const LIST_GAP: usize = 24;
 
+/// The word that stands for any version's number.
+const VERSION: &str = "version";
+
 /// The target that was read last. It ends after the subject that is quoted with it.
 #[derive(Clone, Copy)]
 struct Previous {
@@ -80,7 +83,8 @@ impl<'a> BearingReader<'a> {
         }
         let words = split_compounds(lead);
         let is_filler = |word: &&Word<'_>| {
-            FILLERS.contains(&&***word) && !matches!(&***word, "of" | "for" | "bug" | "issue")
+            (FILLERS.contains(&&***word) && !matches!(&***word, "of" | "for" | "bug" | "issue"))
+                || matches!(&***word, "parent" | "previous" | "recent" | "earlier")
         };
         let fillers = words.iter().rev().take_while(is_filler).count();
         let words = &words[..words.len() - fillers];
@@ -102,19 +106,22 @@ impl<'a> BearingReader<'a> {
             // "Left for a follow-up #12" names later work.
             return is_bare_subject(rest).then_some((Bearing::FollowUp, rest));
         }
+        let rest = without_aside(rest);
         let (head, before) = rest.split_last()?;
         let bearing = match (&**head, &**last) {
-            ("followup", "to" | "of" | "on" | "for" | "from") | ("fixup", "to" | "of" | "for") => {
-                Bearing::FollowUp
-            }
+            ("followup", "to" | "of" | "on" | "for" | "from" | "after")
+            | ("fixup", "to" | "of" | "for") => Bearing::FollowUp,
             (
                 "regression" | "regressions" | "regressed" | "breakage" | "fallout",
                 "from" | "in" | "since" | "by" | "of" | "with" | "after",
             )
-            | ("broken" | "broke", "by" | "in" | "since" | "with")
+            | ("broken" | "broke", "by" | "in" | "since" | "with" | "after")
             | ("bug", "from" | "since")
-            | ("caused", "by") => Bearing::Cause,
-            ("introduced", "in" | "by" | "with" | "via") if self.tells_of_fault(before) => {
+            | ("bisected", "to")
+            | ("caused", "by" | "in") => Bearing::Cause,
+            ("introduced", "in" | "by" | "with" | "via" | "at" | "of")
+                if self.tells_of_fault(before) =>
+            {
                 Bearing::Cause
             }
             _ => return None,
@@ -132,6 +139,28 @@ impl<'a> BearingReader<'a> {
     }
 }
 
+/// Drops what stands between a phrase's head and its preposition and tells only when or how, as in
+/// "broken a week ago in", "regression brought in 2.1 by" and "follow-up patch to".
+fn without_aside<'w>(words: &'w [Word<'w>]) -> &'w [Word<'w>] {
+    #[rustfmt::skip]
+    const ASIDES: &[&str] = &[
+        "added", "brought", "came", "crept", "was", "it", "me", "by", "in", "as", "part", "mistake", "accident",
+        "accidentally", "a", "the", "other", "few", "several", "day", "days", "week", "weeks", "months", "years", "ago",
+        "yesterday", "recently", "back", VERSION,
+    ];
+    const KINDS_OF_WORK: &[&str] = &[
+        "fix", "fixes", "commit", "pr", "patch", "work", "cleanup", "change",
+    ];
+    let without = |list: &[&str]| {
+        let kept = words.iter().rposition(|word| !list.contains(&&**word));
+        &words[..kept.map_or(0, |last| last + 1)]
+    };
+    match without(KINDS_OF_WORK) {
+        rest if has(tail(rest, 1), &["followup"]) => rest,
+        _ => without(ASIDES),
+    }
+}
+
 /// The sentence before a target, or the line above one that opens its line or a list's item.
 fn lead_in(text: &str, start: usize) -> &str {
     match sentence_before(text, start) {
@@ -146,8 +175,8 @@ fn lead_in(text: &str, start: usize) -> &str {
 
 /// Every reference of every commit comes through here, and few have any of these before them.
 fn may_bear(lead: &str) -> bool {
-    const STEMS: [&[u8]; 10] = [
-        b"fix", b"fol", b"reg", b"bro", b"bre", b"cau", b"int", b"bug", b"fal", b"ame",
+    const STEMS: [&[u8]; 11] = [
+        b"fix", b"fol", b"reg", b"bro", b"bre", b"cau", b"int", b"bug", b"fal", b"ame", b"bis",
     ];
     let mut words = lead.as_bytes().split(|byte| !byte.is_ascii_alphabetic());
     words.any(|word| {
@@ -156,10 +185,12 @@ fn may_bear(lead: &str) -> bool {
     })
 }
 
-/// Lower-case words, with `Caused-by` made two and every spelling of "follow-up" made one.
+/// Lower-case words, with `Caused-by` made two, and a version or any spelling of "follow-up" made one.
 fn split_compounds(text: &str) -> Vec<Word<'_>> {
     let mut words: Vec<Word<'_>> = Vec::new();
-    for word in text.split('-').flat_map(words::each) {
+    let parts = text.split(|c: char| c == '-' || c.is_whitespace());
+    let parts = parts.map(|part| if is_version(part) { VERSION } else { part });
+    for word in parts.flat_map(words::each) {
         match (words.last_mut(), &*word) {
             (Some(first), "up" | "ups") if first.starts_with("follow") => {
                 *first = "followup".into()
@@ -168,6 +199,11 @@ fn split_compounds(text: &str) -> Vec<Word<'_>> {
         }
     }
     words
+}
+
+fn is_version(word: &str) -> bool {
+    let numbers = word.trim_start_matches('v').trim_end_matches(',');
+    numbers.contains('.') && numbers.split('.').all(|it| it.parse::<u32>().is_ok())
 }
 
 /// Whether the words speak of nothing but this change or its bug, as "This is a" and "It was" do.
