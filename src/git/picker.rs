@@ -1,12 +1,11 @@
 //! Tries a cherry-pick with git's own merge, since libgit2's finds other renames and other conflicts.
-//! The objects that it makes go to a temporary folder, which borrows the repository's.
+//! git runs in a temporary folder, which takes the objects that it makes and borrows the repository's.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use super::location::Location;
 use super::program::{self, ProgramError};
 use super::repo::Repo;
 use super::stream::{Stream, unquoted};
@@ -15,14 +14,16 @@ use crate::model::ObjectId;
 #[derive(Debug, thiserror::Error)]
 pub enum PickError {
     #[error(
-        "a pick can't be judged in a partial clone, and nothing is fetched for it; use a full clone"
+        "a pick can't be judged in a partial clone; nothing is fetched for it, so use a full clone"
     )]
     PartialClone,
     #[error("judging a pick needs git 2.40 or later; upgrade git")]
     TooOld,
     #[error("cannot make a temporary folder to try picks in: {0}; check TMPDIR")]
     NoFolder(#[from] std::io::Error),
-    #[error("a commit whose parent is not here can't be tried as a pick")]
+    #[error(
+        "a commit whose parent is not here can't be tried as a pick; fetch more history, or narrow the query"
+    )]
     NoParent,
     #[error("cannot try a pick: {0}")]
     Git(#[from] ProgramError),
@@ -32,12 +33,16 @@ pub enum PickError {
 
 type Lines = Vec<Vec<u8>>;
 
+/// A variable for `--config-env`, which unlike `-c` takes a key with `=` in it.
+const HOLDS_FALSE: &str = "MERGELOG_FALSE";
+
 /// Threads can share one.
 pub struct Picker {
-    location: Location,
-    objects: TempDir,
-    /// The current folder from the root. git's paths start there.
-    folder: String,
+    folder: TempDir,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+    /// Options for git that keep it from starting the user's programs.
+    restraints: Vec<String>,
 }
 
 pub struct Merged {
@@ -54,15 +59,29 @@ impl Repo {
         }
         let chosen = std::env::var_os("GIT_OBJECT_DIRECTORY").map(PathBuf::from);
         let own = std::path::absolute(chosen.unwrap_or_else(|| self.common_dir().join("objects")))?;
-        let objects = TempDir::with_prefix("mergelog-picks-")?;
-        let info = objects.path().join("info");
+        let folder = TempDir::with_prefix("mergelog-picks-")?;
+        let info = folder.path().join("info");
         std::fs::create_dir(&info)?;
         std::fs::write(info.join("alternates"), own.as_os_str().as_encoded_bytes())?;
         Ok(Picker {
-            location: self.location.clone(),
-            folder: self.path_from_root(".").unwrap_or_default(),
-            objects,
+            git_dir: std::path::absolute(self.git.path())?,
+            common_dir: std::path::absolute(self.common_dir())?,
+            restraints: self.merge_restraints(),
+            folder,
         })
+    }
+
+    /// A merge driver or a filter may install packages or download files, which selecting a row must
+    /// not set off. A file that needs a driver is therefore a conflict, for the real pick to settle.
+    fn merge_restraints(&self) -> Vec<String> {
+        let settings = self.config.section("merge").into_iter();
+        // `true` is the usual way to keep the branch's own version, and does nothing else.
+        let drivers =
+            settings.filter(|(key, program)| key.ends_with(".driver") && program != "true");
+        let keys = drivers.map(|(key, _)| key);
+        keys.chain(["merge.renormalize".to_owned()])
+            .map(|key| format!("--config-env={key}={HOLDS_FALSE}"))
+            .collect()
     }
 }
 
@@ -74,12 +93,16 @@ impl Picker {
         onto: ObjectId,
         abandoned: &dyn Fn() -> bool,
     ) -> Result<Merged, PickError> {
+        // A real pick obeys the attributes of the branch, such as `merge=union` for a changelog.
+        let attributes = format!("attr.tree={onto}");
         let (base, onto, commit) = (
             format!("--merge-base={base}"),
             onto.to_string(),
             commit.to_string(),
         );
         let arguments = [
+            "-c",
+            &attributes,
             "merge-tree",
             "--write-tree",
             "--name-only",
@@ -89,8 +112,7 @@ impl Picker {
             &commit,
         ];
         let (tree, paths) = self.run(&arguments, abandoned)?;
-        let from_root = |path: &Vec<u8>| joined(&self.folder, &unquoted(path));
-        let conflicts = paths.map(|paths| paths.iter().map(from_root).collect());
+        let conflicts = paths.map(|paths| paths.iter().map(|it| unquoted(it)).collect());
         Ok(Merged { tree, conflicts })
     }
 
@@ -116,16 +138,23 @@ impl Picker {
         arguments: &[&str],
         abandoned: &dyn Fn() -> bool,
     ) -> Result<(ObjectId, Option<Lines>), PickError> {
+        let folder = self.folder.path();
         // A commit needs a name, and the user may have set none.
         let name = OsStr::new("mergelog");
         let variables = [
-            ("GIT_OBJECT_DIRECTORY", self.objects.path().as_os_str()),
+            ("GIT_DIR", self.git_dir.as_os_str()),
+            ("GIT_COMMON_DIR", self.common_dir.as_os_str()),
+            ("GIT_WORK_TREE", folder.as_os_str()),
+            ("GIT_OBJECT_DIRECTORY", folder.as_os_str()),
+            (HOLDS_FALSE, OsStr::new("false")),
             ("GIT_AUTHOR_NAME", name),
             ("GIT_AUTHOR_EMAIL", name),
             ("GIT_COMMITTER_NAME", name),
             ("GIT_COMMITTER_EMAIL", name),
         ];
-        let git = program::start_with(&self.location, &variables, arguments)?;
+        let restraints = self.restraints.iter().map(String::as_str);
+        let arguments = Vec::from_iter(restraints.chain(arguments.iter().copied()));
+        let git = program::start_in(folder, &variables, &arguments)?;
         let (mut stream, mut lines) = (Stream::of(git), Vec::new());
         let failure = loop {
             match stream.next_lines(abandoned) {
@@ -146,16 +175,4 @@ impl Picker {
             (None, None) => Err(ProgramError::Failed("git printed no result".to_owned()).into()),
         }
     }
-}
-
-fn joined(folder: &str, path: &str) -> String {
-    let mut steps = Vec::new();
-    for step in folder.split('/').chain(path.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." => _ = steps.pop(),
-            _ => steps.push(step),
-        }
-    }
-    steps.join("/")
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::convert::lossy_line;
@@ -45,22 +46,24 @@ pub fn run_with(
 
 /// Like `run_with`, for a caller that reads the output while git works.
 pub fn start(location: &Location, fetch: Fetch, arguments: &[&str]) -> Result<Child, ProgramError> {
-    spawn(with_arguments(arguments), location, fetch)
+    let mut git = with_arguments(arguments);
+    set_surroundings(&mut git, location, fetch);
+    spawn(git)
 }
 
-/// Like `start`, with more in git's environment. It never fetches.
-pub fn start_with(
-    location: &Location,
+/// Like `start`, in a folder outside the repository, which the variables must name. It never fetches.
+pub fn start_in(
+    folder: &Path,
     variables: &[(&str, &OsStr)],
     arguments: &[&str],
 ) -> Result<Child, ProgramError> {
     let mut git = with_arguments(arguments);
+    set_surroundings(&mut git, &Location::Exactly(folder.into()), Fetch::Never);
     git.envs(variables.iter().copied());
-    spawn(git, location, Fetch::Never)
+    spawn(git)
 }
 
-fn spawn(mut git: Command, location: &Location, fetch: Fetch) -> Result<Child, ProgramError> {
-    set_surroundings(&mut git, location, fetch);
+fn spawn(mut git: Command) -> Result<Child, ProgramError> {
     let piped = git.stdout(Stdio::piped()).stderr(Stdio::piped());
     piped.spawn().map_err(not_started)
 }

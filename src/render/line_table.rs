@@ -199,7 +199,8 @@ impl TableRow {
             Ok(Trial::Conflicts(paths)) => {
                 format!("conflicts in {}", text::counted(paths.len(), "file"))
             }
-            Err(error) => text::clean_line(&error.to_string()),
+            // A row has no room for the remedy, which follows a semicolon.
+            Err(error) => text::clean_line(error.to_string().split(';').next().unwrap_or("")),
         };
         self.outcome = format!("{}, {result}", self.outcome);
         self.untried = None;

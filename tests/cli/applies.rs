@@ -63,3 +63,27 @@ fn a_partial_clone_is_not_judged() {
         .assert_refused(refusal);
     assert!(explained(&repo, "1").contains(refusal));
 }
+
+#[test]
+fn a_pick_obeys_the_branchs_attributes_and_starts_no_merge_driver() {
+    let repo = tuned();
+    let with_attributes = |attributes: &str| {
+        on(&repo, "release-1.0", |repo| {
+            tune(
+                repo.write(".gitattributes", attributes),
+                "19",
+                "Slow it down",
+            )
+        });
+        repo.numbers("applies:release-1.0")
+    };
+    assert_eq!(with_attributes("reel merge=union\n"), json!([1]));
+    let trace = repo.home("driven");
+    repo.git(&[
+        "config",
+        "merge.own.driver",
+        &format!("touch '{}'", trace.display()),
+    ]);
+    assert_eq!(with_attributes("reel merge=own\n"), json!([]));
+    assert!(!trace.exists());
+}
