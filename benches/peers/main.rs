@@ -6,6 +6,7 @@ mod everyday;
 mod histories;
 mod lookups;
 mod manage;
+mod picks;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/cli/support/pty.rs"]
 mod pty;
@@ -49,6 +50,9 @@ struct Arguments {
     /// Also measure `missing:` and `in:` with this release branch, and other questions about every entry
     #[arg(long, value_name = "BRANCH")]
     missing: Option<String>,
+    /// Also judge 50 picks onto this release branch
+    #[arg(long, value_name = "BRANCH")]
+    picks: Option<String>,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -84,6 +88,9 @@ fn main() -> Result<()> {
     if let Some(branch) = &arguments.missing {
         manage::compare_missing(&bench, branch)?;
         story::compare_whole_history(&bench, branch);
+    }
+    if let Some(branch) = &arguments.picks {
+        picks::compare(&bench, branch)?;
     }
     if arguments.synced {
         synced::compare(&bench)?;
