@@ -17,6 +17,7 @@ use crate::git::Fetch;
 use crate::history::History;
 use crate::output::json::Record;
 use crate::query::{Highlighter, Match, Miss, NearMisses, Query, Subject};
+use crate::render::words::Sought;
 use crate::render::{self, DiffParts, SyncOffer, addresses, words};
 use crate::storage::catch_damage;
 use crate::story::Family;
@@ -106,7 +107,8 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
     session.warn_of_cut_batches(hits.iter().map(|hit| history.entry(hit.entry)));
     for entry in hits.iter().map(|hit| history.entry(hit.entry)) {
         let touch = query.touch_of(&history, entry);
-        let writer = touch.and_then(|it| words::written_by(entry, history.commit(&it.commit)?));
+        let writer = touch.and_then(|it| history.commit(&it.commit));
+        let writer = writer.and_then(|it| words::written_by(entry, it, Sought::by(&query)));
         writer.inspect(|writer| session.tell_once(writer));
     }
     if session.options.wants_records() {
@@ -114,6 +116,10 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         let first = hits.iter().take(usize::from(session.options.json));
         session.read_ahead(&history, first.map(|hit| hit.entry));
         print_records(session, &history, &hits, None, conflicts)?;
+        // A script's git stops at the first conflict, so its user needs to hear of that one.
+        if let Some(first) = conflicts.first() {
+            session.tell_once(&render::plan::conflict(&history, first));
+        }
     } else {
         let highlighter = Highlighter::new(&query).forgiving(&answer.mistyped);
         session.stdout().print(|printer| {
@@ -161,7 +167,7 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
             Subject::Line(id) => {
                 let commit = history.commit(id)?;
                 let sentences = [
-                    words::written_by(entry, commit),
+                    words::written_by(entry, commit, Sought::Line),
                     words::released_ahead(entry, commit),
                 ];
                 sentences

@@ -79,7 +79,7 @@ pub(super) fn commit_of<'a>(history: &'a History, line: &BlamedLine) -> Option<C
 }
 
 /// Whether a line's change is in the history of a commit.
-pub(super) fn is_older(history: &History, line: &BlamedLine, than: ObjectId) -> bool {
+fn is_older(history: &History, line: &BlamedLine, than: ObjectId) -> bool {
     let commits = history.commit(&than).zip(commit_of(history, line));
     commits.is_some_and(|(tip, change)| tip.contains(change))
 }

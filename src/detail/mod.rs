@@ -11,6 +11,7 @@ mod groups;
 mod habits;
 mod later;
 mod leads;
+mod moves;
 mod synced;
 mod trial;
 

@@ -139,8 +139,6 @@ impl Repo {
 pub enum Parents {
     First,
     All,
-    /// All, and also the other files that lines were moved from. Only a blame can do that.
-    AllAndMoves,
     /// All, but only as far as the history of this commit. Older lines are put down to where it stops.
     AllUntil(ObjectId),
 }
@@ -150,7 +148,6 @@ impl Parents {
         match self {
             Self::First => Some("--first-parent".to_owned()),
             Self::All => None,
-            Self::AllAndMoves => Some("-C".to_owned()),
             Self::AllUntil(commit) => Some(format!("^{commit}")),
         }
     }

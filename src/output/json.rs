@@ -10,7 +10,7 @@ use crate::detail::{self, Description};
 use crate::history::{self, Branch, EntryRef, Tag, Target};
 use crate::message::Bearing;
 use crate::model::{RefKind, Source};
-use crate::query::{Conflict, Match, Pick, Role};
+use crate::query::{Conflict, Fit, Match, Pick, Role};
 use crate::render::{addresses, words};
 use crate::story::{self, Evidence, Family, Route, State};
 
@@ -37,7 +37,11 @@ impl<'a> Step<'a> {
     pub fn new(pick: Pick, conflict: Option<&'a Conflict>) -> Self {
         Self {
             role: pick.role,
-            result: if pick.is_clean { "clean" } else { "conflict" },
+            result: if pick.fit == Fit::Clean {
+                "clean"
+            } else {
+                "conflict"
+            },
             conflicts: conflict.map_or(&[], |it| &it.paths),
         }
     }

@@ -215,10 +215,7 @@ fn remarks(entry: EntryRef<'_>, hit: &Hit, look: Look<'_>) -> Line {
     let mut line = Line::default();
     let mut add = |words: &str, style| line.push(format!("  [{words}]"), style);
     if let Some(pick) = hit.pick {
-        add(
-            render::plan::step(pick),
-            if pick.is_clean { theme.good } else { theme.bad },
-        );
+        add(render::plan::step(pick), render::plan::style(pick, theme));
     } else if let Some(why) = hit
         .why
         .filter(|why| !matches!(why, Match::Title | Match::Number))

@@ -33,3 +33,33 @@ pub fn files_here(
     }
     Ok(paths)
 }
+
+/// The shallowest path below the current folder that ends in a name, in any letter case.
+pub fn file_named(
+    repo: &Repo,
+    history: &History,
+    name: &str,
+    abandoned: &dyn Fn() -> bool,
+) -> Option<String> {
+    let files = files_here(repo, history, abandoned);
+    let files = files
+        .inspect_err(|error| log::debug!("looking for no file: {error:#}"))
+        .ok()?;
+    let ending = format!("/{}", name.trim_matches('/').to_lowercase());
+    let is_it = |path: &String| {
+        format!("/{}", path.trim_end_matches('/').to_lowercase()).ends_with(&ending)
+    };
+    files.into_iter().find(is_it)
+}
+
+/// The end of a complaint about a path that was not found, where some file has that name.
+pub fn offer(
+    repo: &Repo,
+    history: &History,
+    name: &str,
+    abandoned: &dyn Fn() -> bool,
+) -> Option<String> {
+    let path = file_named(repo, history, name, abandoned)?;
+    let is_other = path.trim_end_matches('/') != name.trim_end_matches('/');
+    is_other.then(|| format!("did you mean '{path}'?"))
+}

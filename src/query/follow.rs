@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
+use super::files;
 use super::selected::Selected;
 use crate::git::{ContentError, ContentReader, Repo};
 use crate::history::{EntryId, EntryRef, History};
@@ -58,9 +59,13 @@ pub fn read(
             "this repository lacks some contents, so earlier names of '{typed}' may be missed; use a full clone"
         ));
     } else if !trail.was_seen && !history.is_loading() {
+        let offer = files::offer(repo, history, typed, abandoned);
         bail!(
-            "no file '{typed}' in the history of {}; name one file, relative to the current folder",
-            history.scope().name
+            "no file '{typed}' in the history of {}; {}",
+            history.scope().name,
+            offer
+                .as_deref()
+                .unwrap_or("name one file, relative to the current folder")
         );
     }
     selected.files = trail.names;

@@ -68,7 +68,15 @@ impl Hit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pick {
     pub role: Role,
-    pub is_clean: bool,
+    pub fit: Fit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Clean,
+    Conflict,
+    /// A follow-up to a step that conflicts. It can't be tried until that is settled.
+    Waits,
 }
 
 /// Why an entry is in a plan.
@@ -101,6 +109,12 @@ pub enum Miss {
     Unmatched(String),
     /// A word is the name of a file, which has this path.
     File(String),
+    /// A word has the shape of `FILE:LINE`, and there is no such file.
+    NoFile {
+        path: String,
+        /// The word, with the path of a file that has that name.
+        meant: Option<String>,
+    },
     /// A word looks like a name from the code.
     Code(String),
 }

@@ -151,6 +151,11 @@ fn touched(history: &History, touches: Vec<Touch>) -> Selected {
 }
 
 impl Query {
+    pub fn has_line_range(&self) -> bool {
+        self.filters()
+            .any(|(it, excluded)| !excluded && matches!(it, Filter::Lines { .. }))
+    }
+
     /// The newest of an entry's commits that changed the wanted lines.
     pub fn touch_of(&self, history: &History, entry: EntryRef<'_>) -> Option<&Touch> {
         self.touches.iter().find(|touch| {

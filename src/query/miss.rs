@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::files::files_here;
+use super::files::file_named;
 use super::hit::{Match, Miss};
+use super::place::Place;
 use super::scan::Control;
 use super::search::{Among, Context, search};
 use super::searcher::{Answer, Searcher};
@@ -176,11 +177,12 @@ fn other_term(
     query: &Query,
     abandoned: &dyn Fn() -> bool,
 ) -> Option<Miss> {
-    let words = query
-        .terms
-        .iter()
-        .filter(|term| term.test.word().is_some() && term.place.is_none());
-    words.map(|term| &*term.typed).find_map(|word| {
+    let mut words = query.terms.iter().filter(|term| term.test.word().is_some());
+    words.find_map(|term| {
+        if term.place.is_some() {
+            return absent_file(repo, history, term, abandoned);
+        }
+        let word = &*term.typed;
         if repo.has_file(word, located::revision(history)) {
             return Some(Miss::File(word.to_owned()));
         }
@@ -192,21 +194,23 @@ fn other_term(
     })
 }
 
-fn file_named(
+/// For `FILE:LINE` and `FILE:A-B`, which were searched as text because there is no such file.
+fn absent_file(
     repo: &Repo,
     history: &History,
-    name: &str,
+    term: &Term,
     abandoned: &dyn Fn() -> bool,
-) -> Option<String> {
-    let files = files_here(repo, history, abandoned);
-    let files = files
-        .inspect_err(|error| log::debug!("looking for no file: {error:#}"))
-        .ok()?;
-    let ending = format!("/{}", name.trim_matches('/').to_lowercase());
-    let is_it = |path: &String| {
-        format!("/{}", path.trim_end_matches('/').to_lowercase()).ends_with(&ending)
+) -> Option<Miss> {
+    let (Place::Line { path, .. } | Place::Lines { path, .. }) = term.place.as_ref()? else {
+        return None;
     };
-    files.into_iter().find(is_it)
+    let found = file_named(repo, history, path, abandoned);
+    let meant = found.map(|found| term.typed.replacen(path, &found, 1));
+    // A word such as `port:8080` has the shape too.
+    (meant.is_some() || path.contains(['.', '/'])).then(|| Miss::NoFile {
+        path: path.clone(),
+        meant,
+    })
 }
 
 /// `retry_limit`, `retryLimit`, `Map::new`, `retry()`, `self.limit` or `--retry`.

@@ -35,14 +35,14 @@ mod words;
 pub use changelog::{ChangelogLine, changelog_lines};
 pub use files::files_here;
 pub use highlight::Highlighter;
-pub use hit::{Hit, Match, Miss, Pick, Role};
+pub use hit::{Fit, Hit, Match, Miss, Pick, Role};
 pub use near::NearMisses;
 pub use numbers::space_of;
 #[cfg(test)]
 pub use parse::filter_names;
 pub use place::{file_and_line, file_and_lines};
 pub use plan::{Conflict, Plan};
-pub use scan::{Control, Progress};
+pub use scan::{Control, Progress, Task};
 #[cfg(any(test, fuzzing))]
 pub use search::{Among, Context, search};
 pub use searcher::{Answer, Searcher, Within};

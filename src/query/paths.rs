@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::files;
 use super::selected::Selected;
 use crate::git::{PathWatcher, Repo, Sighting};
 use crate::history::{EntryId, History};
@@ -51,9 +52,11 @@ pub fn read(
         ));
     } else if !absent.is_empty() && !history.is_loading() {
         let (paths, scope) = (absent.join("' or '"), &history.scope().name);
-        let complaint = format!(
-            "no file or folder '{paths}' in the history of {scope}; paths are relative to the current folder"
-        );
+        let offer = files::offer(repo, history, absent[0], abandoned);
+        let remedy = offer
+            .as_deref()
+            .unwrap_or("paths are relative to the current folder");
+        let complaint = format!("no file or folder '{paths}' in the history of {scope}; {remedy}");
         if absent.len() == pathspecs.included_count() {
             bail!(complaint);
         }

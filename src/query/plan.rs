@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::hit::{Hit, Pick, Role};
+use super::hit::{Fit, Hit, Match, Pick, Role};
 use super::presence::Target;
-use super::scan::{Control, Progress};
+use super::scan::{Control, Progress, Task};
 use crate::detail::clashes::{Side, clashes};
 use crate::detail::{self, Trial};
 use crate::git::{Picker, Repo};
 use crate::history::{EntryId, EntryRef, History, Position};
 use crate::model::{ObjectId, Status};
+use crate::story::Family;
 use crate::text;
 
 const MOST_PREREQUISITES: usize = 5;
@@ -28,14 +29,21 @@ pub struct Plan {
     pub reverted: usize,
     /// Those left out because they would change nothing, which stops `git cherry-pick`.
     pub empty: usize,
+    /// Those left out because they only mention a number that another hit has or fixes.
+    pub incidental: usize,
+    /// The hits that fix a bug which neither the branch nor another hit has.
+    pub needless: Vec<EntryId>,
 }
 
+/// Why a step is not clean.
 pub struct Conflict {
     pub entry: EntryId,
     pub paths: Vec<String>,
     /// The entries that changed those lines before it, and that the branch lacks.
     pub in_source: Vec<EntryId>,
     pub on_branch: Vec<EntryId>,
+    /// The steps that it follows up and waits for. With any, it was not tried.
+    pub awaited: Vec<EntryId>,
 }
 
 /// The branch after some picks.
@@ -64,6 +72,8 @@ struct Planner<'a> {
     /// What conflicted, and the follow-ups that wait for it.
     held: BTreeMap<Position, (Hit, Role)>,
     done: FxHashSet<Position>,
+    /// What each follow-up follows.
+    followed: FxHashMap<EntryId, Vec<EntryId>>,
     tried: FxHashMap<(ObjectId, EntryId), (Trial, Tip)>,
     suspects: FxHashMap<(EntryId, Vec<String>), Vec<EntryId>>,
     plan: Plan,
@@ -89,6 +99,7 @@ pub fn plan(
         waiting: BTreeMap::new(),
         held: BTreeMap::new(),
         done: FxHashSet::default(),
+        followed: FxHashMap::default(),
         tried: FxHashMap::default(),
         suspects: FxHashMap::default(),
         plan: Plan::default(),
@@ -96,28 +107,41 @@ pub fn plan(
         history,
         target,
     };
-    for &hit in hits {
-        match history.entry(hit.entry).status() {
-            Status::Reverted => planner.plan.reverted += 1,
-            _ => {
-                _ = planner
-                    .waiting
-                    .entry(planner.place(hit.entry))
-                    .or_insert((hit, Role::Wanted))
-            }
-        }
-    }
+    let (meant, incidental) = meant_and_incidental(hits);
+    meant.into_iter().for_each(|hit| planner.want(hit));
+    planner.plan.needless = planner.needless();
     let report = |planner: &Planner<'_>| {
-        let done = planner.done.len() + planner.plan.conflicts.len();
-        let total = planner.done.len() + planner.held.len() + planner.waiting.len();
-        (control.report)(&planner.steps, Progress { done, total });
+        // What is held has had its search, and is yet to be explained.
+        let (picked, held) = (planner.done.len(), planner.held.len());
+        let progress = Progress {
+            task: Task::Plan,
+            done: 2 * picked + held + planner.plan.conflicts.len(),
+            total: 2 * (picked + held + planner.waiting.len()),
+        };
+        (control.report)(&planner.steps, progress);
     };
     while let Some((_, (hit, role))) = planner.waiting.pop_first() {
         report(&planner);
         planner.take(hit, role)?;
     }
-    planner.finish(&report)?;
+    planner.take_cured()?;
+    planner.explain_held(&report)?;
+    let is_left_out = |hit: &&Hit| planner.steps.iter().all(|step| step.entry != hit.entry);
+    planner.plan.incidental = incidental.iter().filter(is_left_out).count();
     Ok((planner.steps, planner.plan))
+}
+
+/// A number finds its PR or its fix, and then whatever has those digits. Nobody means to pick that.
+fn meant_and_incidental(hits: &[Hit]) -> (Vec<Hit>, Vec<Hit>) {
+    let is_named = |hit: &Hit| hit.why.is_some_and(|why| why < Match::Mentions);
+    let is_vague = |hit: &Hit| {
+        matches!(
+            hit.why,
+            Some(Match::Mentions | Match::Text | Match::Batch | Match::Prefix)
+        )
+    };
+    let has_named = hits.iter().any(is_named);
+    hits.iter().partition(|hit| !(has_named && is_vague(hit)))
 }
 
 impl Planner<'_> {
@@ -131,11 +155,40 @@ impl Planner<'_> {
             && self.target.lacks(entry)
     }
 
-    /// A follow-up must not go in without the change that it follows.
-    fn waits(&self, id: EntryId, role: Role) -> bool {
-        let mut earlier = self.history.entry(id).predecessors().into_iter();
-        role == Role::FollowUp
-            && earlier.any(|(it, _)| self.held.contains_key(&it.commit().position()))
+    /// A change that was reverted and landed again is picked as it landed last, which may mend it.
+    fn want(&mut self, mut hit: Hit) {
+        let entry = self.history.entry(hit.entry);
+        let status = entry.status();
+        self.plan.reverted += usize::from(matches!(status, Status::Reverted | Status::ReLanded));
+        match status {
+            Status::Reverted => return,
+            Status::ReLanded => {
+                let carrier = Family::of(entry).at_home().carrier;
+                hit.entry = carrier.map_or(hit.entry, |turn| turn.piece.entry);
+            }
+            Status::Landed | Status::PartlyReverted => {}
+        }
+        let place = self.place(hit.entry);
+        self.waiting.entry(place).or_insert((hit, Role::Wanted));
+    }
+
+    fn needless(&self) -> Vec<EntryId> {
+        let is_wanted = |cause: EntryRef<'_>| self.waiting.contains_key(&cause.commit().position());
+        let is_needless = |&id: &EntryId| {
+            let causes = Family::of(self.history.entry(id)).causes();
+            causes.spare(&self.target.revision) && !causes.entries().any(is_wanted)
+        };
+        let hits = self.waiting.values().map(|(hit, _)| hit.entry);
+        let naming = hits.filter(|&id| !self.history.entry(id).predecessors().is_empty());
+        naming.filter(is_needless).collect()
+    }
+
+    /// The held steps that an entry follows up. It must not go in without them.
+    fn awaited_by(&self, id: EntryId) -> Vec<EntryId> {
+        let followed = self.followed.get(&id).into_iter().flatten().copied();
+        followed
+            .filter(|&it| self.held.contains_key(&self.place(it)))
+            .collect()
     }
 
     fn take(&mut self, hit: Hit, role: Role) -> Result<()> {
@@ -145,10 +198,9 @@ impl Planner<'_> {
         } else {
             0
         };
-        let picks = if self.waits(id, role) {
-            None
-        } else {
-            self.picks_for(id, most)?
+        let picks = match self.awaited_by(id).is_empty() {
+            true => self.picks_for(id, most)?,
+            false => None,
         };
         let Some(picks) = picks else {
             self.held.insert(place, (hit, role));
@@ -180,71 +232,86 @@ impl Planner<'_> {
         self.tip = tip;
         match trial {
             Trial::Empty => self.plan.empty += 1,
-            _ => self.add_step(hit, role, true),
+            _ => self.add_step(hit, role, Fit::Clean),
         }
         Ok(())
     }
 
-    fn add_step(&mut self, hit: Hit, role: Role, is_clean: bool) {
-        let pick = Some(Pick { role, is_clean });
+    fn add_step(&mut self, hit: Hit, role: Role, fit: Fit) {
+        let pick = Some(Pick { role, fit });
         self.steps.push(Hit { pick, ..hit });
     }
 
+    /// A revert of a part counts as a follow-up, since the branch would else get what was taken back.
     fn await_follow_ups(&mut self, id: EntryId) {
-        for (later, _) in self.history.entry(id).successors() {
+        let entry = self.history.entry(id);
+        let mut later = Vec::from_iter(entry.successors().into_iter().map(|(it, _)| it));
+        if entry.status() == Status::PartlyReverted {
+            let events = Family::of(entry).events().into_iter();
+            later.extend(
+                events
+                    .filter(|it| !it.carries)
+                    .map(|it| entry.other(it.piece.entry)),
+            );
+        }
+        for later in later {
             let place = later.commit().position();
-            if later.is_viewed()
-                && later.id() != id
-                && !self.held.contains_key(&place)
-                && self.is_needed(later)
-            {
-                self.waiting
-                    .entry(place)
-                    .or_insert((Hit::of(later.id()), Role::FollowUp));
+            if !later.is_viewed() || self.held.contains_key(&place) || !self.is_needed(later) {
+                continue;
+            }
+            let follow_up = (Hit::of(later.id()), Role::FollowUp);
+            if self.waiting.entry(place).or_insert(follow_up).1 == Role::FollowUp {
+                let followed = self.followed.entry(later.id()).or_default();
+                followed.extend(Some(id).filter(|id| !followed.contains(id)));
             }
         }
     }
 
-    /// Tries what was held on the result of all clean steps, which may have cured or moved a conflict.
-    fn finish(&mut self, report: &dyn Fn(&Self)) -> Result<()> {
-        while let Some((hit, role)) = self.first_cured()? {
-            self.held.remove(&self.place(hit.entry));
-            self.apply(hit, role)?;
+    /// Tries what was held on the result of all clean steps, until none of them cures another conflict.
+    fn take_cured(&mut self) -> Result<()> {
+        loop {
+            let held = self.held.len();
+            for (place, (hit, role)) in self.held.clone() {
+                if self.awaited_by(hit.entry).is_empty()
+                    && matches!(self.try_all(&[hit.entry])?, Outcome::Picked)
+                {
+                    self.held.remove(&place);
+                    self.apply(hit, role)?;
+                }
+            }
+            if self.held.len() == held {
+                return Ok(());
+            }
         }
+    }
+
+    fn explain_held(&mut self, report: &dyn Fn(&Self)) -> Result<()> {
         for (hit, role) in self.held.clone().into_values() {
             report(self);
-            let Trial::Conflicts(paths) = self.try_one(self.tip, hit.entry)?.0 else {
-                self.add_step(hit, role, true);
-                continue;
-            };
-            self.add_step(hit, role, false);
-            let (entry, onto) = (self.history.entry(hit.entry), self.target.commit);
-            let in_source = self.suspects_of(hit.entry, paths.clone());
-            self.plan.conflicts.push(Conflict {
+            let mut conflict = Conflict {
                 entry: hit.entry,
-                on_branch: clashes(
+                paths: Vec::new(),
+                in_source: Vec::new(),
+                on_branch: Vec::new(),
+                awaited: self.awaited_by(hit.entry),
+            };
+            if !conflict.awaited.is_empty() {
+                self.add_step(hit, role, Fit::Waits);
+            } else if let Trial::Conflicts(paths) = self.try_one(self.tip, hit.entry)?.0 {
+                self.add_step(hit, role, Fit::Conflict);
+                conflict.on_branch = clashes(
                     self.repo,
                     self.history,
-                    (entry, &paths),
-                    (onto, Side::Branch),
+                    (self.history.entry(hit.entry), &paths),
+                    (self.target.commit, Side::Branch),
                     self.abandoned,
-                ),
-                in_source,
-                paths: paths.iter().map(|it| text::clean_line(it)).collect(),
-            });
+                );
+                conflict.paths = paths.iter().map(|it| text::clean_line(it)).collect();
+                conflict.in_source = self.suspects_of(hit.entry, paths);
+            }
+            self.plan.conflicts.push(conflict);
         }
         Ok(())
-    }
-
-    fn first_cured(&mut self) -> Result<Option<(Hit, Role)>> {
-        for (hit, role) in self.held.clone().into_values() {
-            if !self.waits(hit.entry, role)
-                && matches!(self.try_all(&[hit.entry])?, Outcome::Picked)
-            {
-                return Ok(Some((hit, role)));
-            }
-        }
-        Ok(None)
     }
 
     /// An entry with the earlier ones that it needs, oldest first. Wherever a set of picks stops,

@@ -54,8 +54,15 @@ pub type Judge<'a> = Box<dyn FnMut(EntryId) -> Verdict + 'a>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
+    pub task: Task,
     pub done: usize,
     pub total: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Search,
+    Plan,
 }
 
 /// How the caller steers a search.
@@ -135,6 +142,7 @@ fn gather(
     control: Control<'_>,
 ) -> Scanned {
     let mut progress = Progress {
+        task: Task::Search,
         done: 0,
         total: chunks.iter().map(|chunk| chunk.len()).sum(),
     };
@@ -228,8 +236,8 @@ mod tests {
             report: &report,
         };
         assert!(scan(&all, &stalling, control).verdicts.len() <= 3);
-        let (done, total) = (2, 1_000);
-        let wanted = (all[..2].to_vec(), Progress { done, total });
+        let (task, done, total) = (Task::Search, 2, 1_000);
+        let wanted = (all[..2].to_vec(), Progress { task, done, total });
         assert_eq!(last_report.take(), Some(wanted));
     }
 }

@@ -73,6 +73,10 @@ impl Searcher {
         Self { onto, ..self }
     }
 
+    pub fn branch_to_pick_onto(&self) -> Option<&str> {
+        self.onto.as_deref()
+    }
+
     /// With a branch to pick onto, turns an answer's hits into the steps of a plan.
     pub fn planned(
         &self,
@@ -114,7 +118,7 @@ impl Searcher {
             Within::Followed(path) => Some(Term::wanting(Filter::Follow(path))),
         });
         let lacking = self.onto.clone().map(|branch| Term {
-            typed: format!("missing:{branch}"),
+            typed: format!("--onto {branch}"),
             ..Term::wanting(Filter::Slow(Slow::Missing(branch)))
         });
         query.terms.extend(lacking);

@@ -18,6 +18,7 @@ use crate::git::{BlamedLine, FileText};
 use crate::history::{EntryKey, History};
 use crate::message::title::conventional_type;
 use crate::model::{ObjectId, Time};
+use crate::story::Family;
 use crate::text;
 
 /// That holds a short hash, or a number of six digits.
@@ -77,16 +78,15 @@ impl Label {
             words::writer(history.entry(entry), commit),
         );
         let title = writer.and_then(|writer| Some(writer.row()?.title()));
+        let backported = || Family::of(entry).shipped_in().first().copied();
+        let release = entry.first_release().or_else(backported);
         Self {
             entry: Some(entry.key()),
             writer: writer.map(|_| id),
             name: writer.map_or_else(|| words::name(entry), |_| id.short()),
             title: title.unwrap_or(words::row_title(entry)).to_owned(),
             time: Some(entry.time()),
-            release: entry
-                .first_release()
-                .map_or("–", |tag| tag.name())
-                .to_owned(),
+            release: release.map_or("–", |tag| tag.name()).to_owned(),
         }
     }
 

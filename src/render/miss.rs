@@ -44,6 +44,10 @@ pub fn miss(history: &History, miss: &Miss) -> String {
                 "Words are sought in messages. For that file's changes, try path:{quote}{path}{quote}"
             )
         }
+        Miss::NoFile { path, meant } => match meant {
+            Some(meant) => format!("There is no file {path} in this folder. Try {meant}"),
+            None => format!("There is no file {path}; paths are relative to the current folder."),
+        },
         Miss::Code(name) => {
             format!("Words are sought in messages. For changes to the code, try diff:{name}")
         }

@@ -1,19 +1,36 @@
 //! The words for a plan of picks.
 
+use ratatui::style::Style;
+
 use super::line_table::some_of;
+use super::theme::Theme;
 use super::words;
 use crate::history::{EntryId, History};
-use crate::query::{Conflict, Hit, Pick, Plan, Role};
+use crate::query::{Conflict, Fit, Hit, Pick, Plan, Role};
 use crate::text;
 
 pub fn step(pick: Pick) -> &'static str {
-    match (pick.role, pick.is_clean) {
-        (Role::Wanted, true) => "wanted, clean",
-        (Role::Wanted, false) => "wanted, conflict",
+    match (pick.role, pick.fit) {
+        (Role::Wanted, Fit::Clean) => "wanted, clean",
+        (Role::Wanted, _) => "wanted, conflict",
         (Role::Prerequisite, _) => "prerequisite, clean",
-        (Role::FollowUp, true) => "follow-up, clean",
-        (Role::FollowUp, false) => "follow-up, conflict",
+        (Role::FollowUp, Fit::Clean) => "follow-up, clean",
+        (Role::FollowUp, Fit::Conflict) => "follow-up, conflict",
+        (Role::FollowUp, Fit::Waits) => "follow-up, waits",
     }
+}
+
+pub fn style(pick: Pick, theme: &Theme) -> Style {
+    match pick.fit {
+        Fit::Clean => theme.good,
+        Fit::Conflict => theme.bad,
+        Fit::Waits => theme.warning,
+    }
+}
+
+fn names(history: &History, entries: &[EntryId]) -> String {
+    let names = Vec::from_iter(entries.iter().map(|&id| words::name(history.entry(id))));
+    some_of(names.iter().map(String::as_str))
 }
 
 /// What is left out, and what a script that picks each step's commit would get wrong.
@@ -31,6 +48,18 @@ pub fn caveats(history: &History, steps: &[Hit], plan: &Plan) -> Vec<String> {
             text::counted(plan.empty, "pick")
         ));
     }
+    if plan.incidental > 0 {
+        let hits = text::counted(plan.incidental, "hit");
+        caveats.push(format!(
+            "Left out {hits} with only a mention of the number."
+        ));
+    }
+    if !plan.needless.is_empty() {
+        caveats.push(format!(
+            "The branch is not affected by what {} fixed: it lacks the stated cause.",
+            names(history, &plan.needless)
+        ));
+    }
     for entry in steps.iter().map(|step| history.entry(step.entry)) {
         let [first, last] = [entry.first_commit(), entry.commit()].map(|it| it.id());
         if first != last {
@@ -42,13 +71,11 @@ pub fn caveats(history: &History, steps: &[Hit], plan: &Plan) -> Vec<String> {
 }
 
 pub fn conflict(history: &History, conflict: &Conflict) -> String {
-    let names = |entries: &[EntryId]| {
-        let names: Vec<_> = entries
-            .iter()
-            .map(|&id| words::name(history.entry(id)))
-            .collect();
-        some_of(names.iter().map(String::as_str))
-    };
+    let names = |entries: &[EntryId]| names(history, entries);
+    if !conflict.awaited.is_empty() {
+        let (name, awaited) = (names(&[conflict.entry]), names(&conflict.awaited));
+        return format!("{name} follows up {awaited}, and can only be tried after that.");
+    }
     let files = match some_of(conflict.paths.iter().map(String::as_str)) {
         files if files.is_empty() => "a moved folder".to_owned(),
         files => files,

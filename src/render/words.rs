@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::history::{CommitRef, EntryRef, Gap, Kind, Target};
 use crate::model::Space;
-use crate::query::{Match, NearMisses, Progress};
+use crate::query::{Match, NearMisses, Progress, Query, Task};
 use crate::story::LineName;
 use crate::text;
 
@@ -139,10 +139,31 @@ pub fn writer<'a>(entry: EntryRef<'_>, commit: CommitRef<'a>) -> Option<CommitRe
     Some(commit).filter(|it| entry.kind() == Kind::Merge && it.id() != entry.commit().id())
 }
 
-pub fn written_by(entry: EntryRef<'_>, commit: CommitRef<'_>) -> Option<String> {
+/// How much of a file an entry was found by.
+#[derive(Clone, Copy)]
+pub enum Sought {
+    Line,
+    Lines,
+}
+
+impl Sought {
+    pub fn by(query: &Query) -> Self {
+        if query.has_line_range() {
+            Self::Lines
+        } else {
+            Self::Line
+        }
+    }
+}
+
+pub fn written_by(entry: EntryRef<'_>, commit: CommitRef<'_>, sought: Sought) -> Option<String> {
     let commit = writer(entry, commit)?;
+    let deed = match sought {
+        Sought::Line => "wrote the line",
+        Sought::Lines => "changed those lines",
+    };
     Some(format!(
-        "{} wrote it in {} “{}”, which {} merged.",
+        "{} {deed} in {} “{}”, which {} merged.",
         commit.author(),
         commit.id().short(),
         commit.row()?.title(),
@@ -151,10 +172,11 @@ pub fn written_by(entry: EntryRef<'_>, commit: CommitRef<'_>) -> Option<String> 
 }
 
 pub fn scanning(progress: Progress) -> String {
-    format!(
-        "searching… {}%",
-        100 * progress.done / progress.total.max(1)
-    )
+    let task = match progress.task {
+        Task::Search => "searching",
+        Task::Plan => "planning",
+    };
+    format!("{task}… {}%", 100 * progress.done / progress.total.max(1))
 }
 
 pub fn gap_warning(gap: Gap) -> String {

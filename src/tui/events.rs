@@ -234,6 +234,9 @@ pub struct Results {
     pub mistyped: Vec<String>,
     /// Set while a slow filter still runs, and more hits may follow.
     pub progress: Option<query::Progress>,
+    /// With a branch here, the hits are the steps of a plan.
+    pub onto: Option<String>,
+    pub conflicts: Vec<query::Conflict>,
 }
 
 impl Results {
@@ -277,8 +280,8 @@ pub struct PageKey {
     /// Counts changes of the history and of the theme.
     pub epoch: u64,
     pub entry: EntryKey,
-    /// The commit to name as having written the line that the entry was found by.
-    pub writer: Option<ObjectId>,
+    /// A digest of the request's preface.
+    pub preface: u64,
     pub view: View,
     pub choices: DiffChoices,
     pub width: u16,
@@ -291,6 +294,8 @@ pub struct PageRequest {
     pub theme: Arc<Theme>,
     pub query: Arc<Query>,
     pub sync_key: Option<String>,
+    /// What goes above the description: who wrote the line that was sought, or why a pick conflicts.
+    pub preface: Option<String>,
 }
 
 /// Asks for the statuses of the rows that are on screen.

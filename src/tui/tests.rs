@@ -28,6 +28,7 @@ mod blame;
 mod digging;
 mod driver;
 mod explaining;
+mod plans;
 mod reading;
 mod release_lines;
 mod typing;
@@ -219,11 +220,11 @@ fn the_mouse_selects_and_scrolls_the_pane_under_it() {
     assert_eq!(
         ui.mouse(MouseEventKind::Down(MouseButton::Left), 10, 5)
             .selected(),
-        "#457"
+        "#463"
     );
     assert_eq!(
         ui.mouse(MouseEventKind::ScrollDown, 10, 5).selected(),
-        "#453"
+        "#462"
     );
 }
 

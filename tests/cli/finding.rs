@@ -85,6 +85,8 @@ fn a_miss_says_why() {
         (&["wind_up"], "try diff:wind_up"),
         (&["windUp()"], "try diff:windUp()"),
         (&["Sail.c"], "try path:src/sail.c"),
+        (&["nope.py:1-3"], "There is no file nope.py;"),
+        (&["sail.c:1"], "Try src/sail.c:1"),
         (&["notes.txt"], "try path:notes.txt"),
     ] {
         let run = repo.run(&[&["list"], arguments].concat());
@@ -96,4 +98,13 @@ fn a_miss_says_why() {
     }
     assert!(repo.run(&["list", "99", "is:pr"]).err.contains("no record"));
     assert_eq!(repo.run(&["list", "zzqq"]).err, "mergelog: No match.\n");
+}
+
+#[test]
+fn a_files_bare_name_is_answered_with_its_path() {
+    let repo = sample();
+    for term in ["path:sail.c", "follow:sail.c"] {
+        repo.run(&["list", term])
+            .assert_refused("did you mean 'src/sail.c'?");
+    }
 }

@@ -67,14 +67,17 @@ fn a_range_is_counted_in_the_working_file() {
 fn the_commit_that_wrote_a_line_is_named_when_a_plain_merge_landed_it() {
     let repo = sample();
     let wanted = format!(
-        "wrote it in {} “Give it more slack”",
+        " in {} “Give it more slack”",
         &repo.git(&["rev-parse", "HEAD^2^"])[..7]
     );
     assert!(repo.run(&["show", "src/bënd.c:4"]).out.contains(&wanted));
-    for query in ["src/bënd.c:4", "src/bënd.c:3-5"] {
+    for (query, deed) in [
+        ("src/bënd.c:4", "wrote the line"),
+        ("src/bënd.c:3-5", "changed those lines"),
+    ] {
         let told = repo.run(&["list", query]).err;
         assert!(
-            told.contains(&wanted) && told.lines().count() == 1,
+            told.contains(&format!("{deed}{wanted}")) && told.lines().count() == 1,
             "{told}"
         );
     }

@@ -66,7 +66,7 @@ fn a_conflict_comes_last_with_its_files_and_its_follow_up() {
         json!([
             [3, "wanted", "clean"],
             [1, "wanted", "conflict"],
-            [2, "follow-up", "clean"]
+            [2, "follow-up", "conflict"]
         ])
     );
     let listed = repo
@@ -74,6 +74,9 @@ fn a_conflict_comes_last_with_its_files_and_its_follow_up() {
         .out;
     let told = "#1 conflicts in parts/reel. On the branch, #9 changed those lines.";
     assert!(listed.contains(told), "{listed}");
+    assert!(listed.contains("[follow-up, waits]") && listed.contains("#2 follows up #1,"));
+    let piped = repo.run(&["list", "--onto", "release-1.0", "tune", "--format={commit}"]);
+    assert!(piped.err.contains(told), "{}", piped.err);
 }
 
 #[test]
@@ -101,4 +104,53 @@ fn a_hit_gets_five_prerequisites_at_most() {
     (2..=7).for_each(|it| tune(&repo, &format!("1{it}"), &format!("Turn it (#{it})")));
     assert_eq!(steps(&repo, &["#6"]).as_array().unwrap().len(), 6);
     assert_eq!(steps(&repo, &["#7"]), json!([[7, "wanted", "conflict"]]));
+}
+
+#[test]
+fn a_change_that_landed_again_is_picked_as_it_landed_last() {
+    let repo = tuned();
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    tune(
+        &repo,
+        "12",
+        "Reapply \"Tune the reel (#1)\" (#3)\n\nRelands #1, with one more turn.",
+    );
+    for query in ["#1", "#3", "tune"] {
+        assert_eq!(
+            steps(&repo, &[query]),
+            json!([[3, "wanted", "clean"]]),
+            "{query}"
+        );
+    }
+}
+
+#[test]
+fn the_revert_of_a_part_follows_its_change() {
+    let repo = tuned();
+    repo.write("sail", work("sail"))
+        .write("knot", work("knot"))
+        .commit("Rig it (#2)");
+    repo.git(&["rm", "-q", "knot"]);
+    repo.commit("Untie (#3)\n\nPartially reverts #2.");
+    let wanted = json!([[2, "wanted", "clean"], [3, "follow-up", "clean"]]);
+    assert_eq!(steps(&repo, &["rig"]), wanted);
+}
+
+#[test]
+fn a_fix_for_a_bug_that_the_branch_lacks_is_pointed_out() {
+    let repo = tuned();
+    tune(&repo, "12", "Stop the slip (#2)\n\nRegression from #1.");
+    let told = |query| repo.run(&["list", "--onto", "release-1.0", query]).err;
+    assert!(told("slip").contains("not affected by what #2 fixed"));
+    assert_eq!(told("is:pr"), "");
+}
+
+#[test]
+fn a_number_asks_for_its_pr_and_not_for_what_mentions_it() {
+    let repo = tuned();
+    repo.write("sail", work("sail"))
+        .commit("Add the sail (#2)\n\nSee #1.");
+    let run = repo.run(&["list", "--onto", "release-1.0", "#1", "--format={number}"]);
+    assert_eq!(run.out, "1\n");
+    assert!(run.err.contains("1 hit with only a mention"), "{}", run.err);
 }

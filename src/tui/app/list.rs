@@ -115,7 +115,7 @@ impl List {
         }
     }
 
-    /// Ranked results and several branches together have no release boundaries.
+    /// Ranked results, plans and several branches together have no release boundaries.
     fn release_above(&self, place: usize) -> Option<ListRow> {
         let Results {
             history,
@@ -136,8 +136,8 @@ impl List {
             .map_or(release(place).is_some(), |above| {
                 release(above) != release(place)
             });
-        (begins && hits[place].why.is_none() && !history.scope().all)
-            .then(|| ListRow::Release(release(place)))
+        let is_in_order = hits[place].why.is_none() && hits[place].pick.is_none();
+        (begins && is_in_order && !history.scope().all).then(|| ListRow::Release(release(place)))
     }
 
     fn rows_from(&self, offset: usize, height: usize) -> impl Iterator<Item = ListRow> {

@@ -15,9 +15,11 @@ mod queries;
 mod search_box;
 mod sync;
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use ratatui::layout::Rect;
+use rustc_hash::FxBuildHasher;
 
 pub use blame::Blame;
 pub use body::{Body, Found};
@@ -34,7 +36,9 @@ use crate::config::{LayoutChoice, Settings};
 use crate::git::Fetch;
 use crate::history::{EntryId, EntryKey, History, SyncState};
 use crate::model::{ChangedLine, ObjectId};
-use crate::query::Query;
+use crate::query::{Conflict, Query};
+use crate::render::plan;
+use crate::render::words::{Sought, written_by};
 use crate::render::{Dates, Theme, words};
 use crate::storage::Damage;
 
@@ -93,6 +97,20 @@ struct Selection<'a> {
     /// The line that the entry was found by, and the commit to name as having written it.
     line: Option<ChangedLine>,
     writer: Option<ObjectId>,
+    /// Set for a step of a plan that is not clean.
+    conflict: Option<&'a Conflict>,
+}
+
+impl Selection<'_> {
+    fn preface(&self) -> Option<String> {
+        let written = || {
+            let sought = self.query.map_or(Sought::Line, |it| Sought::by(it));
+            let commit = self.history.commit(&self.writer?)?;
+            written_by(self.history.entry(self.entry), commit, sought)
+        };
+        let conflict = self.conflict.map(|it| plan::conflict(self.history, it));
+        conflict.or_else(written)
+    }
 }
 
 pub struct App {
@@ -365,6 +383,7 @@ impl App {
                 query: None,
                 line: Some(blame.selected()?.as_changed(blame.selected_text())),
                 writer: label.writer,
+                conflict: None,
             });
         }
         let (results, entry) = self.list.results.as_ref().zip(self.list.selected_entry())?;
@@ -376,6 +395,7 @@ impl App {
             query: Some(&results.query),
             line: touch.and_then(|touch| touch.line.clone()),
             writer: touch.map(|touch| touch.commit),
+            conflict: results.conflicts.iter().find(|it| it.entry == entry),
         })
     }
 
@@ -384,12 +404,8 @@ impl App {
             (self.body.page, self.requested) = (None, None);
             return;
         };
-        let Selection {
-            entry,
-            line,
-            writer,
-            ..
-        } = selection;
+        let preface = selection.preface();
+        let Selection { entry, line, .. } = selection;
         let (history, query) = (
             Arc::clone(selection.history),
             selection.query.cloned().unwrap_or_default(),
@@ -411,10 +427,11 @@ impl App {
         let width = Some(self.areas().body_text().width)
             .filter(|&width| width > 0)
             .unwrap_or(hidden_width);
+        let preface = preface.filter(|_| self.body.view == View::Description);
         let key = PageKey {
             epoch: self.epoch,
             entry: entry_key,
-            writer: writer.filter(|_| self.body.view == View::Description),
+            preface: FxBuildHasher.hash_one(&preface),
             view: self.body.view,
             choices: self.body.choices,
             width,
@@ -433,6 +450,7 @@ impl App {
                 theme: Arc::clone(&self.theme),
                 query,
                 sync_key: self.sync_key(),
+                preface,
             }));
         }
     }

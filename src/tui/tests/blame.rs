@@ -171,9 +171,10 @@ fn the_commit_that_wrote_a_line_stands_for_a_plain_merge() {
     let writer = history.repo().resolve("topic").unwrap().unwrap().short();
     let mut ui = loaded(&history, 104);
     ui.assert_marked(&[&writer, "Leave a tail", "int tail;"]);
-    let sentence = format!("Ada Quill wrote it in {writer}");
+    let sentence = format!("Ada Quill wrote the line in {writer}");
     assert!(ui.shows(&sentence) && ui.keys("Y").handed_over[0].starts_with(&writer));
     assert!(ui.keys("/").types("bend.c:104").shows(&sentence));
+    assert!(ui.types("-103").shows("Ada Quill changed those lines in"));
 }
 
 #[test]
@@ -229,18 +230,64 @@ fn a_step_back_passes_a_pr_that_moved_the_file_and_rewrote_it() {
 }
 
 #[test]
-fn a_step_back_follows_lines_that_were_moved_from_another_file() {
+fn a_step_back_follows_a_moved_line_to_the_place_that_it_left() {
     let fixture = Fixture::new();
-    let hitch =
-        "void hitch(struct rope *standing_part) {\n  pass_around_the_post(standing_part);\n}\n";
+    let hitch = "void hitch(struct rope *standing_part) {\n  pass_around_the_post(standing_part);\n  pull(1);\n}\n";
     fixture.write("knot.c", rope(9, "1") + hitch);
     fixture.commit("Tie the knot (#11)");
-    fixture.write("knot.c", rope(9, "1"));
-    fixture.write("bend.c", hitch);
-    fixture.commit("Split the file (#12)");
+    fixture.write("knot.c", rope(20, "1") + hitch);
+    let parent = fixture.commit("Add a preamble (#12)").short();
+    fixture.write("knot.c", rope(20, "1"));
+    let edited = hitch.replace(
+        "pull(1);",
+        "pull(2);\n  tuck_the_tail_under(standing_part);",
+    );
+    fixture.write("bend.c", edited.replace("post", "posts"));
+    fixture.commit("Split the file (#13)");
     let history = Demonstration::of(fixture);
-    let mut ui = loaded(&history, 2);
-    ui.keys(",")
-        .assert_marked(&["#11", "14   pass_around_the_post"]);
-    assert!(ui.shows("▸ knot.c at "));
+    for (line, was) in [
+        (1, "24 void hitch"),
+        (2, "25   pass_around"),
+        (3, "26   pull(1)"),
+    ] {
+        let mut ui = loaded(&history, line);
+        ui.keys(",").assert_marked(&["#11", was]);
+        assert!(ui.shows(&format!("▸ knot.c at {parent}")));
+    }
+    assert!(loaded(&history, 4).keys(",").shows("added the file"));
+}
+
+#[test]
+fn a_narrow_gutter_starts_the_title_below_the_selected_line() {
+    let history = knots();
+    let mut ui = blaming(&history, (80, 24), 2);
+    ui.send(Event::Loaded(Arc::clone(&history.loaded)));
+    ui.assert_marked(&["#13", "2 int above_1;"]);
+    assert!(ui.row_with("3 int above_2;").contains("Add a preamble"));
+}
+
+#[test]
+fn the_gutter_has_the_release_of_a_backport() {
+    let fixture = Fixture::new();
+    fixture.write("bend.c", rope(0, "1"));
+    fixture.commit("Tie the knot (#11)");
+    fixture.git(&["tag", "v1.0.0"]);
+    fixture.git(&["branch", "release-1.0"]);
+    fixture.write("bend.c", rope(0, "2"));
+    fixture.commit("Loosen the knot (#12)");
+    fixture.git(&["checkout", "-q", "release-1.0"]);
+    fixture.git(&["cherry-pick", "-x", "main"]);
+    fixture.git(&["tag", "v1.0.1"]);
+    fixture.git(&["checkout", "-q", "main"]);
+    loaded(&Demonstration::of(fixture), 2).assert_marked(&["#12", "v1.0.1"]);
+}
+
+#[test]
+fn a_diffs_border_names_the_file_of_the_marked_line() {
+    let history = knots();
+    let mut ui = Driver::start(&history, 120, 40, "");
+    ui.types("bend.c:1")
+        .keys("Tab d")
+        .assert_marked(&["+int above_0;"]);
+    assert!(ui.shows("+padding") && ui.row_with("#13 · diff").contains("knot.c"));
 }

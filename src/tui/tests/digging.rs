@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Demonstration, Driver, Event, Input};
-use crate::query::Progress;
+use crate::query::{Progress, Task};
 use crate::render::words;
 use crate::tui::events::Results;
 
@@ -28,7 +28,7 @@ fn diffs_files_ranges_and_lines_are_searched_from_the_box() {
     let history = Demonstration::new();
     let found = |typed| listed(&searching(&history, typed));
     assert_eq!(found("diff:MAX_LINK_DEPTH"), ["#336"]);
-    assert_eq!(found("src/verify.rs:2"), ["#330"]);
+    assert_eq!(found("src/verify.rs:3"), ["#330"]);
     assert_eq!(found("v2.3.0-rc.1..v2.3.0 is:pr"), ["#336"]);
     let (mut since, until) = (found("path:docs/manual.md"), found("path:docs/guide.md"));
     assert_eq!(
@@ -63,7 +63,13 @@ fn a_running_scan_shows_its_progress_and_the_hits_so_far() {
             problem: None,
             miss: None,
             mistyped: Vec::new(),
-            progress: Some(Progress { done, total: 40 }),
+            progress: Some(Progress {
+                task: Task::Search,
+                done,
+                total: 40,
+            }),
+            onto: None,
+            conflicts: Vec::new(),
             ..whole
         })
     };
@@ -154,6 +160,6 @@ fn a_miss_says_why() {
 #[test]
 fn a_bar_lists_the_hits_of_both_sides() {
     let history = Demonstration::new();
-    let ui = searching(&history, "diff:MAX_LINK_DEPTH | src/verify.rs:2");
+    let ui = searching(&history, "diff:MAX_LINK_DEPTH | src/verify.rs:3");
     assert_eq!(listed(&ui), ["#336", "#330"]);
 }

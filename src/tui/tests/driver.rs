@@ -84,6 +84,7 @@ pub struct Driver {
     pages: Pages,
     /// What went to the browser or the clipboard.
     pub handed_over: Vec<String>,
+    pub onto: Option<String>,
 }
 
 impl Driver {
@@ -110,6 +111,7 @@ impl Driver {
             repo: history.repo(),
             pages: Pages::new(history.repo(), dates),
             handed_over: Vec::new(),
+            onto: None,
         }
     }
 
@@ -132,12 +134,9 @@ impl Driver {
                     Effect::Sync { first } => self.handed_over.push(format!("sync {first:?}")),
                     Effect::StopSync => self.handed_over.push("stop".to_owned()),
                     Effect::Search(request) => {
-                        Searches::new(Default::default(), None).serve(
-                            &self.repo,
-                            &request,
-                            &|| false,
-                            &send,
-                        );
+                        Searches::new(Default::default(), None)
+                            .onto(self.onto.clone())
+                            .serve(&self.repo, &request, &|| false, &send);
                     }
                     Effect::Render(request) => self.pages.serve(request, &|| false, &send),
                     Effect::Mark(request) => mark(&request, &|| false, &send),

@@ -15,22 +15,16 @@ pub fn draw(app: &App, blame: &Blame, areas: &Areas, buffer: &mut Buffer) {
     draw_caption(app, blame, areas.list, buffer);
     let columns = blame.columns(area);
     let rows: Vec<_> = blame.rows(area, theme).collect();
-    // A run that starts above the pane has its label in the top row.
-    let runs = rows.chunk_by(|a, b| blame.label(a.line) == blame.label(b.line));
+    // A label starts anew in the top row and at the selected line, however far up its run starts.
+    let runs = rows.chunk_by(|above, row| {
+        blame.label(above.line) == blame.label(row.line)
+            && !(row.is_first && row.line == blame.cursor)
+    });
     let gutter = runs.flat_map(|run| match blame.label(run[0].line) {
         Some(label) => label.rows(columns.gutter, run.len(), app.dates, theme),
         None => vec![Line::default(); run.len()],
     });
-    for (at, (row, mut gutter)) in rows.iter().zip(gutter).enumerate() {
-        // The selected line always has its label, however far up its run starts.
-        let is_inside_run = at > 0 && blame.label(rows[at - 1].line) == blame.label(row.line);
-        if let Some(label) = blame.label(row.line)
-            && is_inside_run
-            && row.is_first
-            && row.line == blame.cursor
-        {
-            gutter = label.row(columns.gutter, app.dates, theme);
-        }
+    for (at, (row, gutter)) in rows.iter().zip(gutter).enumerate() {
         let number = row.is_first.then_some(row.line + 1);
         paint(
             buffer,

@@ -51,7 +51,7 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let position =
         (body.len() > area.height.into()).then(|| format!("{}%", 100 * bottom / body.len()));
     let name = words::name(page.history.entry(page.entry)) + view;
-    let file = body.diff().and_then(|diff| diff.path_at(body.scroll));
+    let file = body.diff().and_then(|diff| diff.path_at(body.here()));
     let mut remarks = Vec::from_iter(
         [
             file.map(str::to_owned),

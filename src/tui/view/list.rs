@@ -10,6 +10,7 @@ use crate::query::{Hit, Match};
 use crate::render::{self, Line, SyncOffer, addresses, words};
 use crate::text;
 use crate::tui::app::{App, ListRow, Load};
+use crate::tui::events::Results;
 use crate::tui::layout::{Areas, Pane};
 
 /// Titles are what people read, so the author appears only while they keep this much.
@@ -55,7 +56,7 @@ impl Columns {
 /// A title hit shows why by its highlighted letters.
 fn why(hit: &Hit) -> &'static str {
     if let Some(pick) = hit.pick {
-        return crate::render::plan::step(pick);
+        return render::plan::step(pick);
     }
     hit.why
         .filter(|&why| why != Match::Title)
@@ -66,6 +67,9 @@ pub fn draw(app: &App, areas: &Areas, buffer: &mut Buffer) {
     let (area, theme) = (areas.inside(Pane::List), &app.theme);
     let name = match &app.list.results {
         Some(results) if results.are_near_misses() => "Near misses",
+        Some(Results {
+            onto: Some(branch), ..
+        }) => &format!("Picks onto {branch}"),
         _ => "Merges",
     };
     caption(app, app.focus == Pane::List, areas.list, buffer, name, "");
@@ -176,8 +180,8 @@ fn hit_line(app: &App, history: &History, hit: &Hit, columns: &Columns) -> Line 
     column(
         Line::styled(
             why(hit),
-            if hit.pick.is_some_and(|it| !it.is_clean) {
-                theme.bad
+            if let Some(pick) = hit.pick {
+                render::plan::style(pick, theme)
             } else if hit.why <= Some(Match::Fixes) {
                 theme.good
             } else {

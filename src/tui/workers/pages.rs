@@ -9,7 +9,7 @@ use crate::git::{Fetch, GitNotes, Repo};
 use crate::history::CommitRef;
 use crate::model::{GitNote, ObjectId};
 use crate::query::Highlighter;
-use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Related, words};
+use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Related};
 use crate::story::Family;
 use crate::text;
 use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
@@ -162,11 +162,10 @@ impl Pages {
         Ok(match key.view {
             View::Description => {
                 let description = Description::read(&objects, entry);
-                let writer = key
-                    .writer
-                    .and_then(|id| words::written_by(entry, history.commit(&id)?));
-                let writer = writer.map(|words| Line::styled(words, theme.accent).wrap(look.width));
-                let page_of = |lines| page_of([writer.clone().unwrap_or_default(), lines].concat());
+                let preface = request.preface.as_ref();
+                let preface = preface.map(|it| Line::styled(it, theme.accent).wrap(look.width));
+                let page_of =
+                    |lines| page_of([preface.clone().unwrap_or_default(), lines].concat());
                 // The text goes ahead, since syntect may need a moment to load a grammar.
                 if description.pull.body.contains("```") {
                     meanwhile(page_of(render::description(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::git::Repo;
-use crate::query::{Answer, Control, Query, Searcher, Within};
+use crate::query::{Answer, Control, Query, Searcher, Task, Within};
 use crate::render::{self, words};
 use crate::text;
 use crate::tui::events::{Event, Results, SearchRequest};
@@ -38,12 +38,14 @@ impl Searches {
         #[cfg(test)]
         assert_ne!(request.typed, crate::testing::CRASHING_QUERY);
         let history = &request.history;
+        let onto = self.searcher.branch_to_pick_onto().map(text::clean_line);
         let publish = |query: &Arc<Query>, answer: Answer, progress| {
             let miss = answer.miss.map(|miss| render::miss(history, &miss));
             let remark = answer.near_misses.as_ref().map(words::near_misses);
             let caveats = answer
                 .plan
-                .map(|it| render::plan::caveats(history, &answer.hits, &it).join(" "));
+                .as_ref()
+                .map(|it| render::plan::caveats(history, &answer.hits, it).join(" "));
             let remark = remark.or(caveats.filter(|it| !it.is_empty()));
             let (hits, mistyped) = match answer.near_misses {
                 Some(near) => (near.hits, near.mistyped),
@@ -60,6 +62,8 @@ impl Searches {
                     miss,
                     mistyped,
                     progress,
+                    onto: onto.clone(),
+                    conflicts: answer.plan.map_or_else(Vec::new, |it| it.conflicts),
                 }));
             }
         };
@@ -72,8 +76,10 @@ impl Searches {
                     limit: self.limit,
                     abandoned,
                     report: &|hits, progress| {
+                        // Hits that are not yet a plan's steps would be taken for them.
+                        let are_shown = onto.is_none() || progress.task == Task::Plan;
                         let so_far = Answer {
-                            hits: hits.to_vec(),
+                            hits: if are_shown { hits.to_vec() } else { Vec::new() },
                             ..Answer::default()
                         };
                         publish(&query, so_far, Some(progress));
