@@ -27,7 +27,7 @@ use crate::git::{Location, Repo};
 use crate::render::{DiffLayout, DiffParts};
 use crate::tui::{self, Keymap};
 use args::{Arguments, Command};
-use outcome::{Outcome, tell};
+use outcome::{Outcome, signal_name, tell};
 use session::Session;
 
 pub fn run() -> ExitCode {
@@ -38,7 +38,10 @@ pub fn run() -> ExitCode {
         Ok(Outcome::Found) => ExitCode::SUCCESS,
         Ok(Outcome::NoMatch) => ExitCode::from(1),
         Ok(Outcome::NothingPicked) => ExitCode::from(130),
-        Ok(Outcome::Signalled(signal)) => ExitCode::from(128 + signal),
+        Ok(Outcome::Signalled(signal)) => {
+            tell(&format!("ended by {}", signal_name(signal)));
+            ExitCode::from(128 + signal)
+        }
         // Whoever was reading has seen enough.
         Err(error)
             if error
@@ -58,6 +61,8 @@ fn dispatch(arguments: Arguments) -> Result<Outcome> {
     // Past `ulimit -f`, a write would kill the process. With a handler, it fails as on a full disk.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+    #[cfg(unix)]
+    tui::handle_faults()?;
     log_file::start()?;
     let Arguments {
         command,

@@ -107,6 +107,12 @@ pub fn to_signals(events: &Events) -> std::io::Result<()> {
 
     let mut signals =
         signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    for signal in super::fatal::other_deadly_signals() {
+        // An emulator may keep some for itself.
+        if let Err(error) = signals.add_signal(signal) {
+            log::warn!("cannot handle signal {signal}: {error}");
+        }
+    }
     spawn(events, move |events| {
         for signal in &mut signals {
             events.send(if signal == SIGCONT {

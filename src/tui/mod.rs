@@ -4,6 +4,8 @@ mod app;
 mod command;
 mod editor;
 mod events;
+#[cfg(unix)]
+mod fatal;
 mod help;
 mod key;
 mod keys;
@@ -28,6 +30,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use crossterm::event::Event as Input;
 
+#[cfg(unix)]
+pub use fatal::handle_faults;
 pub use keys::Keymap;
 
 use crate::config::{Settings, ThemeChoice};

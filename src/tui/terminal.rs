@@ -14,6 +14,8 @@ use crossterm::{cursor, execute, terminal};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
+#[cfg(unix)]
+use super::fatal;
 use super::tty;
 
 /// Undoes what a program may have left on: colours, line-drawing characters, a scrolling region,
@@ -33,12 +35,9 @@ pub struct Session {
     pub shows_output: bool,
 }
 
-fn blank_screen() -> io::Result<std::mem::ManuallyDrop<Screen>> {
-    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
-        1 << 16,
-        tty::open()?,
-    )))
-    .map(std::mem::ManuallyDrop::new)
+fn blank_screen(frames: File) -> io::Result<std::mem::ManuallyDrop<Screen>> {
+    let buffered = BufWriter::with_capacity(1 << 16, frames);
+    Terminal::new(CrosstermBackend::new(buffered)).map(std::mem::ManuallyDrop::new)
 }
 
 fn carry_on(step: &str, outcome: io::Result<()>) {
@@ -51,9 +50,12 @@ impl Session {
     pub fn start(mouse: bool) -> io::Result<Self> {
         // The theme has dealt with NO_COLOR. crossterm's own handling would also reset bold and underline.
         crossterm::style::force_color_output(true);
+        let (tty, frames) = (tty::open()?, tty::open()?);
+        #[cfg(unix)]
+        fatal::remember_terminal(&tty, &frames)?;
         let mut session = Self {
-            screen: blank_screen()?,
-            tty: tty::open()?,
+            screen: blank_screen(frames)?,
+            tty,
             mouse,
             utf8: None,
             shows_output: false,
@@ -66,6 +68,8 @@ impl Session {
     pub fn enter(&mut self) -> io::Result<()> {
         self.shows_output = false;
         self.utf8.get_or_insert_with(tty::Utf8::switch_on);
+        #[cfg(unix)]
+        fatal::note_taken(fatal::Taken::Screen);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         execute!(&self.tty, EnterAlternateScreen, Clear(ClearType::All))?;
@@ -103,6 +107,8 @@ impl Session {
         }
         carry_on("leave raw mode", terminal::disable_raw_mode());
         self.utf8 = None;
+        #[cfg(unix)]
+        fatal::note_taken(fatal::Taken::Nothing);
     }
 
     /// Returns when the shell resumes the job.
@@ -129,6 +135,8 @@ impl Session {
     pub fn show_output(&mut self) -> io::Result<()> {
         self.leave();
         self.shows_output = true;
+        #[cfg(unix)]
+        fatal::note_taken(fatal::Taken::Keyboard);
         terminal::enable_raw_mode()?;
         execute!(
             &self.tty,

@@ -83,21 +83,64 @@ fn type_an_issue_read_its_fix_resize_and_quit() {
     );
 }
 
+/// The script stays to compare the terminal's modes, and tells the program's id and exit code.
+fn opened_by_a_script(repo: &Repo) -> Terminal {
+    let script = r#"ulimit -c 0; trap '' USR2; was=$(stty -g); sh -c 'echo $$ >../id; exec "$M"'
+        code=$?; [ "$was" = "$(stty -g)" ] && echo "same modes, code $code.""#;
+    let mut shell = repo.program("sh");
+    shell.env("M", env!("CARGO_BIN_EXE_mergelog"));
+    opened(shell.args(["-c", script]))
+}
+
+fn send_signal(repo: &Repo, signal: i32) {
+    let kill = format!("kill -{signal} $(cat ../id)");
+    let status = repo.program("sh").args(["-c", &kill]).status();
+    assert!(status.unwrap().success());
+}
+
+#[track_caller]
+fn assert_ended_by(terminal: &Terminal, signal: i32, cause: &str) {
+    terminal.wait_for(&format!("same modes, code {}.", 128 + signal));
+    terminal.wait_until("a restored terminal", is_restored);
+    terminal.wait_for(&format!("mergelog: ended by {cause}"));
+}
+
 #[test]
-fn signals_restore_the_terminal() {
+fn signals_restore_the_terminal_and_are_named() {
     let repo = sample();
-    for (signal, code) in [("-TERM", 143), ("-HUP", 129)] {
-        let terminal = opened(&repo.mergelog(&[]));
-        let kill = format!("kill {signal} {}", terminal.child.process_id().unwrap());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
-        assert_ends(terminal, code);
+    for (signal, cause) in [
+        (libc::SIGTERM, "SIGTERM"),
+        (libc::SIGHUP, "SIGHUP"),
+        (libc::SIGQUIT, "SIGQUIT"),
+        (libc::SIGUSR1, "SIGUSR1"),
+        (libc::SIGALRM, "SIGALRM"),
+        (libc::SIGXCPU, "SIGXCPU"),
+        (libc::SIGSEGV, "SIGSEGV: a stack overflow"),
+        (libc::SIGABRT, "SIGABRT: memory ran out"),
+        (libc::SIGILL, "SIGILL"),
+        #[cfg(target_os = "linux")]
+        (40, "signal 40"),
+    ] {
+        let terminal = opened_by_a_script(&repo);
+        // The script ignores this one, so the program does too.
+        send_signal(&repo, libc::SIGUSR2);
+        send_signal(&repo, signal);
+        assert_ended_by(&terminal, signal, cause);
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cache_file_that_is_cut_under_the_screen_restores_the_terminal() {
+    let repo = sample();
+    repo.run(&["list"]);
+    let mut terminal = opened_by_a_script(&repo);
+    for path in contents(&repo.home("cache")).keys() {
+        fs::write(path, "").unwrap();
+    }
+    terminal.send("bold");
+    assert_ended_by(&terminal, libc::SIGBUS, "SIGBUS: a cache file");
+    assert_eq!(repo.numbers("bold"), serde_json::json!([12]));
 }
 
 #[test]
