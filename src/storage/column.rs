@@ -14,6 +14,8 @@ use super::damage::Damage;
 /// a two-thousandth of the file.
 const BLOCK_BYTES: usize = 16 << 10;
 pub(super) const CHECKSUM_BYTES: usize = size_of::<u64>();
+/// How the panic for a position outside a mapped column starts.
+pub const OUT_OF_RANGE: &str = "out of range in a cached column";
 
 /// What a column can hold: plain bytes, in which an impossible enum or `bool` can be told.
 pub trait Item: NoUninit + CheckedBitPattern + Send + Sync {
@@ -218,9 +220,13 @@ impl<T: Item> Mapped<T> {
 
     #[inline(never)]
     fn check(&self, range: Range<usize>) {
-        if range.start > range.end || range.end > self.length {
-            Damage::Position { column: self.name }.refuse();
-        }
+        // The length and every position that was read passed a checksum, so this is no damage but a bug.
+        assert!(
+            range.start <= range.end && range.end <= self.length,
+            "{OUT_OF_RANGE}: {range:?} of the {} items in '{}'",
+            self.length,
+            self.name
+        );
         for block in range.start / T::PER_BLOCK..range.end.div_ceil(T::PER_BLOCK) {
             if self.is_block_sound[block].load(Ordering::Relaxed) {
                 continue;

@@ -6,14 +6,17 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
+#[cfg(not(panic = "unwind"))]
+compile_error!(
+    "mergelog unwinds to recover from a damaged cache and to restore the terminal; build it with panic = \"unwind\""
+);
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Damage {
     #[error("block {block} of '{column}' fails its checksum")]
     Checksum { column: &'static str, block: usize },
     #[error("'{column}' holds an impossible value")]
     Value { column: &'static str },
-    #[error("a position lies outside '{column}'")]
-    Position { column: &'static str },
 }
 
 impl Damage {

@@ -296,11 +296,13 @@ mod tests {
             };
             assert_eq!(damage, Damage::Value { column });
         }
+    }
+
+    #[test]
+    #[should_panic(expected = "10000..10001 of the 10000 items in 'numbers'")]
+    fn a_position_outside_a_sound_column_is_a_bug_and_no_damage() {
         let (numbers, _) = decode(encode(FINGERPRINT, |_| {})).unwrap();
-        assert_eq!(
-            catch_damage(|| *numbers.get(COUNT as usize)),
-            Err(Damage::Position { column: "numbers" })
-        );
+        _ = catch_damage(|| *numbers.get(COUNT as usize));
     }
 
     proptest! {

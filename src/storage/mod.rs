@@ -11,6 +11,8 @@ mod prune;
 mod segments;
 
 pub use column::Column;
+#[cfg(any(test, fuzzing))]
+pub use column::OUT_OF_RANGE;
 pub use damage::{Damage, catch_damage};
 pub use file::{FileReader, FileWriter, Miss};
 pub use folder::{Folder, LockedFolder};

@@ -416,3 +416,19 @@ fn the_caches_of_gone_or_long_unused_repositories_are_removed() {
         ([false, false, true], false)
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_build_that_cannot_unwind_is_refused() {
+    let is_refused = |strategy: &str| {
+        let mut rustc = std::process::Command::new("rustc");
+        rustc.current_dir(env!("CARGO_MANIFEST_DIR"));
+        rustc.args(["--crate-type=lib", "--emit=dep-info=-", "-C", strategy]);
+        let complaints = Run::of(rustc.arg("src/storage/damage.rs")).err;
+        complaints.contains("build it with panic = \"unwind\"")
+    };
+    assert_eq!(
+        ["panic=abort", "panic=unwind"].map(is_refused),
+        [true, false]
+    );
+}
