@@ -62,7 +62,11 @@ impl Session {
             if let Some(stdout) = self.stdout.get_mut() {
                 stdout.get_mut().start_over();
             }
-            command(&self)
+            let outcome = command(&self)?;
+            if let Some(stdout) = self.stdout.get() {
+                stdout.borrow().require_caught_up()?;
+            }
+            Ok(outcome)
         })
     }
 

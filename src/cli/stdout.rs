@@ -108,6 +108,10 @@ impl Stdout {
         self.writer.start_over();
     }
 
+    pub fn require_caught_up(&self) -> io::Result<()> {
+        self.writer.require_caught_up()
+    }
+
     pub fn print(
         &mut self,
         print: impl FnOnce(&mut Printer<'_>) -> io::Result<()>,
