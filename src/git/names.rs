@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::objects::Peeled;
 use super::repo::Repo;
 use crate::model::{ObjectId, TipKind};
 use crate::text;
@@ -11,6 +12,8 @@ pub enum Named {
     Commit(ObjectId),
     /// These remote branches have that name, and differ.
     Ambiguous(Vec<String>),
+    /// A tree or a file's contents, or a tag on one.
+    NoCommit,
     Unknown {
         nearest: Option<String>,
     },
@@ -31,10 +34,19 @@ impl Repo {
 
     /// As `git switch` does, it takes `release-1.5` for `origin/release-1.5` when there is no other.
     pub fn named(&self, revision: &str) -> Result<Named> {
-        if let Some(commit) = self.resolve(revision)? {
+        let found = self.peeled(revision)?;
+        if let Some(Peeled::Commit(commit)) = found {
             return Ok(Named::Commit(commit));
         }
         let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+        let start = if steps.is_empty() {
+            found
+        } else {
+            self.peeled(name)?
+        };
+        if [found, start].contains(&Some(Peeled::Other)) {
+            return Ok(Named::NoCommit);
+        }
         let (tips, remotes) = (self.tips()?, self.remotes());
         let on_remote = |branch: &'_ str| {
             let after = |(remote, _): &(String, _)| {
@@ -66,7 +78,7 @@ impl Repo {
             return Ok(commit.map_or(Named::Unknown { nearest: None }, Named::Commit));
         }
         // No name is near a hash, and a name that exists is not what was mistyped.
-        let is_mistyped = !text::is_commit_hash(name) && self.resolve(name)?.is_none();
+        let is_mistyped = !text::is_commit_hash(name) && start.is_none();
         let names = tips
             .iter()
             .map(|tip| &*tip.name)

@@ -28,6 +28,10 @@ pub enum RangeError {
         typed: String,
         branches: Vec<String>,
     },
+    #[error(
+        "'{0}' names a tree or a file, which has no history; name a branch, a commit or a commit's tag"
+    )]
+    NoCommit(String),
     #[error("a range takes two dots: write A..B for what B has and A lacks")]
     ThreeDots,
     #[error(transparent)]
@@ -123,6 +127,7 @@ impl Repo {
                 match self.named(name)? {
                     Named::Commit(commit) => Ok(commit),
                     Named::Ambiguous(branches) => Err(RangeError::Ambiguous { typed, branches }),
+                    Named::NoCommit => Err(RangeError::NoCommit(typed)),
                     Named::Unknown { nearest: None } => Err(RangeError::Unknown(typed)),
                     Named::Unknown {
                         nearest: Some(nearest),

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::convert::{from_oid, lossy_line};
+use super::objects::Peeled;
 use super::repo::Repo;
 use super::{optional, program, ref_files};
 use crate::model::{DefaultBranch, ObjectId, Tip, TipKind};
@@ -65,6 +66,11 @@ impl Repo {
 
     /// The commit that a revision names, if it names one.
     pub fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
+        Ok(self.peeled(revision)?.and_then(Peeled::commit))
+    }
+
+    /// What a revision names, if anything.
+    pub(super) fn peeled(&self, revision: &str) -> Result<Option<Peeled>> {
         if revision.is_empty() || revision.contains('\0') {
             return Ok(None);
         }
@@ -80,7 +86,7 @@ impl Repo {
                 .or_else(|| self.resolve_with_git(revision))
         };
         let objects = self.objects()?;
-        Ok(id.and_then(|id| objects.peel(id).commit()))
+        Ok(id.map(|id| objects.peel(id)))
     }
 
     fn resolve_with_git(&self, revision: &str) -> Option<ObjectId> {

@@ -11,8 +11,8 @@ use crate::model::TipKind;
 pub fn with_tag_names(repo: &Repo, typed: &str) -> Result<String> {
     let spell = |end: &str| {
         let (name, steps) = end.split_at(end.find(['~', '^']).unwrap_or(end.len()));
-        let is_unknown =
-            is_bare_version(name) && matches!(repo.named(name)?, Named::Unknown { .. });
+        let is_unknown = is_bare_version(name)
+            && matches!(repo.named(name)?, Named::Unknown { .. } | Named::NoCommit);
         let tag = if is_unknown {
             tag_for(repo, name)?
         } else {

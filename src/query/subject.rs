@@ -75,6 +75,7 @@ impl Subject {
                     commit: None,
                 })
             }
+            Named::NoCommit => Err(RangeError::NoCommit(typed.to_owned()).into()),
             Named::Unknown { nearest } => {
                 let hint = nearest.map(|name| format!(" (the nearest name is {name})"));
                 bail!(

@@ -333,3 +333,24 @@ fn a_ref_of_notes_may_be_named_without_its_first_folder() {
         assert_eq!(page.contains("at dusk"), is_shown, "{name}");
     }
 }
+
+#[test]
+fn a_tag_on_a_tree_or_a_file_is_called_that() {
+    let repo = Repo::new();
+    repo.git(&["tag", "-am", "A tree", "snapshot", "HEAD^{tree}"]);
+    repo.git(&["tag", "key", "HEAD:notes.txt"]);
+    for (arguments, name) in [
+        (&["show", "snapshot"][..], "snapshot"),
+        (&["show", "key"], "key"),
+        (&["show", "HEAD^{tree}"], "HEAD^{tree}"),
+        (&["list", "--rev", "snapshot~1"], "snapshot~1"),
+        (&["list", "in:snapshot"], "snapshot"),
+        (&["notes", "snapshot..main"], "snapshot"),
+    ] {
+        let cause = format!("'{name}' names a tree or a file");
+        repo.run(arguments).assert_refused(&cause);
+    }
+    fs::remove_file(repo.loose_object("snapshot")).unwrap();
+    let lost = repo.run(&["list", "--rev", "snapshot"]);
+    lost.assert_refused("unknown revision 'snapshot'; name a branch");
+}
