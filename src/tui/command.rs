@@ -34,16 +34,18 @@ impl UserCommand {
                 at > 0 || fields.is_empty(),
                 "the program '{typed}' can't come from a field; name it first, and the field after it"
             );
+            let start = template.text_before_fields();
             if let Some(field) = fields.iter().find(|it| !WORDLESS_FIELDS.contains(it)) {
                 ensure!(
-                    !shells::is_script(before, typed),
+                    !shells::is_script(before, start),
                     r#"the shell would run what {{{field}}} says; pass it after the script: ["sh", "-c", 'echo "$1"', "sh", "{{{field}}}"]"#
                 );
             }
-            let start = template.text_before_fields();
             let is_open = !fields.is_empty() && start.trim_matches(OPTION_MARKS).is_empty();
+            let is_past_options =
+                before.iter().any(|it| it == "--") || shells::is_for_a_script(before);
             arguments.push(Argument {
-                is_guarded: is_open && !before.iter().any(|it| it == "--"),
+                is_guarded: is_open && !is_past_options,
                 template,
             });
         }
@@ -97,6 +99,10 @@ mod tests {
             ("key = 'Z'\nrun = ['git']", "bound to both 'zoom' and 'git'"),
             (
                 "key = 'X'\nrun = ['env', '/bin/bash', '-ec', 'echo {title}']",
+                "the shell would run",
+            ),
+            (
+                "key = 'X'\nrun = ['fish', '-cecho {title}']",
                 "the shell would run",
             ),
         ] {
