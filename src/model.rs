@@ -230,6 +230,8 @@ pub enum Status {
 #[derive(Clone, Debug)]
 pub struct FileChange {
     pub path: String,
+    /// The old path and the new one as git stores them, which is not safe to show.
+    pub stored_paths: [Vec<u8>; 2],
     pub change: Change,
     pub content: Content,
     /// The old mode and the new one, where they differ.

@@ -1,5 +1,6 @@
 //! Small conversions between what git and libgit2 hand out and the model.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::model::ObjectId;
@@ -12,6 +13,14 @@ pub fn real_path(path: &Path) -> PathBuf {
         log::debug!("cannot resolve {}: {error}", path.display());
         path.to_owned()
     })
+}
+
+/// A name from a tree, as the file system has it. Git for Windows stores names in UTF-8.
+pub fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_owned());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
 pub fn lossy_line(bytes: &[u8]) -> String {

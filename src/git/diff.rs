@@ -124,6 +124,8 @@ impl Repo {
             };
             diff.files.push(FileChange {
                 path: path(delta.new_file()),
+                stored_paths: [delta.old_file(), delta.new_file()]
+                    .map(|file| file.path_bytes().unwrap_or_default().to_owned()),
                 change,
                 content,
                 modes: changed_modes(&delta),

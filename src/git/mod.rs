@@ -14,6 +14,7 @@ mod libgit2;
 mod line_log;
 mod location;
 mod mailmap;
+mod moved;
 mod names;
 mod notes;
 mod objects;

@@ -32,8 +32,8 @@ pub enum ProgramError {
 }
 
 /// Callers use plumbing or porcelain formats only, and put `--` or `--end-of-options` before user input.
-pub fn run(location: &Location, arguments: &[&str]) -> Result<Vec<u8>, ProgramError> {
-    run_with(location, Fetch::Never, arguments)
+pub fn run(location: &Location, arguments: &[impl AsRef<OsStr>]) -> Result<Vec<u8>, ProgramError> {
+    output_of(with_arguments(arguments), location, Fetch::Never)
 }
 
 pub fn run_with(
@@ -68,7 +68,7 @@ fn spawn(mut git: Command) -> Result<Child, ProgramError> {
     piped.spawn().map_err(not_started)
 }
 
-fn with_arguments(arguments: &[&str]) -> Command {
+fn with_arguments(arguments: &[impl AsRef<OsStr>]) -> Command {
     let mut git = Command::new("git");
     git.args(["--no-pager", "--no-optional-locks", "--literal-pathspecs"]);
     for setting in [

@@ -1,5 +1,6 @@
 //! The command that opens git's editor at a line.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result};
 use super::program;
 use crate::git::Repo;
 use crate::limits;
+use crate::model::ObjectId;
 use crate::render::Spot;
 
 /// The editors that don't take `+LINE FILE`, with what they take.
@@ -24,9 +26,16 @@ const OTHER_SPELLINGS: &[(&[&str], &[&str])] = &[
     (&["notepad"], &["FILE"]),
 ];
 
-pub fn command(repo: &Repo, spot: &Spot) -> Result<Command> {
-    let file = repo.working_file(&spot.path);
-    let file = file.with_context(|| format!("{} is not in the work tree", spot.path))?;
+pub fn command(repo: &Repo, spot: &Spot, commit: Option<ObjectId>) -> Result<Command> {
+    let absent = || {
+        format!(
+            "{} is not in the work tree",
+            String::from_utf8_lossy(&spot.path)
+        )
+    };
+    let file = repo.file_today(&spot.path, commit);
+    let file = file.with_context(|| format!("{}, and git cannot tell where it went", absent()))?;
+    let file = file.with_context(absent)?;
     let editor = chosen(repo);
     let words = shell_words::split(&editor)
         .with_context(|| format!("cannot read the editor '{editor}'; check core.editor"))?;
@@ -47,7 +56,7 @@ pub fn command(repo: &Repo, spot: &Spot) -> Result<Command> {
             spot.number as usize
         }
     };
-    command.args(arguments(name, &file.to_string_lossy(), line));
+    command.args(arguments(name, &file, line));
     Ok(command)
 }
 
@@ -61,15 +70,18 @@ fn chosen(repo: &Repo) -> String {
     editor.unwrap_or_else(|| "vi".to_owned())
 }
 
-fn arguments(program: &str, file: &str, line: usize) -> Vec<String> {
+fn arguments(program: &str, file: &Path, line: usize) -> Vec<OsString> {
     let name = Path::new(program).file_stem().unwrap_or_default();
     let known = OTHER_SPELLINGS
         .iter()
         .find(|(names, _)| names.iter().any(|it| name.eq_ignore_ascii_case(it)));
     let spelling = known.map_or(&["+LINE", "FILE"][..], |(_, spelling)| spelling);
     let fill = |word: &&str| {
-        word.replace("LINE", &line.to_string())
-            .replace("FILE", file)
+        let word = word.replace("LINE", &line.to_string());
+        match word.strip_prefix("FILE") {
+            Some(rest) => OsString::from_iter([file.as_os_str(), rest.as_ref()]),
+            None => word.into(),
+        }
     };
     spelling.iter().map(fill).collect()
 }
@@ -106,8 +118,11 @@ mod tests {
 
     #[test]
     fn each_editor_gets_the_line_in_its_own_spelling() {
-        assert_eq!(arguments("/usr/bin/nvim", "/LINE", 7), ["+7", "/LINE"]);
-        assert_eq!(arguments("Code.exe", "/a", 7), ["--goto", "/a:7"]);
+        assert_eq!(
+            arguments("/usr/bin/nvim", "/LINE".as_ref(), 7),
+            ["+7", "/LINE"]
+        );
+        assert_eq!(arguments("Code.exe", "/a".as_ref(), 7), ["--goto", "/a:7"]);
     }
 
     #[test]
@@ -116,7 +131,7 @@ mod tests {
             line_today(
                 "tie\na\nb\nc\n  tie\r\n",
                 &Spot {
-                    path: String::new(),
+                    path: Vec::new(),
                     number: 4,
                     text: text.to_owned(),
                     removed: None,
@@ -130,7 +145,7 @@ mod tests {
     fn a_removed_line_is_followed_only_to_its_one_twin() {
         let today = |removed: &str| {
             let spot = Spot {
-                path: String::new(),
+                path: Vec::new(),
                 number: 2,
                 text: "next".to_owned(),
                 removed: Some(removed.to_owned()),

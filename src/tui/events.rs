@@ -188,14 +188,15 @@ impl Choice {
 }
 
 pub enum Launch {
-    Editor(Spot),
+    /// With the commit that the line is from, unless it is from the work tree.
+    Editor(Spot, Option<ObjectId>),
     Command(Arc<UserCommand>, Choice),
 }
 
 impl Launch {
     pub fn name(&self) -> &str {
         match self {
-            Self::Editor(_) => "The editor",
+            Self::Editor(..) => "The editor",
             Self::Command(command, _) => &command.name,
         }
     }

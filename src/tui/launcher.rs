@@ -55,7 +55,7 @@ impl Launcher {
     fn command(&self, launch: &Launch) -> Result<Command> {
         let repo = Repo::open(self.location.clone())?;
         match launch {
-            Launch::Editor(spot) => editor::command(&repo, spot),
+            Launch::Editor(spot, commit) => editor::command(&repo, spot, *commit),
             Launch::Command(own, choice) => self.filled(&repo, own, choice),
         }
     }

@@ -1,6 +1,8 @@
 //! `--pick`, the editor and the user's commands, in a real pseudo-terminal.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 
 use crate::support::pty::Terminal;
 use crate::support::{Repo, Run};
@@ -76,6 +78,60 @@ fn the_editor_opens_where_the_line_is_today() {
     terminal.wait_for("knot.c is not in the work tree");
 }
 
+/// Opens the diff of #13, and returns the arguments that the editor gets for it.
+fn edited(repo: &Repo) -> Vec<u8> {
+    let script = r#"GIT_EDITOR='printf "%s " >"$HOME/got"' "$M" 13; echo over"#;
+    let mut terminal = in_shell(repo, script);
+    terminal.send("\rd");
+    terminal.wait_for("+int hitch");
+    terminal.send("e");
+    terminal.wait_until("the editor's end", |output| {
+        let enters = |bytes: &&[u8]| *bytes == b"\x1b[?1049h";
+        output.bytes.windows(8).filter(enters).count() == 2
+    });
+    let got = fs::read(repo.home("got")).unwrap();
+    let root = repo.dir.as_os_str().as_bytes();
+    [&got[..3], got[3..].strip_prefix(root).unwrap()].concat()
+}
+
+#[test]
+fn the_editor_gets_a_name_as_git_stores_it() {
+    let names: &[[&[u8]; 2]] = &[
+        [b"a\tb.c", b"a b.c"],
+        // Other systems refuse such a name.
+        #[cfg(target_os = "linux")]
+        [b"caf\xe9.c", b"caf\xe8.c"],
+    ];
+    for &[name, lookalike] in names {
+        let repo = sample();
+        for (name, title) in [(lookalike, "Look alike"), (name, "Hitch (#13)")] {
+            fs::write(repo.dir.join(OsStr::from_bytes(name)), "int hitch;\n").unwrap();
+            repo.git(&["add", "-A"]);
+            repo.commit(title);
+        }
+        assert_eq!(edited(&repo), [b"+1 /", name, b" "].concat());
+    }
+}
+
+#[test]
+fn the_editor_follows_a_file_through_its_later_names() {
+    let repo = sample();
+    let text = "int hitch;\nint bend;\nint splice;\n";
+    repo.write("rig/a.c", text).commit("Hitch (#13)");
+    repo.merge("Merge branch 'move'", |repo| {
+        repo.git(&["mv", "rig/a.c", "b.c"]);
+        repo.write("b.c", format!("// New\n{text}")).commit("Move");
+    });
+    // Another file has the first name for a while.
+    repo.write("rig/a.c", "int other;\n").commit("Add");
+    repo.git(&["mv", "rig/a.c", "rig/other.c"]);
+    repo.git(&["mv", "b.c", "c\t.c"]);
+    repo.commit("Move both");
+    assert_eq!(edited(&repo), b"+2 /c\t.c ");
+    repo.git(&["mv", "c\t.c", "staged.c"]);
+    assert_eq!(edited(&repo), b"+2 /staged.c ");
+}
+
 #[test]
 fn a_command_gets_whole_arguments_and_no_value_becomes_an_option() {
     let repo = sample();
@@ -85,10 +141,21 @@ fn a_command_gets_whole_arguments_and_no_value_becomes_an_option() {
     );
     terminal.send("X");
     terminal.wait_for("try it is done");
-    terminal.send("jX");
-    terminal.wait_for("try it was not run: a value would be read as an option");
     let got = fs::read_to_string(repo.dir.join("../got")).unwrap();
     assert_eq!(got, format!("{}\n{TITLE}\n", repo.head()));
+
+    let mut terminal = with_command(
+        &repo,
+        r#"run = ["sh", "-c", 'printf %s "$1" >../got', "sh", "{title}"]"#,
+    );
+    terminal.send("jX");
+    terminal.wait_for("try it is done");
+    let got = fs::read_to_string(repo.dir.join("../got")).unwrap();
+    assert_eq!(got, "--output=ran");
+
+    let mut terminal = with_command(&repo, r#"run = ["git", "log", "{title}"]"#);
+    terminal.send("jX");
+    terminal.wait_for("try it was not run: a value would be read as an option");
     assert!(!repo.dir.join("ran").exists());
 
     let mut terminal = with_command(

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::pairs;
 use super::rows::{DiffLayout, Grid, Strip, plain, shown_text};
 use super::summary::{file_name, summary};
-use crate::model::{Change, ChangedLine, Diff, DiffLine, DiffLineKind, Side};
+use crate::model::{ChangedLine, Diff, DiffLine, DiffLineKind, Side};
 use crate::render::code::Painter;
 use crate::render::line::Line;
 use crate::render::look::Look;
@@ -24,7 +24,8 @@ pub enum DiffParts {
 /// A line of the changed version of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spot {
-    pub path: String,
+    /// As git stores it.
+    pub path: Vec<u8>,
     pub number: u32,
     pub text: String,
     /// The removed line that was asked for, which may only have moved.
@@ -137,7 +138,7 @@ impl DiffDocument {
         let found = nearest.find_map(|line| Some((line.numbers[1]?, line.text.clone())));
         let (number, text) = found.unwrap_or((1, String::new()));
         Some(Spot {
-            path: self.diff.files[origin.file].path.clone(),
+            path: self.diff.files[origin.file].stored_paths[1].clone(),
             number,
             text,
             removed,
@@ -149,7 +150,7 @@ impl DiffDocument {
         &self,
         row: usize,
         is_sought: &dyn Fn(&str) -> bool,
-    ) -> Option<(Side, &str, u32)> {
+    ) -> Option<(Side, &[u8], u32)> {
         let origin = self.from(row).first()?;
         let (lines, last) = (self.lines(origin), origin.strip.lines().next_back()?);
         let sought = origin.strip.lines().rfind(|&at| is_sought(&lines[at].text));
@@ -158,11 +159,10 @@ impl DiffDocument {
             (_, DiffLineKind::Remark) => lines.get(last.checked_sub(1)?)?,
             (at, _) => &lines[at],
         };
-        let file = &self.diff.files[origin.file];
-        Some(match (line.numbers, &file.change) {
-            ([_, Some(number)], _) => (Side::New, &file.path, number),
-            ([number, None], Change::Renamed { from }) => (Side::Old, from, number?),
-            ([number, None], _) => (Side::Old, &file.path, number?),
+        let [old_path, new_path] = &self.diff.files[origin.file].stored_paths;
+        Some(match line.numbers {
+            [_, Some(number)] => (Side::New, new_path, number),
+            [number, None] => (Side::Old, old_path, number?),
         })
     }
 

@@ -51,6 +51,7 @@ fn laid_out(
         sync_key: None,
     };
     let file = FileChange {
+        stored_paths: Default::default(),
         modes: None,
         new_ending: None,
         path: "knot.c".to_owned(),

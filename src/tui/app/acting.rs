@@ -7,7 +7,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::blame::Tracing;
 use super::{App, Picking, Prompt};
 use crate::render::{Spot, words};
-use crate::tui::events::{Choice, Effect, Failure, Launch, Notice};
+use crate::tui::events::{Choice, Effect, Failure, Launch, Notice, View};
 use crate::tui::keys::{Action, Mode};
 use crate::tui::layout::Pane;
 
@@ -60,17 +60,25 @@ impl App {
     pub(super) fn edit(&mut self) {
         let is_for_diff = self.body.diff().is_some() && self.focus != Pane::List;
         if let Some(blame) = self.blame.as_ref().filter(|_| !is_for_diff) {
-            return self.effects.push(Effect::Launch(Launch::Editor(Spot {
-                path: blame.newest_path.clone(),
+            let spot = Spot {
+                path: blame.newest.path.clone().into(),
                 number: blame.cursor as u32 + 1,
                 text: blame.selected_text().to_owned(),
                 removed: None,
-            })));
+            };
+            let launch = Launch::Editor(spot, blame.newest.commit);
+            return self.effects.push(Effect::Launch(launch));
         }
         let (found, row) = (self.body.found.as_ref(), self.body.here());
         let is_sought = |line: &str| found.is_some_and(|found| found.needle.is_in(line));
+        let commit = self.body.page.as_ref().map(|page| match page.key.view {
+            View::Commit(id) => id,
+            _ => page.history.entry(page.entry).commit().id(),
+        });
         match self.body.diff().map(|diff| diff.spot_at(row, &is_sought)) {
-            Some(Some(spot)) => self.effects.push(Effect::Launch(Launch::Editor(spot))),
+            Some(Some(spot)) => self
+                .effects
+                .push(Effect::Launch(Launch::Editor(spot, commit))),
             Some(None) => self.explain("No line to edit here"),
             None => self.explain("No file to edit here: open the diff first"),
         }

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
 
 use super::body::{Found, STRETCH};
-use crate::git::{BlamedLine, FileText};
+use crate::git::{BlamedLine, FileText, FileVersion};
 use crate::render::blame::{self, Columns, Label};
 use crate::render::{Line, Theme};
 use crate::tui::needle::Needle;
@@ -56,8 +56,8 @@ impl BlameJobs {
 #[derive(Clone)]
 pub struct Blame {
     pub file: Arc<FileText>,
-    /// The path in the version that the steps back started from, which the work tree is likeliest to have.
-    pub newest_path: String,
+    /// The version that the steps back started from, whose path the work tree is likeliest to have.
+    pub newest: FileVersion,
     pub tracing: Tracing,
     pub cursor: usize,
     pub found: Option<Found>,
@@ -78,7 +78,7 @@ pub struct FileRow {
 impl Blame {
     pub fn new(file: FileText, number: u32) -> Self {
         Self {
-            newest_path: file.version.path.clone(),
+            newest: file.version.clone(),
             tracing: Tracing::Due,
             cursor: (number as usize).min(file.lines.len()).saturating_sub(1),
             found: None,

@@ -59,7 +59,7 @@ impl App {
             Side::New => newest,
         };
         let version = FileVersion {
-            path: path.to_owned(),
+            path: String::from_utf8_lossy(path).into_owned(),
             commit: Some(commit.id()),
         };
         Some(WantedFile::AtLine(version, number))
@@ -137,7 +137,7 @@ impl App {
     fn show_file(&mut self, opened: OpenedFile, purpose: Purpose) {
         let mut blame = Blame::new(opened.file, opened.line);
         if let Some(shown) = self.blame.as_mut().filter(|_| purpose != Purpose::FromDiff) {
-            blame.newest_path.clone_from(&shown.newest_path);
+            blame.newest.clone_from(&shown.newest);
             if purpose == Purpose::Refresh {
                 match shown.file.lines == blame.file.lines {
                     true => shown.tracing = Tracing::Due,

@@ -148,9 +148,11 @@ impl Driver {
                         crate::query::files_here(&self.repo, &history, &|| false).unwrap(),
                     )),
                     Effect::Open(text) | Effect::Copy(text) => self.handed_over.push(text),
-                    Effect::Launch(Launch::Editor(spot)) => self
-                        .handed_over
-                        .push(format!("edit {}:{}", spot.path, spot.number)),
+                    Effect::Launch(Launch::Editor(spot, _)) => self.handed_over.push(format!(
+                        "edit {}:{}",
+                        String::from_utf8_lossy(&spot.path),
+                        spot.number
+                    )),
                     Effect::Launch(launch) => self.handed_over.push(launch.name().to_owned()),
                     Effect::Pick(choice) => self
                         .handed_over
