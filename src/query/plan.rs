@@ -176,7 +176,7 @@ impl Planner<'_> {
         let is_wanted = |cause: EntryRef<'_>| self.waiting.contains_key(&cause.commit().position());
         let is_needless = |&id: &EntryId| {
             let causes = Family::of(self.history.entry(id)).causes();
-            causes.spare(&self.target.revision) && !causes.entries().any(is_wanted)
+            causes.rule_out(&self.target.revision) && !causes.entries().any(is_wanted)
         };
         let hits = self.waiting.values().map(|(hit, _)| hit.entry);
         let naming = hits.filter(|&id| !self.history.entry(id).predecessors().is_empty());

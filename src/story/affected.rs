@@ -28,7 +28,7 @@ impl<'a> Causes<'a> {
     }
 
     /// Whether a revision is free of the bug, because every cause is known and it has none of them.
-    pub fn spare(&self, revision: &Revision<'_>) -> bool {
+    pub fn rule_out(&self, revision: &Revision<'_>) -> bool {
         self.is_whole && self.found_in(revision).is_none()
     }
 }

@@ -17,7 +17,7 @@ impl Sources<'_> {
             all
         };
         places
-            .flat_map(|among| self.bringers(Search::BuriedCopy, id, &among, apart))
+            .flat_map(|among| self.bringing_its_lines(Search::BuriedCopy, id, &among, apart))
             .collect()
     }
 
@@ -42,7 +42,7 @@ impl Sources<'_> {
         };
         let on = |&shelf| {
             let among = self.later(revert.entry, shelf);
-            self.bringers(Search::BuriedReland, id, &among, soon_after)
+            self.bringing_its_lines(Search::BuriedReland, id, &among, soon_after)
         };
         self.shelves_after(revert.entry)
             .iter()
@@ -52,7 +52,7 @@ impl Sources<'_> {
 
     /// The entries that leave nearly all telling lines of `id` in the files, each with how many it has.
     /// Reading lines is slow, so `choose` first narrows the entries that changed one of its main files.
-    fn bringers(
+    fn bringing_its_lines(
         self,
         search: Search,
         id: EntryId,

@@ -84,7 +84,7 @@ impl<'a> Family<'a> {
             let lacking = row
                 .branch()
                 .filter(|_| row.standing.state == State::Missing);
-            row.is_unaffected = lacking.is_some_and(|it| causes.spare(&Revision::branch(it)));
+            row.is_unaffected = lacking.is_some_and(|it| causes.rule_out(&Revision::branch(it)));
         }
     }
 

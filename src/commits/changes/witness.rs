@@ -102,7 +102,7 @@ impl<'a> Witness<'a> {
             let edit = theirs.and_then(|theirs| other.edit(self.changes, theirs));
             edit.is_some_and(|edit| count_shared(lines, edit) == lines.len())
         };
-        match adds_some && !self.lacks_its_bulk(other) {
+        match adds_some && !self.is_mostly_missed_by(other) {
             true if self.files.iter().all(adds_all) => {
                 let of = self.count() as u32;
                 Some(Tally { found: of, of })
@@ -117,7 +117,7 @@ impl<'a> Witness<'a> {
     /// Whether another change misses the larger part of this one. A change that mostly removes code has
     /// no telling lines in the files where it does so. If the other leaves those files alone it is no
     /// pick, even though it adds the same few lines elsewhere.
-    fn lacks_its_bulk(&self, other: &Patch) -> bool {
+    fn is_mostly_missed_by(&self, other: &Patch) -> bool {
         let is_unseen = |&at: &usize| {
             self.files.iter().all(|file| file.0 != at)
                 && other.counterpart(self.patch.files()[at]).is_none()
