@@ -1,4 +1,9 @@
 //! The sites that host pull requests: their addresses, their APIs, and the store of what was read.
+//!
+//! A client in `clients/` makes one attempt and decodes it. What follows a failure is decided once, for
+//! every forge. `net/retry.rs` and `page_size.rs` decide when to ask again and for how much, and
+//! `fetcher.rs` whether one item or the server is to blame. `stretch.rs` and `pass.rs` record what is
+//! left unread as a gap in the store's coverage, which a later sync reads.
 
 mod addresses;
 mod clients;

@@ -6,6 +6,31 @@
 //! ```
 //!
 //! Each stage takes finished values and returns a new type. `tables.rs` runs them in that order.
+//!
+//! Take this history:
+//!
+//! ```text
+//! a ───────── m ── r ── s        main        m  Merge pull request #12: Retry. Fixes #7
+//! │ ╲        ╱                               r  Revert "Retry" (#14)
+//! │   b ── c                                 s  Release, tagged v1.1.0
+//! └─ x ── y                      release-1.0 x  Backport of #12 (#13)
+//!                                            y  Release, tagged v1.0.1
+//! ```
+//!
+//! | Stage | Result |
+//! |---|---|
+//! | `graph/` | Positions `a b c m r s x y`, by one depth-first walk. What a merge brought in is the run before it, so `m` has `b c`. |
+//! | `host` | The forge is GitHub, so `(#13)` in a title is a PR and no issue. |
+//! | `releases/` | `release-1.0` is a release branch, and both tags are the main series. The first release of `m` is `v1.1.0`. |
+//! | `entries/` | `s r m a` on the viewed branch, then `y x`. `m` is #12, and the landing of `b` and `c`. |
+//! | `identity/` | No entry is foreign. |
+//! | `citations/` | `m` fixes #7, and `x` backports #12. These are resolved only when a question needs them. |
+//! | `relations/` | `r` reverts `m` by its title. Backports wait for a question too: `x` copies `m`. |
+//! | `dropped` | No forward merge took a commit in without its changes. |
+//! | `authors` | Each entry has its author. |
+//!
+//! `History` holds the result, and hands out an `EntryRef` for one entry. Its answers never change. A
+//! load in progress publishes a series of them.
 
 mod ancestry;
 mod authors;

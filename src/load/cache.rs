@@ -1,4 +1,19 @@
 //! What a load reads from the cache and writes to it. Any doubt about a file is a miss.
+//!
+//! Each repository has a folder, which its worktrees share:
+//!
+//! | File | Holds | Written when |
+//! |---|---|---|
+//! | `*.commits` | a segment: parents, trees, parsed messages and their indexes | there are new commits |
+//! | `manifest` | the segments in order | a segment is added, or small ones are folded together |
+//! | `*.history` | the stages' tables for one viewed branch | see `When` |
+//! | `*.seen` | a digest of the refs at the last start | the refs have changed |
+//! | `*.memo` | changed files and lines, and searches among them, by object id | files were compared |
+//! | `repository`, `lock`, `draft` | whose folder it is; the writer's lock; the file being written | |
+//!
+//! Synced PRs are cached in a folder of their own, which clones share. A new shallow boundary, graft,
+//! replace ref or `mergelog.pullPattern` drops everything. A cached commit is never read again, so it
+//! stays listed if git loses it. That is the one case in which a warm answer differs from a cold one.
 
 use std::hash::{Hash, Hasher};
 use std::io;

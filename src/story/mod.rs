@@ -10,6 +10,21 @@
 //! views of it. Questions about every entry skip it where the answer is plain, as `state_at` does, and
 //! must then give what it would. Nothing here is a stored stage: each answer is worked out when it is
 //! asked for, from as few files as paths and dates allow, and never changes afterwards.
+//!
+//! For the PR `m` in the example of `history/mod.rs`:
+//!
+//! | Step | Result |
+//! |---|---|
+//! | links (`copies.rs`, `undoing.rs`) | `r` reverts `m`, and `x` copies it. |
+//! | thread (`thread.rs`, `buried.rs`) | `m` and `x` carry the change, and `r` takes it out. |
+//! | standing (`standing.rs`) | At `s`, the only carrier has a revert on top of it. At `y`, `x` stands. |
+//! | views (`status.rs`, `shipping.rs`, `lines.rs`, `verdict.rs`) | It is reverted, and shipped only in `v1.0.1`. |
+//!
+//! A commit that brings the change's telling lines is one more turn of the thread. The files are not
+//! looked at for each revision, so a line that has a change keeps it until a revert.
+//!
+//! The answers are kept in the tables' `companion`, where every `EntryRef` reaches them. No answer may
+//! depend on what happens to be cached.
 
 mod affected;
 mod buried;

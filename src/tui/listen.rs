@@ -7,6 +7,8 @@ use super::keys::Keymap;
 use super::workers::spawn;
 use crate::render::Background;
 
+/// Its answer is read as input, since waiting for it would delay the first frame and swallow what was
+/// typed ahead.
 pub const BACKGROUND_QUERY: &[u8] = b"\x1b]11;?\x1b\\";
 pub const HANG_UP: u8 = 1;
 /// SIGINT and SIGQUIT, which a terminal sends to every program that it runs.

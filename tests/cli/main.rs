@@ -20,13 +20,13 @@ mod line_history;
 mod lines;
 mod listing;
 mod lookup;
+mod manual;
 mod note_lines;
 mod notes;
 mod packages;
 mod plans;
 #[cfg(unix)]
 mod progress;
-mod recipes;
 mod repositories;
 mod settings;
 mod standing;

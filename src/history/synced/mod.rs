@@ -1,4 +1,8 @@
 //! Where synced PRs meet commits, and what only a forge can tell of an entry.
+//!
+//! A synced PR goes through the same parser as a message, into one more segment that has rows but no
+//! commits. `joins.rs` decides which commit each PR is, and the entries stage gives that entry the PR's
+//! row as its title. Later stages read that row like any other.
 
 mod answers;
 mod copies;

@@ -11,10 +11,11 @@ mod user;
 use std::path::PathBuf;
 use std::process::Stdio;
 
+use crate::manual::{SYNC_PAGE, check_examples, page, printed_by};
 use crate::support::{Run, contents};
 use forge::{Forge, TOKEN};
 use server::Response;
-use user::{clone_of, command, holding, sync};
+use user::{clone_of, command, holding, sync, without_secrets};
 
 #[test]
 fn only_sync_asks_and_it_says_what_it_read() {
@@ -30,6 +31,29 @@ fn only_sync_asks_and_it_says_what_it_read() {
         let all = sync(&repo, &[]).out;
         assert!(all.contains("119 PRs and 0 issues new or changed, 120 PRs and 1 issue in all"));
     }
+}
+
+#[test]
+fn the_examples_print_what_the_manual_shows() {
+    let forge = Forge::new(2, 1);
+    let repo = clone_of(&forge, "github");
+    for (number, title, body, label) in [
+        (1, "Add the uploader", "It sends each part.", "feature"),
+        (2, "Retry a slow part", "Fixes #3", "bug"),
+    ] {
+        let commit = repo.pull(number, title);
+        forge.edit(number, |item| {
+            (item.title, item.body) = (title.to_owned(), body.to_owned());
+            (item.commit, item.label) = (commit, label);
+        });
+    }
+    forge.edit(3, |item| item.title = "Uploads hang".to_owned());
+    let run = |arguments: &[&str]| {
+        let mut command = without_secrets(repo.mergelog(arguments));
+        command.env("MERGELOG_TOKEN", TOKEN);
+        printed_by(command).replace(&forge.origin, "https://github.example.com")
+    };
+    assert!(check_examples(&page(SYNC_PAGE), run) > 0);
 }
 
 #[test]
