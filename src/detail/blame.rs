@@ -84,7 +84,8 @@ fn is_older(history: &History, line: &BlamedLine, than: ObjectId) -> bool {
     commits.is_some_and(|(tip, change)| tip.contains(change))
 }
 
-/// How to blame a merge's lines again. `None` for a commit that answers for them itself.
+/// Which parents to follow when blaming a merge's lines again. `None` where the commit is itself the
+/// answer, as a single PR's merge is.
 fn way_into(
     history: &History,
     commit: CommitRef<'_>,
@@ -99,7 +100,8 @@ fn way_into(
     }
     // Other PRs may be inside it, or of its batch.
     let has_others = entry.brought_in().len() > entry.merged().count();
-    // Going on past the merge would take as long as the whole blame, for the odd line.
+    // Stop at the merge's first parent. Going further would take as long as a whole blame, and change
+    // few lines.
     (entry.kind() != Kind::Pull || has_others).then_some(Parents::AllUntil(first_parent.id()))
 }
 

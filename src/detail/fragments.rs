@@ -12,7 +12,8 @@ use crate::model::ObjectId;
 
 /// A file with one of these in its path may be what a release gathers its fragments into.
 const CHANGELOG_WORDS: &[&str] = &["change", "news", "history", "release", "whatsnew"];
-/// A change that deletes more is tidying up after a release.
+/// A change that deletes up to this many fragments withdraws them. One that deletes more is tidying up
+/// after a release.
 const MOST_WITHDRAWN: usize = 3;
 
 /// One fragment, through its edits and renames.

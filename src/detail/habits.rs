@@ -39,7 +39,8 @@ impl Habits {
         Self(running)
     }
 
-    /// Those of an entry's closing words that tell something.
+    /// Those of an entry's closing words that are no habit of the entries around it, and so are a sign
+    /// of a fix.
     pub fn telling(&self, id: EntryId, words: ClosingWords) -> ClosingWords {
         let start = id.index().saturating_sub(NEIGHBOURS);
         let end = (id.index() + NEIGHBOURS + 1).min(self.0.len() - 1);

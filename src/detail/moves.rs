@@ -7,12 +7,14 @@ use strsim::sorensen_dice;
 use crate::git::FileText;
 use crate::model::{Change, Diff, DiffLine, DiffLineKind};
 
-/// So many lines on each side of the two lines are compared too.
+/// To tell whether a removed line became an added one, this many neighbours on each side are compared
+/// too.
 const NEIGHBOURS: isize = 3;
-/// A line of this length that is so much like a removed one needs no support from its neighbours.
+/// A line that is at least this long, and this similar to a removed one, matches whatever its
+/// neighbours are.
 const TELLING_LENGTH: usize = 20;
 const TELLING_LIKENESS: f64 = 0.85;
-/// Any other line must have this likeness, and its neighbours the second.
+/// Any other line needs the first similarity itself, and its neighbours need the second.
 const LEAST_LIKENESS: f64 = 0.5;
 const LEAST_LIKENESS_AROUND: f64 = 0.7;
 /// A neighbour such as `}` is like another by chance.
@@ -56,7 +58,8 @@ pub fn source_of<'a>(
     best.map(|(_, place)| place)
 }
 
-/// That of the lines above, or of those below if it is higher, since a moved block has two ends.
+/// How similar the neighbours of two lines are. The better of the two sides counts, since a line at the
+/// edge of a moved block keeps its neighbours on only one.
 fn likeness_around(changed: &FileText, number: u32, old: &[&DiffLine], at: usize) -> f64 {
     let of_neighbours = |offset: isize| {
         let ours = changed

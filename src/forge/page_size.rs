@@ -7,7 +7,7 @@
 const CALM_PAGES: u32 = 20;
 /// Few servers are too slow for a page of fewer items than this, so one heavy item is the likely cause.
 const SMALL_PAGE: u32 = 10;
-/// Two halves get past whatever made their whole fail.
+/// Such a small page is doubled after only two successes, which take it past the heavy item.
 const CALM_SMALL_PAGES: u32 = 2;
 /// With this, a list of 60,000 items that always fails above some size costs about six failures.
 const RELUCTANCE_GROWTH: u32 = 4;
@@ -16,7 +16,7 @@ pub struct PageSize {
     largest: u32,
     size: u32,
     worked_in_a_row: u32,
-    /// Multiplies the calm that is needed.
+    /// How many times longer the next run of successes must be before the page is doubled.
     reluctance: u32,
     has_grown: bool,
 }

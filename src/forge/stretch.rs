@@ -47,7 +47,8 @@ impl Stretch {
         &self.next
     }
 
-    /// What a later sync must read if this one gets no further. A hole reaches to the end for now.
+    /// What a later sync must read if this one gets no further. A hole whose end is not yet known
+    /// counts as reaching to the end of the list.
     pub fn unread(&self) -> impl Iterator<Item = &Gap> {
         self.hole.iter().chain([&self.rest])
     }

@@ -194,8 +194,8 @@ impl<'a> EntryRef<'a> {
         }
     }
 
-    /// The entries whose messages say that they revert it. These three need no files, and so serve
-    /// the search. Whether a change stands anywhere is for `story/` to say.
+    /// The entries whose messages say that they revert it. The `stated_` methods read no files, so the
+    /// search can use them. Whether a change stands anywhere is for `story/` to say.
     pub fn stated_reverts(self) -> impl Iterator<Item = Self> {
         let links = self.tables.relations.reverts().to(self.id).iter();
         let links = links.filter(move |it| it.kind == LinkKind::Revert && it.from.entry != self.id);

@@ -64,7 +64,8 @@ pub fn repairs_a_merge(title: &str) -> bool {
     is_draft(title) && words(title).iter().any(|word| word == "merge")
 }
 
-/// Of a PR's titles, oldest first, the reverts of its own commits and what they left out.
+/// Takes the titles of a PR's commits, oldest first. Returns those that revert another of them, and
+/// those that stay reverted.
 pub fn taken_back<'a>(titles: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
     let (mut standing, mut out) = (FxHashMap::default(), FxHashSet::default());
     for title in titles {

@@ -104,7 +104,8 @@ fn originals_of(copy: Original<'_>) -> Vec<Original<'_>> {
         .collect()
 }
 
-/// A PR is often titled after one of its commits, and a pick of that commit is then linked to all of it.
+/// The commit of `original` that a one-commit copy picked, going by its title. A PR is often titled
+/// after one of its commits, so a pick of that commit would otherwise pass for a copy of the whole PR.
 fn namesake_in(original: EntryRef<'_>, copy: EntryRef<'_>) -> Option<Position> {
     let size = |entry: EntryRef<'_>| entry.merged().filter(|it| !it.is_merge()).count();
     if size(copy) > 1 || size(original) < 2 {

@@ -111,7 +111,8 @@ pub fn plan(
     meant.into_iter().for_each(|hit| planner.want(hit));
     planner.plan.needless = planner.needless();
     let report = |planner: &Planner<'_>| {
-        // What is held has had its search, and is yet to be explained.
+        // Each hit takes two units of work. A held one has had the search for prerequisites, and still
+        // needs its conflict explained.
         let (picked, held) = (planner.done.len(), planner.held.len());
         let progress = Progress {
             task: Task::Plan,
@@ -131,7 +132,8 @@ pub fn plan(
     Ok((planner.steps, planner.plan))
 }
 
-/// A number finds its PR or its fix, and then whatever has those digits. Nobody means to pick that.
+/// Splits off the hits that nobody means to pick. A number finds its PR or its fix, but also every
+/// entry that mentions it or has those digits.
 fn meant_and_incidental(hits: &[Hit]) -> (Vec<Hit>, Vec<Hit>) {
     let is_named = |hit: &Hit| hit.why.is_some_and(|why| why < Match::Mentions);
     let is_vague = |hit: &Hit| {
