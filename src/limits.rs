@@ -26,6 +26,9 @@ pub const DIFF_LINES: usize = 250_000;
 pub const DIFF_FILES: usize = 20_000;
 pub const DIFF_FILE_BYTES: usize = 16 << 20;
 pub const DIFF_BYTES: usize = 64 << 20;
+/// Files of a diff that changed both their name and their contents. Where all are alike, each deleted
+/// one must be compared with each added one.
+pub const DIFF_EDITED_RENAMES: usize = 10_000;
 /// A longer line is minified or generated, and would fill the screen when wrapped.
 pub const DIFF_LINE_BYTES: usize = 10_000;
 /// Longer lines and blocks stay uncoloured: syntect's time grows faster than their length.

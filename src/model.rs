@@ -340,6 +340,8 @@ pub enum DiffNotice {
     LacksTrees,
     LacksFiles,
     Cut,
+    /// Too many files were added and deleted to compare them all.
+    MayMissRenames,
     /// It is a partial clone, so git could fetch what is lacking.
     CanFetch,
     Fetched,

@@ -15,7 +15,7 @@ const START: u64 = 1_000_000_000;
 
 struct Shape {
     name: &'static str,
-    /// The smaller size, in commits.
+    /// The smaller size, in commits or in files.
     size: u64,
     write: fn(&mut Script, u64),
     arguments: &'static [&'static str],
@@ -31,6 +31,11 @@ const SHAPES: &[Shape] = &[
     Shape { name: "A chain of reverts, `show`", size: 300, write: chain, arguments: &["show", "1"] },
     Shape { name: "Many reverts of one entry", size: 300, write: one_target, arguments: &["list", "--json"] },
     Shape { name: "A PR whose commits were picked singly, `show`", size: 100, write: single_picks, arguments: &["show", "1"] },
+    Shape { name: "Moved files, `--stat`", size: 10_000, write: moved, arguments: &["show", "2", "--stat"] },
+    Shape { name: "Moved files that are all the same, `--stat`", size: 10_000, write: moved_twins, arguments: &["show", "2", "--stat"] },
+    Shape { name: "Renamed and edited files, `--stat`", size: 1_000, write: renamed, arguments: &["show", "2", "--stat"] },
+    Shape { name: "Moved files, `--later`", size: 2_000, write: moved, arguments: &["show", "1", "--later"] },
+    Shape { name: "Lines that later entries end one by one, `--later`", size: 2_000, write: worn_away, arguments: &["show", "1", "--later"] },
 ];
 
 pub fn compare(bench: &Bench) -> Result<()> {
@@ -84,6 +89,12 @@ impl Script {
              committer {person} {committed} +0000\ndata {}\n{message}\n",
             message.len()
         );
+    }
+
+    /// Puts a numbered file into the last commit. They are spread over small folders.
+    fn file(&mut self, folder: &str, nth: u64, extension: &str, text: &str) {
+        let path = format!("{folder}/{}/{}/{nth}.{extension}", nth / 1_000, nth / 30);
+        self.text += &format!("M 644 inline {path}\ndata {}\n{text}\n", text.len());
     }
 }
 
@@ -156,4 +167,40 @@ fn single_picks(script: &mut Script, size: u64) {
     );
     script.text += "merge refs/heads/topic\n";
     script.text.extend((1..=size).map(file));
+}
+
+/// Like real code, it has lines of its own and lines that every file has.
+fn code(nth: u64) -> String {
+    let steps = (0..6).map(|step| format!("mend_the_rigging({nth}, {step});\n}}\n"));
+    format!("// Rigging\n{}", String::from_iter(steps))
+}
+
+/// #1 adds the files, and #2 moves them.
+fn move_files(script: &mut Script, size: u64, extension: &str, texts: [fn(u64) -> String; 2]) {
+    script.commit("main", START, "Add the rigging (#1)");
+    (0..size).for_each(|nth| script.file("old", nth, "c", &texts[0](nth)));
+    script.commit("main", START, "Move the rigging (#2)");
+    script.text += "D old\n";
+    (0..size).for_each(|nth| script.file("new", nth, extension, &texts[1](nth)));
+}
+
+fn moved(script: &mut Script, size: u64) {
+    move_files(script, size, "c", [code, code]);
+}
+
+fn moved_twins(script: &mut Script, size: u64) {
+    move_files(script, size, "h", [|_| code(0); 2]);
+}
+
+fn renamed(script: &mut Script, size: u64) {
+    move_files(script, size, "h", [code, |nth| code(nth) + "rest();\n"]);
+}
+
+fn worn_away(script: &mut Script, size: u64) {
+    script.commit("main", START, "Add the rigging (#1)");
+    (0..size).for_each(|nth| script.file("rig", nth, "c", &code(nth)));
+    for nth in 0..size {
+        script.commit("main", START, &format!("Rename part {nth} (#{})", nth + 2));
+        script.file("rig", nth, "c", &code(nth).replace("Rigging", "Ropes"));
+    }
 }

@@ -1,13 +1,14 @@
 //! The commands that read a repository.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow};
 
 use super::args::Search;
 use super::blame;
 use super::outcome::{Outcome, tell};
-use super::progress::with_progress;
+use super::progress::{with_progress, with_spinner};
 use super::records::print_records;
 use super::session::Session;
 use super::stdout;
@@ -155,8 +156,16 @@ pub fn show(session: &Session, typed: &str, extras: Extras) -> Result<Outcome> {
     // The entries of one commit share its lines and its diff.
     let later = hits.first().filter(|_| extras.later).map(|hit| {
         let entry = history.entry(hit.entry);
-        Later::read(repo, &history, entry, &|| false)
-            .map_err(|error| anyhow!(render::later_problem(entry, &error)))
+        let (done, all) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let report = |now_done, now_all| {
+            all.store(now_all, Relaxed);
+            done.store(now_done, Relaxed);
+        };
+        let message = || render::later_progress(done.load(Relaxed), all.load(Relaxed));
+        with_spinner(message, || {
+            Later::read(repo, &history, entry, &|| false, &report)
+        })
+        .map_err(|error| anyhow!(render::later_problem(entry, &error)))
     });
     let later = later.transpose()?;
     session.read_ahead(&history, hits.iter().map(|hit| hit.entry));

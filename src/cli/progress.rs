@@ -46,17 +46,26 @@ impl Drop for Spinner {
 
 /// For work that may compare file contents, which reports nothing by itself.
 pub fn with_progress<T>(history: &History, work: impl FnOnce() -> T) -> T {
-    let Some(changes) = history.changes().filter(|_| io::stderr().is_terminal()) else {
+    let Some(changes) = history.changes() else {
         return work();
     };
+    let message = || match changes.compared() {
+        0 => "Searching".to_owned(),
+        count => format!("Comparing files: {}", text::counted(count, "change")),
+    };
+    with_spinner(message, work)
+}
+
+/// The spinner has a thread of its own, so it turns even while one step of the work takes long.
+pub fn with_spinner<T>(message: impl Fn() -> String + Send, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
     let (running, ended) = mpsc::channel::<()>();
     let show = move || {
         let spinner = Spinner::start();
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            spinner.show(|| match changes.compared() {
-                0 => "Searching".to_owned(),
-                count => format!("Comparing files: {}", text::counted(count, "change")),
-            });
+            spinner.show(&message);
         }
     };
     std::thread::scope(|scope| {

@@ -35,7 +35,7 @@ pub fn before(
     });
     let seems_new = !matches!(earlier, Some((_, Counterpart::Line(_))));
     if let Some(change) = change.filter(|_| seems_new && parent.is_some()) {
-        let diff = diff_of(repo, change, &[], Fetch::Allowed, || {});
+        let diff = diff_of(repo, change, &[], Fetch::Allowed, || {}, abandoned);
         if let Some((path, number)) = source_of(&changed, line.number_in_origin, &diff, abandoned) {
             return Ok((text_before(path)?, Counterpart::Line(number)));
         }

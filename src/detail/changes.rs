@@ -17,23 +17,25 @@ pub fn diff(
         &[],
         fetch,
         before_fetching,
+        &|| false,
     )
 }
 
-/// The changes of a run of commits, within `paths` if there are any.
+/// The changes of a run of commits, within `paths` if there are any. Once it is abandoned, only a part.
 pub fn diff_of(
     repo: &Repo,
     [oldest, commit]: [CommitRef<'_>; 2],
     paths: &[Pathspecs],
     fetch: Fetch,
     before_fetching: impl FnOnce(),
+    abandoned: &dyn Fn() -> bool,
 ) -> Diff {
     let parent = oldest.first_parent();
     // No tree has the null id, so a parent that can't be read is reported as a missing tree.
     let old_tree =
         (!commit.is_root()).then(|| parent.map_or(ObjectId::default(), |parent| parent.tree()));
-    let mut diff = repo.diff(old_tree, commit.tree(), paths);
-    if !diff.lacks_objects() || !repo.is_partial_clone() {
+    let mut diff = repo.diff(old_tree, commit.tree(), paths, abandoned);
+    if !diff.lacks_objects() || !repo.is_partial_clone() || abandoned() {
         return diff;
     }
     let notice = if fetch == Fetch::Never {
@@ -41,7 +43,7 @@ pub fn diff_of(
     } else {
         before_fetching();
         let fetched = repo.fetch_for_diff(parent.map(|parent| parent.id()), commit.id());
-        diff = repo.diff(old_tree, commit.tree(), paths);
+        diff = repo.diff(old_tree, commit.tree(), paths, abandoned);
         match fetched {
             Ok(()) => DiffNotice::Fetched,
             Err(error) => DiffNotice::FetchFailed(error.to_string()),

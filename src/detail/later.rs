@@ -1,6 +1,6 @@
 //! What became of the lines that an entry added.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::git::{ContentError, Repo, Rewrite, Survivors};
 use crate::history::{CommitRef, EntryId, EntryRef, History};
@@ -50,11 +50,13 @@ pub enum LaterError {
 }
 
 impl Later {
+    /// Before each step, `report` is told how many of the later commits are done, and how many there are.
     pub fn read(
         repo: &Repo,
         history: &History,
         entry: EntryRef<'_>,
         abandoned: &dyn Fn() -> bool,
+        report: &dyn Fn(usize, usize),
     ) -> Result<Self, LaterError> {
         let (commit, parent) = (entry.commit(), entry.first_commit().first_parent());
         let head = history.commit(&history.scope().head);
@@ -69,57 +71,68 @@ impl Later {
             ContentError::Missing(_) if repo.is_partial_clone() => LaterError::NotFetched,
             missing => LaterError::Missing(missing),
         };
+        report(0, descendants.len());
         let (contents, ignored) = (repo.contents()?, repo.ignored_revisions());
         let (old_tree, mut tree) = (parent.map(CommitRef::tree), commit.tree());
         let mut survivors =
-            Survivors::added_by(contents.reader(), old_tree, tree).map_err(explain)?;
-        let mut later = Self {
-            added: survivors.files().map(|(_, lines)| lines.len()).sum(),
-            kept: Vec::new(),
-            changed_by: Vec::new(),
-        };
-        for next in descendants {
-            if abandoned() {
-                return Err(LaterError::Abandoned);
-            }
-            if survivors.files().next().is_none() {
+            Survivors::added_by(contents.reader(), old_tree, tree, abandoned).map_err(explain)?;
+        let added = survivors.files().map(|(_, lines)| lines.len()).sum();
+        let mut charges = Charges::default();
+        for (done, &next) in descendants.iter().enumerate() {
+            if abandoned() || survivors.files().next().is_none() {
                 break;
             }
+            report(done, descendants.len());
             let rewrite =
                 rewrite_by(history, next, tree, &ignored, &mut survivors).map_err(explain)?;
             let losses = survivors.step(tree, next.tree(), rewrite);
             for (path, lines) in losses.map_err(explain)? {
-                later.charge(next.entries().next().unwrap_or(entry.id()), &path, lines);
+                charges.add(next.entries().next().unwrap_or(entry.id()), &path, lines);
             }
             tree = next.tree();
+        }
+        if abandoned() {
+            return Err(LaterError::Abandoned);
         }
         let kept = survivors.files().map(|(path, lines)| Kept {
             path: text::clean_line(path),
             first_line: lines[0] + 1,
             lines: lines.len(),
         });
-        later.kept = kept.collect();
-        Ok(later)
+        Ok(Self {
+            added,
+            kept: kept.collect(),
+            changed_by: charges.changers,
+        })
     }
 
     pub fn kept_lines(&self) -> usize {
         self.kept.iter().map(|file| file.lines).sum()
     }
+}
 
-    fn charge(&mut self, entry: EntryId, path: &str, lines: usize) {
-        let path = text::clean_line(path);
-        match self.changed_by.iter_mut().rfind(|it| it.entry == entry) {
-            Some(changer) => {
-                changer.lines += lines;
-                if !changer.paths.contains(&path) {
-                    changer.paths.push(path);
-                }
-            }
-            None => self.changed_by.push(Changer {
+/// The lost lines, gathered by the entry that ended them.
+#[derive(Default)]
+struct Charges {
+    changers: Vec<Changer>,
+    places: FxHashMap<EntryId, usize>,
+    named: FxHashSet<(EntryId, String)>,
+}
+
+impl Charges {
+    fn add(&mut self, entry: EntryId, path: &str, lines: usize) {
+        let place = *self.places.entry(entry).or_insert(self.changers.len());
+        if place == self.changers.len() {
+            self.changers.push(Changer {
                 entry,
-                lines,
-                paths: vec![path],
-            }),
+                lines: 0,
+                paths: Vec::new(),
+            });
+        }
+        let (changer, path) = (&mut self.changers[place], text::clean_line(path));
+        changer.lines += lines;
+        if self.named.insert((entry, path.clone())) {
+            changer.paths.push(path);
         }
     }
 }

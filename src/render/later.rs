@@ -94,3 +94,8 @@ pub fn later_problem(entry: EntryRef<'_>, error: &LaterError) -> String {
     let name = words::name(entry);
     text::clean_line(&format!("cannot tell what became of {name}: {error}"))
 }
+
+pub fn later_progress(done: usize, all: usize) -> String {
+    let all = text::counted(all, "later commit");
+    format!("Following its lines: {} of {all}", text::grouped(done))
+}

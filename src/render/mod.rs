@@ -37,7 +37,7 @@ pub use diff::{DiffDocument, DiffLayout, DiffParts, Spot};
 #[cfg(any(test, fuzzing))]
 pub use entry::loose_body;
 pub use entry::{description, raw};
-pub use later::{later, later_problem};
+pub use later::{later, later_problem, later_progress};
 pub use leads::leads;
 pub use line::{Line, UNLIMITED};
 pub use look::{Code, Look};

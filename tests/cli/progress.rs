@@ -44,6 +44,19 @@ fn a_command_that_waits_for_a_file_says_so() {
 }
 
 #[test]
+fn following_lines_tells_how_far_it_has_come() {
+    let repo = Repo::new();
+    repo.write("knot", "slack\n").commit("Tie (#1)");
+    repo.commit("Rest (#2)");
+    repo.write("knot", "tight\n").commit("Tighten (#3)");
+    let file = repo.loose_object("HEAD:knot");
+    fs::remove_file(&file).unwrap();
+    assert_eq!(Run::of(repo.program("mkfifo").arg(file)).code, Some(0));
+    Terminal::start(&repo.mergelog(&["show", "1", "--later"]), 100, 24)
+        .wait_for("Following its lines: 1 of 2 later commits");
+}
+
+#[test]
 fn rows_typing_and_the_description_do_not_wait_for_a_file() {
     let repo = with_a_file_stuck_on("main");
     let mut terminal = Terminal::start(&repo.mergelog(&[]), 120, 30);

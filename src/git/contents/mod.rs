@@ -16,5 +16,6 @@ pub use changes::ChangedFile;
 pub use edit::EditedLine;
 pub use pickaxe::Pickaxe;
 pub use reader::{ContentError, ContentReader, Contents};
+pub use renames::{Rename, Shortfall};
 pub use survivors::{Rewrite, Survivors};
 pub use tree::{ItemKind, TreeItem};

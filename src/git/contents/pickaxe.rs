@@ -64,7 +64,7 @@ impl<'a> Pickaxe<'a> {
             has_text = has_text || self.either_holds(file)?;
         }
         if has_text {
-            for (_, file) in self.reader.with_renames(created_or_deleted)? {
+            for (_, file) in self.reader.with_renames(created_or_deleted, &|| false)? {
                 if self.is_in(&file)? {
                     return Ok(true);
                 }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::changes::ChangedFile;
-use super::likeness::{Fingerprint, Likeness};
+use super::likeness::{Fingerprint, Likeness, Shelf};
 use super::reader::{ContentError, ContentReader};
 use super::tree::{ItemKind, TreeItem};
 use crate::model::ObjectId;
 
 /// Past this many pairs, git's default `diff.renameLimit` gives up on comparing each with each.
-const MOST_PAIRS: usize = 1_000 * 1_000;
+const GITS_MOST_PAIRS: usize = 1_000 * 1_000;
 /// git remembers this many likely sources for each added file.
 const SOURCES_KEPT: usize = 4;
 
@@ -31,6 +31,12 @@ struct Side<'a> {
 pub struct Rename {
     pub from: usize,
     pub to: usize,
+}
+
+/// Why some files that were both moved and edited may not have been paired.
+pub enum Shortfall {
+    TooManyPairs,
+    Unreadable(ContentError),
 }
 
 struct Pairing<'a> {
@@ -76,15 +82,21 @@ impl<'a> Pairing<'a> {
     }
 
     fn take_identical(&mut self) {
-        let mut by_id: FxHashMap<ObjectId, Vec<Side<'_>>> = FxHashMap::default();
+        // Each deleted file is listed under its id with its name, and under its id alone.
+        let mut sources: FxHashMap<(ObjectId, Option<&str>), Vec<usize>> = FxHashMap::default();
         for side in self.deleted.iter().rev() {
-            by_id.entry(side.item.id).or_default().push(*side);
+            for name in [Some(side.name), None] {
+                let places = sources.entry((side.item.id, name)).or_default();
+                places.push(side.place);
+            }
         }
-        let source_of = |to: &Side<'_>| {
-            let sources = by_id.get_mut(&to.item.id)?;
-            let last = sources.len().checked_sub(1)?;
-            let namesake = sources.iter().rposition(|from| from.name == to.name);
-            let from = sources.remove(namesake.unwrap_or(last)).place;
+        let mut is_used = vec![false; self.is_paired.len()];
+        let source_of = |to: &Side<'a>| {
+            let from = [Some(to.name), None].into_iter().find_map(|name| {
+                let places = sources.get_mut(&(to.item.id, name))?;
+                std::iter::from_fn(|| places.pop()).find(|&place| !is_used[place])
+            })?;
+            is_used[from] = true;
             Some(Rename { from, to: to.place })
         };
         let renames: Vec<_> = self.added.iter().filter_map(source_of).collect();
@@ -113,8 +125,12 @@ impl ContentReader<'_> {
     pub fn with_renames(
         &mut self,
         files: Vec<ChangedFile>,
+        abandoned: &dyn Fn() -> bool,
     ) -> Result<Vec<(String, ChangedFile)>, ContentError> {
-        let renames = self.renames(&files)?;
+        let (renames, shortfall) = self.renames(&files, GITS_MOST_PAIRS, abandoned);
+        if let Some(Shortfall::Unreadable(error)) = shortfall {
+            return Err(error);
+        }
         let unmoved = |file: ChangedFile| Some((file.path.clone(), file));
         let mut changes: Vec<_> = files.into_iter().map(unmoved).collect();
         for Rename { from, to } in renames {
@@ -127,11 +143,40 @@ impl ContentReader<'_> {
         Ok(changes.into_iter().flatten().collect())
     }
 
-    fn renames(&mut self, files: &[ChangedFile]) -> Result<Vec<Rename>, ContentError> {
+    /// Files that differ in both name and contents are paired only if they make at most `most_pairs`.
+    /// Once it is abandoned, it returns only some of the renames.
+    pub(in crate::git) fn renames(
+        &mut self,
+        files: &[ChangedFile],
+        most_pairs: usize,
+        abandoned: &dyn Fn() -> bool,
+    ) -> (Vec<Rename>, Option<Shortfall>) {
         let mut pairing = Pairing::new(files);
         pairing.take_identical();
+        let mut take_edited = || {
+            let namesakes = self.alike_namesakes(&pairing, abandoned);
+            pairing.take(namesakes.map_err(Shortfall::Unreadable)?);
+            let pairs = pairing.deleted.len().saturating_mul(pairing.added.len());
+            if pairs > most_pairs {
+                log::info!("not comparing {pairs} pairs of files for renames");
+                return Err(Shortfall::TooManyPairs);
+            } else if pairs > 0 {
+                let likely = self.likeliest_first(&pairing, abandoned);
+                pairing.take(likely.map_err(Shortfall::Unreadable)?);
+            }
+            Ok(())
+        };
+        let shortfall = take_edited().err();
+        (pairing.renames, shortfall)
+    }
+
+    fn alike_namesakes(
+        &mut self,
+        pairing: &Pairing<'_>,
+        abandoned: &dyn Fn() -> bool,
+    ) -> Result<Vec<Rename>, ContentError> {
         let mut moved = Vec::new();
-        for (from, to) in pairing.namesakes() {
+        for (from, to) in pairing.namesakes().into_iter().take_while(|_| !abandoned()) {
             if let Some((old, new)) = self.fingerprint(from.item)?.zip(self.fingerprint(to.item)?)
                 && old.likeness(&new, Likeness::THREE_QUARTERS).is_some()
             {
@@ -141,36 +186,41 @@ impl ContentReader<'_> {
                 });
             }
         }
-        pairing.take(moved);
-        match pairing.deleted.len() * pairing.added.len() {
-            0 => {}
-            1..=MOST_PAIRS => pairing.take(self.likeliest_first(&pairing)?),
-            pairs => log::info!("not comparing {pairs} pairs of files for renames"),
-        }
-        Ok(pairing.renames)
+        Ok(moved)
     }
 
-    fn likeliest_first(&mut self, pairing: &Pairing<'_>) -> Result<Vec<Rename>, ContentError> {
-        let mut sources = Vec::new();
-        for from in &pairing.deleted {
-            sources.extend(self.fingerprint(from.item)?.map(|print| (from, print)));
+    fn likeliest_first(
+        &mut self,
+        pairing: &Pairing<'_>,
+        abandoned: &dyn Fn() -> bool,
+    ) -> Result<Vec<Rename>, ContentError> {
+        let (mut sources, mut shelf) = (Vec::new(), Shelf::default());
+        for from in pairing.deleted.iter().take_while(|_| !abandoned()) {
+            if let Some(old) = self.fingerprint(from.item)? {
+                sources.push(from);
+                shelf.add(&old);
+            }
         }
         let mut ranked = Vec::new();
-        for to in &pairing.added {
+        for to in pairing.added.iter().take_while(|_| !abandoned()) {
             let Some(new) = self.fingerprint(to.item)? else {
                 continue;
             };
-            let rank = |(from, old): &(&Side<'_>, Fingerprint)| {
-                let likeness = old.likeness(&new, Likeness::HALF)?;
+            let rank = |(nth, likeness): (usize, Likeness)| {
+                let from = sources[nth];
                 let rename = Rename {
                     from: from.place,
                     to: to.place,
                 };
-                Some((Reverse((likeness, from.name == to.name)), rename))
+                (Reverse((likeness, from.name == to.name)), rename)
             };
-            let mut likely: Vec<_> = sources.iter().filter_map(rank).collect();
+            let mut likely: Vec<_> = shelf.half_like(&new).into_iter().map(rank).collect();
+            if likely.len() > SOURCES_KEPT {
+                likely.select_nth_unstable(SOURCES_KEPT);
+                likely.truncate(SOURCES_KEPT);
+            }
             likely.sort_unstable();
-            ranked.extend(likely.into_iter().take(SOURCES_KEPT));
+            ranked.extend(likely);
         }
         ranked.sort_by_key(|&(rank, _)| rank);
         Ok(ranked.into_iter().map(|(_, rename)| rename).collect())

@@ -10,6 +10,9 @@ use crate::model::ObjectId;
 
 /// Comparing each old line of a reformatted stretch with each new one stops at this many pairs.
 const MOST_COMPARISONS: usize = 1_000_000;
+/// The unchanged lines that are compared on each side of a change. Where lines repeat, a diff slides
+/// its hunks along them, and it chooses their place by the indentation around.
+const MARGIN_LINES: usize = 20;
 
 /// What it means when a change rewrites a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +28,10 @@ struct Hunk {
     new: Range<usize>,
 }
 
+/// Once it is abandoned, its answers are incomplete.
 pub struct Survivors<'a> {
     reader: ContentReader<'a>,
+    abandoned: &'a dyn Fn() -> bool,
     /// For each file, where the lines are now, in order. No list is empty.
     lines: BTreeMap<String, Vec<usize>>,
 }
@@ -37,9 +42,11 @@ impl<'a> Survivors<'a> {
         mut reader: ContentReader<'a>,
         old_tree: Option<ObjectId>,
         new_tree: ObjectId,
+        abandoned: &'a dyn Fn() -> bool,
     ) -> Result<Self, ContentError> {
         let (files, mut lines) = (reader.changed_files(old_tree, new_tree)?, BTreeMap::new());
-        for (_, file) in reader.with_renames(files)? {
+        let files = reader.with_renames(files, abandoned)?;
+        for (_, file) in files.into_iter().take_while(|_| !abandoned()) {
             if file.new.is_none() || file.old.map(|it| it.id) == file.new.map(|it| it.id) {
                 continue;
             }
@@ -55,7 +62,11 @@ impl<'a> Survivors<'a> {
                 lines.insert(file.path, added);
             }
         }
-        Ok(Self { reader, lines })
+        Ok(Self {
+            reader,
+            abandoned,
+            lines,
+        })
     }
 
     /// Each file that still has some, with their places. Its name is not yet safe to show.
@@ -72,11 +83,15 @@ impl<'a> Survivors<'a> {
     ) -> Result<Vec<(String, usize)>, ContentError> {
         let mut losses = Vec::new();
         for (old_path, file) in self.changes(old_tree, new_tree)? {
+            if (self.abandoned)() {
+                break;
+            }
             let Some(before) = self.lines.remove(&old_path) else {
                 continue;
             };
             let after = match file.new {
                 None => Vec::new(),
+                Some(new) if file.old.is_some_and(|old| old.id == new.id) => before.clone(),
                 Some(_) => {
                     let new = self.reader.version(file.new)?;
                     carry_over(&before, &self.reader.version(file.old)?, &new, rewrite)?
@@ -141,7 +156,7 @@ impl<'a> Survivors<'a> {
         if files.iter().any(|file| file.new.is_none()) {
             files = self.reader.changed_files(Some(old_tree), new_tree)?;
         }
-        self.reader.with_renames(files)
+        self.reader.with_renames(files, self.abandoned)
     }
 }
 
@@ -176,6 +191,49 @@ fn hunks(old: &[u8], new: &[u8]) -> Result<Vec<Hunk>, ContentError> {
 
 /// Where those of the old version's lines that survive are in the new one.
 fn carry_over(
+    lines: &[usize],
+    old: &[u8],
+    new: &[u8],
+    rewrite: Rewrite,
+) -> Result<Vec<usize>, ContentError> {
+    // libgit2 hashes all that it is given, so most of the work is saved by leaving out what is the same.
+    let (start, end_bytes) = shared_ends(old, new);
+    let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+    let first = count_lines(&old[..start]);
+    let [old, new] = [old, new].map(|text| &text[start..text.len() - end_bytes]);
+    let [old_lines, new_lines] = [old, new]
+        .map(|text| count_lines(text) + usize::from(text.last().is_some_and(|&it| it != b'\n')));
+    let (above, rest) = lines.split_at(lines.partition_point(|&line| line < first));
+    let (within, below) = rest.split_at(rest.partition_point(|&line| line < first + old_lines));
+    let mut places = above.to_vec();
+    if !within.is_empty() {
+        let within = Vec::from_iter(within.iter().map(|line| line - first));
+        let carried = carry_through_diff(&within, old, new, rewrite)?;
+        places.extend(carried.iter().map(|line| line + first));
+    }
+    places.extend(below.iter().map(|line| line - old_lines + new_lines));
+    Ok(places)
+}
+
+/// How many bytes of whole lines both versions start with and end with, less a margin.
+fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    // Comparing blocks is many times as quick as comparing bytes.
+    const BLOCK: usize = 64;
+    fn shared<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+        BLOCK * pairs.take_while(|(one, other)| one == other).count()
+    }
+    let start = shared(old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)));
+    let [old_rest, new_rest] = [old, new].map(|text| text[start..].rchunks_exact(BLOCK));
+    let end = &old[old.len() - shared(old_rest.zip(new_rest))..];
+    let break_above = memchr::memrchr_iter(b'\n', &old[..start]).nth(MARGIN_LINES);
+    let break_below = memchr::memchr_iter(b'\n', end).nth(MARGIN_LINES);
+    (
+        break_above.map_or(0, |at| at + 1),
+        break_below.map_or(0, |at| end.len() - (at + 1)),
+    )
+}
+
+fn carry_through_diff(
     lines: &[usize],
     old: &[u8],
     new: &[u8],
@@ -256,6 +314,25 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(128))]
+
+        #[test]
+        fn leaving_out_the_same_ends_moves_no_line(
+            counts in [0..60_usize, 0..60],
+            changed in ["([a-d]\n){0,4}", "([e-h]\n){0,4}"],
+            last in "z?",
+        ) {
+            let [above, below] = [("tie", counts[0]), ("ease", counts[1])]
+                .map(|(word, count)| String::from_iter((0..count).map(|nth| format!("{word}({nth});\n"))));
+            let [old, new] = changed.map(|middle| [&*above, &middle, &below, &last].concat());
+            let (old_bytes, new_bytes) = (old.as_bytes(), new.as_bytes());
+            let all = Vec::from_iter(0..old.lines().count());
+            for lines in all.chunks(7).chain([&all[..]]) {
+                prop_assert_eq!(
+                    carried(lines, &old, &new, Rewrite::EndsIt),
+                    carry_through_diff(lines, old_bytes, new_bytes, Rewrite::EndsIt).unwrap()
+                );
+            }
+        }
 
         #[test]
         fn a_surviving_line_reads_the_same(old in "([a-d]\n){0,12}", new in "([a-d]\n){0,12}") {

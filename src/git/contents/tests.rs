@@ -307,7 +307,7 @@ fn renames(import: &Import) -> [Vec<String>; 2] {
     let files = reader
         .changed_files(Some(commits[0].1), commits[1].1)
         .unwrap();
-    let changes = reader.with_renames(files).unwrap().into_iter();
+    let changes = reader.with_renames(files, &|| false).unwrap().into_iter();
     let moved = changes.filter(|(old, file)| *old != file.path);
     let listed = fixture.git(&[
         "show",

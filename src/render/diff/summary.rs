@@ -64,6 +64,10 @@ fn sentence(notice: &DiffNotice) -> String {
             text::counted(limits::DIFF_FILES, "file"),
             limits::DIFF_BYTES >> 20
         ),
+        DiffNotice::MayMissRenames => format!(
+            "A file that was renamed and edited may show as deleted and added: the limit is {} of each. Use git show -l0 to pair them.",
+            text::grouped(limits::DIFF_EDITED_RENAMES)
+        ),
         DiffNotice::CanFetch => {
             "This is a partial clone. Ask for the diff again to let git fetch what it lacks."
                 .to_owned()

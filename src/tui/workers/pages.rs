@@ -1,6 +1,8 @@
 //! Reads and renders the selected entry.
 
+use std::cell::Cell;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,6 +15,9 @@ use crate::render::{self, Code, Dates, DiffDocument, DiffParts, Line, Look, Rela
 use crate::story::Family;
 use crate::text;
 use crate::tui::events::{ColourRequest, Event, Notice, Page, PageRequest, View};
+
+/// A count that changes more often is hard to read, and work that ends sooner needs none.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Pages {
     repo: Repo,
@@ -147,8 +152,9 @@ impl Pages {
             let paths = paths.collect::<Result<Vec<_>>>()?;
             let waiting = "This is a partial clone: git is fetching what the diff needs…";
             let waiting = || page_of(Line::styled(waiting, theme.warning).wrap(look.width));
-            let changes =
-                detail::diff_of(&self.repo, commits, &paths, fetch, || meanwhile(waiting()));
+            let announce = || meanwhile(waiting());
+            let changes = detail::diff_of(&self.repo, commits, &paths, fetch, announce, abandoned);
+            ensure!(!abandoned(), "nobody waits for the diff any more");
             let can_fetch =
                 fetch == Fetch::Never && changes.lacks_objects() && self.repo.is_partial_clone();
             let parts = DiffParts::FilesAndPatch(key.choices.layout);
@@ -158,6 +164,14 @@ impl Pages {
                 can_fetch,
                 ..page_of(lines)
             })
+        };
+        let progress_shown = Cell::new(Instant::now());
+        let show_progress = |done, all| {
+            if progress_shown.get().elapsed() >= PROGRESS_INTERVAL {
+                progress_shown.set(Instant::now());
+                let words = render::later_progress(done, all);
+                meanwhile(page_of(Line::styled(words, theme.quiet).wrap(look.width)));
+            }
         };
         Ok(match key.view {
             View::Description => {
@@ -186,7 +200,8 @@ impl Pages {
                 &Description::read(&objects, entry),
                 look,
             )),
-            View::Later => match Later::read(&self.repo, history, entry, abandoned) {
+            View::Later => match Later::read(&self.repo, history, entry, abandoned, &show_progress)
+            {
                 Ok(later) => {
                     let changers = later.changed_by.iter().map(|it| history.entry(it.entry));
                     Page {
