@@ -7,7 +7,7 @@ use crate::forge::{Site, is_web_address};
 use crate::git::Repo;
 use crate::message::PullPattern;
 use crate::model::Platform;
-use crate::text;
+use crate::text::{self, Glob};
 
 #[derive(Clone, Copy)]
 enum Key {
@@ -53,12 +53,12 @@ pub struct Project {
     pub site: Option<Site>,
     pub platform: Option<Platform>,
     pub former_names: Vec<String>,
-    pub release_tags: Vec<glob::Pattern>,
+    pub release_tags: Vec<Glob>,
     pub pull_patterns: Vec<PullPattern>,
     /// For each path of a changelog, a pattern for each of its parts. `None` asks for the usual names.
-    pub changelogs: Option<Vec<Vec<glob::Pattern>>>,
+    pub changelogs: Option<Vec<Vec<Glob>>>,
     /// A pattern of tags, and the folder that they release.
-    packages: Vec<(glob::Pattern, String)>,
+    packages: Vec<(Glob, String)>,
     tracker_url: Option<String>,
 }
 
@@ -125,7 +125,7 @@ impl Project {
                     },
                     Key::ReleaseTags => project
                         .release_tags
-                        .push(value.parse().context("write a pattern such as v*")?),
+                        .push(Glob::new(value).context("write a pattern such as v*")?),
                 }
                 Ok(())
             };
@@ -178,7 +178,7 @@ impl Project {
     }
 }
 
-fn package(value: &str) -> Result<(glob::Pattern, String)> {
+fn package(value: &str) -> Result<(Glob, String)> {
     let remedy = || format!("'{value}' is no GLOB=FOLDER; write one such as reel-*=crates/reel");
     let (tags, folder) = value.split_once('=').with_context(remedy)?;
     let parts = folder.trim().split(['/', '\\']);
@@ -186,16 +186,19 @@ fn package(value: &str) -> Result<(glob::Pattern, String)> {
     if tags.trim().is_empty() || parts.is_empty() {
         bail!(remedy());
     }
-    Ok((tags.trim().parse().with_context(remedy)?, parts.join("/")))
+    Ok((
+        Glob::new(tags.trim()).with_context(remedy)?,
+        parts.join("/"),
+    ))
 }
 
-fn path_pattern(value: &str) -> Result<Vec<glob::Pattern>> {
+fn path_pattern(value: &str) -> Result<Vec<Glob>> {
     let remedy =
         || format!("'{value}' is no path or glob; write one such as docs/news/*.md, without **");
     let parts = value
         .split(['/', '\\'])
         .filter(|part| !matches!(*part, "" | "."));
-    let parts = parts.map(|part| part.parse().ok().filter(|_| part != "**"));
+    let parts = parts.map(|part| Glob::new(part).filter(|_| !part.contains("**")));
     parts.collect::<Option<_>>().with_context(remedy)
 }
 

@@ -3,15 +3,15 @@
 use std::str::FromStr;
 
 use anyhow::{Error, bail};
-use glob::{MatchOptions, Pattern};
 
-use crate::{limits, text};
+use crate::limits;
+use crate::text::{self, Glob};
 
 const PLACEHOLDER: &str = "{number}";
 
 /// What stands before the number and after it. `*` is any text, and letter case is ignored.
 #[derive(Clone, Debug, Hash)]
-pub struct PullPattern([Pattern; 2]);
+pub struct PullPattern([Glob; 2]);
 
 impl FromStr for PullPattern {
     type Err = Error;
@@ -21,14 +21,10 @@ impl FromStr for PullPattern {
         let [before, after] = parts[..] else {
             bail!("'{typed}' must hold {PLACEHOLDER} once, as in 'Closes #{PLACEHOLDER}'");
         };
-        let wildcard = |part: &str| {
-            let literals: Vec<_> = part.split('*').map(Pattern::escape).collect();
-            Pattern::new(&literals.join("*"))
-        };
-        match (wildcard(before), wildcard(after)) {
-            (Ok(before), Ok(after)) => Ok(Self([before, after])),
-            _ => bail!("'{typed}' has a '**'; one '*' stands for any text"),
+        if typed.contains("**") {
+            bail!("'{typed}' has a '**'; one '*' stands for any text");
         }
+        Ok(Self([before, after].map(Glob::with_only_stars)))
     }
 }
 
@@ -36,10 +32,6 @@ impl PullPattern {
     /// The whole line must fit, but for a closing full stop.
     pub fn number_in(&self, line: &str) -> Option<u32> {
         let line = line.trim_end().trim_end_matches('.');
-        let options = MatchOptions {
-            case_sensitive: false,
-            ..MatchOptions::new()
-        };
         let [before, after] = &self.0;
         let starts = line.match_indices(|c: char| c.is_ascii_digit());
         let starts = starts.take_while(|_| line.len() <= limits::TITLE_BYTES);
@@ -48,8 +40,8 @@ impl PullPattern {
             .find_map(|(head, tail)| {
                 let (number, rest) = text::leading_number(tail)?;
                 let fits = !head.ends_with(|c: char| c.is_ascii_digit())
-                    && after.matches_with(rest, options)
-                    && before.matches_with(head, options);
+                    && after.matches_in_any_case(rest)
+                    && before.matches_in_any_case(head);
                 fits.then_some(number)
             })
     }

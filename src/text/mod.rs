@@ -3,6 +3,7 @@
 mod clean;
 mod find;
 mod fold;
+mod glob;
 mod numbers;
 mod width;
 
@@ -11,6 +12,7 @@ use std::ops::RangeInclusive;
 pub use clean::{clean, clean_line, normalize};
 pub use find::{lines, position, split_at_byte, split_last_line, split_line};
 pub use fold::{fold, fold_into, fold_with_offsets};
+pub use glob::Glob;
 pub use numbers::{leading_number, lone_numbers, stands_alone, whole_number};
 pub use width::{cut, expand_tabs, pad, steady_grapheme, width, wrap_ranges};
 

@@ -1,11 +1,10 @@
 //! Finds and reads the changelogs of a tree.
 
-use glob::Pattern;
-
 use crate::git::{ContentError, ContentReader, ItemKind, TreeItem};
 use crate::limits;
 use crate::message::changelog::is_usual_name;
 use crate::model::ObjectId;
+use crate::text::Glob;
 
 /// Besides the root, a changelog is looked for in these.
 const FOLDERS: &[&str] = &["doc", "docs"];
@@ -23,7 +22,7 @@ type Found = Result<Vec<(String, TreeItem)>, ContentError>;
 pub(super) fn read(
     reader: &mut ContentReader<'_>,
     tree: ObjectId,
-    patterns: Option<&[Vec<Pattern>]>,
+    patterns: Option<&[Vec<Glob>]>,
 ) -> Result<Changelogs, ContentError> {
     let mut found = Vec::new();
     match patterns {
@@ -73,7 +72,7 @@ fn with_usual_names(reader: &mut ContentReader<'_>, tree: ObjectId) -> Found {
 }
 
 /// `parts` has a pattern for each folder of the path, and one for the file.
-fn matching(reader: &mut ContentReader<'_>, tree: ObjectId, parts: &[Pattern]) -> Found {
+fn matching(reader: &mut ContentReader<'_>, tree: ObjectId, parts: &[Glob]) -> Found {
     let Some((first, deeper)) = parts.split_first() else {
         return Ok(Vec::new());
     };

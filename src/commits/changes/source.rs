@@ -14,6 +14,7 @@ use crate::git::{ChangedFile, ContentError, ContentReader, Contents, ItemKind, L
 use crate::message::fragment::{self, Fragment};
 use crate::model::ObjectId;
 use crate::storage::{Memo, MemoKey};
+use crate::text::Glob;
 
 /// A thread takes this many neighbouring changes at a time, since they share most of their trees.
 const RUN: usize = 128;
@@ -171,11 +172,7 @@ impl Changes {
     }
 
     /// A load has one viewed tree and one set of patterns, so the first answer is kept.
-    pub fn changelogs(
-        &self,
-        tree: ObjectId,
-        patterns: Option<&[Vec<glob::Pattern>]>,
-    ) -> &Changelogs {
+    pub fn changelogs(&self, tree: ObjectId, patterns: Option<&[Vec<Glob>]>) -> &Changelogs {
         // Every number that is typed leads here, so a missing file is no reason for a warning.
         let read = || self.read(|reader| Ok(changelogs::read(reader, tree, patterns).ok()));
         self.changelogs
