@@ -135,7 +135,6 @@ pub fn plan(
 /// Splits off the hits that nobody means to pick. A number finds its PR or its fix, but also every
 /// entry that mentions it or has those digits.
 fn meant_and_incidental(hits: &[Hit]) -> (Vec<Hit>, Vec<Hit>) {
-    let is_named = |hit: &Hit| hit.why.is_some_and(|why| why < Match::Mentions);
     let is_vague = |hit: &Hit| {
         matches!(
             hit.why,
@@ -144,6 +143,10 @@ fn meant_and_incidental(hits: &[Hit]) -> (Vec<Hit>, Vec<Hit>) {
     };
     let has_named = hits.iter().any(is_named);
     hits.iter().partition(|hit| !(has_named && is_vague(hit)))
+}
+
+fn is_named(hit: &Hit) -> bool {
+    hit.why.is_some_and(|why| why < Match::Mentions)
 }
 
 impl Planner<'_> {
@@ -195,10 +198,11 @@ impl Planner<'_> {
 
     fn take(&mut self, hit: Hit, role: Role) -> Result<()> {
         let (id, place) = (hit.entry, self.place(hit.entry));
-        let most = if role == Role::Wanted {
-            MOST_PREREQUISITES
-        } else {
-            0
+        // What such a fix needs is the change with the bug, so only a user who names it gets that.
+        let is_needless = self.plan.needless.contains(&id) && !is_named(&hit);
+        let most = match role == Role::Wanted && !is_needless {
+            true => MOST_PREREQUISITES,
+            false => 0,
         };
         let picks = match self.awaited_by(id).is_empty() {
             true => self.picks_for(id, most)?,

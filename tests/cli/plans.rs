@@ -143,6 +143,9 @@ fn a_fix_for_a_bug_that_the_branch_lacks_is_pointed_out() {
     let told = |query| repo.run(&["list", "--onto", "release-1.0", query]).err;
     assert!(told("slip").contains("not affected by what #2 fixed"));
     assert_eq!(told("is:pr"), "");
+    assert_eq!(steps(&repo, &["slip"]), json!([[2, "wanted", "conflict"]]));
+    let with_cause = json!([[1, "prerequisite", "clean"], [2, "wanted", "clean"]]);
+    assert_eq!(steps(&repo, &["#2"]), with_cause);
 }
 
 #[test]
