@@ -2,7 +2,10 @@
 //! git runs in a temporary folder, which takes the objects that it makes and borrows the repository's.
 
 use std::ffi::OsStr;
+use std::fs::DirEntry;
 use std::path::PathBuf;
+use std::sync::Once;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -33,6 +36,9 @@ pub enum PickError {
 
 type Lines = Vec<Vec<u8>>;
 
+const FOLDER_PREFIX: &str = "mergelog-picks-";
+/// No plan takes this long, so an older folder is in nobody's use.
+const LONGEST_USE: Duration = Duration::from_secs(24 * 3600);
 /// A variable for `--config-env`, which unlike `-c` takes a key with `=` in it.
 const HOLDS_FALSE: &str = "MERGELOG_FALSE";
 
@@ -59,7 +65,9 @@ impl Repo {
         }
         let chosen = std::env::var_os("GIT_OBJECT_DIRECTORY").map(PathBuf::from);
         let own = std::path::absolute(chosen.unwrap_or_else(|| self.common_dir().join("objects")))?;
-        let folder = TempDir::with_prefix("mergelog-picks-")?;
+        let folder = TempDir::with_prefix(FOLDER_PREFIX)?;
+        static SWEPT: Once = Once::new();
+        SWEPT.call_once(sweep_old_folders);
         let info = folder.path().join("info");
         std::fs::create_dir(&info)?;
         std::fs::write(info.join("alternates"), own.as_os_str().as_encoded_bytes())?;
@@ -173,6 +181,25 @@ impl Picker {
             }
             (None, Some(error)) => Err(error.into()),
             (None, None) => Err(ProgramError::Failed("git printed no result".to_owned()).into()),
+        }
+    }
+}
+
+/// A run that is interrupted or quit in the middle of a pick leaves its folder behind.
+fn sweep_old_folders() {
+    let is_left = |item: &DirEntry| {
+        let age = || item.metadata().ok()?.modified().ok()?.elapsed().ok();
+        item.file_name()
+            .to_string_lossy()
+            .starts_with(FOLDER_PREFIX)
+            && age() > Some(LONGEST_USE)
+    };
+    let items = std::fs::read_dir(std::env::temp_dir())
+        .into_iter()
+        .flatten();
+    for folder in items.flatten().filter(is_left).map(|item| item.path()) {
+        if let Err(error) = std::fs::remove_dir_all(&folder) {
+            log::debug!("leaving {}: {error}", folder.display());
         }
     }
 }

@@ -87,3 +87,33 @@ fn a_pick_obeys_the_branchs_attributes_and_starts_no_merge_driver() {
     assert_eq!(with_attributes("reel merge=own\n"), json!([]));
     assert!(!trace.exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn the_folder_that_an_interrupted_run_left_is_removed_later() {
+    use std::time::{Duration, SystemTime};
+
+    let repo = tuned();
+    let temporary = repo.home("temporary");
+    let names = ["mergelog-picks-old", "mergelog-picks-busy", "other"];
+    for (name, hours) in names.into_iter().zip([25, 1, 25]) {
+        let then = SystemTime::now() - Duration::from_secs(hours * 3600);
+        std::fs::create_dir_all(temporary.join(name)).unwrap();
+        let folder = std::fs::File::open(temporary.join(name)).unwrap();
+        folder.set_modified(then).unwrap();
+    }
+    let mut command = repo.mergelog(&["list", "applies:release-1.0"]);
+    assert!(
+        command
+            .env("TMPDIR", &temporary)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(
+        names.map(|it| temporary.join(it).exists()),
+        [false, true, true]
+    );
+    assert_eq!(temporary.read_dir().unwrap().count(), 2);
+}
