@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::Child;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::location::Location;
@@ -16,7 +16,7 @@ const PAUSE: Duration = Duration::from_millis(2);
 /// Dropping it stops git.
 pub struct Stream {
     git: Child,
-    lines: Receiver<Vec<u8>>,
+    lines: Receiver<Vec<Vec<u8>>>,
 }
 
 impl Stream {
@@ -31,11 +31,7 @@ impl Stream {
     pub fn of(mut git: Child) -> Self {
         let ((sender, lines), output) = (mpsc::channel(), git.stdout.take());
         // With a thread for the reading, git goes on while the caller is busy with something else.
-        std::thread::spawn(move || {
-            let lines = output.map(|output| BufReader::new(output).split(b'\n'));
-            let mut lines = lines.into_iter().flatten().map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(line))
-        });
+        std::thread::spawn(move || hand_over(output?, &sender));
         Self { git, lines }
     }
 
@@ -47,11 +43,11 @@ impl Stream {
         while !abandoned() {
             match self.lines.recv_timeout(PATIENCE) {
                 Ok(first) => {
-                    let (mut lines, start) = (vec![first], Instant::now());
+                    let (mut lines, start) = (first, Instant::now());
                     while start.elapsed() < PATIENCE
-                        && let Ok(line) = self.lines.recv_timeout(PAUSE)
+                        && let Ok(more) = self.lines.recv_timeout(PAUSE)
                     {
-                        lines.push(line);
+                        lines.extend(more);
                     }
                     return Ok(Some(lines));
                 }
@@ -71,6 +67,23 @@ impl Stream {
         match self.git.wait().map_err(ProgramError::CannotStart)? {
             status if status.success() => Ok(()),
             _ => Err(program::failure(&complaint)),
+        }
+    }
+}
+
+/// Sends the lines that git wrote together as one message, since waking the caller for each line
+/// slows a blame. `None` when the output can't be read or nobody wants it.
+fn hand_over(output: impl Read, sender: &Sender<Vec<Vec<u8>>>) -> Option<()> {
+    let (mut output, mut lines) = (BufReader::new(output), Vec::new());
+    loop {
+        let mut line = Vec::new();
+        if output.read_until(b'\n', &mut line).ok()? == 0 {
+            return Some(());
+        }
+        line.pop_if(|last| *last == b'\n');
+        lines.push(line);
+        if !output.buffer().contains(&b'\n') {
+            sender.send(std::mem::take(&mut lines)).ok()?;
         }
     }
 }

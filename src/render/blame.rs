@@ -14,8 +14,8 @@ use super::look::Look;
 use super::theme::Theme;
 use super::words;
 use crate::config::DateStyle;
-use crate::git::{BlamedLine, FileText};
-use crate::history::{EntryKey, History};
+use crate::git::{BlamedLine, FileText, FileVersion};
+use crate::history::{EntryKey, EntryRef, History, Tag};
 use crate::message::title::conventional_type;
 use crate::model::{ObjectId, Time};
 use crate::story::Family;
@@ -49,18 +49,35 @@ pub struct Label {
 
 /// Makes the label of each change once.
 #[derive(Default)]
-pub struct Labels(FxHashMap<Option<ObjectId>, Arc<Label>>);
+pub struct Labels {
+    by_commit: FxHashMap<Option<ObjectId>, Arc<Label>>,
+    /// By the paths that the file has had.
+    is_in_package: FxHashMap<String, bool>,
+}
 
 impl Labels {
     pub fn of(&mut self, history: &History, line: &BlamedLine) -> Arc<Label> {
-        let commit = line.origin.version.commit;
-        let label = self.0.entry(commit);
-        Arc::clone(label.or_insert_with(|| Arc::new(Label::of(history, commit))))
+        let FileVersion { commit, path } = &line.origin.version;
+        let make = || {
+            let known = self.is_in_package.entry(path.clone());
+            let is_in_package = *known.or_insert_with(|| history.package_at(path).is_some());
+            Arc::new(Label::of(history, *commit, is_in_package))
+        };
+        Arc::clone(self.by_commit.entry(*commit).or_insert_with(make))
     }
 }
 
+/// Telling an entry's packages reads all its changed trees, which a file outside any makes needless.
+fn release_of(entry: EntryRef<'_>, is_in_package: bool) -> Option<Tag<'_>> {
+    entry
+        .first_main_release()
+        .filter(|_| !is_in_package)
+        .or_else(|| entry.first_release())
+        .or_else(|| Family::of(entry).shipped_in().first().copied())
+}
+
 impl Label {
-    fn of(history: &History, commit: Option<ObjectId>) -> Self {
+    fn of(history: &History, commit: Option<ObjectId>, is_in_package: bool) -> Self {
         let without_entry = |name, title: &str| Self {
             name,
             title: title.to_owned(),
@@ -78,8 +95,7 @@ impl Label {
             words::writer(history.entry(entry), commit),
         );
         let title = writer.and_then(|writer| Some(writer.row()?.title()));
-        let backported = || Family::of(entry).shipped_in().first().copied();
-        let release = entry.first_release().or_else(backported);
+        let release = release_of(entry, is_in_package);
         Self {
             entry: Some(entry.key()),
             writer: writer.map(|_| id),
