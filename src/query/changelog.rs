@@ -42,8 +42,9 @@ pub fn changelog_lines(history: &History, test: &Test) -> Result<Vec<ChangelogLi
         }
         None => cited.plain_name() == sought,
     };
-    // What follows an advisory's `CVE` or `GHSA` is in lower case nearly everywhere.
-    let digits = sought.trim_start_matches(char::is_uppercase);
+    // What follows an advisory's `CVE-` or `GHSA-` is in lower case nearly everywhere, and Sphinx's
+    // roles write that part alone.
+    let digits = sought.split_once('-').map_or(&*sought, |(_, id)| id);
     let finder = memmem::Finder::new(digits);
     let holds = |text: &str| {
         finder.find_iter(text.as_bytes()).any(|at| {

@@ -122,6 +122,18 @@ fn the_changelog_leads_to_the_entry_of_that_release() {
 }
 
 #[test]
+fn an_advisory_in_a_sphinx_role_leads_to_its_fix() {
+    let repo = tagged_start();
+    repo.commit("Bound the reel (#1)");
+    repo.commit("Bound the sail (#2)");
+    let changelog = "1.1.0\n=====\n\n- Reels stop in time (:cve:`2099-1234`, :pr:`1`)\n\
+                     - Sails hold (:ghsa:`2c3f-4g5h-6j7m`, :pr:`2`)\n";
+    repo.write("CHANGES.rst", changelog).commit("Release");
+    assert_eq!(repo.show("CVE-2099-1234")["number"], 1);
+    assert_eq!(repo.show("GHSA-2c3f-4g5h-6j7m")["number"], 2);
+}
+
+#[test]
 fn a_changelog_is_read_where_the_user_says_and_up_to_a_size() {
     let (repo, [first, ..]) = with_changelog("site/log/all.md");
     assert_eq!(repo.run(&["show", "40"]).code, Some(1));
