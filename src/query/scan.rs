@@ -1,7 +1,9 @@
 //! Runs the filters that are too slow to answer at once. They go last, on what the other terms left,
 //! from the top of the list down, so that the first hits are known long before the last.
 
+use std::ops::Range;
 use std::panic::resume_unwind;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -82,26 +84,40 @@ pub struct Scanned {
     pub verdicts: Vec<Verdict>,
 }
 
+/// What the threads have found so far, in the order of the candidates.
+struct Verdicts {
+    all: Vec<OnceLock<Verdict>>,
+    count: AtomicUsize,
+}
+
+impl Verdicts {
+    fn new(candidates: usize) -> Self {
+        let (all, count) = (vec![OnceLock::new(); candidates], AtomicUsize::new(0));
+        Self { all, count }
+    }
+}
+
 /// `new_judge` is called once on each thread. An abandoned scan returns what it has.
 pub fn scan<'a>(
     candidates: &[Hit],
     new_judge: &(dyn Fn() -> Judge<'a> + Sync),
     control: Control<'_>,
 ) -> Scanned {
-    let (chunks, abandoned) = (chunks(candidates), control.abandoned);
+    let (chunks, abandoned) = (chunks(candidates.len()), control.abandoned);
     let (next_chunk, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let work = |finished: mpsc::Sender<_>| {
+    let (verdicts, has_limit) = (Verdicts::new(candidates.len()), control.limit.is_some());
+    let work = |wake: mpsc::Sender<()>| {
         let mut judge = new_judge();
-        loop {
-            let nth = next_chunk.fetch_add(1, Ordering::Relaxed);
-            let Some(&chunk) = chunks.get(nth) else {
-                return;
-            };
-            for hit in chunk {
-                if is_over.load(Ordering::Relaxed)
-                    || abandoned()
-                    || finished.send((nth, judge(hit.entry))).is_err()
-                {
+        while let Some(chunk) = chunks.get(next_chunk.fetch_add(1, Ordering::Relaxed)) {
+            for at in chunk.clone() {
+                if is_over.load(Ordering::Relaxed) || abandoned() {
+                    return;
+                }
+                let verdict = verdicts.all[at].get_or_init(|| judge(candidates[at].entry));
+                verdicts.count.fetch_add(1, Ordering::Relaxed);
+                // Waking a thread costs more than most verdicts do, so it is done only where the scan may end.
+                let may_end = has_limit && (*verdict == Verdict::Passes || at + 1 == chunk.end);
+                if may_end && wake.send(()).is_err() {
                     return;
                 }
             }
@@ -110,11 +126,11 @@ pub fn scan<'a>(
     let threads = rayon::current_num_threads().min(MOST_THREADS);
     // These are not rayon's threads, since a long scan there would hold up a reload.
     std::thread::scope(|scope| {
-        let (sender, finished) = mpsc::channel();
+        let (sender, woken) = mpsc::channel();
         let workers: Vec<_> = std::iter::repeat_n(sender, threads.min(chunks.len()))
             .map(|sender| scope.spawn(|| work(sender)))
             .collect();
-        let scanned = gather(&chunks, &finished, control);
+        let scanned = gather(candidates, &verdicts, &woken, control);
         is_over.store(true, Ordering::Relaxed);
         for worker in workers {
             // This passes on a damaged cache, which the caller can recover from.
@@ -124,57 +140,47 @@ pub fn scan<'a>(
     })
 }
 
-fn chunks(mut candidates: &[Hit]) -> Vec<&[Hit]> {
-    let (mut chunks, total) = (Vec::new(), candidates.len());
-    while !candidates.is_empty() {
+fn chunks(total: usize) -> Vec<Range<usize>> {
+    let (mut chunks, mut start) = (Vec::new(), 0);
+    while start < total {
         // They shrink again towards the end, so that no thread is left to finish alone.
-        let from_an_end = candidates.len().min(total - candidates.len());
-        let size = (from_an_end / 4).clamp(FIRST_CHUNK, LARGEST_CHUNK);
-        chunks.extend(candidates.split_off(..size.min(candidates.len())));
+        let from_an_end = start.min(total - start);
+        let end = total.min(start + (from_an_end / 4).clamp(FIRST_CHUNK, LARGEST_CHUNK));
+        chunks.push(start..end);
+        start = end;
     }
     chunks
 }
 
-/// Puts the verdicts back in order, until there are enough hits or the threads have ended.
+/// Takes the verdicts in order, until there are enough hits or the threads have ended.
 fn gather(
-    chunks: &[&[Hit]],
-    finished: &mpsc::Receiver<(usize, Verdict)>,
+    candidates: &[Hit],
+    verdicts: &Verdicts,
+    woken: &mpsc::Receiver<()>,
     control: Control<'_>,
 ) -> Scanned {
-    let mut progress = Progress {
-        task: Task::Search,
-        done: 0,
-        total: chunks.iter().map(|chunk| chunk.len()).sum(),
-    };
-    let mut waiting = vec![std::collections::VecDeque::new(); chunks.len()];
-    let places = chunks.iter().enumerate();
-    let mut in_order = places
-        .flat_map(|(nth, chunk)| chunk.iter().map(move |&hit| (nth, hit)))
-        .peekable();
     let (mut scanned, mut reported) = (Scanned::default(), Instant::now());
-    while let Some(&(nth, hit)) = in_order.peek()
+    let mut have_ended = false;
+    while let Some(&hit) = candidates.get(scanned.verdicts.len())
         && control.limit.is_none_or(|limit| scanned.hits.len() < limit)
     {
-        if let Some(verdict) = waiting[nth].pop_front() {
+        if let Some(&verdict) = verdicts.all[scanned.verdicts.len()].get() {
             scanned.verdicts.push(verdict);
-            scanned
-                .hits
-                .extend((verdict == Verdict::Passes).then_some(hit));
-            in_order.next();
+            let passes = verdict == Verdict::Passes;
+            scanned.hits.extend(passes.then_some(hit));
             continue;
         }
+        if have_ended {
+            break;
+        }
         if reported.elapsed() >= REPORT_EVERY {
-            (control.report)(&scanned.hits, progress);
+            let (done, total) = (verdicts.count.load(Ordering::Relaxed), candidates.len());
+            let done = done.max(scanned.verdicts.len());
+            let task = Task::Search;
+            (control.report)(&scanned.hits, Progress { task, done, total });
             reported = Instant::now();
         }
-        match finished.recv_timeout(REPORT_EVERY) {
-            Ok((nth, verdict)) => {
-                waiting[nth].push_back(verdict);
-                progress.done += 1;
-            }
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
+        have_ended = woken.recv_timeout(REPORT_EVERY) == Err(RecvTimeoutError::Disconnected);
     }
     scanned
 }

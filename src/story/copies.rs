@@ -95,7 +95,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The links that contents show between an entry and others, in either direction. They are sorted.
-    fn alike(self, id: EntryId) -> &'a [Link] {
+    pub fn alike(self, id: EntryId) -> &'a [Link] {
         if self.files().is_none() || self.facts.identity.is_foreign(id) {
             return &[];
         }
@@ -165,16 +165,21 @@ impl<'a> Sources<'a> {
 
     /// Two changes on the trunk are two landings, so its entries look only at the other branches.
     pub fn places_for_copies(self, id: EntryId) -> Vec<Among> {
-        let among = |shelf, before, after| Among {
-            shelf,
-            dates: self.dates_around(id, before, after),
+        let on_trunk = (self.side(id) != Side::Trunk).then(|| Among {
+            shelf: Shelf::Trunk,
+            dates: self.dates_around(id, LATEST_COPY, EARLIEST_COPY),
+        });
+        Vec::from_iter(on_trunk.into_iter().chain([self.off_trunk_around(id)]))
+    }
+
+    pub fn off_trunk_around(self, id: EntryId) -> Among {
+        let before = match self.side(id) {
+            Side::Trunk => EARLIEST_COPY,
+            Side::Release | Side::Topic => LATEST_COPY,
         };
-        match self.side(id) {
-            Side::Trunk => vec![among(Shelf::Others, EARLIEST_COPY, LATEST_COPY)],
-            Side::Release | Side::Topic => vec![
-                among(Shelf::Trunk, LATEST_COPY, EARLIEST_COPY),
-                among(Shelf::Others, LATEST_COPY, LATEST_COPY),
-            ],
+        Among {
+            shelf: Shelf::Others,
+            dates: self.dates_around(id, before, LATEST_COPY),
         }
     }
 

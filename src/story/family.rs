@@ -134,6 +134,23 @@ impl<'a> Family<'a> {
             .chain(self.members.iter().map(|it| it.thread))
     }
 
+    /// For a family that was found by messages alone: whether a search of the files could add anything
+    /// that bears on a revision. That takes a commit of the revision's own which resembles a member.
+    fn may_miss_a_copy(&self, revision: &Revision<'_>) -> bool {
+        let sources = self.sources;
+        let may_miss_in = |thread: &Thread| {
+            let is_known = |id| {
+                let mut turns = thread.turns.iter();
+                turns.any(|it| it.piece == Piece::whole(id) && it.cover == Cover::All)
+            };
+            let entries = FxHashSet::from_iter(thread.turns.iter().map(|it| it.piece.entry));
+            // A change that began off the trunk can have copies on it too.
+            sources.side(thread.root) != Side::Trunk
+                || (entries.into_iter()).any(|id| sources.has_lookalike(id, revision, is_known))
+        };
+        self.threads().any(may_miss_in)
+    }
+
     /// One turn for each other entry that copies, reverts or re-lands the change, oldest first.
     pub fn events(&self) -> Vec<&'a Turn> {
         let turns = self.lineage().flat_map(|thread| &thread.turns);
@@ -201,14 +218,15 @@ impl EntryRef<'_> {
             State::Has
         } else if sources.is_too_new_for(self.id(), revision) {
             State::Missing
+        } else if revision.own_files().is_none() {
+            Family::of(self).at(revision).state
         } else {
-            let breadth = match sources.may_hide_a_copy(self.id(), revision) {
-                true => Breadth::Everywhere,
-                false => Breadth::Nowhere,
-            };
-            Family::from(Sources { breadth, ..sources }, self.id())
-                .at(revision)
-                .state
+            let breadth = Breadth::Nowhere;
+            let named = Family::from(Sources { breadth, ..sources }, self.id());
+            match named.may_miss_a_copy(revision) {
+                true => Family::of(self).at(revision).state,
+                false => named.at(revision).state,
+            }
         }
     }
 }
@@ -235,32 +253,37 @@ impl<'a> Sources<'a> {
             || self.may_be_reverted_under_another_name(id, revision)
     }
 
-    /// A line that never touched a change's files can't hold a copy of it that no message names.
-    fn may_hide_a_copy(self, id: EntryId, revision: &Revision<'_>) -> bool {
-        // A backport may be in other files than its original, and so may a silent copy of that.
-        let is_plain = self.side(id) == Side::Trunk
-            && self.originals(id).is_empty()
-            && self.relations.backports().to(self.facts, id).is_empty();
-        let Some((own_files, patch)) = revision
-            .own_files()
-            .filter(|_| is_plain)
-            .zip(self.landed_patch(id))
+    /// Whether one of a revision's entries off the trunk has enough of a change's lines to be a copy of
+    /// it. `is_known` tells the entries that need no look.
+    fn has_lookalike(
+        self,
+        id: EntryId,
+        revision: &Revision<'_>,
+        is_known: impl Fn(EntryId) -> bool,
+    ) -> bool {
+        let (Some(own_files), Some(changes), Some(patch)) =
+            (revision.own_files(), self.files(), self.landed_patch(id))
         else {
+            // Its commits may still have patches, though they cancel out.
             return true;
         };
-        let places = self.places_for_copies(id);
-        let mut periods = places.iter().flat_map(|among| self.periods(among));
-        periods.any(|(&nth, period)| {
-            let touched = own_files.get_or(nth, || {
+        let mut changers = Vec::new();
+        for (&nth, period) in self.periods(&self.off_trunk_around(id)) {
+            let by_file = own_files.get_or(nth, || {
                 let mut own = period.entries.clone();
                 own.retain(|&it| {
                     revision.descends_from(self.facts, self.facts.work(Piece::whole(it)))
                 });
-                Arc::new(self.index(&own).into_keys().collect())
+                Arc::new(self.index(&own))
             });
-            let mut keys = patch.main_files().flat_map(|at| patch.files()[at].keys());
-            keys.any(|key| touched.contains(&key))
-        })
+            let keys = patch.main_files().flat_map(|at| patch.files()[at].keys());
+            changers.extend(keys.filter_map(|key| by_file.get(&key)).flatten());
+        }
+        changers.sort_unstable();
+        changers.dedup();
+        let unknown = changers.into_iter().filter(|&it| !is_known(it));
+        let mut others = unknown.filter_map(|it| self.landed_patch(it));
+        others.any(|other| patch.overlaps(changes, other))
     }
 
     /// Whether an entry was written so long after a revision that only a message could put it there.

@@ -7,19 +7,16 @@ use std::collections::BTreeMap;
 use std::hash::Hasher;
 use std::ops::RangeInclusive;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHasher;
 
 use super::pieces::whole_change;
-use super::sources::{Period, Side, Sources};
+use super::sources::{ByFile, Period, Side, Sources};
 use crate::commits::{FileMark, Flag, Patch};
 use crate::history::{EntryId, Piece};
 use crate::model::DAY;
 
 /// Entries are indexed a quarter of a year at a time, so that a question reads little outside its dates.
 const PERIOD: i64 = 91 * DAY;
-
-/// Entries by the `FileMark::keys` of their files.
-pub type ByFile = FxHashMap<u32, Vec<EntryId>>;
 
 /// A set of entries that is indexed by itself.
 #[derive(Clone, Copy)]
@@ -233,8 +230,8 @@ impl<'a> Sources<'a> {
     /// candidate for nearly every change.
     fn index_of_reverts(self, entries: &[EntryId]) -> ByFile {
         self.read_patches(entries);
-        let probe = |(_, patch): (_, &Patch)| Some(patch.files()[patch.main_files().next()?]);
-        by_file(entries, |id| self.patches(id).filter_map(probe))
+        let probe = |patch: &Patch| Some(patch.files()[patch.main_files().next()?]);
+        by_file(entries, |id| self.undoing_patches(id).filter_map(probe))
     }
 
     /// Reads what many entries changed side by side, which is quicker than one at a time.

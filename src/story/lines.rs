@@ -224,7 +224,7 @@ impl<'a> Sources<'a> {
     /// Whether a commit is among a branch's first parents.
     fn is_on_line(self, branch: Branch<'_>, commit: Position) -> bool {
         let graph = &self.facts.graph;
-        branch.has(graph, commit) && graph.landing(branch.tip(), commit) == commit
+        branch.has(graph, commit) && graph.is_on_line_of(branch.tip(), commit)
     }
 
     /// Whether an entry landed on the default branch. The point where a release branch was cut can't

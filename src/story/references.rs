@@ -64,7 +64,7 @@ impl<'a> EntryRef<'a> {
 
     /// The links to what it reverts, in whole or in part.
     pub fn reverts(self) -> Vec<Link> {
-        let mut links = Sources::of(self).reverted_by(self.id());
+        let mut links = Sources::of(self).reverted_by(self.id()).to_vec();
         links.retain(|link| link.kind == LinkKind::Revert);
         one_each(links, |link| link.to.entry)
     }
@@ -93,11 +93,14 @@ impl<'a> EntryRef<'a> {
         let sources = Sources::of(self);
         let stated = sources.relations.backports().to(sources.facts, self.id());
         let stands_alone = |link: &&Link| self.other(link.from.entry).nested_in().is_none();
-        stated
-            .iter()
-            .filter(stands_alone)
-            .any(|link| sources.bears_out(link))
-            || !self.backports().is_empty()
+        let mut plain = stated.iter().filter(stands_alone);
+        let may_have_copies = || {
+            !stated.is_empty()
+                || !sources.alike(self.id()).is_empty()
+                || !sources.buried_copies(self.id()).is_empty()
+        };
+        plain.any(|link| sources.bears_out(link))
+            || (may_have_copies() && !self.backports().is_empty())
     }
 
     /// Each copy on another branch or tag, oldest first.

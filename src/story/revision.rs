@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
+use super::sources::ByFile;
 use crate::history::{Branch, CommitRef, Facts, Piece, Position, Remembered, Tag};
 
 pub struct Revision<'a> {
@@ -11,8 +10,8 @@ pub struct Revision<'a> {
     ancestors: Ancestors<'a>,
 }
 
-/// By period, the `FileMark::keys` of what a revision's commits off the trunk changed.
-pub(super) type OwnFiles = Remembered<i64, Arc<FxHashSet<u32>>>;
+/// A revision's entries off the trunk, by period and then by file.
+pub(super) type OwnFiles = Remembered<i64, Arc<ByFile>>;
 
 enum Ancestors<'a> {
     /// The graph is asked each time, which suits a few questions.

@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::index::ByFile;
 use super::turn::Thread;
 use crate::commits::{Changes, Patch};
 use crate::history::{
@@ -24,6 +23,9 @@ pub enum Side {
     /// An unmerged branch. It may well hold a stale copy of anything.
     Topic,
 }
+
+/// Entries by the `FileMark::keys` of their files.
+pub type ByFile = FxHashMap<u32, Vec<EntryId>>;
 
 /// The entries of one quarter of a year, with an index from each file's `FileMark::keys` to those that
 /// changed it.
@@ -56,6 +58,9 @@ pub struct Known {
     pub originals: PerEntry<Vec<Link>>,
     pub undone: PerEntry<Vec<Link>>,
     pub reverts: PerEntry<Vec<Link>>,
+    pub reverted: PerEntry<Vec<Link>>,
+    pub possible_reverts: PerEntry<Vec<EntryId>>,
+    pub undoing_pieces: PerEntry<Vec<Piece>>,
     pub is_unclear: PerEntry<bool>,
     /// One for each `Breadth`.
     pub threads: [PerEntry<Thread>; 2],
@@ -83,6 +88,9 @@ impl Known {
             originals: PerEntry::new(count),
             undone: PerEntry::new(count),
             reverts: PerEntry::new(count),
+            reverted: PerEntry::new(count),
+            possible_reverts: PerEntry::new(count),
+            undoing_pieces: PerEntry::new(count),
             is_unclear: PerEntry::new(count),
             threads: [count; 2].map(PerEntry::new),
             chain_ends: Remembered::default(),
@@ -100,7 +108,7 @@ pub fn attach(tables: &Tables, changes: Arc<Changes>) {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Breadth {
     Everywhere,
-    /// For a revision whose own commits never touched the change's files, and so can hold none.
+    /// For a revision whose own commits have none of the change's lines, and so can hold none.
     Nowhere,
 }
 

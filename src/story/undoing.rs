@@ -26,10 +26,8 @@ impl<'a> Sources<'a> {
         self.known.reverts.get_or(id, || {
             let mut links = self.relations.reverts().to(id).to_vec();
             links.retain(|link| link.from.entry != id);
-            for revert in self.reverts_near(id, &self.later(id, Shelf::Reverts)) {
-                let undone = (self.has_unnamed_target(revert) && self.could_undo(revert, id))
-                    .then(|| self.undone_by(revert));
-                links.extend(undone.into_iter().flatten().filter(|it| it.to.entry == id));
+            for &revert in self.possible_reverts(id) {
+                links.extend(self.undone_by(revert).iter().filter(|it| it.to.entry == id));
             }
             if links.is_empty() {
                 links.extend(self.silent_relands(id));
@@ -39,20 +37,28 @@ impl<'a> Sources<'a> {
     }
 
     /// The links from an entry to the other entries that it reverts or lands again.
-    pub fn reverted_by(self, id: EntryId) -> Vec<Link> {
-        let mut links = self.relations.reverts().from(id).to_vec();
-        links.retain(|link| link.to.entry != id);
-        links.extend(self.undone_by(id));
-        for revert in self.reverts_near(id, &self.earlier(id, Shelf::Reverts)) {
-            let undone = self.could_undo(revert, id).then(|| self.reverts_of(revert));
-            links.extend(
-                undone
-                    .into_iter()
-                    .flatten()
-                    .filter(|it| it.from.entry == id),
-            );
-        }
-        Link::strongest(links)
+    pub fn reverted_by(self, id: EntryId) -> &'a [Link] {
+        self.known.reverted.get_or(id, || {
+            let mut links = self.relations.reverts().from(id).to_vec();
+            links.retain(|link| link.to.entry != id);
+            links.extend(self.undone_by(id));
+            // It may be a re-land that doesn't say so, which only the revert's own search can tell.
+            let mut reverts = self.reverts_near(id, &self.earlier(id, Shelf::Reverts));
+            reverts.retain(|&revert| self.takes_back(id, revert));
+            let after_reverts = reverts.into_iter().flat_map(|it| self.reverts_of(it));
+            links.extend(after_reverts.filter(|it| it.from.entry == id));
+            Link::strongest(links)
+        })
+    }
+
+    /// Whether an entry, or one of its commits, has the inverse of another's patch.
+    fn takes_back(self, id: EntryId, other: EntryId) -> bool {
+        let Some((changes, undone)) = self.files().zip(self.patch(Piece::whole(other))) else {
+            return false;
+        };
+        let is_inverse = |(_, patch)| undone.matches(changes, patch, Direction::Inverse);
+        self.landed_patch(id).is_some_and(|it| undone.is_within(it))
+            && self.patches(id).any(is_inverse)
     }
 
     /// Whether a revision has a revert of an entry's very files that names a change on another line,
@@ -61,25 +67,17 @@ impl<'a> Sources<'a> {
         let facts = self.facts;
         let may_mean_it = |&revert: &EntryId| {
             let mut links = self.relations.reverts().from(revert).iter();
-            self.could_undo(revert, id)
-                && revision.descends_from(facts, facts.commit(revert))
+            revision.descends_from(facts, facts.commit(revert))
                 && (links.any(|it| are_apart(facts, id, it.to.entry))
                     || !facts.precedes(id, revert))
         };
-        self.reverts_near(id, &self.later(id, Shelf::Reverts))
-            .iter()
-            .any(may_mean_it)
+        self.possible_reverts(id).iter().any(may_mean_it)
     }
 
     /// The changes that an entry lands again with their very patch.
     pub fn earlier_landings(self, id: EntryId) -> Vec<EntryId> {
-        let mut undone = self.reverted_by(id);
-        undone.extend(
-            undone
-                .clone()
-                .iter()
-                .flat_map(|it| self.reverted_by(it.to.entry)),
-        );
+        let direct = self.reverted_by(id).iter();
+        let further = direct.clone().flat_map(|it| self.reverted_by(it.to.entry));
         let is_same = |other: &EntryId| {
             let patches = self
                 .patch(Piece::whole(id))
@@ -87,11 +85,8 @@ impl<'a> Sources<'a> {
             (patches.zip(self.files()))
                 .is_some_and(|((own, other), it)| own.matches(it, other, Direction::Same))
         };
-        undone
-            .iter()
-            .map(|link| link.to.entry)
-            .filter(is_same)
-            .collect()
+        let undone = direct.chain(further).map(|link| link.to.entry);
+        undone.filter(is_same).collect()
     }
 
     pub fn later(self, id: EntryId, shelf: Shelf) -> Among {
@@ -117,10 +112,27 @@ impl<'a> Sources<'a> {
         near
     }
 
-    /// Whether a revert, or one of its commits, changes only files that an entry changes.
-    fn could_undo(self, revert: EntryId, id: EntryId) -> bool {
-        let is_within = |all| self.patches(revert).any(|(_, patch)| patch.is_within(all));
-        self.landed_patch(id).is_some_and(is_within)
+    /// The later reverts that change only files of an entry's, as a whole or in one commit.
+    fn possible_reverts(self, id: EntryId) -> &'a [EntryId] {
+        self.known.possible_reverts.get_or(id, || {
+            let is_within = |it: &Patch| self.landed_patch(id).is_some_and(|all| it.is_within(all));
+            let mut reverts = self.reverts_near(id, &self.later(id, Shelf::Reverts));
+            reverts.retain(|&revert| self.undoing_patches(revert).any(is_within));
+            reverts
+        })
+    }
+
+    /// The patches of an entry that may be reverts. A large merge may have one among hundreds of commits.
+    pub fn undoing_patches(self, id: EntryId) -> impl Iterator<Item = &'a Patch> {
+        let pieces = self.known.undoing_pieces.get_or(id, || {
+            let stated = self.relations.reverts().from(id);
+            let may_undo = |&piece: &Piece| {
+                let is_stated = |link: &Link| link.from.is_whole() || link.from == piece;
+                piece.is_whole() || self.speaks_of_reverting(piece) || stated.iter().any(is_stated)
+            };
+            Vec::from_iter(self.patches(id).map(|(it, _)| it).filter(may_undo))
+        });
+        pieces.iter().filter_map(move |&piece| self.patch(piece))
     }
 
     /// The first of some pieces that exactly takes back a patch. They come nearest first.
@@ -141,25 +153,21 @@ impl<'a> Sources<'a> {
         })
     }
 
+    fn speaks_of_reverting(self, piece: Piece) -> bool {
+        let own_row = self.facts.graph.first_row(self.facts.work(piece));
+        let mut rows = own_row
+            .into_iter()
+            .chain([self.facts.title_row(piece.entry)]);
+        rows.any(|row| row.has(Flag::MentionsRevert))
+    }
+
     /// Whether a piece speaks of reverting, and no message tells what it takes out of its history.
     fn is_unclear_revert(self, piece: Piece) -> bool {
-        let facts = self.facts;
-        let rows = [
-            Some(facts.title_row(piece.entry)),
-            facts.graph.first_row(facts.work(piece)),
-        ];
         let explains = |link: &Link| {
-            (piece.is_whole() || link.from == piece) && facts.follows(link.from, link.to)
+            (piece.is_whole() || link.from == piece) && self.facts.follows(link.from, link.to)
         };
-        rows.into_iter()
-            .flatten()
-            .any(|row| row.has(Flag::MentionsRevert))
-            && !self
-                .relations
-                .reverts()
-                .from(piece.entry)
-                .iter()
-                .any(explains)
+        let stated = self.relations.reverts().from(piece.entry);
+        self.speaks_of_reverting(piece) && !stated.iter().any(explains)
     }
 
     /// For each piece that is an unclear revert, the link to the latest change that it exactly takes back.

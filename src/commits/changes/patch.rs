@@ -4,6 +4,8 @@
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::outline::{Change, FileMark, Outline, marked};
 use super::source::{Changes, Question};
 use crate::git::{ChangedFile, EditedLine};
@@ -11,6 +13,8 @@ use crate::git::{ChangedFile, EditedLine};
 /// A change to more files is an import or a sweep, whose lines take too long to read. It is still
 /// compared file by file.
 const MOST_FILES_READ: usize = 1_000;
+/// Among more files than this, one is found through an index. Two sweeps would else take quadratic time.
+const MOST_FILES_SCANNED: usize = 16;
 
 /// Which patch is looked for: a change's own, or the one that takes it back.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +32,8 @@ pub struct Patch {
     /// These two are in the order of `files`.
     edits: OnceLock<Box<[Edit]>>,
     listed: OnceLock<Option<Vec<ChangedFile>>>,
+    /// The place of the first file with each of the `FileMark::keys`. Few patches need it.
+    first_by_key: OnceLock<FxHashMap<u32, usize>>,
 }
 
 impl Changes {
@@ -40,6 +46,7 @@ impl Changes {
                 change,
                 files,
                 edits: OnceLock::new(),
+                first_by_key: OnceLock::new(),
                 listed: listed.map_or_else(OnceLock::new, |it| Some(it).into()),
             })
         })
@@ -107,7 +114,22 @@ impl Patch {
     /// that it may have been moved from or to.
     pub fn counterpart(&self, file: FileMark) -> Option<usize> {
         let at_path = self.files.binary_search_by_key(&file.path, |it| it.path);
-        (at_path.ok()).or_else(|| self.files.iter().position(|it| it.may_be(file)))
+        at_path.ok().or_else(|| self.moved_counterpart(file))
+    }
+
+    fn moved_counterpart(&self, file: FileMark) -> Option<usize> {
+        if self.files.len() <= MOST_FILES_SCANNED {
+            return self.files.iter().position(|it| it.may_be(file));
+        }
+        let first_by_key = self.first_by_key.get_or_init(|| {
+            let last_first = self.files.iter().enumerate().rev();
+            let keyed = last_first.flat_map(|(at, it)| it.keys().map(move |key| (key, at)));
+            keyed.collect()
+        });
+        let places = file
+            .keys()
+            .filter_map(|key| first_by_key.get(&key).copied());
+        places.filter(|&at| self.files[at].may_be(file)).min()
     }
 
     /// Whether the other change edits the same files in the same way, or else in the opposite way.
@@ -132,6 +154,23 @@ impl Patch {
         self.has_same_files(other)
             && pairs().all(is_same_edit)
             && pairs().all(|(ours, theirs)| self.is_one_file(changes, ours, other, theirs))
+    }
+
+    /// Whether another change has enough in common with one of its main files to hold a copy of a part
+    /// of it: a telling line, or half of the smaller edit.
+    pub fn overlaps(&self, changes: &Changes, other: &Self) -> bool {
+        let overlaps = |ours: usize| {
+            let Some(theirs) = other.counterpart(self.files[ours]) else {
+                return false;
+            };
+            let edits = self.edit(changes, ours).zip(other.edit(changes, theirs));
+            edits.is_none_or(|(one, another)| {
+                let telling = Vec::from_iter(one.iter().copied().filter(|it| it.is_telling()));
+                count_shared(&telling, another) > 0
+                    || 2 * count_shared(one, another) >= one.len().min(another.len())
+            })
+        };
+        self.main_files().nth(MOST_FILES_READ).is_some() || self.main_files().any(overlaps)
     }
 
     /// Whether another change takes back any line of its main files.

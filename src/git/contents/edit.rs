@@ -90,8 +90,9 @@ impl ContentReader<'_> {
 }
 
 fn edited_lines(old: &[u8], new: &[u8]) -> Vec<EditedLine> {
-    let mut changes = LineChanges::counted(old, new);
-    let telling = telling_lines(old, new, &changes.added);
+    let gains = lines::gains(old, new);
+    let mut changes = LineChanges::counted(&gains);
+    let telling = telling_lines(old, &gains, &changes.added);
     if changes.is_empty() {
         // Lines only moved or changed their whitespace, and it takes a diff to tell which did.
         changes = LineChanges::diffed(old, new)
@@ -114,22 +115,25 @@ fn edited_lines(old: &[u8], new: &[u8]) -> Vec<EditedLine> {
 }
 
 /// `added` is sorted.
-fn telling_lines(old: &[u8], new: &[u8], added: &[LineHash]) -> FxHashSet<LineHash> {
-    let (_, changed_part) = lines::without_shared_ends(old, new);
+fn telling_lines(old: &[u8], gains: &[(&[u8], isize)], added: &[LineHash]) -> FxHashSet<LineHash> {
     let is_long = |line: &&[u8]| {
         let mut letters = line.iter().filter(|byte| !byte.is_ascii_whitespace());
         letters.nth(SHORTEST_TELLING_LINE - 1).is_some()
     };
-    let mut new_lines: FxHashSet<_> = lines::lines(changed_part).map(<[u8]>::trim_ascii).collect();
+    let gained = gains.iter().filter(|&&(_, gain)| gain > 0);
+    let mut new_lines: FxHashSet<_> = gained.map(|it| it.0.trim_ascii()).filter(is_long).collect();
+    if new_lines.is_empty() {
+        return FxHashSet::default();
+    }
     // Most lines of the old file have a length that no new one has, and need no look-up.
     let bit = |line: &[u8]| 1_u128 << (line.len() % 128);
     let lengths = new_lines.iter().fold(0, |bits, line| bits | bit(line));
-    for line in lines::lines(if added.is_empty() { &[] } else { old }).map(<[u8]>::trim_ascii) {
+    for line in lines::lines(old).map(<[u8]>::trim_ascii) {
         if lengths & bit(line) != 0 {
             new_lines.remove(line);
         }
     }
-    let hashes = new_lines.into_iter().filter(is_long).map(lines::hash);
+    let hashes = new_lines.into_iter().map(lines::hash);
     hashes
         .filter(|it| added.binary_search(it).is_ok())
         .collect()

@@ -8,6 +8,11 @@ use twox_hash::XxHash3_64;
 /// git calls a file binary when it has a zero byte this near its start.
 pub const SNIFFED_BYTES: usize = 8000;
 
+/// Texts are compared this many bytes at a time, which is far quicker than by line or by byte.
+const BLOCK: usize = 256;
+/// A guess that spares a table of lines most of its growing.
+const BYTES_PER_LINE: usize = 32;
+
 /// The hash of a line without its whitespace.
 pub type LineHash = u64;
 pub const BLANK: LineHash = 0;
@@ -20,18 +25,10 @@ pub struct LineChanges {
 }
 
 impl LineChanges {
-    /// A line that only moved, or only changed its whitespace, is in neither list.
-    pub fn counted(old: &[u8], new: &[u8]) -> Self {
-        let (old, new) = without_shared_ends(old, new);
-        // Most lines are the same to the byte, and these cancel before any is stripped.
-        let mut exact: FxHashMap<&[u8], isize> = FxHashMap::default();
-        for (text, step) in [(old, -1), (new, 1)] {
-            for line in lines(text) {
-                *exact.entry(line).or_default() += step;
-            }
-        }
+    /// Takes the result of `gains`. A line that only changed its whitespace is in neither list.
+    pub fn counted(exact: &[(&[u8], isize)]) -> Self {
         let mut gains: FxHashMap<LineHash, isize> = FxHashMap::default();
-        for (line, gain) in exact.into_iter().filter(|&(_, gain)| gain != 0) {
+        for &(line, gain) in exact {
             *gains.entry(hash(line)).or_default() += gain;
         }
         let mut changes = Self::default();
@@ -77,13 +74,34 @@ impl LineChanges {
     }
 }
 
+/// The lines whose number differs between two versions, each with how many more the new one has.
+/// Most lines are the same to the byte, and these cancel before any is stripped of its whitespace.
+pub fn gains<'a>(old: &'a [u8], new: &'a [u8]) -> Vec<(&'a [u8], isize)> {
+    let (old, new) = without_shared_ends(old, new);
+    let mut gains: FxHashMap<&[u8], isize> = FxHashMap::default();
+    gains.reserve(old.len().max(new.len()) / BYTES_PER_LINE);
+    for (text, step) in [(old, -1), (new, 1)] {
+        for line in lines(text) {
+            *gains.entry(line).or_default() += step;
+        }
+    }
+    gains.into_iter().filter(|&(_, gain)| gain != 0).collect()
+}
+
 pub fn is_binary(data: &[u8]) -> bool {
     data[..data.len().min(SNIFFED_BYTES)].contains(&0)
 }
 
 pub fn hash(line: &[u8]) -> LineHash {
     let mut stripped = line.trim_ascii().to_vec();
-    stripped.retain(|byte| !byte.is_ascii_whitespace());
+    let mut kept = 0;
+    // `retain` branches on each byte, and spaces are too irregular for that to be quick.
+    for at in 0..stripped.len() {
+        let byte = stripped[at];
+        stripped[kept] = byte;
+        kept += usize::from(!byte.is_ascii_whitespace());
+    }
+    stripped.truncate(kept);
     if stripped.is_empty() {
         BLANK
     } else {
@@ -99,18 +117,31 @@ pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Drops the whole lines that both start with and both end with, which are most of a file.
-pub fn without_shared_ends<'a>(mut old: &'a [u8], mut new: &'a [u8]) -> (&'a [u8], &'a [u8]) {
-    while let Some(newline) = memchr::memchr(b'\n', old)
-        && let Some(rest) = new.strip_prefix(&old[..=newline])
-    {
-        (old, new) = (&old[newline + 1..], rest);
+pub fn without_shared_ends<'a>(old: &'a [u8], new: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+    let shared = shared_length(old.chunks(BLOCK), new.chunks(BLOCK), <[u8]>::iter);
+    let start = memchr::memrchr(b'\n', &old[..shared]).map_or(0, |newline| newline + 1);
+    let (old, new) = (&old[start..], &new[start..]);
+    let shared = shared_length(old.rchunks(BLOCK), new.rchunks(BLOCK), |it| it.iter().rev());
+    // The newline in front of the first shared line must be shared too, so that only whole lines match.
+    let newline = memchr::memchr(b'\n', &old[old.len() - shared..]);
+    let end = newline.map_or(0, |newline| shared - newline - 1);
+    (&old[..old.len() - end], &new[..new.len() - end])
+}
+
+/// How many bytes two runs of blocks share before they differ. `bytes` goes through a block in the
+/// same direction as the runs do.
+fn shared_length<'a, Blocks: Iterator<Item = &'a [u8]>, Bytes: Iterator<Item = &'a u8>>(
+    old: Blocks,
+    new: Blocks,
+    bytes: impl Fn(&'a [u8]) -> Bytes,
+) -> usize {
+    let mut length = 0;
+    for (old, new) in old.zip(new) {
+        if old != new {
+            let pairs = bytes(old).zip(bytes(new));
+            return length + pairs.take_while(|(old, new)| old == new).count();
+        }
+        length += old.len();
     }
-    // The newline in front of the last line is compared too, so that only whole lines match.
-    while let Some((_, before_end)) = old.split_last()
-        && let Some(newline) = memchr::memrchr(b'\n', before_end)
-        && let Some(rest) = new.strip_suffix(&old[newline..])
-    {
-        (old, new) = (&old[..=newline], &new[..=rest.len()]);
-    }
-    (old, new)
+    length
 }

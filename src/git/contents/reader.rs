@@ -1,6 +1,7 @@
 //! Gets trees and blobs by id or by path.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, ThreadId};
 
 use rustc_hash::FxHashMap;
 
@@ -14,10 +15,16 @@ use crate::model::ObjectId;
 
 const FOR_CONTENTS: Appetite = Appetite {
     largest_object: limits::DIFF_FILE_BYTES,
-    // The copies of a change are read out of order, so the versions of many files are needed at once.
     cache_bytes: 32 << 20,
     // Chains of deltas come back to the same pages, so these are kept longer than those of commits.
     release_after_bytes: 64 << 20,
+};
+
+/// The copies of a change are read out of order, so the versions of many files are needed at once.
+const FOR_COMPARING: Appetite = Appetite {
+    cache_bytes: 64 << 20,
+    release_after_bytes: 512 << 20,
+    ..FOR_CONTENTS
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,8 +43,8 @@ pub struct Contents {
     rewrites: Arc<Rewrites>,
     /// Reads loose objects, which are too few for the lock to matter.
     fallback: Mutex<Repo>,
-    /// Kept for their caches.
-    idle: Mutex<Vec<PackReader>>,
+    /// Kept for their caches, each with the thread that used it last.
+    idle: Mutex<Vec<(ThreadId, PackReader)>>,
 }
 
 impl Repo {
@@ -60,10 +67,18 @@ impl Contents {
     /// For callers that ask about one commit at a time. The reader's caches outlast the call.
     pub fn with_warm_reader<T>(&self, read: impl FnOnce(&mut ContentReader<'_>) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let packed = idle().pop();
-        let mut reader = packed.map_or_else(|| self.reader(), |packed| self.reader_with(packed));
+        let thread = thread::current().id();
+        let packed = {
+            // A thread's next question is mostly about the files that its last ones were about.
+            let mut idle = idle();
+            let own = idle.iter().position(|&(user, _)| user == thread);
+            let place = own.or((!idle.is_empty()).then_some(0));
+            place.map(|at| idle.remove(at).1)
+        };
+        let packed = packed.unwrap_or_else(|| PackReader::new(&self.packs, FOR_COMPARING));
+        let mut reader = self.reader_with(packed);
         let result = read(&mut reader);
-        idle().push(reader.packed);
+        idle().push((thread, reader.packed));
         result
     }
 

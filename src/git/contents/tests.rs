@@ -288,13 +288,21 @@ proptest! {
     #![proptest_config(crate::testing::seeded(512))]
 
     #[test]
+    fn shared_ends_of_any_length_are_dropped(before in 0..200_usize, after in 0..200_usize) {
+        let text = |middle| ["top\n".repeat(before), middle, "bottom\n".repeat(after)].concat();
+        let (old, new) = (text("a reel\n".into()), text("a real reel\n".into()));
+        let middles = super::lines::without_shared_ends(old.as_bytes(), new.as_bytes());
+        prop_assert_eq!(middles, (&b"a reel\n"[..], &b"a real reel\n"[..]));
+    }
+
+    #[test]
     fn counted_lines_are_what_a_diff_leaves_once_moves_cancel(old in "[ab \n]{0,20}", new in "[ab \n]{0,20}") {
         let mut diffed = LineChanges::diffed(old.as_bytes(), new.as_bytes()).unwrap();
         diffed.removed.retain(|line| {
             let twin = diffed.added.iter().position(|added| added == line);
             twin.map(|at| diffed.added.remove(at)).is_none()
         });
-        let counted = LineChanges::counted(old.as_bytes(), new.as_bytes());
+        let counted = LineChanges::counted(&super::lines::gains(old.as_bytes(), new.as_bytes()));
         prop_assert_eq!((counted.removed, counted.added), (diffed.removed, diffed.added));
     }
 }

@@ -124,12 +124,22 @@ impl Graph {
 
     /// The commit by which `tip`'s line of first parents took in another: that commit itself, or the
     /// merge that brought it. `tip` must contain it.
-    pub fn landing(&self, mut tip: Position, commit: Position) -> Position {
+    pub fn landing(&self, tip: Position, commit: Position) -> Position {
+        self.descend_while(tip, |it| self.contains(it, commit))
+    }
+
+    /// Whether a commit is `tip` or among its first parents.
+    pub fn is_on_line_of(&self, tip: Position, commit: Position) -> bool {
+        self.descend_while(tip, |it| it >= commit) == commit
+    }
+
+    /// Goes down a line of first parents to the last that passes a test. Those below must all fail it.
+    fn descend_while(&self, mut tip: Position, passes: impl Fn(Position) -> bool) -> Position {
         let leaps = self.leaps.get_or_init(|| self.find_leaps());
-        let has_it = |&it: &Position| self.contains(it, commit);
         loop {
             let leap = Some(leaps[tip.index()]).filter(|&it| it != tip);
-            match leap.into_iter().chain(self.parent(tip, 0)).find(has_it) {
+            let mut steps = leap.into_iter().chain(self.parent(tip, 0));
+            match steps.find(|&it| passes(it)) {
                 Some(lower) => tip = lower,
                 None => return tip,
             }
@@ -206,6 +216,8 @@ mod tests {
                 for other in 0..ids.len() {
                     let found = graph.contains(positions[tip], positions[other]);
                     prop_assert_eq!(found, reached.contains(&other), "{} in {}", other, tip);
+                    let is_on_line = graph.line_from(Some(positions[tip])).any(|it| it == positions[other]);
+                    prop_assert_eq!(graph.is_on_line_of(positions[tip], positions[other]), is_on_line);
                     if found {
                         let line = graph.line_from(Some(positions[tip]));
                         let first = line.take_while(|&it| graph.contains(it, positions[other])).last();
