@@ -1,8 +1,7 @@
 //! What a change did to one file, as hashes of lines that can be compared with another change's.
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, Zeroable};
+use bytes::Bytes;
 use rustc_hash::FxHashSet;
 use twox_hash::XxHash3_64;
 
@@ -78,7 +77,7 @@ impl ContentReader<'_> {
     }
 
     /// `None` for what cannot be compared by line. An absent file is an empty one.
-    fn text(&mut self, item: Option<TreeItem>) -> Result<Option<Arc<Vec<u8>>>, ContentError> {
+    fn text(&mut self, item: Option<TreeItem>) -> Result<Option<Bytes>, ContentError> {
         if item.is_some_and(|it| matches!(it.kind, ItemKind::Submodule | ItemKind::Folder)) {
             return Ok(None);
         }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 
+use bytes::Bytes;
 use rustc_hash::FxHashMap;
 
 use super::tree::{ItemKind, Items, Malformed, TreeItem};
@@ -132,17 +133,17 @@ pub struct ContentReader<'a> {
 }
 
 impl ContentReader<'_> {
-    pub fn blob(&mut self, id: ObjectId) -> Result<Arc<Vec<u8>>, ContentError> {
+    pub fn blob(&mut self, id: ObjectId) -> Result<Bytes, ContentError> {
         self.read(id, Kind::Blob)
     }
 
     /// One side of a changed file, as a diff compares it. An absent file is an empty one.
-    pub fn version(&mut self, item: Option<TreeItem>) -> Result<Arc<Vec<u8>>, ContentError> {
+    pub fn version(&mut self, item: Option<TreeItem>) -> Result<Bytes, ContentError> {
         match item {
-            None => Ok(Arc::default()),
-            Some(item) if item.kind == ItemKind::Submodule => Ok(Arc::new(
-                format!("Subproject commit {}\n", item.id).into_bytes(),
-            )),
+            None => Ok(Bytes::new()),
+            Some(item) if item.kind == ItemKind::Submodule => {
+                Ok(format!("Subproject commit {}\n", item.id).into())
+            }
             Some(item) => self.blob(item.id),
         }
     }
@@ -200,7 +201,7 @@ impl ContentReader<'_> {
         Ok(child)
     }
 
-    pub(super) fn read(&mut self, id: ObjectId, kind: Kind) -> Result<Arc<Vec<u8>>, ContentError> {
+    pub(super) fn read(&mut self, id: ObjectId, kind: Kind) -> Result<Bytes, ContentError> {
         let stored = self.contents.rewrites.replacement(id);
         match self.packed.read(stored.as_bytes()) {
             Ok(object) if object.kind == kind => return Ok(object.data),
@@ -209,7 +210,7 @@ impl ContentReader<'_> {
             Err(error) => log::debug!("leaving {id} to libgit2: {error}"),
         }
         match self.contents.read_with_libgit2(stored, kind) {
-            Ok(Some(data)) => Ok(Arc::new(data)),
+            Ok(Some(data)) => Ok(data.into()),
             Ok(None) => {
                 log::info!("{id} is too large to read, so only its id is compared");
                 Err(ContentError::TooLarge)

@@ -1,10 +1,9 @@
 //! Where an added file came from, decided as git's rename detection decides it.
 
+use bytes::Bytes;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::changes::ChangedFile;
 use super::likeness::{Fingerprint, Likeness, Shelf};
@@ -283,7 +282,7 @@ impl ContentReader<'_> {
     }
 
     /// `None` for links, submodules and files that are too large, which only match when identical.
-    fn regular_file(&mut self, item: TreeItem) -> Result<Option<Arc<Vec<u8>>>, ContentError> {
+    fn regular_file(&mut self, item: TreeItem) -> Result<Option<Bytes>, ContentError> {
         if !matches!(item.kind, ItemKind::File | ItemKind::Executable) {
             return Ok(None);
         }

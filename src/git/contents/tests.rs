@@ -233,7 +233,7 @@ fn paths_lead_to_loose_files_and_folders_and_absent_objects_are_named() {
         [("notes", ItemKind::File), ("src", ItemKind::Folder)]
     );
     assert_eq!(
-        **reader.blob(fixture.id("HEAD:kit/src/main.c")).unwrap(),
+        *reader.blob(fixture.id("HEAD:kit/src/main.c")).unwrap(),
         *b"int main;\n"
     );
     let files = reader.changed_files(None, root).unwrap();

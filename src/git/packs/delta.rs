@@ -1,5 +1,7 @@
 //! Rebuilds an object from its base and a list of orders to copy or to insert.
 
+use bytes::{Bytes, BytesMut};
+
 use super::varint;
 
 /// Without this bit, an order is the count of bytes to insert, and they follow it.
@@ -25,12 +27,11 @@ impl<'a> Delta<'a> {
         })
     }
 
-    /// The caller checks `result_size` first, since that much is allocated.
-    pub fn apply(mut self, base: &[u8]) -> Option<Vec<u8>> {
+    /// `result` is empty, and best has room for `result_size` bytes.
+    pub fn apply(mut self, base: &[u8], mut result: BytesMut) -> Option<Bytes> {
         if base.len() != self.base_size {
             return None;
         }
-        let mut result = Vec::with_capacity(self.result_size);
         while let Some(&order) = self.orders.split_off_first() {
             let piece = if order & COPY == 0 {
                 self.orders.split_off(..usize::from(order))?
@@ -47,7 +48,7 @@ impl<'a> Delta<'a> {
             }
             result.extend_from_slice(piece);
         }
-        (result.len() == self.result_size).then_some(result)
+        (result.len() == self.result_size).then(|| result.freeze())
     }
 
     /// Each low bit of `present` says that one byte of a little-endian number follows.

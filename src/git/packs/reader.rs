@@ -1,7 +1,6 @@
 //! Inflates objects and follows their chains of deltas, on one thread.
 
-use std::sync::Arc;
-
+use bytes::{Bytes, BytesMut};
 use libdeflater::Decompressor;
 use rustc_hash::FxHashMap;
 
@@ -38,7 +37,7 @@ pub enum PackError {
 #[derive(Clone)]
 pub struct Object {
     pub kind: Kind,
-    pub data: Arc<Vec<u8>>,
+    pub data: Bytes,
 }
 
 pub struct PackReader {
@@ -82,7 +81,8 @@ impl PackReader {
             return Ok((kind, self.inflater.inflate(&self.packs, entry)?));
         }
         let object = self.rebuild(address, id.len())?;
-        self.inflater.buffer.clone_from(&object.data);
+        self.inflater.buffer.clear();
+        self.inflater.buffer.extend_from_slice(&object.data);
         Ok((object.kind, &self.inflater.buffer))
     }
 
@@ -96,7 +96,10 @@ impl PackReader {
             let entry = entry_at(&self.packs, address, id_bytes)?;
             let base_offset = match entry.storage {
                 Storage::Whole(kind) => {
-                    let data = Arc::new(self.inflater.inflate(&self.packs, entry)?.to_vec());
+                    let data = self
+                        .cache
+                        .slab
+                        .copy(self.inflater.inflate(&self.packs, entry)?);
                     break self.cache.keep(address, Object { kind, data });
                 }
                 Storage::DeltaOnOffset(offset) => offset,
@@ -118,7 +121,8 @@ impl PackReader {
             if delta.result_size > largest {
                 return Err(PackError::TooLarge);
             }
-            let data = Arc::new(delta.apply(&object.data).ok_or(PackError::Damaged)?);
+            let room = self.cache.slab.room(delta.result_size);
+            let data = delta.apply(&object.data, room).ok_or(PackError::Damaged)?;
             object = self.cache.keep(address, Object { data, ..object });
         }
         Ok(object)
@@ -169,6 +173,7 @@ struct Cache {
     older: FxHashMap<Address, Object>,
     newer_bytes: usize,
     capacity: usize,
+    slab: Slab,
 }
 
 impl Cache {
@@ -177,7 +182,9 @@ impl Cache {
             return Some(object.clone());
         }
         let object = self.older.remove(&address)?;
-        Some(self.keep(address, object))
+        // In its old place, it would keep all that slab alive.
+        let data = self.slab.copy(&object.data);
+        Some(self.keep(address, Object { data, ..object }))
     }
 
     fn keep(&mut self, address: Address, object: Object) -> Object {
@@ -189,5 +196,33 @@ impl Cache {
         self.newer_bytes += object.data.len() + CACHE_ENTRY_BYTES;
         self.newer.insert(address, object.clone());
         object
+    }
+}
+
+/// Objects are cut from slabs of this size. Allocating and freeing each by itself takes as long as
+/// inflating it.
+const SLAB_BYTES: usize = 256 << 10;
+
+#[derive(Default)]
+struct Slab(BytesMut);
+
+impl Slab {
+    /// An empty buffer that holds `size` bytes without growing.
+    fn room(&mut self, size: usize) -> BytesMut {
+        // A large object would leave much of a slab unused.
+        if size > SLAB_BYTES / 8 {
+            return BytesMut::with_capacity(size);
+        }
+        if size > self.0.capacity() {
+            self.0 = BytesMut::with_capacity(SLAB_BYTES);
+        }
+        let rest = self.0.split_off(size);
+        std::mem::replace(&mut self.0, rest)
+    }
+
+    fn copy(&mut self, data: &[u8]) -> Bytes {
+        let mut room = self.room(data.len());
+        room.extend_from_slice(data);
+        room.freeze()
     }
 }

@@ -127,7 +127,7 @@ proptest! {
             prop_assert!(entry.stream.len() < bytes.len());
         }
         let delta = [&[id.len() as u8, size], &bytes[..]].concat();
-        if let Some(result) = Delta::parse(&delta).unwrap().apply(&id) {
+        if let Some(result) = Delta::parse(&delta).unwrap().apply(&id, Default::default()) {
             prop_assert_eq!(result.len(), usize::from(size));
         }
         let index = [b"\xfftOc\0\0\0\x02", &bytes.repeat(40)[..]].concat();
