@@ -92,7 +92,7 @@ impl Tables {
         let (entries, (tags, survey)) = rayon::join(
             || {
                 timed("entries", || {
-                    Entries::derive(&graph, &branches, host, is_loading)
+                    Entries::derive(&graph, &branches, tips, host, is_loading)
                 })
             },
             || {

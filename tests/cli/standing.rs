@@ -45,6 +45,32 @@ fn a_tag_inside_a_merged_branch_ships_the_picks_before_it() {
 }
 
 #[test]
+fn a_patch_release_that_is_merged_back_by_a_pull_ships_its_picks() {
+    let repo = released();
+    let start = repo.head();
+    repo.merge(
+        "Merge pull request #1 from quill/leak\n\nStop the leak",
+        |repo| {
+            repo.write("reel", work("reel")).commit("Wind evenly");
+            repo.write("sail", work("sail")).commit("Furl evenly");
+        },
+    );
+    let picks = format!("{start}..{}^2", repo.head());
+    repo.git(&["checkout", "-q", "-b", "patch", &start]);
+    repo.write("VERSION", "1.0.1").commit("Count up");
+    repo.git(&["cherry-pick", &picks]);
+    release(&repo, "v1.0.1");
+    repo.git(&["merge", "-q", "--no-edit", "main"]);
+    repo.git(&["checkout", "-q", "main"]);
+    let message = "Merge pull request #2 from quill/patch\n\nPrepare a patch";
+    repo.git(&["merge", "-q", "--no-ff", "-m", message, "patch"]);
+    repo.git(&["branch", "-D", "patch"]);
+    release(&repo, "v1.1.0");
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.1", "v1.1.0"]));
+    assert_eq!(repo.numbers("is:pr in:v1.0.1"), json!([2, 1]));
+}
+
+#[test]
 fn a_branch_that_has_every_member_of_a_rollup_has_the_rollup() {
     let repo = released();
     repo.merge(

@@ -41,7 +41,8 @@ impl Builder<'_> {
                     |id: &mut EntryId| !self.list[id.index()].brought_in.range().contains(&at);
                 while open.pop_if(|id| is_passed(id)).is_some() {}
                 let (commit, outer) = (Position::at(at), open.last().copied());
-                let is_maintained = release_commits.pass(self.graph, commit, outer.is_none());
+                let merge = outer.map(|it| self.list[it.index()].commit);
+                let is_maintained = release_commits.pass(self.graph, commit, merge);
                 let rows = self.graph.rows(commit);
                 match outer {
                     Some(outer)

@@ -11,7 +11,7 @@ use crate::commits::RowId;
 use crate::history::graph::{Graph, Position};
 use crate::history::releases::Branches;
 use crate::history::synced::Joins;
-use crate::model::Platform;
+use crate::model::{Platform, Tip};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Maybe, Miss};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,6 +37,7 @@ impl Entries {
     pub fn derive(
         graph: &Graph,
         branches: &Branches,
+        tips: &[Tip],
         host: Option<Platform>,
         is_loading: bool,
     ) -> Self {
@@ -51,7 +52,7 @@ impl Entries {
             row_owners: vec![Maybe::new(None); graph.commits().row_count()],
             landed: Vec::with_capacity(graph.len()),
         };
-        builder.visit_all(ReleaseCommits::new(graph, branches));
+        builder.visit_all(ReleaseCommits::new(graph, branches, tips));
         let Builder {
             mut list,
             owners,
