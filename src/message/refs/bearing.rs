@@ -52,7 +52,7 @@ impl<'a> BearingReader<'a> {
         let bearing = match self.carried(span.start, form) {
             Some(bearing) => bearing,
             None if is_blamed_after(&self.text[end..]) => Bearing::Cause,
-            None => self.stated(span.start, form, claim),
+            None => self.stated(span, form, claim),
         };
         self.previous = Some(Previous { end, form, bearing });
         bearing
@@ -76,8 +76,8 @@ impl<'a> BearingReader<'a> {
         })
     }
 
-    fn stated(&self, start: usize, form: Form, claim: Claim) -> Bearing {
-        let lead = lead_in(self.text, start);
+    fn stated(&self, span: &Range<usize>, form: Form, claim: Claim) -> Bearing {
+        let lead = lead_in(self.text, span.start);
         if !may_bear(lead) {
             return Bearing::None;
         }
@@ -90,6 +90,7 @@ impl<'a> BearingReader<'a> {
         let words = &words[..words.len() - fillers];
         // "Fixes #12" closes an issue. Only the trailer, a hash or a PR's address blames a change.
         let names_change = form != Form::Hash || lead.trim_end().ends_with(':');
+        let names_change = names_change && !is_comments_address(&self.text[span.start..]);
         if claim == Claim::Fixes && names_change && has(tail(words, 2), &["fix", "fixes"]) {
             return Bearing::Cause;
         }
@@ -116,9 +117,10 @@ impl<'a> BearingReader<'a> {
                 "from" | "in" | "since" | "by" | "of" | "with" | "after",
             )
             | ("broken" | "broke", "by" | "in" | "since" | "with" | "after")
-            | ("bug", "from" | "since")
+            | ("bug" | "bugs", "from" | "since")
             | ("bisected", "to")
             | ("caused", "by" | "in") => Bearing::Cause,
+            ("due", "to") if has(tail(before, 1), FAULTS) => Bearing::Cause,
             ("introduced", "in" | "by" | "with" | "via" | "at" | "of")
                 if self.tells_of_fault(before) =>
             {
@@ -137,6 +139,13 @@ impl<'a> BearingReader<'a> {
             || names_fault(subject)
             || (is_passive && names_fault(&words::split(self.title)))
     }
+}
+
+/// Whether a text starts with an address that points into a page. To fix what a reviewer wrote there
+/// is not to fix a bug of that PR's.
+fn is_comments_address(text: &str) -> bool {
+    let address = text.split(char::is_whitespace).next().unwrap_or("");
+    address.starts_with("http") && address.contains('#')
 }
 
 /// Drops what stands between a phrase's head and its preposition and tells only when or how, as in

@@ -48,6 +48,7 @@ fn a_cause_is_read_in_its_usual_spellings() {
         "Caused by me in #12",
         "Caused by the recent PR #12",
         "Bisected to #12",
+        "Mend two bugs due to #12",
         "Regression from [#12](https://github.com/pot/kiln/pull/12)",
         "#12 broke the lid.",
         "PR #12 introduced a small leak.",
@@ -132,4 +133,18 @@ fn guesses_and_other_uses_of_the_words_name_nothing() {
 #[test]
 fn a_quoted_subject_may_end_in_any_letter() {
     bodies(&[("Fixes: 1f0c9ab \"Open the café\"", "Cause 1f0c9ab")]);
+}
+
+#[test]
+fn a_reviewers_comment_and_a_plain_reason_are_no_causes() {
+    let bodies = [
+        "Fixes https://github.com/pot/kiln/pull/12#discussion_r4",
+        "Fixes: https://github.com/pot/kiln/pull/12/files#r4",
+        "Fixes https://github.com/pot/kiln/pull/12#issuecomment-4",
+        "Fix the lid, which is wider due to #12",
+    ];
+    for body in bodies {
+        let found = bearings(&format!("Tune the kiln\n\n{body}"));
+        assert!(!found.contains("Cause"), "{body}: {found}");
+    }
 }
