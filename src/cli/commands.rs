@@ -91,6 +91,10 @@ pub fn list(session: &Session, search: &Search) -> Result<Outcome> {
         session.tell_once(&caveat);
     }
     let conflicts = planned.map_or(&[][..], |it| &it.conflicts);
+    if answer.hits.is_empty() && planned.is_some() {
+        tell("Nothing is left to pick.");
+        return Ok(Outcome::NoMatch);
+    }
     if answer.hits.is_empty() {
         return Ok(no_match(
             session,
@@ -268,6 +272,9 @@ fn no_match(
     };
     let why = miss.map(|miss| render::miss(history, miss));
     sentences.extend(why.or_else(|| offer.for_query(history, query?)));
+    if let (Some(branch), Some(Miss::Removed { .. })) = (&session.options.onto, miss) {
+        sentences.push(format!("A plan takes only what {branch} is missing."));
+    }
     let lone_term = query.filter(|query| query.terms.len() == 1);
     let series = lone_term.and_then(|query| query.tagged_series(history));
     if series.is_some_and(|series| !series.is_main()) {

@@ -39,14 +39,7 @@ pub fn clashes(
         Side::Source => onto,
         Side::Branch => parent,
     };
-    let mut files = diff(repo, entry, Fetch::Never, || {}).files;
-    // A conflict in a file that one side renamed may go by the other name.
-    if paths
-        .iter()
-        .all(|path| files.iter().any(|it| it.path == *path))
-    {
-        files.retain(|file| paths.contains(&file.path));
-    }
+    let files = conflicting(diff(repo, entry, Fetch::Never, || {}).files, paths);
     let in_file = |file: &FileChange| {
         let (mut version, mut lines) = (version_before(entry, file)?, lines_at_changes(file));
         let mut find = || {
@@ -72,6 +65,22 @@ pub fn clashes(
     found.dedup();
     found.retain(|&id| !other.contains(history.entry(id).commit()));
     found
+}
+
+/// A conflict in a file that one side moved may go by the other path. Where its name changed too,
+/// nothing tells which file it is, and all are kept.
+fn conflicting(mut files: Vec<FileChange>, paths: &[String]) -> Vec<FileChange> {
+    let have_same_name =
+        |one: &str, other: &str| one.rsplit('/').next() == other.rsplit('/').next();
+    let is_moved = |path: &&String| files.iter().all(|file| file.path != **path);
+    let moved = Vec::from_iter(paths.iter().filter(is_moved));
+    let has_namesake = |path: &&String| files.iter().any(|it| have_same_name(&it.path, path));
+    if moved.iter().all(has_namesake) {
+        files.retain(|file| {
+            paths.contains(&file.path) || moved.iter().any(|it| have_same_name(&file.path, it))
+        });
+    }
+    files
 }
 
 /// By their old numbers. A change to the line beside a changed one conflicts too.

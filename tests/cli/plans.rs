@@ -80,6 +80,40 @@ fn a_conflict_comes_last_with_its_files_and_its_follow_up() {
 }
 
 #[test]
+fn a_conflict_in_a_moved_file_is_put_down_to_that_files_writers_alone() {
+    let repo = tuned();
+    repo.write("sail", "narrow\n").commit("Add the sail (#2)");
+    repo.write("sail", "wide\n");
+    tune(&repo, "12", "Stop the slip (#3)");
+    on(&repo, "release-1.0", |repo| {
+        tune(repo, "19", "Slow it down (#8)");
+        repo.git(&["mv", "parts", "old"]);
+        repo.write("sail", "wide\n").commit("Move the parts (#9)");
+    });
+    let listed = repo.run(&["list", "--onto", "release-1.0", "slip"]).out;
+    let told = "#3 conflicts in old/reel. Before it, #1 changed those lines.";
+    assert!(listed.contains(told), "{listed}");
+}
+
+#[test]
+fn an_empty_plan_says_why() {
+    let repo = tuned();
+    let plan = || repo.run(&["list", "--onto", "release-1.0", "1"]);
+    let tuning = repo.head();
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    let reverted = repo.run(&["list", "--onto", "release-1.0", "tune", "-is:revert"]);
+    assert_eq!(reverted.code, Some(1));
+    let told = reverted.err;
+    assert!(told.ends_with("Nothing is left to pick.\n"), "{told}");
+    repo.git(&["reset", "-q", "--hard", &tuning]);
+    on(&repo, "release-1.0", |repo| {
+        _ = repo.git(&["cherry-pick", "-x", &tuning])
+    });
+    let told = plan().err;
+    assert!(told.contains("only what release-1.0 is missing"), "{told}");
+}
+
+#[test]
 fn a_reverted_hit_is_left_out_and_counted() {
     let repo = tuned();
     repo.git(&["revert", "--no-edit", "HEAD"]);
