@@ -118,6 +118,27 @@ impl<'a> Sources<'a> {
         })
     }
 
+    /// Whether `alike` could link two entries: commits of theirs have one title, or pieces have one patch.
+    /// Their main files may still share no line, as when a pick was adjusted and only its tests are the same.
+    pub fn may_be_alike(self, id: EntryId, other: EntryId) -> bool {
+        let facts = self.facts;
+        let titles = |id| {
+            let commits = facts.entries.merged(id).iter().copied();
+            let commits = commits.chain([facts.commit(id)]);
+            commits.filter_map(|it| Some(facts.graph.first_row(it)?.title_key()))
+        };
+        let is_picked = |(_, own): (_, &Patch)| {
+            let is_same = |(_, patch)| {
+                let changes = self.files();
+                changes.is_some_and(|it| own.matches(it, patch, Direction::Same))
+            };
+            self.landed_patch(other).is_some_and(|it| own.is_within(it))
+                && self.patches(other).any(is_same)
+        };
+        let own_titles = FxHashSet::from_iter(titles(id));
+        titles(other).any(|it| own_titles.contains(&it)) || self.patches(id).any(is_picked)
+    }
+
     /// Each piece of an entry with each piece of another that has its patch.
     fn same_patches(self, id: EntryId, among: &Among) -> Vec<[Piece; 2]> {
         // A piece is saved as the place of its commit in its entry, counted from one.

@@ -253,7 +253,7 @@ impl<'a> Sources<'a> {
             || self.may_be_reverted_under_another_name(id, revision)
     }
 
-    /// Whether one of a revision's entries off the trunk has enough of a change's lines to be a copy of
+    /// Whether one of a revision's entries off the trunk resembles a change enough to be a copy of
     /// it. `is_known` tells the entries that need no look.
     fn has_lookalike(
         self,
@@ -281,9 +281,9 @@ impl<'a> Sources<'a> {
         }
         changers.sort_unstable();
         changers.dedup();
-        let unknown = changers.into_iter().filter(|&it| !is_known(it));
-        let mut others = unknown.filter_map(|it| self.landed_patch(it));
-        others.any(|other| patch.overlaps(changes, other))
+        let overlaps = |other| patch.overlaps(changes, other);
+        let mut unknown = changers.into_iter().filter(|&it| !is_known(it));
+        unknown.any(|it| self.landed_patch(it).is_some_and(overlaps) || self.may_be_alike(id, it))
     }
 
     /// Whether an entry was written so long after a revision that only a message could put it there.

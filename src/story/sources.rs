@@ -108,7 +108,7 @@ pub fn attach(tables: &Tables, changes: Arc<Changes>) {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Breadth {
     Everywhere,
-    /// For a revision whose own commits have none of the change's lines, and so can hold none.
+    /// For a revision whose own commits do not resemble the change, and so can hold none.
     Nowhere,
 }
 

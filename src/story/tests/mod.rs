@@ -8,6 +8,7 @@ use proptest::prelude::*;
 
 use self::generator::Generated;
 use crate::git::Repo;
+use crate::git::fixture::Fixture;
 use crate::history::sample::Sample;
 use crate::history::{EntryRef, History};
 use crate::limits;
@@ -248,4 +249,34 @@ fn a_chain_of_reverts_decides_the_status_at_any_length_and_says_when_it_is_cut()
         lengths.map(after),
         [(out, false), (back, true), (out, true), (back, true)]
     );
+}
+
+#[test]
+fn a_search_finds_a_pick_whose_main_file_shares_no_line_with_the_original() {
+    let (original, older) = ("tie_the_first_knot(rope);\n", "tie_an_older_knot(rope);\n");
+    let adjusted = [(older, "Tie a knot")];
+    let rewritten = [(original, "Bring it over"), (older, "Use the older call")];
+    for picks in [&adjusted[..], &rewritten] {
+        let fixture = Fixture::new();
+        let tie = |code: &str, title: &str| {
+            fixture.write("knot.c", format!("top\n{code}"));
+            fixture.write("tests/knot.c", "pull();\nshake();\nease();\n");
+            fixture.commit(title);
+        };
+        fixture.write("knot.c", "top\n");
+        fixture.commit("Start");
+        fixture.git(&["branch", "release-1.0"]);
+        tie(original, "Tie a knot (#1)");
+        fixture.git(&["checkout", "-qb", "picks", "release-1.0"]);
+        picks.iter().for_each(|(code, title)| tie(code, title));
+        fixture.git(&["checkout", "-q", "release-1.0"]);
+        let title = "Merge pull request #2 from ada/picks";
+        fixture.git(&["merge", "-q", "--no-ff", "picks", "-m", title]);
+        fixture.git(&["checkout", "-q", "main"]);
+
+        let (repo, history) = (fixture.open(), load(&fixture.open(), None));
+        assert!(found(&repo, &history, "in:release-1.0").contains(&1));
+        let has_it = ("release-1.0".to_owned(), State::Has, None);
+        assert!(rows(history.pull(1).unwrap()).contains(&has_it));
+    }
 }
