@@ -424,6 +424,7 @@ mod tests {
             ("644", "logo", "\0logo\n1\n", "644", "icon", "\0logo\n2\n"),
             ("644", "mark", "\0mark", "644", "sign", "\0mark"),
             ("120000", "link", "a.c", "120000", "pointer", "a.c"),
+            ("120000", "alias", "b.c", "644", "stub", "b.c"),
             ("160000", "reel", "", "160000", "vendor/reel", ""),
         ];
         import.commit();

@@ -1,9 +1,10 @@
 //! Where an added file came from, decided as git's rename detection decides it.
 
-use bytes::Bytes;
-use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
+
+use bytes::Bytes;
+use rustc_hash::FxHashMap;
 
 use super::changes::ChangedFile;
 use super::likeness::{Fingerprint, Likeness, Shelf};
@@ -81,18 +82,20 @@ impl<'a> Pairing<'a> {
     }
 
     fn take_identical(&mut self) {
-        // Each deleted file is listed under its id with its name, and under its id alone.
-        let mut sources: FxHashMap<(ObjectId, Option<&str>), Vec<usize>> = FxHashMap::default();
+        // A link is never the same as a file, even one that holds the link's target.
+        let contents = |side: &Side<'a>| (side.item.id, side.item.kind == ItemKind::Link);
+        // Each deleted file is listed under its contents with its name, and under its contents alone.
+        let mut sources: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for side in self.deleted.iter().rev() {
             for name in [Some(side.name), None] {
-                let places = sources.entry((side.item.id, name)).or_default();
+                let places = sources.entry((contents(side), name)).or_default();
                 places.push(side.place);
             }
         }
         let mut is_used = vec![false; self.is_paired.len()];
         let source_of = |to: &Side<'a>| {
             let from = [Some(to.name), None].into_iter().find_map(|name| {
-                let places = sources.get_mut(&(to.item.id, name))?;
+                let places = sources.get_mut(&(contents(to), name))?;
                 std::iter::from_fn(|| places.pop()).find(|&place| !is_used[place])
             })?;
             is_used[from] = true;
