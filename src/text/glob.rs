@@ -20,7 +20,7 @@ impl Glob {
         let mut rest = pattern;
         while let Some((_, class)) = rest.split_once('[') {
             // The first member of a class may be `]` itself.
-            let mut members = class.strip_prefix('!').unwrap_or(class).chars();
+            let mut members = class.strip_prefix(['!', '^']).unwrap_or(class).chars();
             members.next();
             rest = members.as_str().split_once(']')?.1;
         }
@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn a_class_must_be_closed() {
-        for pattern in ["v[0-9", "v[]", "v[!]", "[ab]["] {
+        for pattern in ["v[0-9", "v[]", "v[!]", "v[^]", "[ab]["] {
             assert!(Glob::new(pattern).is_none(), "{pattern}");
         }
     }
