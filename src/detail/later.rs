@@ -175,3 +175,41 @@ fn rewrite_by(
     }
     Ok(rewrite)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::git::fixture::Fixture;
+    use crate::load::{self, CacheUse, Plan, Selection};
+
+    #[test]
+    fn once_abandoned_it_takes_no_further_step_and_gives_no_partial_answer() {
+        let fixture = Fixture::new();
+        let knots = ["reef\n", "bend\n", "hitch\n", "splice\n", "loop\n"];
+        for gone in 0..knots.len() {
+            fixture.write("knots", knots[gone..].concat());
+            fixture.commit(&format!("Sort the knots (#{})", gone + 1));
+        }
+        let repo = fixture.open();
+        let plan = Plan::new(&repo, &Selection::default()).unwrap();
+        let loaded = load::run(&repo, &plan, &CacheUse::Off, &mut |_| {});
+        let history = loaded.unwrap().history;
+        let abandoned_at = |step: usize| {
+            let steps = RefCell::new(Vec::new());
+            let abandoned = || steps.borrow().contains(&step);
+            let report = |done, _| steps.borrow_mut().push(done);
+            let entry = history.pull(1).unwrap();
+            let kept = match Later::read(&repo, &history, entry, &abandoned, &report) {
+                Err(LaterError::Abandoned) => None,
+                later => Some(later.unwrap().kept_lines()),
+            };
+            (steps.into_inner().pop().unwrap(), kept)
+        };
+        assert_eq!(
+            [0, 1, 3, 4].map(abandoned_at),
+            [(0, None), (1, None), (3, None), (3, Some(1))]
+        );
+    }
+}
