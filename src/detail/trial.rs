@@ -48,6 +48,17 @@ impl Trial {
         Some(tried()).filter(|_| !abandoned())
     }
 
+    /// Quicker than `of` for each, since starting git takes much of a pick's time.
+    pub fn of_each(
+        picker: &Picker,
+        entries: &[EntryRef<'_>],
+        onto: CommitRef<'_>,
+    ) -> Result<Vec<Self>, PickError> {
+        let picks: Result<Vec<_>, _> = entries.iter().copied().map(ends).collect();
+        let merged = picker.merge_each(&picks?, onto.id())?.into_iter();
+        Ok(merged.map(|it| Self::from_merge(it, onto.tree())).collect())
+    }
+
     pub fn from_merge(merged: Merged, tree_before: ObjectId) -> Self {
         match merged.conflicts {
             Some(paths) => Self::Conflicts(paths),
@@ -64,9 +75,12 @@ pub fn pick(
     onto: ObjectId,
     abandoned: &dyn Fn() -> bool,
 ) -> Result<Merged, PickError> {
+    picker.merge(ends(entry)?, onto, abandoned)
+}
+
+fn ends(entry: EntryRef<'_>) -> Result<[ObjectId; 2], PickError> {
     let base = entry.first_commit().first_parent();
-    let base = base.ok_or(PickError::NoParent)?;
-    picker.merge([base.id(), entry.commit().id()], onto, abandoned)
+    Ok([base.ok_or(PickError::NoParent)?.id(), entry.commit().id()])
 }
 
 /// Such a pick can't conflict, so git need not be started. An added file could, in a moved folder.

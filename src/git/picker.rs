@@ -3,7 +3,9 @@
 
 use std::ffi::OsStr;
 use std::fs::DirEntry;
+use std::io::{Seek, Write};
 use std::path::PathBuf;
+use std::process::{Child, Stdio};
 use std::sync::Once;
 use std::time::Duration;
 
@@ -124,6 +126,44 @@ impl Picker {
         Ok(Merged { tree, conflicts })
     }
 
+    /// Like `merge` for each of some picks by itself, but git starts only once. It fails as a whole.
+    pub fn merge_each(
+        &self,
+        picks: &[[ObjectId; 2]],
+        onto: ObjectId,
+    ) -> Result<Vec<Merged>, PickError> {
+        let mut input = tempfile::tempfile_in(self.folder.path())?;
+        let line = |[base, commit]: &[ObjectId; 2]| format!("{base} -- {onto} {commit}\n");
+        input.write_all(String::from_iter(picks.iter().map(line)).as_bytes())?;
+        input.rewind()?;
+        let attributes = format!("attr.tree={onto}");
+        let arguments = [
+            "-c",
+            &attributes,
+            "merge-tree",
+            "--stdin",
+            "--name-only",
+            "--no-messages",
+        ];
+        let output = self.start(&arguments, input.into())?.wait_with_output()?;
+        let mut fields = output.stdout.split(|&byte| byte == 0);
+        // A record is 1 for a clean merge or 0, the tree, the paths in conflict and an empty field.
+        let mut next_record = || {
+            let (is_clean, tree) = (fields.next()? == b"1", ObjectId::from_hex(fields.next()?)?);
+            let paths = fields.by_ref().take_while(|path| !path.is_empty());
+            let paths = paths
+                .map(|it| String::from_utf8_lossy(it).into_owned())
+                .collect();
+            Some(Merged {
+                tree,
+                conflicts: (!is_clean).then_some(paths),
+            })
+        };
+        let all: Option<_> = picks.iter().map(|_| next_record()).collect();
+        all.filter(|_| output.status.success())
+            .ok_or_else(|| program::failure(&output.stderr).into())
+    }
+
     /// A commit of a merge's tree, for the next pick to go onto.
     pub fn commit(&self, tree: ObjectId, parent: ObjectId) -> Result<ObjectId, PickError> {
         let (tree, parent) = (tree.to_string(), parent.to_string());
@@ -139,13 +179,7 @@ impl Picker {
         Ok(self.run(&arguments, &|| false)?.0)
     }
 
-    /// Returns the id that git prints first. If git then fails, which is how it tells of a conflict,
-    /// the lines after it come too.
-    fn run(
-        &self,
-        arguments: &[&str],
-        abandoned: &dyn Fn() -> bool,
-    ) -> Result<(ObjectId, Option<Lines>), PickError> {
+    fn start(&self, arguments: &[&str], input: Stdio) -> Result<Child, ProgramError> {
         let folder = self.folder.path();
         // A commit needs a name, and the user may have set none.
         let name = OsStr::new("mergelog");
@@ -162,7 +196,17 @@ impl Picker {
         ];
         let restraints = self.restraints.iter().map(String::as_str);
         let arguments = Vec::from_iter(restraints.chain(arguments.iter().copied()));
-        let git = program::start_in(folder, &variables, &arguments)?;
+        program::start_in(folder, &variables, &arguments, input)
+    }
+
+    /// Returns the id that git prints first. If git then fails, which is how it tells of a conflict,
+    /// the lines after it come too.
+    fn run(
+        &self,
+        arguments: &[&str],
+        abandoned: &dyn Fn() -> bool,
+    ) -> Result<(ObjectId, Option<Lines>), PickError> {
+        let git = self.start(arguments, Stdio::null())?;
         let (mut stream, mut lines) = (Stream::of(git), Vec::new());
         let failure = loop {
             match stream.next_lines(abandoned) {

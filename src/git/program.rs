@@ -56,10 +56,11 @@ pub fn start_in(
     folder: &Path,
     variables: &[(&str, &OsStr)],
     arguments: &[&str],
+    input: Stdio,
 ) -> Result<Child, ProgramError> {
     let mut git = with_arguments(arguments);
     set_surroundings(&mut git, &Location::Exactly(folder.into()), Fetch::Never);
-    git.envs(variables.iter().copied());
+    git.envs(variables.iter().copied()).stdin(input);
     spawn(git)
 }
 

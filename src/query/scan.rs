@@ -14,7 +14,7 @@ use crate::history::EntryId;
 /// Each thread has caches of its own, so more threads repeat more work and take more memory.
 const MOST_THREADS: usize = 8;
 /// The first chunks are small, so that every thread works on the top of the list.
-const FIRST_CHUNK: usize = 8;
+pub const FIRST_CHUNK: usize = 8;
 /// Later ones grow to this, since neighbouring entries share most of what is read for them.
 const LARGEST_CHUNK: usize = 512;
 /// Reports come no oftener than a person can follow. A scan that ends sooner makes none.
@@ -145,7 +145,9 @@ fn chunks(total: usize) -> Vec<Range<usize>> {
     while start < total {
         // They shrink again towards the end, so that no thread is left to finish alone.
         let from_an_end = start.min(total - start);
-        let end = total.min(start + (from_an_end / 4).clamp(FIRST_CHUNK, LARGEST_CHUNK));
+        let size = (from_an_end / 4).clamp(FIRST_CHUNK, LARGEST_CHUNK);
+        // A judge may take so many candidates at once, and should not reach into the next chunk.
+        let end = total.min(start + size.next_multiple_of(FIRST_CHUNK));
         chunks.push(start..end);
         start = end;
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::hit::Hit;
 use super::presence::{self, Target};
 use super::releases::Releases;
-use super::scan::{Control, Judge, Obstacle, Verdict, scan};
+use super::scan::{Control, FIRST_CHUNK, Judge, Obstacle, Verdict, scan};
 use super::terms::{Query, Slow};
 use crate::detail::{Classifier, Group, Trial};
 use crate::git::{ContentError, Contents, Pathspecs, Pickaxe, Picker, Repo};
@@ -30,6 +30,8 @@ struct Evidence<'a> {
     is_partial_clone: bool,
     /// Only a search with `applies:` has one.
     picker: Option<Picker>,
+    /// The candidates in order, if `applies:` will be asked about each. Else it is empty.
+    all_to_pick: Vec<EntryId>,
     classifier: Classifier<'a>,
     /// What each term about a branch or tag names.
     targets: FxHashMap<&'a str, Target<'a>>,
@@ -73,13 +75,21 @@ impl Evidence<'_> {
             }
             Slow::Applies(name) => {
                 let (target, mut reader) = (&self.targets[&**name], self.contents.reader());
+                let (mut coming, mut tried) = (&self.all_to_pick[..], FxHashMap::default());
                 Box::new(move |id| {
                     let Some(picker) = self.picker.as_ref().filter(|_| target.lacks(entry(id)))
                     else {
                         return Verdict::Fails;
                     };
                     // A verdict is remembered, so a pick that has begun is not abandoned.
-                    match Trial::of(picker, &mut reader, entry(id), target.commit, &|| false) {
+                    if !tried.contains_key(&id) {
+                        let passed = coming.iter().take_while(|&&it| it != id).count();
+                        coming = &coming[passed..];
+                        tried = self.try_first_of(coming, picker, target);
+                    }
+                    let alone =
+                        || Trial::of(picker, &mut reader, entry(id), target.commit, &|| false);
+                    match tried.remove(&id).map_or_else(alone, Ok) {
                         Ok(Trial::Clean | Trial::Empty) => Verdict::Passes,
                         Ok(Trial::Conflicts(_)) => Verdict::Fails,
                         Err(error) => {
@@ -95,6 +105,27 @@ impl Evidence<'_> {
             }
             &Slow::Is(fate) => Box::new(move |id| presence::has_property(entry(id), fate).into()),
         }
+    }
+
+    /// The picks that a scan will ask about next. If git fails on them, each is left to be tried alone.
+    fn try_first_of(
+        &self,
+        coming: &[EntryId],
+        picker: &Picker,
+        target: &Target<'_>,
+    ) -> FxHashMap<EntryId, Trial> {
+        let next = coming
+            .iter()
+            .take(FIRST_CHUNK)
+            .map(|&id| self.history.entry(id));
+        let lacking = Vec::from_iter(next.filter(|&it| target.lacks(it)));
+        if lacking.len() < 2 {
+            return FxHashMap::default();
+        }
+        let trials = Trial::of_each(picker, &lacking, target.commit)
+            .inspect_err(|error| log::debug!("trying picks one by one: {error}"));
+        let ids = lacking.iter().map(|it| it.id());
+        ids.zip(trials.unwrap_or_default()).collect()
     }
 
     fn diff_has(&self, pickaxe: &mut Pickaxe<'_>, entry: EntryRef<'_>) -> Verdict {
@@ -154,7 +185,9 @@ impl SlowFilters {
         let tries_picks = query
             .slow_terms()
             .any(|it| matches!(it.0, Slow::Applies(_)));
+        let picks_all = tries_picks && query.slow_terms().count() == 1;
         let evidence = Evidence {
+            all_to_pick: Vec::from_iter(hits.iter().filter(|_| picks_all).map(|hit| hit.entry)),
             picker: tries_picks.then(|| repo.picker()).transpose()?,
             targets,
             releases,

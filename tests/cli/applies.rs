@@ -117,3 +117,25 @@ fn the_folder_that_an_interrupted_run_left_is_removed_later() {
     );
     assert_eq!(temporary.read_dir().unwrap().count(), 2);
 }
+
+#[test]
+fn picks_that_are_tried_together_get_the_answers_that_they_get_alone() {
+    let repo = tuned();
+    for number in 2..20 {
+        let (message, sail) = (format!("Work on it (#{number})"), format!("sail{number}"));
+        match number % 3 {
+            0 => _ = repo.write(&sail, work(&sail)).commit(&message),
+            _ => tune(&repo, &format!("1{number}"), &message),
+        }
+    }
+    for query in [
+        "applies:release-1.0",
+        "missing:release-1.0 applies:release-1.0",
+    ] {
+        assert_eq!(
+            repo.numbers(query),
+            json!([18, 15, 12, 9, 6, 3, 1]),
+            "{query}"
+        );
+    }
+}
