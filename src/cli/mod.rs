@@ -27,7 +27,7 @@ use crate::git::{Location, Repo};
 use crate::render::{DiffLayout, DiffParts};
 use crate::tui::{self, Keymap};
 use args::{Arguments, Command};
-use outcome::{Outcome, signal_name, tell};
+use outcome::{Outcome, is_closed_pipe, signal_name, tell};
 use session::Session;
 
 pub fn run() -> ExitCode {
@@ -42,14 +42,7 @@ pub fn run() -> ExitCode {
             tell(&format!("ended by {}", signal_name(signal)));
             ExitCode::from(128 + signal)
         }
-        // Whoever was reading has seen enough.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(&format!("{error:#}"));
             ExitCode::from(2)

@@ -11,6 +11,12 @@ pub enum Outcome {
     Signalled(u8),
 }
 
+/// Whoever was reading has seen enough. That is no failure, and nothing more is said.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let error = error.downcast_ref::<io::Error>();
+    error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
 #[cfg(unix)]
 pub fn signal_name(signal: u8) -> String {
     let name = signal_hook::low_level::signal_name(signal.into());

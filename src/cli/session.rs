@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::args::{Options, Search};
-use super::outcome::{Outcome, tell};
+use super::outcome::{Outcome, is_closed_pipe, tell};
 use super::progress::{Spinner, with_progress};
 use super::stdout::Stdout;
 use crate::commits::{Changes, Flag};
@@ -53,7 +53,10 @@ impl Session {
     pub fn run(mut self, command: impl Fn(&Self) -> Result<Outcome>) -> Result<Outcome> {
         let command = |session: &Self| {
             let outcome = command(session);
-            session.wrap_up_comparing();
+            match &outcome {
+                Err(error) if is_closed_pipe(error) => session.save_comparisons(),
+                _ => session.wrap_up_comparing(),
+            }
             outcome
         };
         catch_damage(|| command(&self)).unwrap_or_else(|damage| {
@@ -112,11 +115,15 @@ impl Session {
 
     /// It comes early too, since a pager may keep the command waiting until it is killed.
     pub fn wrap_up_comparing(&self) {
+        self.save_comparisons();
+        if (self.changes.borrow().as_deref()).is_some_and(Changes::has_lacked) {
+            self.tell_once(words::LACKS_CONTENTS);
+        }
+    }
+
+    fn save_comparisons(&self) {
         if let Some(changes) = &*self.changes.borrow() {
             changes.save();
-            if changes.has_lacked() {
-                self.tell_once(words::LACKS_CONTENTS);
-            }
         }
     }
 

@@ -117,6 +117,12 @@ fn without_files_the_main_series_answers_and_that_is_said_once() {
         (thin.run(&["list", "1"]).err, objects()),
         (String::new(), before)
     );
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut unread = thin.mergelog(&["list", "is:pr", "--format", "{shipped_in}"]);
+    let unread = unread.stdout(writer).output().unwrap();
+    assert_eq!((unread.status.code(), unread.stderr), (Some(0), Vec::new()));
 }
 
 #[test]
