@@ -148,9 +148,13 @@ impl Patch {
                 && (self.edit(changes, ours).zip(other.edit(changes, theirs)))
                     .is_some_and(|(one, another)| are_same_lines(one, another, direction))
         };
-        let pairs = || {
-            (0..self.files.len()).filter_map(|at| Some((at, other.counterpart(self.files[at])?)))
+        let pairs = |of_supporting: bool| {
+            let files = self.files.iter().enumerate();
+            let files = files.filter(move |(_, it)| it.is_supporting() == of_supporting);
+            files.filter_map(|(at, &it)| Some((at, other.counterpart(it)?)))
         };
+        // Changelogs and tests are the longest files, so they are read only if all others match.
+        let pairs = || pairs(false).chain(pairs(true));
         self.has_same_files(other)
             && pairs().all(is_same_edit)
             && pairs().all(|(ours, theirs)| self.is_one_file(changes, ours, other, theirs))

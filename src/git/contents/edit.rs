@@ -13,6 +13,8 @@ use super::tree::{ItemKind, TreeItem};
 /// A line with fewer characters than this, not counting whitespace, is a brace, a `return` or an
 /// import that any change might add.
 const SHORTEST_TELLING_LINE: usize = 16;
+/// Searching a file for each of this many lines is quicker than splitting it into lines.
+const MOST_LINES_SEARCHED: usize = 16;
 
 /// A line that a change added or removed, whatever its whitespace and its place in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
@@ -57,6 +59,8 @@ impl ContentReader<'_> {
     /// without lines, as to a binary file, a mode or a submodule's pointer, counts as a single line
     /// that only the very same change has.
     pub fn edit(&mut self, file: &ChangedFile) -> Result<Vec<EditedLine>, ContentError> {
+        let sides = [file.old, file.new].into_iter().flatten();
+        sides.for_each(|item| self.prefetch(item.id));
         let texts = match file.old.map(|it| it.id) == file.new.map(|it| it.id) {
             true => None,
             false => self.text(file.new)?.zip(self.text(file.old)?),
@@ -121,15 +125,11 @@ fn telling_lines(old: &[u8], gains: &[(&[u8], isize)], added: &[LineHash]) -> Fx
     };
     let gained = gains.iter().filter(|&&(_, gain)| gain > 0);
     let mut new_lines: FxHashSet<_> = gained.map(|it| it.0.trim_ascii()).filter(is_long).collect();
-    if new_lines.is_empty() {
-        return FxHashSet::default();
-    }
-    // Most lines of the old file have a length that no new one has, and need no look-up.
-    let bit = |line: &[u8]| 1_u128 << (line.len() % 128);
-    let lengths = new_lines.iter().fold(0, |bits, line| bits | bit(line));
-    for line in lines::lines(old).map(<[u8]>::trim_ascii) {
-        if lengths & bit(line) != 0 {
-            new_lines.remove(line);
+    if new_lines.len() <= MOST_LINES_SEARCHED {
+        new_lines.retain(|line| !lines::has_line(old, line));
+    } else {
+        for line in lines::lines(old) {
+            new_lines.remove(line.trim_ascii());
         }
     }
     let hashes = new_lines.into_iter().map(lines::hash);

@@ -10,6 +10,8 @@ pub const SNIFFED_BYTES: usize = 8000;
 
 /// Texts are compared this many bytes at a time, which is far quicker than by line or by byte.
 const BLOCK: usize = 256;
+/// This much text seldom stands twice in a file.
+const LANDMARK_BYTES: usize = 96;
 /// A guess that spares a table of lines most of its growing.
 const BYTES_PER_LINE: usize = 32;
 
@@ -51,6 +53,7 @@ impl LineChanges {
             .indent_heuristic(true)
             .force_text(true);
         let mut changes = Self::default();
+        let (old, new) = without_shared_ends(old, new);
         let mut patch = git2::Patch::from_buffers(old, None, new, None, Some(&mut options))?;
         patch.print(&mut |_, _, line| {
             match line.origin() {
@@ -77,15 +80,35 @@ impl LineChanges {
 /// The lines whose number differs between two versions, each with how many more the new one has.
 /// Most lines are the same to the byte, and these cancel before any is stripped of its whitespace.
 pub fn gains<'a>(old: &'a [u8], new: &'a [u8]) -> Vec<(&'a [u8], isize)> {
-    let (old, new) = without_shared_ends(old, new);
     let mut gains: FxHashMap<&[u8], isize> = FxHashMap::default();
-    gains.reserve(old.len().max(new.len()) / BYTES_PER_LINE);
-    for (text, step) in [(old, -1), (new, 1)] {
-        for line in lines(text) {
-            *gains.entry(line).or_default() += step;
+    let mut pending = vec![(old, new)];
+    while let Some((old, new)) = pending.pop() {
+        let (old, new) = without_shared_ends(old, new);
+        if let Some(halves) = halved(old, new) {
+            pending.extend(halves);
+            continue;
+        }
+        gains.reserve(old.len().max(new.len()) / BYTES_PER_LINE);
+        for (text, step) in [(old, -1), (new, 1)] {
+            for line in lines(text) {
+                *gains.entry(line).or_default() += step;
+            }
         }
     }
     gains.into_iter().filter(|&(_, gain)| gain != 0).collect()
+}
+
+/// Cuts two long texts at a line in the middle that both have, so that what lies between two edits
+/// becomes a shared end. Any cut between lines leaves the counts as they are.
+fn halved<'a>(old: &'a [u8], new: &'a [u8]) -> Option<[(&'a [u8], &'a [u8]); 2]> {
+    let middle = Some(old.len() / 2).filter(|&it| it > BLOCK)?;
+    let newline = middle + memchr::memchr(b'\n', &old[middle..middle + BLOCK])?;
+    let landmark = old.get(newline..newline + LANDMARK_BYTES)?;
+    let (old, new) = (
+        old.split_at(newline + 1),
+        new.split_at(memchr::memmem::find(new, landmark)? + 1),
+    );
+    Some([(old.0, new.0), (old.1, new.1)])
 }
 
 pub fn is_binary(data: &[u8]) -> bool {
@@ -107,6 +130,16 @@ pub fn hash(line: &[u8]) -> LineHash {
     } else {
         XxHash3_64::oneshot(&stripped)
     }
+}
+
+/// Whether a text has a line, whatever whitespace is around it there. `line` has none at its ends.
+pub fn has_line(text: &[u8], line: &[u8]) -> bool {
+    let is_limit = |byte: &&u8| **byte == b'\n' || !byte.is_ascii_whitespace();
+    memchr::memmem::find_iter(text, line).any(|at| {
+        let before = text[..at].iter().rfind(is_limit);
+        let after = text[at + line.len()..].iter().find(is_limit);
+        before.into_iter().chain(after).all(|&byte| byte == b'\n')
+    })
 }
 
 pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {

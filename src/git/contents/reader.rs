@@ -201,6 +201,11 @@ impl ContentReader<'_> {
         Ok(child)
     }
 
+    /// Finding several objects at once takes little longer than finding one.
+    pub(super) fn prefetch(&self, id: ObjectId) {
+        self.packed.prefetch(id.as_bytes());
+    }
+
     pub(super) fn read(&mut self, id: ObjectId, kind: Kind) -> Result<Bytes, ContentError> {
         let stored = self.contents.rewrites.replacement(id);
         match self.packed.read(stored.as_bytes()) {

@@ -305,6 +305,33 @@ proptest! {
         let counted = LineChanges::counted(&super::lines::gains(old.as_bytes(), new.as_bytes()));
         prop_assert_eq!((counted.removed, counted.added), (diffed.removed, diffed.added));
     }
+
+    #[test]
+    fn lines_of_long_texts_are_counted_wherever_the_edits_are(
+        kinds in 1..300_usize,
+        edits in prop::collection::vec((0..300_usize, prop::option::of(0..400_usize)), 0..8),
+    ) {
+        let old = Vec::from_iter((0..300).map(|nth| format!("knot {}\n", nth % kinds)));
+        let mut new = old.clone();
+        for (at, knot) in edits {
+            new[at] = knot.map(|it| format!("knot {it}\n")).unwrap_or_default();
+        }
+        let mut wanted = std::collections::BTreeMap::<&[u8], isize>::new();
+        for (lines, step) in [(&old, -1), (&new, 1)] {
+            lines.iter().for_each(|it| *wanted.entry(it.as_bytes()).or_default() += step);
+        }
+        wanted.retain(|line, gain| !line.is_empty() && *gain != 0);
+        let (old, new) = (old.concat(), new.concat());
+        let mut gains = super::lines::gains(old.as_bytes(), new.as_bytes());
+        gains.sort_unstable();
+        prop_assert_eq!(gains, Vec::from_iter(wanted));
+    }
+
+    #[test]
+    fn a_line_is_found_only_where_it_stands_alone(text in "[ab \r\n]{0,20}", line in "a( ?[ab]){0,2}") {
+        let wanted = text.split('\n').any(|it| it.trim_ascii() == line);
+        prop_assert_eq!(super::lines::has_line(text.as_bytes(), line.as_bytes()), wanted);
+    }
 }
 
 /// The pairs that mergelog and git take for renames in the newest commit, as `old new`.

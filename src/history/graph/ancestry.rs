@@ -14,6 +14,7 @@ impl Graph {
         if let Some(known) = self.contains_at_a_glance(tip, ancestor) {
             return known;
         }
+        let ways_out = self.ways_out.get_or_init(|| self.find_ways_out());
         // Only commits between the two are searched, so a bit for each is cheaper than a set.
         let mut seen = vec![0_u64; (tip.index() - ancestor.index()).div_ceil(64)];
         let mut is_new = |commit: Position| {
@@ -23,6 +24,11 @@ impl Graph {
         };
         let mut pending = vec![tip];
         while let Some(commit) = pending.pop() {
+            let is_beyond = |it: &Descent| ancestor.index() < it.start as usize;
+            let commit = match self.descent(commit).is_some_and(is_beyond) {
+                true => ways_out[commit.index()],
+                false => commit,
+            };
             for parent in self.parents(commit) {
                 match self.contains_at_a_glance(parent, ancestor) {
                     Some(true) => return true,
@@ -32,6 +38,25 @@ impl Graph {
             }
         }
         false
+    }
+
+    /// For each commit, the lowest of its descent that has all the same ancestors outside that descent.
+    /// A release branch of thousands of commits mostly has just one.
+    fn find_ways_out(&self) -> Vec<Position> {
+        let mut ways_out: Vec<Position> = Vec::with_capacity(self.len());
+        for commit in (0..self.len()).map(Position::at) {
+            let start = self
+                .descent(commit)
+                .map_or(usize::MAX, |it| it.start as usize);
+            let way_out = |it: Position| match it.index() >= start {
+                true => ways_out[it.index()],
+                false => commit,
+            };
+            let of_parents = self.parents(commit).map(way_out);
+            let shared = of_parents.reduce(|one, other| if one == other { one } else { commit });
+            ways_out.push(shared.unwrap_or(commit));
+        }
+        ways_out
     }
 
     /// `None` when only a search can tell, which is rare outside the branches of merges.

@@ -26,6 +26,8 @@ pub struct Graph {
     has_strays: bool,
     /// See `find_leaps`.
     pub(super) leaps: OnceLock<Vec<Position>>,
+    /// See `find_ways_out`.
+    pub(super) ways_out: OnceLock<Vec<Position>>,
 }
 
 impl Graph {
@@ -51,6 +53,7 @@ impl Graph {
             positions: walk.positions.into(),
             unread: walk.unread,
             leaps: OnceLock::new(),
+            ways_out: OnceLock::new(),
             viewed_count,
             commits,
         }
@@ -81,6 +84,7 @@ impl Graph {
             unread: file.values("unread commits")?,
             has_strays: false,
             leaps: OnceLock::new(),
+            ways_out: OnceLock::new(),
             commits,
         };
         if graph.viewed_count > count || graph.unread.iter().any(|node| node.index() >= nodes) {
