@@ -148,13 +148,13 @@ impl Patch {
                 && (self.edit(changes, ours).zip(other.edit(changes, theirs)))
                     .is_some_and(|(one, another)| are_same_lines(one, another, direction))
         };
-        let pairs = |of_supporting: bool| {
+        let pairs_of = |supporting: bool| {
             let files = self.files.iter().enumerate();
-            let files = files.filter(move |(_, it)| it.is_supporting() == of_supporting);
+            let files = files.filter(move |(_, it)| it.is_supporting() == supporting);
             files.filter_map(|(at, &it)| Some((at, other.counterpart(it)?)))
         };
         // Changelogs and tests are the longest files, so they are read only if all others match.
-        let pairs = || pairs(false).chain(pairs(true));
+        let pairs = || pairs_of(false).chain(pairs_of(true));
         self.has_same_files(other)
             && pairs().all(is_same_edit)
             && pairs().all(|(ours, theirs)| self.is_one_file(changes, ours, other, theirs))

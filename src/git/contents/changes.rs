@@ -112,9 +112,9 @@ impl ContentReader<'_> {
         let first = pending.len();
         compare(old, new, folder, pending).map_err(|Malformed| malformed(either))?;
         pending[first..].reverse();
-        let folders = pending[first..].iter().filter(|it| it.is_folder());
-        let sides = folders.flat_map(|it| [it.old, it.new]).flatten();
-        sides.for_each(|item| self.prefetch(item.id));
+        for folder in pending[first..].iter().filter(|it| it.is_folder()) {
+            self.prefetch([folder.old, folder.new]);
+        }
         Ok(())
     }
 }

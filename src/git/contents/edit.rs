@@ -59,11 +59,12 @@ impl ContentReader<'_> {
     /// without lines, as to a binary file, a mode or a submodule's pointer, counts as a single line
     /// that only the very same change has.
     pub fn edit(&mut self, file: &ChangedFile) -> Result<Vec<EditedLine>, ContentError> {
-        let sides = [file.old, file.new].into_iter().flatten();
-        sides.for_each(|item| self.prefetch(item.id));
         let texts = match file.old.map(|it| it.id) == file.new.map(|it| it.id) {
             true => None,
-            false => self.text(file.new)?.zip(self.text(file.old)?),
+            false => {
+                self.prefetch([file.old, file.new]);
+                self.text(file.new)?.zip(self.text(file.old)?)
+            }
         };
         let mut lines = texts.map_or_else(Vec::new, |(new, old)| edited_lines(&old, &new));
         if lines.is_empty() {

@@ -202,8 +202,10 @@ impl ContentReader<'_> {
     }
 
     /// Finding several objects at once takes little longer than finding one.
-    pub(super) fn prefetch(&self, id: ObjectId) {
-        self.packed.prefetch(id.as_bytes());
+    pub(super) fn prefetch(&self, sides: [Option<TreeItem>; 2]) {
+        for item in sides.into_iter().flatten() {
+            self.packed.prefetch(item.id.as_bytes());
+        }
     }
 
     pub(super) fn read(&mut self, id: ObjectId, kind: Kind) -> Result<Bytes, ContentError> {

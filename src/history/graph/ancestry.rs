@@ -14,7 +14,6 @@ impl Graph {
         if let Some(known) = self.contains_at_a_glance(tip, ancestor) {
             return known;
         }
-        let ways_out = self.ways_out.get_or_init(|| self.find_ways_out());
         // Only commits between the two are searched, so a bit for each is cheaper than a set.
         let mut seen = vec![0_u64; (tip.index() - ancestor.index()).div_ceil(64)];
         let mut is_new = |commit: Position| {
@@ -26,7 +25,7 @@ impl Graph {
         while let Some(commit) = pending.pop() {
             let is_beyond = |it: &Descent| ancestor.index() < it.start as usize;
             let commit = match self.descent(commit).is_some_and(is_beyond) {
-                true => ways_out[commit.index()],
+                true => self.ways_out.get_or_init(|| self.find_ways_out())[commit.index()],
                 false => commit,
             };
             for parent in self.parents(commit) {
