@@ -55,6 +55,8 @@ struct Tip {
 
 enum Outcome {
     Picked,
+    /// The last entry changes nothing after the others, which would then be picked for no hit.
+    Pointless,
     /// The first entry that conflicts, and where.
     Stopped(EntryId, Vec<String>),
 }
@@ -330,8 +332,10 @@ impl Planner<'_> {
         let (mut sets, mut seen) = (vec![vec![id]], FxHashSet::default());
         for _ in 0..MOST_ATTEMPTS {
             let Some(set) = sets.pop() else { break };
-            let Outcome::Stopped(at, paths) = self.try_all(&set)? else {
-                return self.without_spares(set, id).map(Some);
+            let (at, paths) = match self.try_all(&set)? {
+                Outcome::Picked => return self.without_spares(set, id).map(Some),
+                Outcome::Pointless => continue,
+                Outcome::Stopped(at, paths) => (at, paths),
             };
             if set.len() > most_prerequisites {
                 continue;
@@ -384,6 +388,9 @@ impl Planner<'_> {
         for &id in picks {
             match self.try_one(tip, id)? {
                 (Trial::Conflicts(paths), _) => return Ok(Outcome::Stopped(id, paths)),
+                (Trial::Empty, _) if picks.len() > 1 && picks.last() == Some(&id) => {
+                    return Ok(Outcome::Pointless);
+                }
                 (_, next) => tip = next,
             }
         }

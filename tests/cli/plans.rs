@@ -141,6 +141,22 @@ fn a_hit_gets_five_prerequisites_at_most() {
 }
 
 #[test]
+fn no_prerequisite_comes_without_the_hit_that_needs_it() {
+    let repo = tuned();
+    tune(&repo, "12", "Tune it again (#2)");
+    // After #1 alone, this would change nothing and be left out.
+    tune(&repo, "11", "Stop the slip (#3)");
+    assert_eq!(
+        steps(&repo, &["slip"]),
+        json!([
+            [1, "prerequisite", "clean"],
+            [2, "prerequisite", "clean"],
+            [3, "wanted", "clean"]
+        ])
+    );
+}
+
+#[test]
 fn a_change_that_landed_again_is_picked_as_it_landed_last() {
     let repo = tuned();
     repo.git(&["revert", "--no-edit", "HEAD"]);
