@@ -100,7 +100,7 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
             false => Vec::new(),
         };
         let mut out = session.stdout();
-        output::notes::write(&mut *out, range, &items)?;
+        output::notes::write(&mut *out, range, &items, bounds.fragments())?;
         output::notes::write_contributors(&mut *out, &people)?;
     }
     session.stdout().flush()?;

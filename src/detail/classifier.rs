@@ -7,7 +7,6 @@ use super::groups::Group;
 use super::habits::{Habits, closing_words, rows_of};
 use crate::commits::{Change, Flag};
 use crate::history::{EntryRef, History, Kind};
-use crate::message::fragment::Fragment;
 use crate::message::title::{
     Wording, conventional_type, marks_a_break, split_tags, without_backport_marks,
 };
@@ -95,7 +94,7 @@ impl<'a> Classifier<'a> {
         }) || entry
             .labels()
             .any(|label| is_urgent(Group::of_label(label)))
-            || self.fragments.of(entry).iter().any(Fragment::is_breaking)
+            || (self.fragments.of(entry).iter()).any(|it| it.fragment.is_breaking())
     }
 
     fn cites(&self, entry: EntryRef<'_>) -> Cites {

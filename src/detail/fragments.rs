@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::commits::{Change, Changes, Flag};
 use crate::git::ChangedFile;
 use crate::history::{EntryId, EntryRef, History};
-use crate::message::fragment::{self, Fragment};
+use crate::message::fragment;
 use crate::model::ObjectId;
+use crate::story::News;
 
 /// A file with one of these in its path may be what a release gathers its fragments into.
 const CHANGELOG_WORDS: &[&str] = &["change", "news", "history", "release", "whatsnew"];
@@ -50,31 +51,30 @@ impl<'a> Fragments<'a> {
     }
 
     /// The fragments that an entry wrote, as they stood when they were released.
-    pub fn of(&self, entry: EntryRef<'_>) -> Vec<Fragment> {
+    pub fn of(&self, entry: EntryRef<'_>) -> Vec<News> {
         let landing = entry.nested_in().unwrap_or(entry).id();
-        let at_release = |path: String, written: Fragment| {
+        let at_release = |written: News| {
             let changes = self.history.changes()?;
             let lives = self
                 .lives
                 .get_or_init(|| Lives::through(self.history, changes));
-            let Some(&nth) = lives.by_addition.get(&(landing, path)) else {
+            let Some(&nth) = lives.by_addition.get(&(landing, written.path.clone())) else {
                 return Some(written);
             };
             let life =
                 Some(&lives.all[nth]).filter(|it| it.origin == landing && !it.is_withdrawn)?;
             let latest = changes
                 .text(life.blob)
-                .and_then(|text| fragment::read(&life.path, &text));
+                .and_then(|text| fragment::read(&life.path, &text))
+                .map(|it| self.history.news_from(life.path.clone(), it));
             // A link to another fragment adds only its own name.
             Some(
                 latest
-                    .filter(|_| !written.note.is_empty())
+                    .filter(|_| !written.fragment.note.is_empty())
                     .unwrap_or(written),
             )
         };
-        let news = entry.news().into_iter();
-        news.filter_map(|it| at_release(it.path, it.fragment))
-            .collect()
+        entry.news().into_iter().filter_map(at_release).collect()
     }
 }
 

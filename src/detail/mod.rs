@@ -19,6 +19,7 @@ pub use before::before;
 pub use changes::{diff, diff_of};
 pub use classifier::{Classifier, is_titled_as_fix};
 pub use description::{Description, NoteLine, Quotes, git_messages};
+pub use fragments::Fragments;
 pub use groups::Group;
 pub use later::{Changer, Later, LaterError};
 pub use leads::{Lead, leads};

@@ -1,7 +1,7 @@
 //! What the two ends of a range, and the paths, mean for its notes.
 
 use super::changesets::OtherPackages;
-use crate::detail::Classifier;
+use crate::detail::{Classifier, Fragments};
 use crate::git::{Contents, PathWatcher, Pathspecs, Sighting};
 use crate::history::{CommitRef, EntryRef, History, Series};
 use crate::story::{Revision, State};
@@ -28,6 +28,10 @@ impl<'a> Bounds<'a> {
             classifier: Classifier::new(history),
             paths,
         }
+    }
+
+    pub fn fragments(&self) -> &Fragments<'a> {
+        &self.classifier.fragments
     }
 
     /// Whether a commit changed the user's paths. It counts as such when that can't be told.

@@ -166,7 +166,8 @@ impl Statement {
     }
 
     fn hear_news(&mut self, bounds: &Bounds<'_>, entry: EntryRef<'_>, description: &Description) {
-        let mut news = bounds.classifier.fragments.of(entry);
+        let news = bounds.fragments().of(entry).into_iter();
+        let mut news = Vec::from_iter(news.map(|it| it.fragment));
         news.retain(|it| !bounds.other_packages.hold(it));
         if description.note_is_fragment {
             let mut notes: Vec<_> = news.iter().map(|it| &*it.note).collect();

@@ -5,14 +5,19 @@ use std::io::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::markdown::{self, Block, Prose};
-use crate::detail::NoteLine;
+use crate::detail::{Fragments, NoteLine};
 use crate::history::{EntryRef, Reference, Target};
 use crate::model::{RefKind, Source};
 use crate::notes::{Contributor, Group, Item, Line, Words};
 use crate::render::{addresses, notes::heading, words};
 use crate::story;
 
-pub fn write(out: &mut dyn Write, range: &str, items: &[Item<'_>]) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    range: &str,
+    items: &[Item<'_>],
+    fragments: &Fragments<'_>,
+) -> io::Result<()> {
     writeln!(out, "## {}", plain(range))?;
     let lines = items.iter();
     let lines = lines.flat_map(|item| item.lines.iter().map(|line| (item.entry, line)));
@@ -26,7 +31,7 @@ pub fn write(out: &mut dyn Write, range: &str, items: &[Item<'_>]) -> io::Result
             group => writeln!(out, "\n### {}\n", heading(group))?,
         }
         for &(entry, line) in members {
-            write_line(out, entry, line)?;
+            write_line(out, entry, line, fragments)?;
         }
     }
     Ok(())
@@ -62,7 +67,12 @@ fn plain(words: &str) -> String {
     markdown::inline(&Prose::plain(words))
 }
 
-fn write_line(out: &mut dyn Write, entry: EntryRef<'_>, line: &Line<'_>) -> io::Result<()> {
+fn write_line(
+    out: &mut dyn Write,
+    entry: EntryRef<'_>,
+    line: &Line<'_>,
+    fragments: &Fragments<'_>,
+) -> io::Result<()> {
     let mut blocks = match &line.words {
         Words::Title(title) if title.is_empty() => Vec::new(),
         Words::Title(title) => vec![Block::Point(Prose::title(title))],
@@ -76,7 +86,10 @@ fn write_line(out: &mut dyn Write, entry: EntryRef<'_>, line: &Line<'_>) -> io::
     for (at, block) in blocks.into_iter().enumerate() {
         match block {
             Block::Point(prose) if at == 0 => {
-                let (words, credits) = (markdown::line_start(&prose), credits(entry, line));
+                let (words, credits) = (
+                    markdown::line_start(&prose),
+                    credits(entry, line, fragments),
+                );
                 writeln!(out, "- {words} ({credits})")?;
             }
             Block::Point(prose) => writeln!(out, "  - {}", markdown::line_start(&prose))?,
@@ -90,7 +103,7 @@ fn write_line(out: &mut dyn Write, entry: EntryRef<'_>, line: &Line<'_>) -> io::
     Ok(())
 }
 
-fn credits(entry: EntryRef<'_>, line: &Line<'_>) -> String {
+fn credits(entry: EntryRef<'_>, line: &Line<'_>, fragments: &Fragments<'_>) -> String {
     let linked = |entry| markdown::link(&words::name(entry), addresses::entry_page(entry));
     // A pick that kept its original's number is named once.
     let originals = line.originals.iter().copied();
@@ -104,7 +117,7 @@ fn credits(entry: EntryRef<'_>, line: &Line<'_>) -> String {
     );
     let mut credits = format!("{link}, {}", plain(&line.authors.join(", ")));
     let originals = originals.map(linked).collect();
-    let issues = issues(entry, line);
+    let issues = issues(entry, line, fragments);
     let lists = [
         ("backport of", originals),
         ("fixes", issues.fixed),
@@ -126,9 +139,13 @@ struct Issues {
 }
 
 /// The references of an entry, or of an original, that a line answers for.
-fn cited_by<'a>(from: EntryRef<'a>, line: &Line<'_>) -> Vec<Reference<'a>> {
+fn cited_by<'a>(
+    from: EntryRef<'a>,
+    line: &Line<'_>,
+    fragments: &Fragments<'_>,
+) -> Vec<Reference<'a>> {
     let mut cited = match line.names_fixes {
-        true => story::references(from),
+        true => story::references_with(from, fragments.of(from)),
         false => Vec::new(),
     };
     if let Some(commit) = line.commit {
@@ -146,13 +163,17 @@ fn cited_by<'a>(from: EntryRef<'a>, line: &Line<'_>) -> Vec<Reference<'a>> {
     cited
 }
 
-fn issues(entry: EntryRef<'_>, line: &Line<'_>) -> Issues {
+fn issues(entry: EntryRef<'_>, line: &Line<'_>, fragments: &Fragments<'_>) -> Issues {
     let originals = &line.originals;
     // What a batch of picks fixes belongs to one of its lines, and that line's original says so.
     let is_batch = !originals.is_empty() && entry.originals().len() > originals.len();
     let own = (!is_batch).then_some(entry);
     let sources = || own.into_iter().chain(originals.iter().copied());
-    let cited = |from| cited_by(from, line).into_iter().map(move |it| (from, it));
+    let cited = |from| {
+        cited_by(from, line, fragments)
+            .into_iter()
+            .map(move |it| (from, it))
+    };
     let cited: Vec<_> = sources().flat_map(cited).collect();
     let mut named: FxHashSet<_> = sources().chain([entry]).map(words::name).collect();
     let mut links = |counts: fn(&Reference<'_>) -> bool| {

@@ -28,6 +28,11 @@ impl EntryRef<'_> {
 }
 
 impl History {
+    /// The news of a fragment that was read from any commit.
+    pub fn news_from(&self, path: String, fragment: Fragment) -> News {
+        Sources::new(self.tables()).without_pulls(path, fragment)
+    }
+
     /// Each issue in the name of a news fragment, with the entries that add one. The first call reads
     /// every entry's trees, but only in a project that keeps fragments.
     pub fn news_of_issues(&self) -> impl Iterator<Item = (u32, &[(EntryId, Claim)])> {
@@ -61,11 +66,13 @@ impl<'a> Sources<'a> {
         };
         let changes = self.changes_with_news(id).into_iter();
         let news = changes.flat_map(|change| trees.news(change));
-        let without_pulls = |(path, mut fragment): (String, Fragment)| {
-            fragment.issues.retain(|&number| self.is_an_issue(number));
-            News { path, fragment }
-        };
-        news.map(without_pulls).collect()
+        news.map(|(path, fragment)| self.without_pulls(path, fragment))
+            .collect()
+    }
+
+    fn without_pulls(self, path: String, mut fragment: Fragment) -> News {
+        fragment.issues.retain(|&number| self.is_an_issue(number));
+        News { path, fragment }
     }
 
     /// Whether the project has a folder of fragments. A release may leave it empty, and so without

@@ -12,9 +12,14 @@ use crate::model::RefKind;
 /// An entry's outgoing references: what its messages cite, the issues of its news fragments, and last
 /// the reverts and backports that were found by patch or title.
 pub fn references(from: EntryRef<'_>) -> Vec<Reference<'_>> {
+    references_with(from, from.news())
+}
+
+/// The same with other fragments than it wrote, such as those that a release had of them.
+pub fn references_with(from: EntryRef<'_>, news: Vec<News>) -> Vec<Reference<'_>> {
     let mut found = history::cited_references(from);
     let mut in_news = FxHashSet::default();
-    for News { path, fragment } in from.news() {
+    for News { path, fragment } in news {
         let issues = fragment.issues.iter().filter(|&&it| in_news.insert(it));
         found.extend(issues.map(|&it| Reference::in_fragment(from, it, fragment.claim(), &path)));
     }

@@ -232,6 +232,26 @@ fn a_fragment_counts_as_it_stood_when_it_was_released() {
 }
 
 #[test]
+fn the_notes_name_the_issue_that_a_fragment_had_at_the_release() {
+    let repo = tagged_start();
+    repo.write("changelog/12.feature.rst", "Reels stop.")
+        .commit("Reel (#1)");
+    repo.write("changelog/14.bugfix.rst", "Sails hold.")
+        .commit("Sail (#2)");
+    repo.git(&["mv", "changelog/12.feature.rst", "changelog/13.bugfix.rst"]);
+    // A PR's own number is no issue.
+    repo.git(&["mv", "changelog/14.bugfix.rst", "changelog/1.bugfix.rst"]);
+    repo.commit("Tidy (#3)");
+    let notes = repo.run(&["notes", "v1.0.0.."]).out;
+    let issues = |note: &str| {
+        let line = notes.lines().find(|it| it.contains(note)).unwrap();
+        [1, 12, 13, 14].map(|number| line.contains(&format!("/issues/{number})")))
+    };
+    assert_eq!(issues("Reels stop."), [false, false, true, false]);
+    assert_eq!(issues("Sails hold."), [false; 4]);
+}
+
+#[test]
 fn a_fragment_about_a_removal_asks_for_action() {
     let repo = tagged_start();
     for (number, category) in (1..).zip(["removal", "expired", "compatibility", "deprecation"]) {
