@@ -120,16 +120,13 @@ fn print_records(session: &Session, history: &History, runs: &[&[Labelled]]) -> 
     for (run, entry) in runs.iter().filter_map(|run| Some((run, entry_of(run)?))) {
         let entry = history.entry(entry);
         let description = LazyCell::new(|| Description::read(&objects, entry));
+        let describe = || &*description;
         let record = Record {
-            pick: None,
-            entry,
-            why: None,
-            description: &|| &description,
-            later: None,
             run: Some(Run {
                 start: run[0].0,
                 count: run.len(),
             }),
+            ..Record::new(entry, &describe)
         };
         session.write_record(&mut *out, &record)?;
     }

@@ -80,15 +80,7 @@ pub fn run(session: &Session, options: &NotesOptions) -> Result<Outcome> {
         let mut out = session.stdout();
         for item in &mut items {
             item.description.notes = Some(output::notes::as_data(item));
-            let record = Record {
-                pick: None,
-                entry: item.entry,
-                why: None,
-                description: &|| &item.description,
-                later: None,
-                run: None,
-            };
-            session.write_record(&mut *out, &record)?;
+            session.write_record(&mut *out, &Record::new(item.entry, &|| &item.description))?;
         }
     } else {
         let work = match items.len() < count {

@@ -32,35 +32,37 @@ pub fn print_records(
         let (objects, mut text, mut descriptions) = (repo.objects()?, Vec::new(), Vec::new());
         for hit in run {
             let (entry, description) = (history.entry(hit.entry), OnceCell::new());
+            let describe = || description.get_or_init(|| Description::read(&objects, entry));
             let record = Record {
-                entry,
                 why: hit.why,
-                description: &|| description.get_or_init(|| Description::read(&objects, entry)),
                 later,
-                run: None,
                 pick: hit.pick.map(|it| {
                     json::Step::new(it, conflicts.iter().find(|it| it.entry == hit.entry))
                 }),
+                ..Record::new(entry, &describe)
             };
             match template {
                 Some(template) => writeln!(text, "{}", template.fill(&record)?)?,
                 None => json::write(&mut text, &record)?,
             }
+            drop(record);
             descriptions.extend(description.into_inner());
         }
         anyhow::Ok((text, descriptions))
     };
     let mut out = session.stdout();
-    let mut print = |(text, descriptions): (Vec<u8>, Vec<Description>)| {
-        descriptions
-            .iter()
-            .for_each(|it| session.warn_of_gaps_in(it));
-        out.write_all(&text)
+    let mut print = |runs: Vec<Result<(Vec<u8>, Vec<Description>)>>| {
+        for run in runs {
+            let (text, descriptions) = run?;
+            (descriptions.iter()).for_each(|it| session.warn_of_gaps_in(it));
+            out.write_all(&text)?;
+        }
+        anyhow::Ok(())
     };
     let first = hits
         .split_off(..FIRST_RUN.min(hits.len()))
         .unwrap_or_default();
-    print(write_run(&session.repo, first)?)?;
+    let mut written = vec![write_run(&session.repo, first)];
     let (mut repos, mut length) = (Vec::new(), FIRST_RUN);
     while !hits.is_empty() {
         let count =
@@ -72,11 +74,14 @@ pub fn print_records(
             .split_off(..(count * length).min(hits.len()))
             .unwrap_or_default();
         let runs = repos.par_iter_mut().zip(batch.par_chunks(length));
-        let written: Vec<_> = runs.map(|(repo, run)| write_run(repo, run)).collect();
-        for run in written {
-            print(run?)?;
-        }
+        // One batch is printed while the next is made, so that no thread waits for the reader.
+        let ready = std::mem::take(&mut written);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| written = runs.map(|(repo, run)| write_run(repo, run)).collect());
+            print(ready)
+        })?;
         length = (2 * length).min(LONGEST_RUN);
     }
+    print(written)?;
     Ok(out.flush()?)
 }

@@ -2,6 +2,7 @@
 //! fields are only ever added.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -23,6 +24,27 @@ pub struct Record<'a> {
     pub later: Option<&'a detail::Later>,
     pub run: Option<Run>,
     pub pick: Option<Step<'a>>,
+    /// Several fields are views of it.
+    pub family: OnceCell<Family<'a>>,
+}
+
+impl<'a> Record<'a> {
+    /// For an entry by itself, which no query, blame or plan adds anything to.
+    pub fn new(entry: EntryRef<'a>, description: &'a dyn Fn() -> &'a Description) -> Self {
+        Self {
+            entry,
+            description,
+            why: None,
+            later: None,
+            run: None,
+            pick: None,
+            family: OnceCell::new(),
+        }
+    }
+
+    fn family(&self) -> &Family<'a> {
+        self.family.get_or_init(|| Family::of(self.entry))
+    }
 }
 
 /// An entry's part in a plan of picks.
@@ -86,11 +108,11 @@ pub const FIELDS: &[(&str, Field)] = &[
     ("first_tag",     |it, out| put(out, it.entry.first_tag().map(Tag::name))),
     ("first_release", |it, out| put(out, it.entry.first_release().map(Tag::name))),
     ("backports",     |it, out| put(out, backports(it.entry))),
-    ("shipped_in",    |it, out| put(out, shipped_in(it.entry))),
+    ("shipped_in",    |it, out| put(out, shipped_in(it.family()))),
     ("later",         |it, out| put(out, it.later.map(|found| later(it.entry, found)))),
-    ("branches",      |it, out| put(out, branches(it.entry))),
+    ("branches",      |it, out| put(out, branches(it.family()))),
     ("run",           |it, out| put(out, it.run)),
-    ("lines",         |it, out| put(out, lines(it.entry))),
+    ("lines",         |it, out| put(out, lines(it.family()))),
     ("pick",          |it, out| put(out, it.pick)),
     ("match",         |it, out| put(out, it.why)),
 ];
@@ -260,9 +282,8 @@ fn backports(entry: EntryRef<'_>) -> Vec<Backport<'_>> {
     backports.collect()
 }
 
-fn shipped_in(entry: EntryRef<'_>) -> Vec<&str> {
-    let tags = Family::of(entry).shipped_in();
-    tags.into_iter().map(Tag::name).collect()
+fn shipped_in<'a>(family: &Family<'a>) -> Vec<&'a str> {
+    family.shipped_in().into_iter().map(Tag::name).collect()
 }
 
 fn later(entry: EntryRef<'_>, later: &detail::Later) -> Later {
@@ -278,12 +299,13 @@ fn later(entry: EntryRef<'_>, later: &detail::Later) -> Later {
     }
 }
 
-fn branches(entry: EntryRef<'_>) -> Vec<&str> {
-    Family::of(entry).branches().map(Branch::name).collect()
+fn branches<'a>(family: &Family<'a>) -> Vec<&'a str> {
+    family.branches().map(Branch::name).collect()
 }
 
-fn lines(entry: EntryRef<'_>) -> Vec<Line<'_>> {
-    let lines = Family::of(entry).lines().into_iter().map(|row| Line {
+fn lines<'a>(family: &Family<'a>) -> Vec<Line<'a>> {
+    let entry = family.entry();
+    let lines = family.lines().into_iter().map(|row| Line {
         line: words::line_name(row.name),
         state: match row.standing.state {
             State::Has => "has",

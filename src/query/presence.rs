@@ -60,7 +60,7 @@ impl<'a> Target<'a> {
     }
 
     pub fn has(&self, entry: EntryRef<'_>) -> bool {
-        entry.state_at(&self.revision).has_any()
+        entry.is_in(&self.revision)
     }
 
     /// Whether it lacks all or some of a change that makes the two sides differ. A merge that only

@@ -1,6 +1,6 @@
 //! All that bears on one entry, and the one function that says how it stands at a commit.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,7 @@ use super::sources::{Breadth, Side, Sources};
 use super::standing::{Standing, State};
 use super::turn::{Cover, Thread, Turn};
 use crate::commits::{Flag, Witness};
-use crate::history::{Branch, EntryId, EntryRef, Link, Piece, Position};
+use crate::history::{Branch, EntryId, EntryRef, Link, Piece, Position, TagId};
 use crate::limits;
 
 /// One change that an entry consists of.
@@ -39,6 +39,8 @@ pub struct Family<'a> {
     /// What it consists of: the changes that a rollup brought in, or the first landing of a re-land.
     /// A branch that has them all has the entry.
     members: Vec<Strand<'a>>,
+    /// The answer of `shipped_in`, which most other views start from.
+    pub(super) shipped: OnceLock<Vec<TagId>>,
 }
 
 impl<'a> Family<'a> {
@@ -53,6 +55,7 @@ impl<'a> Family<'a> {
             originals: sources.original_strands(id),
             members: sources.member_strands(id),
             entry: sources.entry(id),
+            shipped: OnceLock::new(),
             sources,
         }
     }
@@ -210,7 +213,7 @@ fn is_settled(state: State) -> bool {
     matches!(state, State::Has | State::PartlyReverted | State::Reverted)
 }
 
-impl EntryRef<'_> {
+impl<'a> EntryRef<'a> {
     /// The state that `Family::at` gives. For most entries, it needs no search for copies.
     pub fn state_at(self, revision: &Revision<'_>) -> State {
         let sources = Sources::of(self);
@@ -221,13 +224,29 @@ impl EntryRef<'_> {
         } else if revision.own_files().is_none() {
             Family::of(self).at(revision).state
         } else {
-            let breadth = Breadth::Nowhere;
-            let named = Family::from(Sources { breadth, ..sources }, self.id());
+            let named = self.named_family();
             match named.may_miss_a_copy(revision) {
                 true => Family::of(self).at(revision).state,
                 false => named.at(revision).state,
             }
         }
+    }
+
+    /// Whether `state_at` has any of it. A search for copies could only deny that by finding reverts
+    /// of all its files.
+    pub fn is_in(self, revision: &Revision<'_>) -> bool {
+        let (sources, id) = (Sources::of(self), self.id());
+        let is_named_there = || {
+            !sources.is_too_new_for(id, revision)
+                && sources.has_a_file_without_revert(id, revision)
+                && self.named_family().at(revision).state.has_any()
+        };
+        sources.is_plainly_in(id, revision) || is_named_there() || self.state_at(revision).has_any()
+    }
+
+    fn named_family(self) -> Family<'a> {
+        let (sources, breadth) = (Sources::of(self), Breadth::Nowhere);
+        Family::from(Sources { breadth, ..sources }, self.id())
     }
 }
 
@@ -332,14 +351,10 @@ impl<'a> Sources<'a> {
                 .iter()
                 .filter_map(|link| link.from.commit())
                 .collect();
-            let (thread, is_own) = (self.thread(id), |commit| !picks.contains(&commit));
-            let parts = self
-                .weights(thread)
-                .iter()
-                .map(|&(it, weight)| (is_own(it), weight));
-            if !self.is_all_there(id, parts) {
-                let own = self.weights(thread).iter().map(|&(it, _)| it);
-                let wanted = Some(own.filter(|&it| is_own(it)).collect());
+            let (thread, is_own) = (self.thread(id), |commit: &_| !picks.contains(commit));
+            let parts = self.parts(id).map(|it| (is_own(&it), Cover::Commit(it)));
+            if !self.is_all_there(thread, parts) {
+                let wanted = Some(self.parts(id).filter(is_own).collect());
                 strands.push(Strand { thread, wanted });
             }
         }

@@ -187,8 +187,9 @@ fn route(standing: &Standing<'_>, is_merged_forward: bool) -> Route {
 impl<'a> Sources<'a> {
     /// The releases that a branch is named for, in version order.
     pub fn releases_of(self, branch: Branch<'_>, series: Series<'_>) -> &'a [TagId] {
+        let find = || self.releases_starting_with(branch.line()).to_vec();
         match series.is_main() && !branch.line().is_empty() {
-            true => self.releases_starting_with(branch.line()),
+            true => self.known.releases_of_branches[branch.index()].get_or_init(find),
             false => &[],
         }
     }

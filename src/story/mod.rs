@@ -48,6 +48,7 @@ mod thread;
 mod turn;
 mod undoing;
 mod verdict;
+mod weights;
 
 pub use affected::{Causes, LaterFix};
 pub use family::{Family, Witnessed};

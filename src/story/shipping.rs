@@ -46,6 +46,11 @@ impl<'a> Family<'a> {
     /// The first release of each line that the change came to by a route of its own. Lines that were
     /// cut later are left out. The main series comes first, and each is in version order.
     pub fn shipped_in(&self) -> Vec<Tag<'a>> {
+        let tags = self.shipped.get_or_init(|| self.first_releases()).iter();
+        tags.map(|&it| self.sources.facts.tags.get(it)).collect()
+    }
+
+    fn first_releases(&self) -> Vec<TagId> {
         let (sources, facts) = (self.sources, self.sources.facts);
         let mut routes = Vec::new();
         for series in self.entry.series() {
@@ -74,7 +79,7 @@ impl<'a> Family<'a> {
         let mut tags: Vec<_> = shipping.filter(is_first_of_line).collect();
         tags.sort_by_key(|tag| (tag.series().id(), tag.version(), tag.id()));
         tags.dedup();
-        tags
+        tags.into_iter().map(Tag::id).collect()
     }
 }
 

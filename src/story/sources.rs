@@ -51,6 +51,8 @@ pub struct Known {
     pub shelves: [OnceLock<BTreeMap<i64, Period>>; 3],
     /// For each series, its releases in version order.
     pub releases: Vec<OnceLock<Vec<TagId>>>,
+    /// For each branch, the releases that it is named for.
+    pub releases_of_branches: Vec<OnceLock<Vec<TagId>>>,
     pub series: PerEntry<Vec<SeriesId>>,
     pub whole_patches: PerEntry<Option<Patch>>,
     pub commit_patches: PerEntry<Vec<(Piece, Patch)>>,
@@ -81,6 +83,7 @@ impl Known {
             sides: OnceLock::new(),
             shelves: Default::default(),
             releases: vec![OnceLock::new(); 1 + facts.tags.packages().len()],
+            releases_of_branches: vec![OnceLock::new(); facts.branches.iter().count()],
             series: PerEntry::new(count),
             whole_patches: PerEntry::new(count),
             commit_patches: PerEntry::new(count),

@@ -1,18 +1,10 @@
 //! How one change stands at a commit, given its turns.
 
-use rustc_hash::FxHashSet;
-
 use super::revision::Revision;
 use super::sources::Sources;
 use super::turn::{Cover, Evidence, Thread, Turn};
-use crate::commits::{Patch, Tally, Witness};
-use crate::history::{EntryId, Kind, Piece, Position};
-
-/// A backport may leave out one in this many of a PR's lines, such as a tidying commit's, and still
-/// be the same fix.
-const LINES_PER_LEFT_OUT: usize = 4;
-/// The commits of a plain merge need not belong together, so far less of it may be left out.
-const LINES_PER_LEFT_OUT_OF_MERGE: usize = 20;
+use crate::commits::{Tally, Witness};
+use crate::history::{EntryId, Piece, Position};
 
 /// The more of a change there is, the earlier it comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -191,27 +183,17 @@ impl<'a> Sources<'a> {
         };
         let (of_all, of_unknown) = (with_cover(Cover::All), with_cover(Cover::Unknown));
         // Each commit has a fate of its own as soon as one turn is about a single commit.
-        let parts: Vec<(Fate<'t>, usize)> = match of_all.len() + of_unknown.len() == here.len() {
-            true => vec![(self.fate(at.tip, of_all, &[]), 1)],
+        let parts: Vec<(Fate<'t>, Cover)> = match of_all.len() + of_unknown.len() == here.len() {
+            true => vec![(self.fate(at.tip, of_all, &[]), Cover::All)],
             false => {
-                let is_wanted = |(it, _): &&(Position, _)| {
-                    wanted.is_none_or(|all| all.binary_search(it).is_ok())
-                };
-                let fate = |&(it, weight)| {
-                    (
-                        self.fate(at.tip, of_all, with_cover(Cover::Commit(it))),
-                        weight,
-                    )
-                };
-                self.weights(thread)
-                    .iter()
-                    .filter(is_wanted)
-                    .map(fate)
-                    .collect()
+                let is_wanted = |it: &_| wanted.is_none_or(|all| all.binary_search(it).is_ok());
+                let covers = self.parts(thread.root).filter(is_wanted).map(Cover::Commit);
+                let fate = |cover| (self.fate(at.tip, of_all, with_cover(cover)), cover);
+                covers.map(fate).collect()
             }
         };
-        let kept = parts.iter().filter_map(|(fate, weight)| match fate {
-            Fate::Kept(carrier) => Some((*carrier, *weight)),
+        let kept = parts.iter().filter_map(|&(fate, cover)| match fate {
+            Fate::Kept(carrier) => Some((carrier, cover)),
             _ => None,
         });
         let removed = parts.iter().filter_map(|(fate, _)| match fate {
@@ -230,11 +212,13 @@ impl<'a> Sources<'a> {
         };
         let absent = parts
             .iter()
-            .map(|(fate, weight)| (matches!(fate, Fate::Absent), *weight));
+            .map(|&(fate, cover)| (matches!(fate, Fate::Absent), cover));
         let (state, carrier, revert) = match (last_kept, last_removed) {
-            _ if !self.is_all_there(thread.root, absent) => {
+            _ if !self.is_all_there(thread, absent) => {
                 // A pick of the tests alone is no part of the fix.
-                let has_substance = kept.clone().any(|(_, weight)| weight > 0);
+                let has_substance = kept
+                    .clone()
+                    .any(|(_, cover)| self.weight(thread, cover) > 0);
                 match last_kept.filter(|_| has_substance).or(some_part) {
                     Some(part) => (State::PartlyCopied, Some(part), None),
                     None => (State::Missing, None, None),
@@ -323,59 +307,5 @@ impl<'a> Sources<'a> {
             tip = theirs;
         }
         false
-    }
-
-    /// Takes whether each of a change's commits is absent, with its weight.
-    pub fn is_all_there(
-        self,
-        id: EntryId,
-        parts: impl Iterator<Item = (bool, usize)> + Clone,
-    ) -> bool {
-        let absent = parts.clone().filter(|&(is_absent, _)| is_absent);
-        let weigh = |(_, weight): (bool, usize)| weight;
-        let lines_per_left_out = match self.facts.entries.get(id).kind {
-            Kind::Pull => LINES_PER_LEFT_OUT,
-            Kind::Merge | Kind::Direct => LINES_PER_LEFT_OUT_OF_MERGE,
-        };
-        let (left_out, all): (usize, usize) =
-            (absent.clone().map(weigh).sum(), parts.map(weigh).sum());
-        absent.count() == 0 || (!self.facts.has_nested(id) && lines_per_left_out * left_out < all)
-    }
-
-    /// Each commit weighs as much as it wrote of the lines that the entry changed in its main files.
-    /// Where that can't be read, they all weigh the same.
-    pub fn weights(self, thread: &Thread) -> &[(Position, usize)] {
-        let (facts, id) = (self.facts, thread.root);
-        // The entries that a merge brought in are not its own commits, so its merge stands for them.
-        let merge = facts.has_nested(id).then(|| facts.commit(id));
-        let commits = || facts.written(id).chain(merge);
-        let by_lines = || {
-            let (changes, whole) = (
-                self.files()?,
-                self.patch(Piece::whole(id)).filter(|_| merge.is_none())?,
-            );
-            let all = whole.lines(changes, whole.main_files())?;
-            let paths: FxHashSet<_> = whole
-                .main_files()
-                .map(|at| whole.files()[at].path)
-                .collect();
-            let weigh = |patch: &Patch| {
-                let files =
-                    (0..patch.files().len()).filter(|&at| paths.contains(&patch.files()[at].path));
-                let lines = patch.lines(changes, files)?;
-                Some(
-                    lines
-                        .iter()
-                        .filter(|line| all.binary_search(line).is_ok())
-                        .count(),
-                )
-            };
-            let weight = |it| Some((it, self.patch(facts.piece(id, it)).map_or(Some(0), weigh)?));
-            commits().map(weight).collect::<Option<Vec<_>>>()
-        };
-        thread.weights.get_or_init(|| {
-            let weighed = by_lines().filter(|all| all.iter().any(|&(_, weight)| weight > 0));
-            weighed.unwrap_or_else(|| commits().map(|it| (it, 1)).collect())
-        })
     }
 }

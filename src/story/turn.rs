@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::commits::Tally;
@@ -64,7 +65,7 @@ pub struct Thread {
     /// The middle of a very long chain of reverts is left out.
     pub is_cut: bool,
     /// For each commit that the change wrote, how many of its lines that accounts for.
-    pub(super) weights: OnceLock<Vec<(Position, usize)>>,
+    pub(super) weights: OnceLock<Option<FxHashMap<Position, usize>>>,
     /// By the commit that landed a revert: whether the change's lines were still there afterwards.
     pub(super) kept_lines: Remembered<Position, Option<Tally>>,
 }

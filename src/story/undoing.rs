@@ -74,6 +74,19 @@ impl<'a> Sources<'a> {
         self.possible_reverts(id).iter().any(may_mean_it)
     }
 
+    /// Whether no revert in a revision changes one of an entry's main files.
+    pub fn has_a_file_without_revert(self, id: EntryId, revision: &Revision<'_>) -> bool {
+        let mut reverts = self.possible_reverts(id).to_vec();
+        reverts.retain(|&it| revision.descends_from(self.facts, self.facts.commit(it)));
+        let undoing = Vec::from_iter(reverts.into_iter().flat_map(|it| self.undoing_patches(it)));
+        let is_left_alone = |file| undoing.iter().all(|it| it.counterpart(file).is_none());
+        self.landed_patch(id).is_some_and(|patch| {
+            patch
+                .main_files()
+                .any(|at| is_left_alone(patch.files()[at]))
+        })
+    }
+
     /// The changes that an entry lands again with their very patch.
     pub fn earlier_landings(self, id: EntryId) -> Vec<EntryId> {
         let direct = self.reverted_by(id).iter();

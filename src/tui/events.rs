@@ -177,12 +177,8 @@ impl Choice {
         let (objects, entry) = (repo.objects()?, self.history.entry(self.entry));
         let description = LazyCell::new(|| Description::read(&objects, entry));
         take(&Record {
-            later: None,
-            run: None,
-            pick: None,
-            entry,
             why: self.why,
-            description: &|| &description,
+            ..Record::new(entry, &|| &description)
         })
     }
 }

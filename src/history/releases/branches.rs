@@ -198,6 +198,11 @@ impl<'a> Branch<'a> {
         self.branches.names.text(self.at)
     }
 
+    /// Its place in `Branches::iter`.
+    pub fn index(self) -> usize {
+        self.at
+    }
+
     pub fn is_default(self) -> bool {
         self.at == 0 && self.branches.has_default
     }
