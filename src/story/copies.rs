@@ -219,11 +219,18 @@ impl<'a> Sources<'a> {
             true => (one, other),
             false => (other, one),
         };
-        // A fix that was brought forward names the release branch's commit as its original.
+        // A fix that was brought forward names the release branch's commit as its original. That
+        // still holds when it is reverted and landed again without a word.
+        let names_copy = |id| self.stated_originals(id).contains(&copy.entry);
+        let named_it_before = || {
+            self.seconds(copy.entry) < self.seconds(original.entry)
+                && (self.earlier_landings(original.entry).into_iter()).any(names_copy)
+        };
         let dates = self.dates_around(original.entry, EARLIEST_COPY, LATEST_COPY);
         let fits = self.side(copy.entry) != Side::Trunk
             && dates.contains(&self.seconds(copy.entry))
-            && !self.stated_originals(original.entry).contains(&copy.entry);
+            && !names_copy(original.entry)
+            && !named_it_before();
         fits.then(|| Link::new(copy, LinkKind::Copy, original, reason))
     }
 

@@ -137,6 +137,18 @@ impl<'a> Family<'a> {
             .chain(self.members.iter().map(|it| it.thread))
     }
 
+    /// Whether a turn only repeats what a revision has anyway, as a copy does that is merged forward
+    /// to its original.
+    pub(super) fn repeats(&self, thread: &Thread, turn: &Turn, revision: &Revision<'_>) -> bool {
+        let is_there = |id| self.sources.is_plainly_in(id, revision);
+        let mut originals = self.originals.iter().map(|it| it.thread.root);
+        let is_only_a_copy = thread.root == self.entry.id()
+            && !self.originals.is_empty()
+            && originals.clone().all(|it| it != thread.root);
+        (turn.link.is_some() && is_there(thread.root))
+            || (is_only_a_copy && originals.all(is_there))
+    }
+
     /// For a family that was found by messages alone: whether a search of the files could add anything
     /// that bears on a revision. That takes a commit of the revision's own which resembles a member.
     fn may_miss_a_copy(&self, revision: &Revision<'_>) -> bool {

@@ -56,11 +56,7 @@ impl<'a> Family<'a> {
         for series in self.entry.series() {
             for thread in self.threads() {
                 for turn in thread.turns.iter().filter(|turn| turn.carries) {
-                    // A copy that is merged forward adds nothing to a release that has the original.
-                    let adds_to = |tag: &Tag<'_>| {
-                        turn.link.is_none()
-                            || !sources.is_plainly_in(thread.root, &Revision::tag(*tag))
-                    };
+                    let adds_to = |tag: &Tag<'_>| !self.repeats(thread, turn, &Revision::tag(*tag));
                     let firsts = series.routes(&facts.graph, turn.commit).into_iter();
                     routes.extend(firsts.filter(adds_to).map(|tag| (tag, turn.commit)));
                 }

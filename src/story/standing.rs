@@ -1,5 +1,7 @@
 //! How one change stands at a commit, given its turns.
 
+use std::cmp::Reverse;
+
 use super::revision::Revision;
 use super::sources::Sources;
 use super::turn::{Cover, Evidence, Thread, Turn};
@@ -274,7 +276,13 @@ impl<'a> Sources<'a> {
         if let Some(carrier) = standing.min_by_key(|it| (it.evidence, it.commit)) {
             return Fate::Kept(carrier);
         }
-        let last = carriers().max_by_key(|carrier| carrier.commit);
+        // Of a change and a copy that a merge brought beside it, the change itself is named.
+        let last = carriers()
+            .max_by_key(|carrier| carrier.commit)
+            .and_then(|last| {
+                let is_beside = |it: &&Turn| !self.facts.follows(last.piece, it.piece);
+                (carriers().filter(is_beside)).min_by_key(|it| (it.evidence, Reverse(it.commit)))
+            });
         let removed = last.and_then(|carrier| Some((carrier, remover(carrier)?)));
         removed.map_or(Fate::Absent, |(carrier, by)| Fate::Removed { carrier, by })
     }

@@ -77,7 +77,7 @@ impl EntryRef<'_> {
 
 impl History {
     /// The entries that both revisions descend from, and that stand in `end` but are reverted in `start`.
-    pub fn regained(&self, start: &Revision<'_>, end: &Revision<'_>) -> Vec<EntryRef<'_>> {
+    pub fn regained<'a>(&'a self, start: &Revision<'_>, end: &Revision<'_>) -> Vec<EntryRef<'a>> {
         let sources = Sources::new(self.tables());
         let facts = sources.facts;
         // Only a revert on the start's own line can make the two differ. One that both have from their
@@ -98,7 +98,12 @@ impl History {
                 && entry.state_at(start) == State::Reverted
                 && entry.state_at(end).ships()
         };
-        targets.filter(is_regained).collect()
+        // A revert may hit a copy that was merged beside its original, and the original is the news.
+        let first_made = |entry: EntryRef<'a>| {
+            let mut both = entry.originals().into_iter().chain([entry]);
+            both.find(is_regained)
+        };
+        targets.filter_map(first_made).collect()
     }
 
     /// Reads what some entries changed side by side, before each of them is asked about.

@@ -61,12 +61,13 @@ impl<'a> Sources<'a> {
             && self.patches(id).any(is_inverse)
     }
 
-    /// Whether a revision has a revert of an entry's very files that names a change on another line,
+    /// Whether a revision has a revert of an entry's very files that undoes a change on another line,
     /// which may be a copy of it.
     pub fn may_be_reverted_under_another_name(self, id: EntryId, revision: &Revision<'_>) -> bool {
         let facts = self.facts;
         let may_mean_it = |&revert: &EntryId| {
-            let mut links = self.relations.reverts().from(revert).iter();
+            let stated = self.relations.reverts().from(revert);
+            let mut links = stated.iter().chain(self.undone_by(revert));
             revision.descends_from(facts, facts.commit(revert))
                 && (links.any(|it| are_apart(facts, id, it.to.entry))
                     || !facts.precedes(id, revert))

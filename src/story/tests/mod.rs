@@ -216,18 +216,62 @@ fn check_notes(truth: &Generated, repo: &Repo) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+fn check_history(seed: u64, steps: usize) -> Result<(), TestCaseError> {
+    let truth = Generated::new(seed, steps);
+    let fixture = truth.repository();
+    let (repo, history) = (fixture.open(), load(&fixture.open(), None));
+    check_lines(&truth, &repo, &history)
+        .and_then(|()| check_releases(&truth, &repo, &history))
+        .and_then(|()| check_notes(&truth, &repo))
+        .map_err(|fault| TestCaseError::fail(format!("{fault}\n{}", truth.log)))
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(60))]
 
     #[test]
     fn every_view_agrees_with_what_each_commit_holds(seed in 0..u64::from(u32::MAX), steps in 10..60_usize) {
-        let truth = Generated::new(seed, steps);
-        let fixture = truth.repository();
-        let (repo, history) = (fixture.open(), load(&fixture.open(), None));
-        check_lines(&truth, &repo, &history)
-            .and_then(|()| check_releases(&truth, &repo, &history))
-            .and_then(|()| check_notes(&truth, &repo))
-            .map_err(|fault| TestCaseError::fail(format!("{fault}\n{}", truth.log)))?;
+        check_history(seed, steps)?;
+    }
+}
+
+#[test]
+fn the_views_agree_in_histories_that_few_seeds_give() {
+    let rare = [
+        (
+            "a silent revert hits a copy beside its original",
+            237_571,
+            45,
+        ),
+        (
+            "a silent revert hits the original beside its copy",
+            3_151_763,
+            53,
+        ),
+        (
+            "a silent revert follows a forward merge of one change",
+            7_713_107,
+            44,
+        ),
+        (
+            "a copy of a copy is merged forward to the original",
+            1_053_228,
+            58,
+        ),
+        ("the notes' start alone has a reverted copy", 8_118_977, 50),
+        (
+            "both ends of the notes have a copy and its original",
+            4_198_204_129,
+            54,
+        ),
+        (
+            "a fix that was brought forward is landed again",
+            12_403_156,
+            51,
+        ),
+    ];
+    for (what, seed, steps) in rare {
+        check_history(seed, steps).unwrap_or_else(|fault| panic!("{what}: {fault}"));
     }
 }
 
