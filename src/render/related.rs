@@ -27,6 +27,8 @@ enum Relation {
     PartlyReverts,
     PartlyRevertedBy,
     RelandedBy,
+    /// Another copy of what the shown entry is a copy of.
+    AlsoBackported,
     /// A backport of one of its reverts.
     RevertBackported,
     /// The shown entry names this one as its cause, or as what it follows up.
@@ -43,9 +45,9 @@ enum Relation {
 impl Relation {
     fn style(self, theme: &Theme) -> Style {
         match self {
-            Self::Cites(RefKind::Fixes) | Self::CitedBy(RefKind::Fixes | RefKind::Backports) => {
-                theme.good
-            }
+            Self::Cites(RefKind::Fixes)
+            | Self::CitedBy(RefKind::Fixes | RefKind::Backports)
+            | Self::AlsoBackported => theme.good,
             Self::Cites(RefKind::Reverts)
             | Self::CitedBy(RefKind::Reverts)
             | Self::RevertBackported => theme.bad,
@@ -77,6 +79,7 @@ impl Relation {
             Self::PartlyReverts => "partly reverts",
             Self::PartlyRevertedBy => "partly reverted",
             Self::RelandedBy => "re-landed by",
+            Self::AlsoBackported => "also backported",
             Self::RevertBackported => "revert backported",
             Self::After(Bearing::Cause) => "caused by",
             Self::After(_) => "follows up",
@@ -170,7 +173,9 @@ impl Related {
             shown.other(turn.piece.entry),
             turn.link.map(|link| link.kind),
         );
+        let is_sibling = || !shown.originals().is_empty() && !by.originals().contains(&shown);
         let relation = match (kind == Some(LinkKind::Copy), turn.carries) {
+            (true, true) if is_sibling() => Relation::AlsoBackported,
             (true, true) => Relation::CitedBy(RefKind::Backports),
             (true, false) => Relation::RevertBackported,
             (false, true) => Relation::RelandedBy,

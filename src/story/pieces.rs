@@ -71,8 +71,7 @@ impl<'a> Sources<'a> {
     /// plain merge that brings in other entries, is several.
     fn is_one_patch(self, id: EntryId) -> bool {
         let facts = self.facts;
-        let only_brings_in = facts.entries.get(id).kind == Kind::Merge
-            && (facts.has_nested(id) || facts.written(id).next().is_none());
+        let only_brings_in = facts.has_nested(id) && facts.entries.get(id).kind == Kind::Merge;
         !only_brings_in && !is_in_batch(facts, id)
     }
 

@@ -194,7 +194,11 @@ impl<'a> Sources<'a> {
             let latest_on = |shelf| {
                 let mut pieces = self.with_same_files(revert, patch, &self.earlier(revert, shelf));
                 let is_named = |other| stated.iter().any(|it| it.to.entry == other);
-                pieces.retain(|&(it, _)| !is_named(it.entry) && facts.follows(piece, it));
+                // A forward merge of one change has its patch too, and is later.
+                let is_work = |other| facts.written(other).next().is_some();
+                pieces.retain(|&(it, _)| {
+                    !is_named(it.entry) && is_work(it.entry) && facts.follows(piece, it)
+                });
                 pieces.sort_by_key(|&(it, _)| Reverse((facts.work(it), it.is_whole())));
                 self.first_inverse(patch, pieces)
             };

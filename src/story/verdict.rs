@@ -75,7 +75,13 @@ impl<'a> Family<'a> {
             let carrier = self.at(&Revision::tag(*tag)).carrier;
             has_entry(tag) || carrier.is_some_and(|it| !self.is_apart(it))
         };
-        let (own, elsewhere): (Vec<_>, Vec<_>) = self.shipped_in().into_iter().partition(is_own);
+        let (mut own, mut elsewhere): (Vec<_>, Vec<_>) =
+            self.shipped_in().into_iter().partition(is_own);
+        // A copy that was first released beside its original has no release of its own to name.
+        let is_out = |tag| has_entry(&tag) && self.ships_in(tag);
+        if own.is_empty() && entry.first_release().is_some_and(is_out) {
+            own.append(&mut elsewhere);
+        }
         let mut findings = self.at_home_findings(&home, &own);
         if own.is_empty() && home.state != State::Reverted {
             findings.push(match elsewhere.is_empty() {

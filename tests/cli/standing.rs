@@ -319,3 +319,46 @@ fn a_branch_wins_over_a_tag_of_its_name_with_a_warning() {
     assert!(run.out.contains("#1") && run.err.contains("write tags/release-1.0"));
     assert_eq!(repo.numbers("is:pr in:tags/release-1.0"), json!([]));
 }
+
+#[test]
+fn a_copy_that_is_merged_forward_to_its_original_adds_no_release() {
+    let repo = released();
+    repo.write("reel", work("reel"))
+        .commit("Stop the leak (#1)");
+    release(&repo, "v1.1.0");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("reel", work("reel"));
+        repo.commit("Pick it (#2)\n\nBackport of #1");
+        repo.write("mast", work("mast"))
+            .commit("Mend the mast (#3)");
+    });
+    repo.git(&["merge", "--no-edit", "release-1.0"]);
+    release(&repo, "v1.2.0");
+    assert_eq!(repo.show("2")["shipped_in"], json!(["v1.1.0"]));
+    assert_eq!(repo.show("2")["lines"], repo.show("1")["lines"]);
+    let header = verdict(&repo, "2");
+    assert!(header.starts_with("shipped in v1.1.0 ·"), "{header}");
+}
+
+#[test]
+fn two_backports_of_one_change_are_not_backports_of_each_other() {
+    let repo = released();
+    repo.commit("Stop the leak (#1)");
+    for (branch, number, original) in [("0.9", 2, 1), ("0.8", 3, 1), ("0.7", 4, 2)] {
+        let branch = format!("release-{branch}");
+        repo.git(&["branch", &branch, "v1.0.0"]);
+        let message = format!("Pick {number} (#{number})\n\nBackport of #{original}");
+        repo.import(&branch, [(message, String::new())]);
+    }
+    let page = repo.run(&["show", "2"]).out;
+    let relation = |name| {
+        Some(
+            page.lines()
+                .find(|it| it.contains(name))?
+                .split_once("  ")?
+                .0,
+        )
+    };
+    assert_eq!(relation("Pick 3"), Some("also backported"));
+    assert_eq!(relation("Pick 4"), Some("backported"));
+}
