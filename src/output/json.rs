@@ -24,7 +24,7 @@ pub struct Record<'a> {
     pub later: Option<&'a detail::Later>,
     pub run: Option<Run>,
     pub pick: Option<Step<'a>>,
-    /// Several fields are views of it.
+    /// Kept because `shipped_in`, `branches` and `lines` all need it.
     pub family: OnceCell<Family<'a>>,
 }
 

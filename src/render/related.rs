@@ -173,7 +173,12 @@ impl Related {
             shown.other(turn.piece.entry),
             turn.link.map(|link| link.kind),
         );
-        let is_sibling = || !shown.originals().is_empty() && !by.originals().contains(&shown);
+        let is_sibling = || {
+            let mut seen = FxHashSet::default();
+            let sources = std::iter::successors(Some(by), |it| it.originals().first().copied());
+            let mut sources = sources.take_while(|it| seen.insert(it.id()));
+            !shown.originals().is_empty() && !sources.any(|it| it.originals().contains(&shown))
+        };
         let relation = match (kind == Some(LinkKind::Copy), turn.carries) {
             (true, true) if is_sibling() => Relation::AlsoBackported,
             (true, true) => Relation::CitedBy(RefKind::Backports),

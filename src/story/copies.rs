@@ -222,7 +222,7 @@ impl<'a> Sources<'a> {
         // A fix that was brought forward names the release branch's commit as its original. That
         // still holds when it is reverted and landed again without a word.
         let names_copy = |id| self.stated_originals(id).contains(&copy.entry);
-        let named_it_before = || {
+        let first_landing_names_copy = || {
             self.seconds(copy.entry) < self.seconds(original.entry)
                 && (self.earlier_landings(original.entry).into_iter()).any(names_copy)
         };
@@ -230,7 +230,7 @@ impl<'a> Sources<'a> {
         let fits = self.side(copy.entry) != Side::Trunk
             && dates.contains(&self.seconds(copy.entry))
             && !names_copy(original.entry)
-            && !named_it_before();
+            && !first_landing_names_copy();
         fits.then(|| Link::new(copy, LinkKind::Copy, original, reason))
     }
 

@@ -166,6 +166,24 @@ impl<'a> Family<'a> {
         self.threads().any(may_miss_in)
     }
 
+    /// Whether one of its main files is changed by no revert that a revision may have. A revert on
+    /// another line counts too, since the revision may have picked it.
+    fn has_a_file_without_revert(&self, revision: &Revision<'_>) -> bool {
+        let (sources, facts, id) = (self.sources, self.sources.facts, self.entry.id());
+        let turns = self.threads().flat_map(|it| &it.turns);
+        let known = turns.filter(|it| !it.carries);
+        let known = known.map(|it| sources.patch(it.piece));
+        let possible = sources.possible_reverts(id).iter();
+        let possible = possible.filter(|&&it| revision.descends_from(facts, facts.commit(it)));
+        let possible = possible.flat_map(|&it| sources.undoing_patches(it).map(Some));
+        let reverts: Option<Vec<_>> = known.chain(possible).collect();
+        let Some((patch, reverts)) = sources.landed_patch(id).zip(reverts) else {
+            return false;
+        };
+        let mut files = patch.main_files().map(|at| patch.files()[at]);
+        files.any(|file| reverts.iter().all(|it| it.counterpart(file).is_none()))
+    }
+
     /// One turn for each other entry that copies, reverts or re-lands the change, oldest first.
     pub fn events(&self) -> Vec<&'a Turn> {
         let turns = self.lineage().flat_map(|thread| &thread.turns);
@@ -244,16 +262,17 @@ impl<'a> EntryRef<'a> {
         }
     }
 
-    /// Whether `state_at` has any of it. A search for copies could only deny that by finding reverts
-    /// of all its files.
+    /// Whether `state_at` gives a state with any of the change. Where messages already show it there,
+    /// and no revert can have taken all of it out, this spares the search for copies.
     pub fn is_in(self, revision: &Revision<'_>) -> bool {
         let (sources, id) = (Sources::of(self), self.id());
         let is_named_there = || {
-            !sources.is_too_new_for(id, revision)
-                && sources.has_a_file_without_revert(id, revision)
-                && self.named_family().at(revision).state.has_any()
+            let named = self.named_family();
+            named.has_a_file_without_revert(revision) && named.at(revision).state.has_any()
         };
-        sources.is_plainly_in(id, revision) || is_named_there() || self.state_at(revision).has_any()
+        sources.is_plainly_in(id, revision)
+            || (!sources.is_too_new_for(id, revision)
+                && (is_named_there() || self.state_at(revision).has_any()))
     }
 
     fn named_family(self) -> Family<'a> {
@@ -398,12 +417,16 @@ impl<'a> Sources<'a> {
             thread: self.thread(id),
             wanted,
         };
+        let as_first_made = |id| match self.original_strands(id) {
+            originals if originals.is_empty() => vec![strand(id, None)],
+            originals => originals,
+        };
         if !facts.has_nested(id) {
             let first = self
                 .earlier_landings(id)
                 .into_iter()
                 .min_by_key(|&it| facts.commit(it));
-            return Vec::from_iter(first.map(|it| strand(it, None)));
+            return first.map_or_else(Vec::new, as_first_made);
         }
         if entry.flags.has(Flag::MergesForward) || entry.brought_in().len() > limits::LISTED_COMMITS
         {
@@ -417,16 +440,12 @@ impl<'a> Sources<'a> {
         members.dedup();
         let mut strands = Vec::new();
         for member in members {
-            let (originals, written) = (
-                self.original_strands(member),
-                Vec::from_iter(facts.written(member)),
-            );
-            if facts.has_nested(member) {
-                strands.extend((!written.is_empty()).then(|| strand(member, Some(written))));
-            } else if originals.is_empty() {
-                strands.push(strand(member, None));
-            } else {
-                strands.extend(originals);
+            let written = Vec::from_iter(facts.written(member));
+            match facts.has_nested(member) {
+                true => {
+                    strands.extend((!written.is_empty()).then(|| strand(member, Some(written))))
+                }
+                false => strands.extend(as_first_made(member)),
             }
         }
         strands

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::family::Family;
 use super::news::News;
 use super::sources::{Side, Sources};
-use super::turn::Evidence;
+use super::turn::{Evidence, Turn};
 use crate::history::{self, EntryId, EntryRef, Link, LinkKind, Reason, Reference};
 use crate::model::RefKind;
 
@@ -144,21 +144,16 @@ impl<'a> EntryRef<'a> {
                 .into_iter()
                 .map(|(copy, _)| (copy, RefKind::Backports)),
         );
-        // On a release branch, a revert often names the original although it takes out the backport.
-        let names_original = |link: &Link| {
-            sources
-                .originals(id)
-                .iter()
-                .any(|it| it.to.entry == link.to.entry)
-                && sources.facts.precedes(id, link.from.entry)
+        // A revert on top of it may name its original, or be a pick of another line's revert.
+        let reverts_it = |turn: &&Turn| {
+            let names_it = |link: Link| link.kind == LinkKind::Revert && link.to.entry == id;
+            turn.link.is_some_and(names_it)
+                || (!turn.carries
+                    && turn.reverts == 1
+                    && sources.facts.precedes(id, turn.piece.entry))
         };
-        let events = Family::of(self)
-            .events()
-            .into_iter()
-            .filter_map(|turn| turn.link);
-        let reverts = events
-            .filter(|it| it.kind == LinkKind::Revert && (it.to.entry == id || names_original(it)));
-        links.extend(reverts.map(|it| (self.other(it.from.entry), RefKind::Reverts)));
+        let reverts = Family::of(self).events().into_iter().filter(reverts_it);
+        links.extend(reverts.map(|it| (self.other(it.piece.entry), RefKind::Reverts)));
         links.sort_by_key(|&(entry, kind)| (entry.time_order(), kind));
         links.dedup_by_key(|&mut (entry, _)| entry);
         links

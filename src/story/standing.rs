@@ -276,15 +276,19 @@ impl<'a> Sources<'a> {
         if let Some(carrier) = standing.min_by_key(|it| (it.evidence, it.commit)) {
             return Fate::Kept(carrier);
         }
-        // Of a change and a copy that a merge brought beside it, the change itself is named.
-        let last = carriers()
-            .max_by_key(|carrier| carrier.commit)
-            .and_then(|last| {
-                let is_beside = |it: &&Turn| !self.facts.follows(last.piece, it.piece);
-                (carriers().filter(is_beside)).min_by_key(|it| (it.evidence, Reverse(it.commit)))
-            });
-        let removed = last.and_then(|carrier| Some((carrier, remover(carrier)?)));
-        removed.map_or(Fate::Absent, |(carrier, by)| Fate::Removed { carrier, by })
+        let last = carriers().max_by_key(|carrier| carrier.commit);
+        let Some((last, by)) = last.and_then(|it| Some((it, remover(it)?))) else {
+            return Fate::Absent;
+        };
+        // Where one revert took out a change and a copy beside it, the change itself is named.
+        let fell_with_it = |it: &&Turn| {
+            !self.facts.follows(last.piece, it.piece)
+                && remover(it).is_some_and(|other| other.piece == by.piece)
+        };
+        let fallen = carriers().filter(fell_with_it);
+        let carrier = fallen.min_by_key(|it| (it.evidence, Reverse(it.commit)));
+        let carrier = carrier.unwrap_or(last);
+        Fate::Removed { carrier, by }
     }
 
     /// Where two lines each have the change, a merge of one's revert takes it out of the other too,

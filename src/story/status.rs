@@ -99,11 +99,13 @@ impl History {
                 && entry.state_at(end).ships()
         };
         // A revert may hit a copy that was merged beside its original, and the original is the news.
-        let first_made = |entry: EntryRef<'a>| {
-            let mut both = entry.originals().into_iter().chain([entry]);
-            both.find(is_regained)
+        let as_first_made = |entry: EntryRef<'a>| {
+            let mut regained = entry.originals();
+            regained.retain(is_regained);
+            regained.extend((regained.is_empty() && is_regained(&entry)).then_some(entry));
+            regained
         };
-        targets.filter_map(first_made).collect()
+        targets.flat_map(as_first_made).collect()
     }
 
     /// Reads what some entries changed side by side, before each of them is asked about.

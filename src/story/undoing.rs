@@ -9,7 +9,7 @@ use super::index::{Among, Shelf};
 use super::revision::Revision;
 use super::sources::{Side, Sources};
 use crate::commits::{Direction, Flag, Patch};
-use crate::history::{EntryId, Link, LinkKind, Piece, Reason, are_apart};
+use crate::history::{EntryId, Kind, Link, LinkKind, Piece, Reason, are_apart};
 use crate::model::DAY;
 
 /// How long after a change its revert is looked for, and after that its re-land. Later, the lines
@@ -75,19 +75,6 @@ impl<'a> Sources<'a> {
         self.possible_reverts(id).iter().any(may_mean_it)
     }
 
-    /// Whether no revert in a revision changes one of an entry's main files.
-    pub fn has_a_file_without_revert(self, id: EntryId, revision: &Revision<'_>) -> bool {
-        let mut reverts = self.possible_reverts(id).to_vec();
-        reverts.retain(|&it| revision.descends_from(self.facts, self.facts.commit(it)));
-        let undoing = Vec::from_iter(reverts.into_iter().flat_map(|it| self.undoing_patches(it)));
-        let is_left_alone = |file| undoing.iter().all(|it| it.counterpart(file).is_none());
-        self.landed_patch(id).is_some_and(|patch| {
-            patch
-                .main_files()
-                .any(|at| is_left_alone(patch.files()[at]))
-        })
-    }
-
     /// The changes that an entry lands again with their very patch.
     pub fn earlier_landings(self, id: EntryId) -> Vec<EntryId> {
         let direct = self.reverted_by(id).iter();
@@ -127,7 +114,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The later reverts that change only files of an entry's, as a whole or in one commit.
-    fn possible_reverts(self, id: EntryId) -> &'a [EntryId] {
+    pub fn possible_reverts(self, id: EntryId) -> &'a [EntryId] {
         self.known.possible_reverts.get_or(id, || {
             let is_within = |it: &Patch| self.landed_patch(id).is_some_and(|all| it.is_within(all));
             let mut reverts = self.reverts_near(id, &self.later(id, Shelf::Reverts));
@@ -194,10 +181,13 @@ impl<'a> Sources<'a> {
             let latest_on = |shelf| {
                 let mut pieces = self.with_same_files(revert, patch, &self.earlier(revert, shelf));
                 let is_named = |other| stated.iter().any(|it| it.to.entry == other);
-                // A forward merge of one change has its patch too, and is later.
-                let is_work = |other| facts.written(other).next().is_some();
+                // A plain merge that brings one change forward has its patch too, and is later.
+                let only_forwards = |other| {
+                    facts.entries.get(other).kind == Kind::Merge
+                        && facts.written(other).next().is_none()
+                };
                 pieces.retain(|&(it, _)| {
-                    !is_named(it.entry) && is_work(it.entry) && facts.follows(piece, it)
+                    !is_named(it.entry) && !only_forwards(it.entry) && facts.follows(piece, it)
                 });
                 pieces.sort_by_key(|&(it, _)| Reverse((facts.work(it), it.is_whole())));
                 self.first_inverse(patch, pieces)

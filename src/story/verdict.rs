@@ -78,9 +78,11 @@ impl<'a> Family<'a> {
         let (mut own, mut elsewhere): (Vec<_>, Vec<_>) =
             self.shipped_in().into_iter().partition(is_own);
         // A copy that was first released beside its original has no release of its own to name.
-        let is_out = |tag| has_entry(&tag) && self.ships_in(tag);
-        if own.is_empty() && entry.first_release().is_some_and(is_out) {
-            own.append(&mut elsewhere);
+        let first = entry.first_release().filter(|_| own.is_empty());
+        if let Some(first) = first.filter(|it| has_entry(it) && self.ships_in(*it)) {
+            let leads_to_it = |it: &mut Tag<'_>| facts.graph.contains(first.commit(), it.commit());
+            own.extend(elsewhere.extract_if(.., leads_to_it));
+            own.extend(own.is_empty().then_some(first));
         }
         let mut findings = self.at_home_findings(&home, &own);
         if own.is_empty() && home.state != State::Reverted {
