@@ -12,8 +12,9 @@ use crate::storage::{Column, FileReader, FileWriter, Miss};
 /// is another project's or an integration branch, where no one person is the author.
 const MERGES_TO_SKIP: usize = 8;
 
-/// So many of a login's newest PRs are enough to tell whether several people use it.
-const SAMPLED_PULLS: usize = 8;
+/// So many of a login's newest PRs tell whether several people use it. One member of an organisation
+/// may have written most of the last few, or most of a longer run, so both are looked at.
+const SAMPLED_PULLS: [usize; 2] = [8, 32];
 /// A person now and then sends one other's commits, and signs their own in more than one way.
 const FEWEST_MEMBERS: usize = 3;
 /// A shorter part of a name is in many a login by chance.
@@ -126,7 +127,7 @@ fn shared_logins(
                     .is_some_and(|head| !graph.is_merge(head))
         };
         if let Some(sampled) =
-            sampled.filter(|sampled| sampled.len() < SAMPLED_PULLS && is_one_piece())
+            sampled.filter(|sampled| sampled.len() < SAMPLED_PULLS[1] && is_one_piece())
         {
             sampled.push(author_of_commits(graph, entry));
         }
@@ -138,8 +139,12 @@ fn shared_logins(
     let judge = |(at, writers): (usize, &Vec<PersonId>)| {
         let are_several = writers.iter().any(|&writer| writer != writers[0]);
         let login = commits.person(PersonId::at(at)).name;
+        let shows_it = |&count| {
+            let sample = writers.iter().take(count).map(person);
+            is_shared(login, &Vec::from_iter(sample))
+        };
         are_several
-            && is_shared(login, &Vec::from_iter(writers.iter().map(person)))
+            && SAMPLED_PULLS.iter().any(shows_it)
             && !commits.people().any(|it| is_mailbox_of(login, it))
     };
     let verdicts: Vec<_> = writers.iter().enumerate().map(judge).collect();
@@ -254,9 +259,11 @@ mod tests {
         assert_eq!(author("blark-7", &[bo, cy, di]), "blark-7");
         assert_eq!(author("bobbin", &[bo, cy, di]), bo);
         assert_eq!(author("bolt", &["Bol Ash", cy, di]), "bolt");
-        let with_later = |count| [&[bo][..], &[cy, di].repeat(4)[..count]].concat();
-        assert_eq!(author("Ropeworks", &with_later(7)), bo);
-        assert_eq!(author("Ropeworks", &with_later(8)), "Ropeworks");
+        let with_later = |count| [&[bo][..], &[cy, di].repeat(16)[..count]].concat();
+        assert_eq!(author("Ropeworks", &with_later(31)), bo);
+        assert_eq!(author("Ropeworks", &with_later(32)), "Ropeworks");
+        let after_many_by_one = [&[bo][..], &[cy; 12], &[bo, cy, di, bo, cy, di]].concat();
+        assert_eq!(author("Ropeworks", &after_many_by_one), bo);
     }
 
     #[test]

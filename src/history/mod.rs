@@ -73,7 +73,7 @@ pub use listing::Scope;
 pub use per_entry::PerEntry;
 pub use piece::Piece;
 pub use references::{Reference, Target, cited_references};
-pub use relations::{Extent, Link, LinkKind, Reason, Relations, are_apart};
+pub use relations::{Extent, Link, LinkKind, Reason, Relations, are_apart, to_entries_inside};
 pub use releases::{Branch, Series, SeriesId, Tag, TagId, leaf};
 pub use releases::{DatedTag, is_bare_version, main_tag_for};
 pub use remembered::Remembered;

@@ -23,6 +23,9 @@ const LINES_PER_SHARED: usize = 2;
 const LINES_PER_MENTIONED: usize = 5;
 /// Two edits of a changelog share a heading or two.
 const FEWEST_UNDER_GENERIC_TITLE: usize = 3;
+/// Two commits called "Bump version" can share half their lines, so under such a title only one line
+/// in this many may differ.
+const LINES_PER_CHANGED_UNDER_GENERIC_TITLE: usize = 3;
 
 impl<'a> Sources<'a> {
     /// The links to an entry from everything that is a copy of it.
@@ -285,14 +288,16 @@ impl<'a> Sources<'a> {
         let (one, other) = (self.patch(pieces[0])?, self.patch(pieces[1])?);
         one.files().iter().find_map(|&it| other.counterpart(it))?;
         let (one, other) = (self.lines(one)?, self.lines(other)?);
-        let fewest = match title::is_generic(title::without_backport_marks(title)) {
-            true => FEWEST_UNDER_GENERIC_TITLE,
-            false => 1,
+        let (shared, smaller) = (count_shared(&one, &other), one.len().min(other.len()));
+        let enough = match title::is_generic(title::without_backport_marks(title)) {
+            true => {
+                shared >= FEWEST_UNDER_GENERIC_TITLE
+                    && LINES_PER_CHANGED_UNDER_GENERIC_TITLE * (smaller - shared) <= smaller
+            }
+            false => shared > 0 && LINES_PER_SHARED * shared >= smaller,
         };
-        let shared = count_shared(&one, &other);
         // Two upgrades take out the same old version, and may put in different ones.
         let is_another_upgrade = title::is_upgrade(title) && add_only_different_lines(&one, &other);
-        let enough = shared >= fewest && LINES_PER_SHARED * shared >= one.len().min(other.len());
         Some(enough && !is_another_upgrade)
     }
 }

@@ -70,7 +70,11 @@ impl<'a> Family<'a> {
         let is_first_of_line = |&tag: &Tag<'a>| {
             let before = sources.around(tag).0.iter().map(|&it| facts.tags.get(it));
             let before = before.rev().find(|it| it.commit() != tag.commit());
-            !before.is_some_and(|it| it.line() == tag.line() && self.ships_in(it))
+            // Some projects tag 2.1.0 on the very branch that 2.0.9 came from.
+            let leads_to_it = |it: Tag<'_>| {
+                it.line() == tag.line() || facts.graph.is_on_line_of(tag.commit(), it.commit())
+            };
+            !before.is_some_and(|it| leads_to_it(it) && self.ships_in(it))
         };
         let mut tags: Vec<_> = shipping.filter(is_first_of_line).collect();
         tags.sort_by_key(|tag| (tag.series().id(), tag.version(), tag.id()));

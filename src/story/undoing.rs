@@ -9,7 +9,7 @@ use super::index::{Among, Shelf};
 use super::revision::Revision;
 use super::sources::{Side, Sources};
 use crate::commits::{Direction, Flag, Patch};
-use crate::history::{EntryId, Kind, Link, LinkKind, Piece, Reason, are_apart};
+use crate::history::{EntryId, Kind, Link, LinkKind, Piece, Reason, are_apart, to_entries_inside};
 use crate::model::DAY;
 
 /// How long after a change its revert is looked for, and after that its re-land. Later, the lines
@@ -26,7 +26,10 @@ impl<'a> Sources<'a> {
         self.known.reverts.get_or(id, || {
             let mut links = self.relations.reverts().to(id).to_vec();
             links.retain(|link| link.from.entry != id);
-            for &revert in self.possible_reverts(id) {
+            let rollup = self.facts.entries.get(id).nested_in();
+            let rollup = rollup.filter(|&it| self.facts.entries.get(it).kind == Kind::Pull);
+            let both = [id].into_iter().chain(rollup);
+            for &revert in both.flat_map(|it| self.possible_reverts(it)) {
                 links.extend(self.undone_by(revert).iter().filter(|it| it.to.entry == id));
             }
             if links.is_empty() {
@@ -61,8 +64,8 @@ impl<'a> Sources<'a> {
             && self.patches(id).any(is_inverse)
     }
 
-    /// Whether a revision has a revert of an entry's very files that undoes a change on another line,
-    /// which may be a copy of it.
+    /// Whether a revision has a revert of a change on another line that may be a copy of an entry,
+    /// going by its files or by its message.
     pub fn may_be_reverted_under_another_name(self, id: EntryId, revision: &Revision<'_>) -> bool {
         let facts = self.facts;
         let may_mean_it = |&revert: &EntryId| {
@@ -72,7 +75,14 @@ impl<'a> Sources<'a> {
                 && (links.any(|it| are_apart(facts, id, it.to.entry))
                     || !facts.precedes(id, revert))
         };
-        self.possible_reverts(id).iter().any(may_mean_it)
+        // The revert of a batch of picks changes more files than any one of them.
+        let mut copies = facts.citations_of_entry(id).map(|it| it.entry());
+        let is_reverted_here = |copy| {
+            let mut reverts = self.relations.reverts().to(copy).iter();
+            reverts.any(|it| revision.descends_from(facts, facts.work(it.from)))
+                && self.stated_originals(copy).contains(&id)
+        };
+        self.possible_reverts(id).iter().any(may_mean_it) || copies.any(is_reverted_here)
     }
 
     /// The changes that an entry lands again with their very patch.
@@ -203,7 +213,11 @@ impl<'a> Sources<'a> {
             let unclear = self
                 .patches(revert)
                 .filter(|&(it, _)| self.is_unclear_revert(it));
-            unclear.filter_map(link).collect()
+            let mut links: Vec<_> = unclear.filter_map(link).collect();
+            let whole = links.iter().filter(|it| it.is_whole());
+            let inside = Vec::from_iter(whole.flat_map(|&it| to_entries_inside(facts, it)));
+            links.extend(inside);
+            links
         })
     }
 

@@ -28,6 +28,7 @@ mod plans;
 #[cfg(unix)]
 mod progress;
 mod repositories;
+mod reverted_copies;
 mod settings;
 mod standing;
 mod story;

@@ -362,3 +362,27 @@ fn two_backports_of_one_change_are_not_backports_of_each_other() {
     assert_eq!(relation("Pick 3"), Some("also backported"));
     assert_eq!(relation("Pick 4"), Some("backported"));
 }
+
+#[test]
+fn a_minor_release_from_the_branch_of_the_last_one_is_no_new_route() {
+    let repo = released();
+    on(&repo, "release-1.0", |repo| {
+        repo.write("mast", work("mast"))
+            .commit("Mend the mast (#9)");
+    });
+    repo.git(&["branch", "2.x"]);
+    repo.write("reel", work("reel"))
+        .commit("Stop the leak (#1)");
+    for (branch, number) in [("2.x", 2), ("release-1.0", 3)] {
+        on(&repo, branch, |repo| {
+            repo.write("reel", work("reel"));
+            repo.commit(&format!("Pick it (#{number})\n\nBackport of #1"));
+        });
+    }
+    on(&repo, "2.x", |repo| {
+        release(repo, "v2.0.0");
+        repo.git(&["merge", "--no-edit", "release-1.0"]);
+        release(repo, "v2.1.0");
+    });
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v2.0.0"]));
+}

@@ -305,3 +305,21 @@ fn a_commit_that_was_released_before_its_merge_says_so() {
     );
     assert!(!repo.run(&["show", &merge]).out.contains("already"));
 }
+
+#[test]
+fn two_bumps_of_a_version_that_share_half_their_lines_are_no_backport() {
+    let repo = Repo::new();
+    let version = |repo: &Repo, minor: u8, patch: u8| {
+        let text = format!(
+            "name = 1.{minor}.{patch}\nid = 1{minor}{patch}\npatch = {patch}\nis_next = {patch}\n"
+        );
+        repo.write("version", text)
+            .commit(["Start", "Bump version"][usize::from(patch)]);
+    };
+    version(&repo, 0, 0);
+    repo.git(&["branch", "release-1.0"]);
+    on(&repo, "release-1.0", |repo| version(repo, 0, 1));
+    version(&repo, 1, 0);
+    version(&repo, 1, 1);
+    assert_eq!(repo.numbers("is:backported"), json!([]));
+}

@@ -8,4 +8,5 @@ mod titles;
 
 pub use backports::are_apart;
 pub use links::{Extent, Link, LinkKind, Reason};
+pub use reverts::to_entries_inside;
 pub use stage::Relations;

@@ -60,13 +60,29 @@ impl Finder<'_> {
         came_before || is_same_commit
     }
 
+    /// The revert of a revert may be written on a branch that was cut before both. It then puts the
+    /// change back when its PR is merged.
+    fn taking_effect(&self, revert: Piece, target: Piece) -> Piece {
+        let (facts, whole) = (self.facts, Piece::whole(revert.entry));
+        let only_its_merge_follows = facts.entries.get(revert.entry).kind == Kind::Pull
+            && !facts.has_nested(revert.entry)
+            && facts.title_row(target.entry).undoes_key().is_some()
+            && !facts.follows(revert, target)
+            && facts.follows(whole, target);
+        if only_its_merge_follows {
+            whole
+        } else {
+            revert
+        }
+    }
+
     fn stated(&mut self) {
         let facts = self.facts;
         for citation in facts.citations().of_reverted() {
             let is_partial = citation.claim() == Claim::PartlyReverts
                 || facts.graph.row(citation.row()).has(Flag::UndoesPartly);
             for target in facts.cited_pieces(&citation) {
-                let from = facts.citing_piece(&citation);
+                let from = self.taking_effect(facts.citing_piece(&citation), target);
                 let link = Link::new(from, LinkKind::Revert, target, Reason::Named);
                 if self.add(link.with_extent(Extent::part_if(is_partial))) {
                     self.settled
@@ -117,7 +133,7 @@ fn reconciled(mut links: Vec<Link>) -> Vec<Link> {
 }
 
 /// A revert of a rollup takes out the PRs that came in with it.
-fn to_entries_inside(facts: &Facts, link: Link) -> impl Iterator<Item = Link> {
+pub fn to_entries_inside(facts: &Facts, link: Link) -> impl Iterator<Item = Link> {
     let commits = facts.entries.get(link.to.entry).brought_in();
     let is_landed = facts.precedes(link.to.entry, link.from.entry);
     commits

@@ -9,6 +9,7 @@ const VERBS: &[&str] = &["merge ", "merged ", "land ", "landed "];
 const NOUNS: &[&str] = &["pull request", "merge request", "pull", "pr", "mr"];
 /// Symfony's script opens its description so, and a picked copy keeps that.
 const BANNER: &str = "This PR was ";
+const DISCUSSION: &str = "\nDiscussion\n--";
 
 /// `bug #12 Title (author)`, as the tools of Symfony and Gush write it.
 pub fn kind_first<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
@@ -46,7 +47,7 @@ fn discussion<'a>(text: &'a str, title: &str) -> &'a str {
         let after = text.split_once(heading)?.1;
         Some(after.trim_start_matches('-').trim_start())
     };
-    let text = under("\nDiscussion\n--").unwrap_or(text);
+    let text = under(DISCUSSION).unwrap_or(text);
     let text = text.rsplit_once("\nCommits\n--").map_or(text, |it| it.0);
     match first_line(text) {
         (line, after) if line == title => after,
@@ -64,7 +65,7 @@ pub fn numbered<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
             Some((author, branch)) => Draft {
                 author,
                 branch,
-                ..merge_titled(message, number, "", None)
+                ..titled_by_discussion(message, number)
             },
             None => Draft::numbered(number, title, message.rest),
         });
@@ -84,6 +85,15 @@ pub fn numbered<'a>(message: &Message<'a>) -> Option<Draft<'a>> {
     let title = title.unwrap_or("").trim();
     (is_its_own && !title.starts_with(['#', '!']))
         .then(|| merge_titled(message, number, title, None))
+}
+
+/// The older form of Symfony's script has the title only as the first line of its "Discussion".
+fn titled_by_discussion<'a>(message: &Message<'a>, number: u32) -> Draft<'a> {
+    if !message.rest.contains(DISCUSSION) {
+        return merge_titled(message, number, "", None);
+    }
+    let (title, body) = first_line(discussion(message.rest, ""));
+    Draft::numbered(number, title, body)
 }
 
 fn after_noun(text: &str) -> Option<&str> {

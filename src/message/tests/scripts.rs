@@ -50,6 +50,16 @@ fn a_merges_subject_gives_its_own_number() {
         ),
         ("merged branch quill/dry (PR #12)", "#12 |  | quill | "),
         (
+            "merged branch quill/dry (PR #12)\n\nThis PR was merged into the main branch.\n\n\
+             Discussion\n----------\n\nDry\n\nSlowly.\n\nCommits\n-------\n\n1f0c9ab Wax",
+            "#12 | Dry | quill | Slowly.",
+        ),
+        (
+            "merged branch quill/dry (PR #12)\n\nCommits\n-------\n\n1f0c9ab Wax\n\n\
+             Discussion\n----------\n\nDry\n\nSlowly.",
+            "#12 | Dry | quill | Slowly.",
+        ),
+        (
             "Merge 'Dry' from Bo Lark\n\nSlowly.\n\nPull-request: #12",
             "#12 | Dry | Bo Lark | Slowly.",
         ),
