@@ -1,24 +1,14 @@
 //! All that bears on one entry, and the one function that says how it stands at a commit.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
-
-use super::copies::EARLIEST_COPY;
 use super::revision::Revision;
-use super::sources::{Breadth, Side, Sources};
+use super::sources::Sources;
 use super::standing::{Standing, State};
+use super::strands::Strand;
 use super::turn::{Cover, Thread, Turn};
-use crate::commits::{Flag, Witness};
-use crate::history::{Branch, EntryId, EntryRef, Link, Piece, Position, TagId};
-use crate::limits;
-
-/// One change that an entry consists of.
-struct Strand<'a> {
-    thread: &'a Thread,
-    /// The commits of it that the entry has, sorted. `None` stands for all.
-    wanted: Option<Vec<Position>>,
-}
+use crate::commits::Witness;
+use crate::history::{Branch, EntryId, EntryRef, Piece, TagId};
 
 /// Whether the files could be asked for a change's telling lines.
 #[derive(Clone, Copy)]
@@ -49,7 +39,7 @@ impl<'a> Family<'a> {
         Self::from(Sources::of(entry), entry.id())
     }
 
-    fn from(sources: Sources<'a>, id: EntryId) -> Self {
+    pub(super) fn from(sources: Sources<'a>, id: EntryId) -> Self {
         Self {
             own: sources.thread(id),
             originals: sources.original_strands(id),
@@ -149,41 +139,6 @@ impl<'a> Family<'a> {
             || (is_only_a_copy && originals.all(is_there))
     }
 
-    /// For a family that was found by messages alone: whether a search of the files could add anything
-    /// that bears on a revision. That takes a commit of the revision's own which resembles a member.
-    fn may_miss_a_copy(&self, revision: &Revision<'_>) -> bool {
-        let sources = self.sources;
-        let may_miss_in = |thread: &Thread| {
-            let is_known = |id| {
-                let mut turns = thread.turns.iter();
-                turns.any(|it| it.piece == Piece::whole(id) && it.cover == Cover::All)
-            };
-            let entries = FxHashSet::from_iter(thread.turns.iter().map(|it| it.piece.entry));
-            // A change that began off the trunk can have copies on it too.
-            sources.side(thread.root) != Side::Trunk
-                || (entries.into_iter()).any(|id| sources.has_lookalike(id, revision, is_known))
-        };
-        self.threads().any(may_miss_in)
-    }
-
-    /// Whether one of its main files is changed by no revert that a revision may have. A revert on
-    /// another line counts too, since the revision may have picked it.
-    fn has_a_file_without_revert(&self, revision: &Revision<'_>) -> bool {
-        let (sources, facts, id) = (self.sources, self.sources.facts, self.entry.id());
-        let turns = self.threads().flat_map(|it| &it.turns);
-        let known = turns.filter(|it| !it.carries);
-        let known = known.map(|it| sources.patch(it.piece));
-        let possible = sources.possible_reverts(id).iter();
-        let possible = possible.filter(|&&it| revision.descends_from(facts, facts.commit(it)));
-        let possible = possible.flat_map(|&it| sources.undoing_patches(it).map(Some));
-        let reverts: Option<Vec<_>> = known.chain(possible).collect();
-        let Some((patch, reverts)) = sources.landed_patch(id).zip(reverts) else {
-            return false;
-        };
-        let mut files = patch.main_files().map(|at| patch.files()[at]);
-        files.any(|file| reverts.iter().all(|it| it.counterpart(file).is_none()))
-    }
-
     /// One turn for each other entry that copies, reverts or re-lands the change, oldest first.
     pub fn events(&self) -> Vec<&'a Turn> {
         let turns = self.lineage().flat_map(|thread| &thread.turns);
@@ -241,213 +196,4 @@ impl<'a> Family<'a> {
 /// Whether the change came whole, whatever became of it then.
 fn is_settled(state: State) -> bool {
     matches!(state, State::Has | State::PartlyReverted | State::Reverted)
-}
-
-impl<'a> EntryRef<'a> {
-    /// The state that `Family::at` gives. For most entries, it needs no search for copies.
-    pub fn state_at(self, revision: &Revision<'_>) -> State {
-        let sources = Sources::of(self);
-        if sources.is_plainly_in(self.id(), revision) {
-            State::Has
-        } else if sources.is_too_new_for(self.id(), revision) {
-            State::Missing
-        } else if revision.own_files().is_none() {
-            Family::of(self).at(revision).state
-        } else {
-            let named = self.named_family();
-            match named.may_miss_a_copy(revision) {
-                true => Family::of(self).at(revision).state,
-                false => named.at(revision).state,
-            }
-        }
-    }
-
-    /// Whether `state_at` gives a state with any of the change. Where messages already show it there,
-    /// and no revert can have taken all of it out, this spares the search for copies.
-    pub fn is_in(self, revision: &Revision<'_>) -> bool {
-        let (sources, id) = (Sources::of(self), self.id());
-        let is_named_there = || {
-            let named = self.named_family();
-            named.has_a_file_without_revert(revision) && named.at(revision).state.has_any()
-        };
-        sources.is_plainly_in(id, revision)
-            || (!sources.is_too_new_for(id, revision)
-                && (is_named_there() || self.state_at(revision).has_any()))
-    }
-
-    fn named_family(self) -> Family<'a> {
-        let (sources, breadth) = (Sources::of(self), Breadth::Nowhere);
-        Family::from(Sources { breadth, ..sources }, self.id())
-    }
-}
-
-impl<'a> Sources<'a> {
-    /// Whether a revision descends from an entry that nothing reverts.
-    pub fn is_plainly_in(self, id: EntryId, revision: &Revision<'_>) -> bool {
-        let whole = Piece::whole(id);
-        revision.received(self.facts, whole, self.facts.work(whole))
-            && !self.is_disputed(id, revision)
-    }
-
-    /// Whether a revert may bear on an entry: one of the entry itself, of what messages say that it
-    /// was copied from, or of a copy that a merge has brought beside it.
-    pub fn is_disputed(self, id: EntryId, revision: &Revision<'_>) -> bool {
-        let (facts, trunk) = (self.facts, self.facts.branches.default());
-        let original_is_reverted = || {
-            let mut originals = self.stated_originals(id).into_iter();
-            originals.any(|it| !self.reverts_of(it).is_empty())
-        };
-        let is_in_trunk = trunk.is_some_and(|it| facts.graph.contains(it.tip(), facts.commit(id)));
-        !self.reverts_of(id).is_empty()
-            || (!is_in_trunk && original_is_reverted())
-            || self.may_be_reverted_under_another_name(id, revision)
-    }
-
-    /// Whether one of a revision's entries off the trunk resembles a change enough to be a copy of
-    /// it. `is_known` tells the entries that need no look.
-    fn has_lookalike(
-        self,
-        id: EntryId,
-        revision: &Revision<'_>,
-        is_known: impl Fn(EntryId) -> bool,
-    ) -> bool {
-        let (Some(own_files), Some(changes), Some(patch)) =
-            (revision.own_files(), self.files(), self.landed_patch(id))
-        else {
-            // Its commits may still have patches, though they cancel out.
-            return true;
-        };
-        let mut changers = Vec::new();
-        for (&nth, period) in self.periods(&self.off_trunk_around(id)) {
-            let by_file = own_files.get_or(nth, || {
-                let mut own = period.entries.clone();
-                own.retain(|&it| {
-                    revision.descends_from(self.facts, self.facts.work(Piece::whole(it)))
-                });
-                Arc::new(self.index(&own))
-            });
-            let keys = patch.main_files().flat_map(|at| patch.files()[at].keys());
-            changers.extend(keys.filter_map(|key| by_file.get(&key)).flatten());
-        }
-        changers.sort_unstable();
-        changers.dedup();
-        let overlaps = |other| patch.overlaps(changes, other);
-        let mut unknown = changers.into_iter().filter(|&it| !is_known(it));
-        unknown.any(|it| self.landed_patch(it).is_some_and(overlaps) || self.may_be_alike(id, it))
-    }
-
-    /// Whether an entry was written so long after a revision that only a message could put it there.
-    pub fn is_too_new_for(self, id: EntryId, revision: &Revision<'_>) -> bool {
-        let (facts, backports) = (self.facts, self.relations.backports());
-        let made = facts
-            .graph
-            .first_row(revision.tip)
-            .map(|row| row.time().seconds);
-        made.is_some_and(|made| made.saturating_add(EARLIEST_COPY) < self.seconds(id))
-            && self.side(id) == Side::Trunk
-            && !facts.has_nested(id)
-            && !facts
-                .written(id)
-                .any(|it| revision.descends_from(facts, it))
-            && backports.from(facts, id).is_empty()
-            && backports.to(facts, id).is_empty()
-            && self.earlier_landings(id).is_empty()
-    }
-
-    /// The changes that an entry is a copy of, through copies of copies to any depth.
-    fn original_strands(self, id: EntryId) -> Vec<Strand<'a>> {
-        let direct = self.originals(id);
-        let sources_of = |links: &[Link]| Vec::from_iter(links.iter().map(|it| it.to.entry));
-        let (mut pending, mut seen) = (sources_of(direct), FxHashSet::from_iter([id]));
-        let mut roots = Vec::new();
-        while let Some(next) = pending.pop() {
-            if seen.insert(next) {
-                match self.originals(next) {
-                    [] => roots.push(next),
-                    links => pending.extend(sources_of(links)),
-                }
-            }
-        }
-        let strands = |mut entries: Vec<EntryId>| {
-            entries.sort_unstable();
-            entries.dedup();
-            Vec::from_iter(entries.into_iter().filter_map(|it| self.carried_by(id, it)))
-        };
-        let mut strands = Some(strands(roots))
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| strands(sources_of(direct)));
-        if !strands.is_empty() && direct.iter().all(|link| !link.from.is_whole()) {
-            // An entry that picks some commits may have work of its own beside them.
-            let picks: FxHashSet<_> = direct
-                .iter()
-                .filter_map(|link| link.from.commit())
-                .collect();
-            let (thread, is_own) = (self.thread(id), |commit: &_| !picks.contains(commit));
-            let parts = self.parts(id).map(|it| (is_own(&it), Cover::Commit(it)));
-            if !self.is_all_there(thread, parts) {
-                let wanted = Some(self.parts(id).filter(is_own).collect());
-                strands.push(Strand { thread, wanted });
-            }
-        }
-        strands
-    }
-
-    /// What a copy has of one change, if anything.
-    fn carried_by(self, copy: EntryId, original: EntryId) -> Option<Strand<'a>> {
-        let thread = self.thread(original);
-        let turns = thread
-            .turns
-            .iter()
-            .filter(|it| it.piece.entry == copy && it.carries);
-        let commits = turns.clone().map(|turn| match turn.cover {
-            Cover::Commit(commit) => Some(commit),
-            Cover::All | Cover::Unknown => None,
-        });
-        let mut wanted: Option<Vec<_>> = commits.collect();
-        wanted
-            .iter_mut()
-            .for_each(|commits| commits.sort_unstable());
-        (turns.count() > 0).then_some(Strand { thread, wanted })
-    }
-
-    /// A forward merge brings in a whole line, which is no one change, and neither is an import.
-    fn member_strands(self, id: EntryId) -> Vec<Strand<'a>> {
-        let (facts, entry) = (self.facts, self.facts.entries.get(id));
-        let strand = |id, wanted| Strand {
-            thread: self.thread(id),
-            wanted,
-        };
-        let as_first_made = |id| match self.original_strands(id) {
-            originals if originals.is_empty() => vec![strand(id, None)],
-            originals => originals,
-        };
-        if !facts.has_nested(id) {
-            let first = self
-                .earlier_landings(id)
-                .into_iter()
-                .min_by_key(|&it| facts.commit(it));
-            return first.map_or_else(Vec::new, as_first_made);
-        }
-        if entry.flags.has(Flag::MergesForward) || entry.brought_in().len() > limits::LISTED_COMMITS
-        {
-            return Vec::new();
-        }
-        let mut members: Vec<_> = entry
-            .brought_in()
-            .flat_map(|it| facts.entries_for(it))
-            .collect();
-        members.sort_unstable();
-        members.dedup();
-        let mut strands = Vec::new();
-        for member in members {
-            let written = Vec::from_iter(facts.written(member));
-            match facts.has_nested(member) {
-                true => {
-                    strands.extend((!written.is_empty()).then(|| strand(member, Some(written))))
-                }
-                false => strands.extend(as_first_made(member)),
-            }
-        }
-        strands
-    }
 }

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! `Family::at` decides. The status, the filters, the releases, the table of lines and the notes are
-//! views of it. Questions about every entry skip it where the answer is plain, as `state_at` does, and
+//! views of it. Questions about every entry skip it where the answer is plain (`shortcuts.rs`), and
 //! must then give what it would. Nothing here is a stored stage: each answer is worked out when it is
 //! asked for, from as few files as paths and dates allow, and never changes afterwards.
 //!
@@ -39,9 +39,11 @@ mod pieces;
 mod references;
 mod revision;
 mod shipping;
+mod shortcuts;
 mod sources;
 mod standing;
 mod status;
+mod strands;
 #[cfg(test)]
 mod tests;
 mod thread;
