@@ -26,12 +26,7 @@ impl Sources<'_> {
         let facts = self.facts;
         let soon_after = |patch: &Patch, mut all: Vec<EntryId>| {
             // A re-land may lose a file or gain some, but it has most of those that it had.
-            let has_most = |other: &Patch| {
-                let shared = patch
-                    .main_files()
-                    .filter(|&at| other.counterpart(patch.files()[at]).is_some());
-                2 * shared.count() > patch.main_files().count()
-            };
+            let has_most = |other| patch.is_mostly_within(other);
             all.retain(|&it| {
                 self.landed_patch(it).is_some_and(has_most)
                     && self.may_reland(Piece::whole(it), revert)

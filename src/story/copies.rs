@@ -121,15 +121,8 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// Whether `alike` could link two entries: commits of theirs have one title, or pieces have one patch.
-    /// Their main files may still share no line, as when a pick was adjusted and only its tests are the same.
-    pub fn may_be_alike(self, id: EntryId, other: EntryId) -> bool {
-        let facts = self.facts;
-        let titles = |id| {
-            let commits = facts.entries.merged(id).iter().copied();
-            let commits = commits.chain([facts.commit(id)]);
-            commits.filter_map(|it| Some(facts.graph.first_row(it)?.title_key()))
-        };
+    /// Whether another entry has the patch of an entry, or of one of its commits.
+    pub fn shares_a_patch(self, id: EntryId, other: EntryId) -> bool {
         let is_picked = |(_, own): (_, &Patch)| {
             let is_same = |(_, patch)| {
                 let changes = self.files();
@@ -138,8 +131,7 @@ impl<'a> Sources<'a> {
             self.landed_patch(other).is_some_and(|it| own.is_within(it))
                 && self.patches(other).any(is_same)
         };
-        let own_titles = FxHashSet::from_iter(titles(id));
-        titles(other).any(|it| own_titles.contains(&it)) || self.patches(id).any(is_picked)
+        self.patches(id).any(is_picked)
     }
 
     /// Each piece of an entry with each piece of another that has its patch.
@@ -225,15 +217,16 @@ impl<'a> Sources<'a> {
         // A fix that was brought forward names the release branch's commit as its original. That
         // still holds when it is reverted and landed again without a word.
         let names_copy = |id| self.stated_originals(id).contains(&copy.entry);
-        let first_landing_names_copy = || {
+        let lands_copy_again = || {
             self.seconds(copy.entry) < self.seconds(original.entry)
-                && (self.earlier_landings(original.entry).into_iter()).any(names_copy)
+                && (self.earlier_landings(original.entry).into_iter())
+                    .any(|it| it == copy.entry || names_copy(it))
         };
         let dates = self.dates_around(original.entry, EARLIEST_COPY, LATEST_COPY);
         let fits = self.side(copy.entry) != Side::Trunk
             && dates.contains(&self.seconds(copy.entry))
             && !names_copy(original.entry)
-            && !first_landing_names_copy();
+            && !lands_copy_again();
         fits.then(|| Link::new(copy, LinkKind::Copy, original, reason))
     }
 
@@ -255,15 +248,9 @@ impl<'a> Sources<'a> {
     /// The links between one of an entry's commits and those with its title and many of its lines.
     fn adjusted_picks(self, id: EntryId, commit: Position) -> Vec<Link> {
         let (facts, graph) = (self.facts, &self.facts.graph);
-        let Some(row) = graph.first_row(commit).filter(|row| !row.is_untitled()) else {
+        let Some(row) = graph.first_row(commit) else {
             return Vec::new();
         };
-        let rows = graph.commits().titled(row.title_key());
-        let namesakes = rows.filter_map(|row| graph.commit_of(row));
-        let namesakes: Vec<_> = namesakes.take(facts.most_copies() + 1).collect();
-        if !(2..=facts.most_copies()).contains(&namesakes.len()) {
-            return Vec::new();
-        }
         let link = |other: Position| {
             let owner = facts
                 .entries
@@ -277,11 +264,23 @@ impl<'a> Sources<'a> {
             };
             (!named.iter().any(is_known) && self.share_lines(pieces, row.title())?).then_some(link)
         };
-        namesakes
+        self.namesakes(commit)
             .into_iter()
-            .filter(|&it| it != commit)
             .filter_map(link)
             .collect()
+    }
+
+    /// The other commits with a commit's title. They are none if the title is too common to tell a change.
+    pub fn namesakes(self, commit: Position) -> Vec<Position> {
+        let (graph, most) = (&self.facts.graph, self.facts.most_copies());
+        let row = graph.first_row(commit).filter(|row| !row.is_untitled());
+        let rows = row
+            .into_iter()
+            .flat_map(|it| graph.commits().titled(it.title_key()));
+        let mut all = Vec::from_iter(rows.filter_map(|it| graph.commit_of(it)).take(most + 1));
+        let is_telling = all.len() <= most;
+        all.retain(|&it| is_telling && it != commit);
+        all
     }
 
     fn share_lines(self, pieces: [Piece; 2], title: &str) -> Option<bool> {

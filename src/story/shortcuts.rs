@@ -11,7 +11,7 @@ use super::revision::Revision;
 use super::sources::{Breadth, Side, Sources};
 use super::standing::State;
 use super::turn::{Cover, Thread};
-use crate::history::{EntryId, EntryRef, Piece};
+use crate::history::{EntryId, EntryRef, Piece, are_apart};
 
 impl<'a> EntryRef<'a> {
     /// The state that `Family::at` gives. For most entries, it needs no search for copies.
@@ -25,7 +25,7 @@ impl<'a> EntryRef<'a> {
             Family::of(self).at(revision).state
         } else {
             let named = self.named_family();
-            match named.may_miss_a_copy(revision) {
+            match named.may_miss_a_copy(revision) || named.may_miss_a_revert(revision) {
                 true => Family::of(self).at(revision).state,
                 false => named.at(revision).state,
             }
@@ -38,7 +38,9 @@ impl<'a> EntryRef<'a> {
         let (sources, id) = (Sources::of(self), self.id());
         let is_named_there = || {
             let named = self.named_family();
-            named.has_a_file_without_revert(revision) && named.at(revision).state.has_any()
+            named.has_a_file_without_revert(revision)
+                && named.at(revision).state.has_any()
+                && !named.may_miss_a_revert(revision)
         };
         sources.is_plainly_in(id, revision)
             || (!sources.is_too_new_for(id, revision)
@@ -67,6 +69,25 @@ impl Family<'_> {
                 || (entries.into_iter()).any(|id| sources.has_lookalike(id, revision, is_known))
         };
         self.threads().any(may_miss_in)
+    }
+
+    /// Whether a revision has a revert of all of some other line's change that resembles this one.
+    fn may_miss_a_revert(&self, revision: &Revision<'_>) -> bool {
+        let (sources, facts, id) = (self.sources, self.sources.facts, self.entry.id());
+        let is_known = |other| {
+            let mut turns = self.threads().flat_map(|it| &it.turns);
+            turns.any(|it| it.piece.entry == other)
+        };
+        let reverts = sources.possible_reverts(id).iter();
+        let reverts = reverts.filter(|&&it| revision.descends_from(facts, facts.commit(it)));
+        let links = reverts.flat_map(|&it| sources.relations.reverts().from(it));
+        let mut undone = links.map(|link| link.to.entry);
+        // A single commit of a large merge is no copy of the whole merge.
+        let holds_it = |other| {
+            let patches = sources.landed_patch(id).zip(sources.landed_patch(other));
+            patches.is_some_and(|(own, other)| own.is_mostly_within(other))
+        };
+        undone.any(|it| holds_it(it) && are_apart(facts, id, it) && !is_known(it))
     }
 
     /// Whether one of its main files is changed by no revert that a revision may have. A revert on
@@ -124,7 +145,7 @@ impl Sources<'_> {
             // Its commits may still have patches, though they cancel out.
             return true;
         };
-        let mut changers = Vec::new();
+        let (facts, mut changers) = (self.facts, Vec::new());
         for (&nth, period) in self.periods(&self.off_trunk_around(id)) {
             let by_file = own_files.get_or(nth, || {
                 let mut own = period.entries.clone();
@@ -140,7 +161,20 @@ impl Sources<'_> {
         changers.dedup();
         let overlaps = |other| patch.overlaps(changes, other);
         let mut unknown = changers.into_iter().filter(|&it| !is_known(it));
-        unknown.any(|it| self.landed_patch(it).is_some_and(overlaps) || self.may_be_alike(id, it))
+        // An adjusted pick may have nothing but its title and its tests in common with the original.
+        let commits = facts
+            .entries
+            .merged(id)
+            .iter()
+            .copied()
+            .chain([facts.commit(id)]);
+        let namesakes = commits.flat_map(|it| self.namesakes(it));
+        let namesakes = namesakes.filter(|&it| revision.descends_from(facts, it));
+        let mut titled = namesakes.filter_map(|it| facts.entries.owner(it));
+        titled.any(|it| self.side(it) != Side::Trunk && !is_known(it))
+            || unknown.any(|it| {
+                self.landed_patch(it).is_some_and(overlaps) || self.shares_a_patch(id, it)
+            })
     }
 
     /// Whether an entry was written so long after a revision that only a message could put it there.

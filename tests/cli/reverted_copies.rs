@@ -142,3 +142,20 @@ fn a_reland_counts_from_its_merge_when_its_branch_was_cut_before_the_revert() {
     assert_eq!(repo.show("1")["status"], "re-landed");
     assert_eq!(repo.show("2")["status"], "reverted");
 }
+
+#[test]
+fn the_filter_sees_a_revert_that_names_a_silent_copy_on_another_line() {
+    let (repo, mut copy) = (released(), String::new());
+    let fix = |repo: &Repo, title| {
+        repo.write("reel", work("reel")).write("mast", "x = 1\n");
+        repo.commit(title)
+    };
+    fix(&repo, "Stop the leak (#1)");
+    on(&repo, "release-1.0", |it| {
+        copy = fix(it, "Bring it over (#2)")
+    });
+    repo.git(&["rm", "-q", "reel"]);
+    repo.commit(&format!("Step back (#3)\n\nThis reverts commit {copy}."));
+    assert_eq!(row(&repo, "1", "main")[0], "reverted");
+    assert_eq!(repo.numbers("in:main leak"), json!([]));
+}

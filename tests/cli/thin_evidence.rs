@@ -323,3 +323,17 @@ fn two_bumps_of_a_version_that_share_half_their_lines_are_no_backport() {
     version(&repo, 1, 1);
     assert_eq!(repo.numbers("is:backported"), json!([]));
 }
+
+#[test]
+fn the_filter_sees_a_pick_that_shares_only_its_title_and_its_tests() {
+    let repo = released();
+    let fix = |repo: &Repo, file, number| {
+        repo.write(file, format!("{file}();\n"))
+            .write("tests/knot.c", FIX);
+        repo.commit(&format!("Tie the second knot twice (#{number})"));
+    };
+    fix(&repo, "knot.c", 1);
+    on(&repo, "release-1.0", |it| fix(it, "older.c", 2));
+    assert_eq!(repo.show("1")["branches"], json!(["main", "release-1.0"]));
+    assert_eq!(repo.numbers("in:release-1.0 knot"), json!([1]));
+}

@@ -193,6 +193,14 @@ impl Patch {
             && self.files.iter().all(|&it| other.counterpart(it).is_some())
     }
 
+    /// The same for more than half of its main files.
+    pub fn is_mostly_within(&self, other: &Self) -> bool {
+        let shared = self
+            .main_files()
+            .filter_map(|at| other.counterpart(self.files[at]));
+        2 * shared.count() > self.main_files().count()
+    }
+
     pub fn has_same_files(&self, other: &Self) -> bool {
         self.files.len() == other.files.len() && self.is_within(other)
     }

@@ -269,6 +269,12 @@ fn the_views_agree_in_histories_that_few_seeds_give() {
             12_403_156,
             51,
         ),
+        (
+            "such a re-land names the release branch's fix",
+            10_249_189,
+            49,
+        ),
+        ("its revert names the release branch's fix", 7_358_754, 44),
     ];
     for (what, seed, steps) in rare {
         check_history(seed, steps).unwrap_or_else(|fault| panic!("{what}: {fault}"));
