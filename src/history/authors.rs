@@ -1,5 +1,7 @@
 //! The stage that tells who wrote each entry: the login in its message, unless that is an organisation's.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use super::entries::{Entries, Entry, EntryId, Kind};
@@ -35,9 +37,10 @@ impl Authors {
             .iter()
             .map(|(_, entry)| graph.row(entry.row).login());
         let logins: Vec<_> = logins.collect();
-        let mut is_no_author = shared_logins(graph, entries, &logins, names);
+        let people = Vec::from_iter(graph.commits().people());
+        let mut is_no_author = shared_logins(graph, entries, &logins, &people, names);
         // `from acme/topic` names the repository's owner when the branch was in no fork.
-        for (is_none, person) in is_no_author.iter_mut().zip(graph.commits().people()) {
+        for (is_none, person) in is_no_author.iter_mut().zip(&people) {
             *is_none |= person.email.is_empty() && facts.identity.home().is_owner(person.name);
         }
         let author = |((id, entry), login): ((_, &Entry), Option<PersonId>)| {
@@ -95,16 +98,16 @@ fn shared_logins(
     graph: &Graph,
     entries: &Entries,
     logins: &[Option<PersonId>],
+    people: &[PersonRef<'_>],
     names: &[String],
 ) -> Vec<bool> {
-    let commits = graph.commits();
     // Each segment has its own id for a login, so the first stands for all.
     let mut first_by_name = FxHashMap::default();
     let first_id = |(at, person): (usize, _)| match person {
         PersonRef { name, email: "" } => *first_by_name.entry(name).or_insert(at),
         _ => at,
     };
-    let first_ids: Vec<_> = commits.people().enumerate().map(first_id).collect();
+    let first_ids: Vec<_> = people.iter().copied().enumerate().map(first_id).collect();
     let mut writers: Vec<Vec<PersonId>> = vec![Vec::new(); first_ids.len()];
     for ((id, entry), login) in entries.iter().zip(logins) {
         let sampled = login.map(|login| &mut writers[first_ids[login.index()]]);
@@ -134,28 +137,27 @@ fn shared_logins(
     }
     let person = |&id: &PersonId| PersonRef {
         name: &names[id.index()],
-        ..commits.person(id)
+        ..people[id.index()]
     };
+    let mailboxes = LazyCell::new(|| Vec::from_iter(people.iter().map(mailbox)));
     let judge = |(at, writers): (usize, &Vec<PersonId>)| {
         let are_several = writers.iter().any(|&writer| writer != writers[0]);
-        let login = commits.person(PersonId::at(at)).name;
+        let login = people[at].name;
         let shows_it = |&count| {
             let sample = writers.iter().take(count).map(person);
             is_shared(login, &Vec::from_iter(sample))
         };
-        are_several
-            && SAMPLED_PULLS.iter().any(shows_it)
-            && !commits.people().any(|it| is_mailbox_of(login, it))
+        let is_a_mailbox = || mailboxes.iter().any(|it| it.eq_ignore_ascii_case(login));
+        are_several && SAMPLED_PULLS.iter().any(shows_it) && !is_a_mailbox()
     };
     let verdicts: Vec<_> = writers.iter().enumerate().map(judge).collect();
     first_ids.iter().map(|&first| verdicts[first]).collect()
 }
 
 /// Someone who commits as `quill@…`, or as GitHub's `7+quill@…`, shows that `quill` is a person.
-fn is_mailbox_of(login: &str, person: PersonRef<'_>) -> bool {
+fn mailbox<'a>(person: &PersonRef<'a>) -> &'a str {
     let mailbox = person.email.split_once('@').map_or("", |it| it.0);
-    let name = mailbox.rsplit('+').next().unwrap_or(mailbox);
-    name.eq_ignore_ascii_case(login)
+    mailbox.rsplit('+').next().unwrap_or(mailbox)
 }
 
 /// A rollup's author is whoever made the last merge on its branch, since that person gathered the

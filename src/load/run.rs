@@ -131,7 +131,15 @@ pub fn run(
         synced::parse(repo, &objects, plan, usage)
     });
     let commits = commits.with_synced(synced.rows);
-    let history = derive(commits, refs.completeness, synced.state);
+    // The first stage leaves a core idle, and nearly every row that is shown asks for the files.
+    let viewed = commits
+        .find(&refs.head)
+        .filter(|&it| !commits.rows(it).is_empty());
+    let viewed = viewed.map(|it| commits.tree(it));
+    let (history, _) = rayon::join(
+        || derive(commits, refs.completeness, synced.state),
+        || viewed.map(|tree| changes.look_for_files(tree)),
+    );
     Ok(Loaded {
         unreadable_tips,
         was_cold,

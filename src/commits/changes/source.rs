@@ -33,6 +33,7 @@ pub(super) enum Question {
 pub struct Changes {
     location: Location,
     contents: OnceLock<Option<Contents>>,
+    has_files: OnceLock<bool>,
     memo: Memo,
     /// The changes whose files can't be listed, because a tree is missing. A fetch may bring the tree,
     /// so this is not saved.
@@ -52,6 +53,7 @@ impl Changes {
             location,
             memo,
             contents: OnceLock::new(),
+            has_files: OnceLock::new(),
             package_names: Mutex::default(),
             unanswerable: Mutex::default(),
             changelogs: OnceLock::new(),
@@ -141,11 +143,18 @@ impl Changes {
         self.recall(Question::HasNewsFolder, tree.as_bytes(), look) == Some(vec![1])
     }
 
-    /// Whether the repository has file contents at all, going by one tree.
+    /// Whether the repository has file contents at all, going by the viewed tree.
     pub fn has_files(&self, tree: ObjectId) -> bool {
-        let has_files = self.read(|reader| reader.has_blobs(tree)) == Some(true);
+        let has_files = self.look_for_files(tree);
         self.lacks.fetch_add((!has_files).into(), Relaxed);
         has_files
+    }
+
+    /// The same ahead of any question, so it doesn't count as an answer that lacked something.
+    pub fn look_for_files(&self, tree: ObjectId) -> bool {
+        let has_blobs = |it: &Contents| it.with_warm_reader(|reader| reader.has_blobs(tree));
+        let look = || self.contents().map(has_blobs) == Some(Ok(true));
+        *self.has_files.get_or_init(look)
     }
 
     pub fn files(&self, change: Change) -> Option<Vec<ChangedFile>> {
@@ -251,18 +260,21 @@ impl Changes {
         &self,
         read: impl FnOnce(&mut ContentReader<'_>) -> Result<T, ContentError>,
     ) -> Option<T> {
-        let open = || {
-            let opened = Repo::open(self.location.clone()).and_then(|repo| repo.contents());
-            opened
-                .inspect_err(|error| log::warn!("cannot read file contents: {error:#}"))
-                .ok()
-        };
-        let found = self.contents.get_or_init(open).as_ref();
-        let found = found.map(|contents| contents.with_warm_reader(read));
+        let found = self.contents().map(|it| it.with_warm_reader(read));
         if matches!(found, None | Some(Err(ContentError::Missing(_)))) {
             self.note_lack();
         }
         found?.ok()
+    }
+
+    fn contents(&self) -> Option<&Contents> {
+        let open = || {
+            let opened = Repo::open(self.location.clone()).map(Repo::into_contents);
+            opened
+                .inspect_err(|error| log::warn!("cannot read file contents: {error:#}"))
+                .ok()
+        };
+        self.contents.get_or_init(open).as_ref()
     }
 }
 

@@ -50,12 +50,16 @@ pub struct Contents {
 
 impl Repo {
     pub fn contents(&self) -> anyhow::Result<Contents> {
-        Ok(Contents {
+        Ok(self.reopen()?.into_contents())
+    }
+
+    pub fn into_contents(self) -> Contents {
+        Contents {
             packs: self.packs.clone(),
             rewrites: Arc::clone(&self.rewrites),
-            fallback: Mutex::new(self.reopen()?),
+            fallback: Mutex::new(self),
             idle: Mutex::default(),
-        })
+        }
     }
 }
 
