@@ -1,37 +1,36 @@
 //! The commits that a forward merge took in without their changes, as `git merge -s ours` does to
 //! keep a fix on the old line. Ancestry then says that the newer line has them, and is wrong.
 
+use rustc_hash::FxHashMap;
+
 use super::entries::Entries;
 use super::graph::{Graph, Position};
 use crate::commits::Flag;
-use crate::storage::Lists;
 
-/// Indexed by `Position`: the merges that dropped a commit. It is empty where none dropped any.
-pub struct Dropped(Option<Lists<Position>>);
+/// For each such commit, the merges that dropped it.
+pub struct Dropped(FxHashMap<Position, Vec<Position>>);
 
 impl Dropped {
     pub fn find(graph: &Graph, entries: &Entries) -> Self {
-        let mut pairs = Vec::new();
+        let mut by_commit: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let merges = entries.iter().map(|(_, entry)| entry);
         let merges = merges.filter(|entry| entry.flags.has(Flag::MergesForward));
         for merge in merges.map(|entry| entry.commit) {
             if changes_nothing(graph, merge) {
                 // `Graph::brought_in` would depend on the viewed branch.
                 let taken_in = graph.between(graph.parent(merge, 0).as_slice(), merge);
-                let dropped = taken_in.filter(|&commit| !changes_nothing(graph, commit));
-                pairs.extend(dropped.map(|commit| (commit.index() as u32, merge)));
+                for commit in taken_in.filter(|&commit| !changes_nothing(graph, commit)) {
+                    by_commit.entry(commit).or_default().push(merge);
+                }
             }
         }
-        Self((!pairs.is_empty()).then(|| Lists::grouped(graph.len(), &pairs)))
+        Self(by_commit)
     }
 
     /// Whether a commit was dropped on the way by which it first came to `tip`. That way decides: git
     /// brings no change a second time, and a line that has it loses nothing by an empty merge.
     pub fn on_way_to(&self, graph: &Graph, commit: Position, mut tip: Position) -> bool {
-        let merges = self
-            .0
-            .as_ref()
-            .map_or(&[][..], |all| all.get(commit.index()));
+        let merges = self.0.get(&commit).map_or(&[][..], Vec::as_slice);
         let has_it = |&it: &Position| graph.contains(it, commit);
         while merges.iter().any(|&merge| graph.contains(tip, merge)) {
             let landing = graph.landing(tip, commit);
