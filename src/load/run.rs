@@ -132,13 +132,9 @@ pub fn run(
     });
     let commits = commits.with_synced(synced.rows);
     // The first stage leaves a core idle, and nearly every row that is shown asks for the files.
-    let viewed = commits
-        .find(&refs.head)
-        .filter(|&it| !commits.rows(it).is_empty());
-    let viewed = viewed.map(|it| commits.tree(it));
-    let (history, _) = rayon::join(
+    let (history, ()) = rayon::join(
         || derive(commits, refs.completeness, synced.state),
-        || viewed.map(|tree| changes.look_for_files(tree)),
+        || changes.prepare(),
     );
     Ok(Loaded {
         unreadable_tips,

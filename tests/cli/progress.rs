@@ -6,8 +6,14 @@ use crate::lines::{FIX, on, released};
 use crate::support::pty::Terminal;
 use crate::support::{Repo, Run};
 
-/// Two branches change one file, and on one of them it never arrives: opening a named pipe waits
-/// for a writer.
+/// The object never arrives, since opening a named pipe waits for a writer.
+fn block(repo: &Repo, object: &str) {
+    let file = repo.loose_object(object);
+    fs::remove_file(&file).unwrap();
+    assert_eq!(Run::of(repo.program("mkfifo").arg(file)).code, Some(0));
+}
+
+/// Two branches change one file, and on one of them it never arrives.
 fn with_a_file_stuck_on(branch: &str) -> Repo {
     let repo = released();
     repo.configure("theme = 'dark'");
@@ -19,9 +25,7 @@ fn with_a_file_stuck_on(branch: &str) -> Repo {
             .commit("Safer rigging (#2)")
     });
     repo.commit("Mend the sail (#3)");
-    let file = repo.loose_object(&format!("{branch}:rig/knot"));
-    fs::remove_file(&file).unwrap();
-    assert_eq!(Run::of(repo.program("mkfifo").arg(file)).code, Some(0));
+    block(&repo, &format!("{branch}:rig/knot"));
     repo
 }
 
@@ -33,6 +37,14 @@ fn a_text_list_reads_no_file() {
         terminal.wait_for("Tighten knots");
         assert!(terminal.child.wait().unwrap().success(), "{query}");
     }
+}
+
+#[test]
+fn loading_does_not_look_whether_there_are_files() {
+    let repo = Repo::new();
+    repo.write("knot", "slack\n").commit("Tie (#1)");
+    block(&repo, "HEAD:knot");
+    Terminal::start(&repo.mergelog(&["--no-pager", "list"]), 100, 24).wait_for("Tie");
 }
 
 #[test]
@@ -49,9 +61,7 @@ fn following_lines_tells_how_far_it_has_come() {
     repo.write("knot", "slack\n").commit("Tie (#1)");
     repo.commit("Rest (#2)");
     repo.write("knot", "tight\n").commit("Tighten (#3)");
-    let file = repo.loose_object("HEAD:knot");
-    fs::remove_file(&file).unwrap();
-    assert_eq!(Run::of(repo.program("mkfifo").arg(file)).code, Some(0));
+    block(&repo, "HEAD:knot");
     Terminal::start(&repo.mergelog(&["show", "1", "--later"]), 100, 24)
         .wait_for("Following its lines: 1 of 2 later commits");
 }

@@ -33,7 +33,6 @@ pub(super) enum Question {
 pub struct Changes {
     location: Location,
     contents: OnceLock<Option<Contents>>,
-    has_files: OnceLock<bool>,
     memo: Memo,
     /// The changes whose files can't be listed, because a tree is missing. A fetch may bring the tree,
     /// so this is not saved.
@@ -53,7 +52,6 @@ impl Changes {
             location,
             memo,
             contents: OnceLock::new(),
-            has_files: OnceLock::new(),
             package_names: Mutex::default(),
             unanswerable: Mutex::default(),
             changelogs: OnceLock::new(),
@@ -143,18 +141,18 @@ impl Changes {
         self.recall(Question::HasNewsFolder, tree.as_bytes(), look) == Some(vec![1])
     }
 
-    /// Whether the repository has file contents at all, going by the viewed tree.
+    /// Whether the repository has file contents at all, going by one tree.
     pub fn has_files(&self, tree: ObjectId) -> bool {
-        let has_files = self.look_for_files(tree);
+        let has_files = self.read(|reader| reader.has_blobs(tree)) == Some(true);
         self.lacks.fetch_add((!has_files).into(), Relaxed);
         has_files
     }
 
-    /// The same ahead of any question, so it doesn't count as an answer that lacked something.
-    pub fn look_for_files(&self, tree: ObjectId) -> bool {
-        let has_blobs = |it: &Contents| it.with_warm_reader(|reader| reader.has_blobs(tree));
-        let look = || self.contents().map(has_blobs) == Some(Ok(true));
-        *self.has_files.get_or_init(look)
+    /// Opens the object store ahead of the first question. It reads no file, since one may be slow to come.
+    pub fn prepare(&self) {
+        if let Some(contents) = self.contents() {
+            contents.prepare();
+        }
     }
 
     pub fn files(&self, change: Change) -> Option<Vec<ChangedFile>> {

@@ -69,6 +69,12 @@ impl Contents {
         self.reader_with(PackReader::new(&self.packs, FOR_CONTENTS))
     }
 
+    /// libgit2 finds its packs when it is first asked for them. A failure is told by the read that meets it.
+    pub fn prepare(&self) {
+        let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
+        _ = repo.git.odb();
+    }
+
     /// For callers that ask about one commit at a time. The reader's caches outlast the call.
     pub fn with_warm_reader<T>(&self, read: impl FnOnce(&mut ContentReader<'_>) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
