@@ -6,6 +6,7 @@ mod limits;
 mod model;
 mod stopwatch;
 mod text;
+mod threads;
 
 mod storage;
 

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use super::entries::Entries;
 use super::graph::{Graph, Position};
-use crate::commits::Flag;
 
 /// For each such commit, the merges that dropped it.
 pub struct Dropped(FxHashMap<Position, Vec<Position>>);
@@ -13,9 +12,7 @@ pub struct Dropped(FxHashMap<Position, Vec<Position>>);
 impl Dropped {
     pub fn find(graph: &Graph, entries: &Entries) -> Self {
         let mut by_commit: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        let merges = entries.iter().map(|(_, entry)| entry);
-        let merges = merges.filter(|entry| entry.flags.has(Flag::MergesForward));
-        for merge in merges.map(|entry| entry.commit) {
+        for &merge in entries.forward_merges() {
             if changes_nothing(graph, merge) {
                 // `Graph::brought_in` would depend on the viewed branch.
                 let taken_in = graph.between(graph.parent(merge, 0).as_slice(), merge);

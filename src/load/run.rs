@@ -56,10 +56,7 @@ pub fn run(
     let (objects, strays) = (repo.objects()?, plan.strays());
     let cache = Cache::new(usage, repo, plan, &refs);
     let memo = cache.as_ref().map(|cache| cache.memo(usage));
-    let changes = Arc::new(Changes::new(
-        repo.location().clone(),
-        memo.unwrap_or_default(),
-    ));
+    let changes = Arc::new(Changes::new(repo.contents()?, memo.unwrap_or_default()));
     let readable = cache.as_ref().filter(|_| matches!(usage, CacheUse::On(_)));
     let synced = timed("opening the synced data", || synced::at_hand(plan, usage));
     let open = |cache: &Cache| {
@@ -131,11 +128,7 @@ pub fn run(
         synced::parse(repo, &objects, plan, usage)
     });
     let commits = commits.with_synced(synced.rows);
-    // The first stage leaves a core idle, and nearly every row that is shown asks for the files.
-    let (history, ()) = rayon::join(
-        || derive(commits, refs.completeness, synced.state),
-        || changes.prepare(),
-    );
+    let history = derive(commits, refs.completeness, synced.state);
     Ok(Loaded {
         unreadable_tips,
         was_cold,

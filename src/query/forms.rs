@@ -1,7 +1,7 @@
 //! Other forms of an English word: `spin` for `spinning`, and `shut down` for `shutdown`.
 
-use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use memchr::memmem::Finder;
 use rust_stemmers::{Algorithm, Stemmer};
@@ -34,7 +34,7 @@ struct Family {
     /// What they all start with.
     root: String,
     /// Stemming is slow, and a history says the same few words over and over.
-    known: RefCell<FxHashMap<Vec<u8>, bool>>,
+    known: Mutex<FxHashMap<Vec<u8>, bool>>,
 }
 
 fn stem(word: &str) -> String {
@@ -52,7 +52,7 @@ impl Family {
         Self {
             root: word[..shared.max(SHORTEST_START)].to_owned(),
             stem,
-            known: RefCell::default(),
+            known: Mutex::default(),
         }
     }
 
@@ -65,7 +65,8 @@ impl Family {
             .iter()
             .take_while(|it| it.is_ascii_alphanumeric())
             .count();
-        let (word, mut known) = (&text[..length], self.known.borrow_mut());
+        let word = &text[..length];
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let belongs = known.get(word).copied().unwrap_or_else(|| {
             let belongs = stem(&String::from_utf8_lossy(word)) == self.stem;
             known.insert(word.to_vec(), belongs);

@@ -93,7 +93,9 @@ pub fn search(history: &History, query: &Query, context: &Context<'_>) -> Result
             }
             (test, None) => {
                 let word = words::Word::new(history, test, !term.excluded, hits.len());
-                hits.retain_mut(|hit| match word.find(history.entry(hit.entry)) {
+                let sightings = word.find_in_each(hits.iter().map(|hit| hit.entry));
+                let mut sightings = sightings.into_iter();
+                hits.retain_mut(|hit| match sightings.next().flatten() {
                     Some(sighting) if !term.excluded => {
                         hit.cost += sighting.cost;
                         hit.mistyped |= if sighting.is_mistyped() { bit(nth) } else { 0 };

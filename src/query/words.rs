@@ -1,14 +1,15 @@
 //! Words and phrases: where in an entry they are, and what that costs in rank.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use super::hit::Match;
 use super::loose::{Loose, is_word_end, is_word_start};
 use super::needle::{Needle, Wording};
 use super::terms::{Spelling, Test};
 use crate::commits::{PersonId, Row};
-use crate::history::{EntryRef, History};
+use crate::history::{EntryId, EntryRef, History};
 use crate::model::Platform;
+use crate::threads;
 
 /// Costs add up over a query's words, and the cheapest entry comes first. Each example is for the
 /// query `load`.
@@ -41,6 +42,8 @@ mod cost {
 
 /// One pass over all text beats reading entries one by one, once one in this many is a candidate.
 const SCAN_SHARE: usize = 8;
+/// Reading this many entries takes several times as long as starting a thread.
+const RUN: usize = 2048;
 
 /// Where an entry has a word.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ pub struct Word<'a> {
     /// The same for the titles of the issues that they fix. It is empty when nothing is synced.
     fixing: Option<Vec<Option<Wording>>>,
     /// Indexed by `PersonId`, and filled as authors are met.
-    author_costs: Vec<OnceCell<Option<u32>>>,
+    author_costs: Vec<OnceLock<Option<u32>>>,
 }
 
 /// The folded text that a term stands for.
@@ -116,7 +119,7 @@ impl<'a> Word<'a> {
             loose: Loose::new(&text).filter(|_| forgiving),
             holding: scans.then(|| entries_holding(history, &needle)),
             fixing: scans.then(|| entries_fixing(history, &needle)),
-            author_costs: vec![OnceCell::new(); history.messages().people_count()],
+            author_costs: vec![OnceLock::new(); history.messages().people_count()],
             needle,
         }
     }
@@ -156,6 +159,17 @@ impl<'a> Word<'a> {
                 None => Some(cost::LOOSE_AUTHOR_OR_BRANCH + self.loose.as_ref()?.find(name)?.cost),
             }
         })
+    }
+
+    /// Does what `find` does for each entry, on all cores.
+    pub fn find_in_each(&self, entries: impl Iterator<Item = EntryId>) -> Vec<Option<Sighting>> {
+        let mut found: Vec<_> = entries.map(|id| (id, None)).collect();
+        threads::in_runs(&mut found, RUN, |run| {
+            for (id, sighting) in run {
+                *sighting = self.find(self.history.entry(*id));
+            }
+        });
+        found.into_iter().map(|(_, sighting)| sighting).collect()
     }
 
     pub fn find(&self, entry: EntryRef<'_>) -> Option<Sighting> {

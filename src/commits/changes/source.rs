@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{panic, thread};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_64;
@@ -10,11 +9,12 @@ use twox_hash::XxHash3_64;
 use super::changelogs::{self, Changelogs};
 use super::outline::{Change, Outline};
 use super::{manifest, news};
-use crate::git::{ChangedFile, ContentError, ContentReader, Contents, ItemKind, Location, Repo};
+use crate::git::{ChangedFile, ContentError, ContentReader, Contents, ItemKind};
 use crate::message::fragment::{self, Fragment};
 use crate::model::ObjectId;
 use crate::storage::{Memo, MemoKey};
 use crate::text::Glob;
+use crate::threads;
 
 /// A thread takes this many neighbouring changes at a time, since they share most of their trees.
 const RUN: usize = 128;
@@ -31,8 +31,7 @@ pub(super) enum Question {
 
 /// Each answer is `None` or empty when the repository lacks what it needs.
 pub struct Changes {
-    location: Location,
-    contents: OnceLock<Option<Contents>>,
+    contents: Contents,
     memo: Memo,
     /// The changes whose files can't be listed, because a tree is missing. A fetch may bring the tree,
     /// so this is not saved.
@@ -46,12 +45,10 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Nothing is opened before the first question.
-    pub fn new(location: Location, memo: Memo) -> Self {
+    pub fn new(contents: Contents, memo: Memo) -> Self {
         Self {
-            location,
+            contents,
             memo,
-            contents: OnceLock::new(),
             package_names: Mutex::default(),
             unanswerable: Mutex::default(),
             changelogs: OnceLock::new(),
@@ -120,7 +117,7 @@ impl Changes {
             .iter_mut()
             .zip(changes)
             .filter(|(answer, _)| answer.is_none());
-        in_runs(&mut Vec::from_iter(unknown), |run| {
+        threads::in_runs(&mut Vec::from_iter(unknown), RUN, |run| {
             self.read(|reader| {
                 run.iter_mut()
                     .for_each(|(answer, change)| **answer = Some(work_out(reader, **change)));
@@ -146,13 +143,6 @@ impl Changes {
         let has_files = self.read(|reader| reader.has_blobs(tree)) == Some(true);
         self.lacks.fetch_add((!has_files).into(), Relaxed);
         has_files
-    }
-
-    /// Opens the object store ahead of the first question. It reads no file, since one may be slow to come.
-    pub fn prepare(&self) {
-        if let Some(contents) = self.contents() {
-            contents.prepare();
-        }
     }
 
     pub fn files(&self, change: Change) -> Option<Vec<ChangedFile>> {
@@ -258,47 +248,15 @@ impl Changes {
         &self,
         read: impl FnOnce(&mut ContentReader<'_>) -> Result<T, ContentError>,
     ) -> Option<T> {
-        let found = self.contents().map(|it| it.with_warm_reader(read));
-        if matches!(found, None | Some(Err(ContentError::Missing(_)))) {
+        let found = self.contents.with_warm_reader(read);
+        if matches!(found, Err(ContentError::Missing(_))) {
             self.note_lack();
         }
-        found?.ok()
-    }
-
-    fn contents(&self) -> Option<&Contents> {
-        let open = || {
-            let opened = Repo::open(self.location.clone()).map(Repo::into_contents);
-            opened
-                .inspect_err(|error| log::warn!("cannot read file contents: {error:#}"))
-                .ok()
-        };
-        self.contents.get_or_init(open).as_ref()
+        found.ok()
     }
 }
 
 fn outline_key(change: Change) -> MemoKey {
     let trees = [change.old.unwrap_or_default(), change.new];
     trees.map(|it| XxHash3_64::oneshot_with_seed(Question::Outline as u64, it.as_bytes()))
-}
-
-/// These are threads of its own. A caller may be filling a `OnceLock` on a thread of rayon's, which
-/// could meanwhile steal a job that waits for the same lock.
-fn in_runs<T: Send>(items: &mut [T], work: impl Fn(&mut [T]) + Sync) {
-    let count = items.len();
-    let runs = Mutex::new(items.chunks_mut(RUN));
-    let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work_all = || std::iter::from_fn(next).for_each(&work);
-    if count <= RUN {
-        return work_all();
-    }
-    let helpers = rayon::current_num_threads().min(count.div_ceil(RUN)) - 1;
-    thread::scope(|scope| {
-        let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(work_all)).collect();
-        work_all();
-        for helper in helpers {
-            helper
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause));
-        }
-    });
 }

@@ -50,16 +50,12 @@ pub struct Contents {
 
 impl Repo {
     pub fn contents(&self) -> anyhow::Result<Contents> {
-        Ok(self.reopen()?.into_contents())
-    }
-
-    pub fn into_contents(self) -> Contents {
-        Contents {
+        Ok(Contents {
             packs: self.packs.clone(),
             rewrites: Arc::clone(&self.rewrites),
-            fallback: Mutex::new(self),
+            fallback: Mutex::new(self.reopen()?),
             idle: Mutex::default(),
-        }
+        })
     }
 }
 
@@ -67,12 +63,6 @@ impl Contents {
     /// A reader is quick because of its caches, so give each a long run of neighbouring commits.
     pub fn reader(&self) -> ContentReader<'_> {
         self.reader_with(PackReader::new(&self.packs, FOR_CONTENTS))
-    }
-
-    /// libgit2 finds its packs when it is first asked for them. A failure is told by the read that meets it.
-    pub fn prepare(&self) {
-        let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
-        _ = repo.git.odb();
     }
 
     /// For callers that ask about one commit at a time. The reader's caches outlast the call.

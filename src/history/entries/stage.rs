@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::builder::Builder;
 use super::entry::{Entry, EntryId};
 use super::forward_merges::ReleaseCommits;
-use crate::commits::RowId;
+use crate::commits::{Flag, RowId};
 use crate::history::graph::{Graph, Position};
 use crate::history::releases::Branches;
 use crate::history::synced::Joins;
@@ -30,6 +30,8 @@ pub struct Entries {
     row_owners: Column<Maybe<EntryId>>,
     merged: Lists<Position>,
     by_number: Column<Numbered>,
+    /// Every lookup asks about these few, and should not read all entries to find them.
+    forward_merges: Column<Position>,
     joins: Joins,
 }
 
@@ -67,7 +69,9 @@ impl Entries {
         for run in runs.filter(|run| run.len() > 1) {
             share_title(graph, &mut list, run);
         }
+        let forward_merges = list.iter().filter(|it| it.flags.has(Flag::MergesForward));
         Self {
+            forward_merges: Vec::from_iter(forward_merges.map(|it| it.commit)).into(),
             viewed_count: list.partition_point(|entry| graph.is_viewed(entry.commit)),
             merged,
             list: list.into(),
@@ -85,6 +89,7 @@ impl Entries {
         file.column("row owners", &self.row_owners);
         self.merged.write(file, "merged commits");
         file.column("entries by number", &self.by_number);
+        file.column("forward merges", &self.forward_merges);
         self.joins.write(file);
     }
 
@@ -113,6 +118,9 @@ impl Entries {
             by_number: file
                 .column("entries by number")?
                 .requiring(move |numbered: &Numbered| numbered.id.index() < count),
+            forward_merges: file
+                .column("forward merges")?
+                .requiring(move |commit: &Position| commit.index() < commits),
             joins: Joins::read(file, graph)?,
         })
     }
@@ -139,6 +147,10 @@ impl Entries {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (EntryId, &Entry)> {
         let entries = self.list.all().iter().enumerate();
         entries.map(|(at, entry)| (EntryId::at(at), entry))
+    }
+
+    pub fn forward_merges(&self) -> &[Position] {
+        self.forward_merges.all()
     }
 
     /// For a batch commit, this is its first entry.
