@@ -8,6 +8,7 @@ use super::sources::Side;
 use super::standing::{Standing, State};
 use super::turn::Turn;
 use crate::history::{Branch, EntryRef, Piece, Tag};
+use crate::model::Status;
 
 pub enum Finding<'a> {
     /// One tag for each series and each forward merge.
@@ -233,22 +234,18 @@ impl<'a> Family<'a> {
         for (copy, _) in self.entry.backports() {
             let commit = facts.commit(copy.id());
             let is_on_a_line = facts.branches.iter().any(|it| it.has(&facts.graph, commit));
-            let is_told = places.iter().any(|it| it.by == copy);
+            if is_on_a_line || places.iter().any(|it| it.by == copy) {
+                continue;
+            }
             // A topic branch that has picked it under its own number is no line of the project's.
             let is_topic = copy.number().is_some() && copy.number() == self.entry.number();
             let release = copy.first_release();
-            let state = self
-                .at(&Revision::position(release.map_or(commit, Tag::commit)))
-                .state;
-            let state = if copy.status() == crate::model::Status::Reverted {
-                State::Reverted
-            } else {
-                state
+            let at = Revision::position(release.map_or(commit, Tag::commit));
+            let state = match copy.status() {
+                Status::Reverted => State::Reverted,
+                _ => self.at(&at).state,
             };
-            if !is_on_a_line
-                && !is_told
-                && (release.is_some() && !state.ships() || release.is_none() && !is_topic)
-            {
+            if release.map_or(!is_topic, |_| !state.ships()) {
                 places.push(place(copy, None, state));
             }
         }
