@@ -82,7 +82,7 @@ fn details(entry: EntryRef<'_>, changer: &Changer, look: Look<'_>) -> String {
         0 => String::new(),
         count => format!(" and {}", text::counted(count, "other file")),
     };
-    let release = entry.first_release().map_or("unreleased", |tag| tag.name());
+    let release = entry.own_release().map_or("unreleased", |tag| tag.name());
     format!(
         "{}  {release}  {}{more}",
         look.dates.show(entry.time()),

@@ -26,7 +26,7 @@ pub fn leads(entry: EntryRef<'_>, leads: &[Lead], look: Look<'_>) -> Vec<Line> {
         for lead in leads.iter().take(MOST_LEADS) {
             let writer = entry.other(lead.entry);
             let (name, lines) = (words::name(writer), text::counted(lead.lines, "line"));
-            let release = writer.first_release();
+            let release = writer.own_release();
             let release = release.map_or("unreleased", |tag| tag.name());
             let row = format!("{name} ({lines}, {release}) {}", words::title(writer));
             page.put_prose(Line::styled(row, Style::new()));

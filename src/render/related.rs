@@ -187,7 +187,7 @@ impl Related {
             (false, false) if turn.cover == Cover::All => Relation::CitedBy(RefKind::Reverts),
             (false, false) => Relation::PartlyRevertedBy,
         };
-        let release = by.first_release().map_or("unreleased", |tag| tag.name());
+        let release = by.own_release().map_or("unreleased", |tag| tag.name());
         Self {
             release: Some(release.to_owned()),
             evidence: turn.link.map_or(turn.evidence, |link| link.reason.into()),

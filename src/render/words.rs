@@ -47,7 +47,8 @@ pub fn row_title(entry: EntryRef<'_>) -> &str {
 /// For an entry that is not on the viewed branch.
 pub fn whereabouts(entry: EntryRef<'_>) -> &str {
     entry
-        .first_main_release()
+        .release_inside()
+        .or_else(|| entry.first_main_release())
         .map_or("other branch", |tag| tag.name())
 }
 

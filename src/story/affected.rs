@@ -101,7 +101,7 @@ impl<'a> Family<'a> {
                 && !fix.originals().iter().any(|it| fixes.contains(it))
         };
         let with_release = |&by: &EntryRef<'a>| {
-            let own = by.first_release();
+            let own = by.own_release();
             let own = own.filter(|&tag| by.state_at(&Revision::tag(tag)).ships());
             let release = own.or_else(|| Family::of(by).shipped_in().first().copied());
             LaterFix { by, release }

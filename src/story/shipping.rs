@@ -84,6 +84,26 @@ impl<'a> Family<'a> {
 }
 
 impl<'a> EntryRef<'a> {
+    /// The release to name beside it in a row. It is `first_release`, unless the change came out sooner.
+    pub fn own_release(self) -> Option<Tag<'a>> {
+        self.release_inside().or_else(|| self.first_release())
+    }
+
+    /// A release that was tagged on the branch that it merged, and so has the change without the merge.
+    pub fn release_inside(self) -> Option<Tag<'a>> {
+        let facts = Sources::of(self).facts;
+        let merge = facts.commit(self.id());
+        let commits = facts.written(self.id()).filter(|&it| it != merge);
+        let firsts = commits.filter_map(|it| facts.first_release(it));
+        let is_inside = |tag: &Tag<'_>| !facts.graph.contains(tag.commit(), merge);
+        let mut inside: Vec<_> = firsts.filter(is_inside).collect();
+        inside.sort_by_key(|tag| tag.id());
+        inside.dedup();
+        inside.into_iter().find(|&tag| {
+            self.series().contains(&tag.series()) && self.state_at(&Revision::tag(tag)).ships()
+        })
+    }
+
     /// Whether no line has released it. A change that was reverted before its release waits for none.
     pub fn is_unreleased(self) -> bool {
         let is_out = |tag| self.state_at(&Revision::tag(tag)).ships();

@@ -151,11 +151,7 @@ impl<'a> Family<'a> {
             return findings;
         }
         let when = match had_shipped {
-            true => self
-                .entry
-                .other(by.piece.entry)
-                .first_release()
-                .map(When::In),
+            true => self.entry.other(by.piece.entry).own_release().map(When::In),
             false if home.is_relanded() => None,
             false => self.entry.first_release().map(When::Before),
         };

@@ -36,6 +36,11 @@ fn a_tag_inside_a_merged_branch_ships_the_picks_before_it() {
     });
     assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.1"]));
     assert_eq!(repo.numbers("missing:v1.0.1"), json!([]));
+    let blame = ["--rev", "release-1.0", "--blame", "reel"];
+    for view in [&["show", "1"][..], &["list", "--all", "2"], &blame] {
+        let out = repo.run(view).out;
+        assert!(out.contains("v1.0.1") && !out.contains("v1.0.2"), "{out}");
+    }
     assert!(
         !repo
             .run(&["notes", "v1.0.2", "--commits"])
