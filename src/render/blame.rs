@@ -69,11 +69,11 @@ impl Labels {
 
 /// Telling an entry's packages reads all its changed trees, which a file outside any makes needless.
 fn release_of(entry: EntryRef<'_>, is_in_package: bool) -> Option<Tag<'_>> {
-    entry
-        .release_inside()
-        .or_else(|| entry.first_main_release())
-        .filter(|_| !is_in_package)
-        .or_else(|| entry.first_release())
+    let main = match is_in_package {
+        true => None,
+        false => entry.own_main_release(),
+    };
+    main.or_else(|| entry.first_release())
         .or_else(|| Family::of(entry).shipped_in().first().copied())
 }
 

@@ -47,8 +47,7 @@ pub fn row_title(entry: EntryRef<'_>) -> &str {
 /// For an entry that is not on the viewed branch.
 pub fn whereabouts(entry: EntryRef<'_>) -> &str {
     entry
-        .release_inside()
-        .or_else(|| entry.first_main_release())
+        .own_main_release()
         .map_or("other branch", |tag| tag.name())
 }
 

@@ -89,8 +89,13 @@ impl<'a> EntryRef<'a> {
         self.release_inside().or_else(|| self.first_release())
     }
 
+    /// The same in the main series alone, which seldom needs to read which packages it touched.
+    pub fn own_main_release(self) -> Option<Tag<'a>> {
+        self.release_inside().or_else(|| self.first_main_release())
+    }
+
     /// A release that was tagged on the branch that it merged, and so has the change without the merge.
-    pub fn release_inside(self) -> Option<Tag<'a>> {
+    fn release_inside(self) -> Option<Tag<'a>> {
         let facts = Sources::of(self).facts;
         let merge = facts.commit(self.id());
         let commits = facts.written(self.id()).filter(|&it| it != merge);
