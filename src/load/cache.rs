@@ -7,7 +7,7 @@
 //! | `*.commits` | a segment: parents, trees, parsed messages and their indexes | there are new commits |
 //! | `manifest` | the segments in order | a segment is added, or small ones are folded together |
 //! | `*.history` | the stages' tables for one viewed branch | see `When` |
-//! | `*.seen` | a digest of the refs at the last start | the refs have changed |
+//! | `refs` | a digest of the branches and tags at the last save | they have changed |
 //! | `*.memo` | changed files and lines, and searches among them, by object id | files were compared |
 //! | `repository`, `lock`, `draft` | whose folder it is; the writer's lock; the file being written | |
 //!
@@ -31,8 +31,7 @@ use crate::model::{DefaultBranch, ObjectId, Tip};
 use crate::storage::{FileWriter, Folder, LockedFolder, Memo, Miss, SegmentId};
 
 const EXTENSION: &str = "history";
-/// Holds only a digest of the refs that a view had at the last start.
-const SEEN_EXTENSION: &str = "seen";
+const LAST_REFS: &str = "refs";
 const SYNCED: &str = "the synced data";
 /// Each branch or revision that is viewed has a file of tables. This many cover a few worktrees and
 /// release branches, and take about as much room as the commits twice.
@@ -76,7 +75,7 @@ pub struct Refs<'a> {
 pub enum When {
     /// Nobody is waiting, or the wait has been long anyway.
     Now,
-    /// Once a second start shows that the refs have come to rest.
+    /// Once a second start, in any view, shows that the branches and tags have come to rest.
     RefsRepeat,
 }
 
@@ -97,6 +96,8 @@ pub struct Cache {
     /// The name of this view's tables. Views have files of their own, so worktrees don't evict each other.
     name: String,
     rewrites: u64,
+    /// A digest of the branches and tags.
+    tips: u64,
     /// What the tables are made from, each under the name that the log gives it.
     digests: [(&'static str, u64); 5],
 }
@@ -110,6 +111,7 @@ impl Cache {
         let probe =
             std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (1_u32, "a title"));
         let rewrites = digest(&(repo.rewrites_digest(), probe, &refs.project.pull_patterns));
+        let tips = digest(&refs.tips);
         Some(Self {
             folder: Folder::new(root, &repo.common_dir()),
             name: format!(
@@ -118,16 +120,14 @@ impl Cache {
                 tables_ending(plan.store.as_ref())
             ),
             rewrites,
+            tips,
             digests: [
                 (
                     "a graft, a replace ref, the shallow boundary or a pull pattern",
                     rewrites,
                 ),
                 ("the viewed commit", digest(&refs.head)),
-                (
-                    "a branch or tag",
-                    digest(&(&refs.tips, &refs.default_branch)),
-                ),
+                ("a branch or tag", digest(&(tips, &refs.default_branch))),
                 (
                     "a remote or a setting",
                     digest(&format!("{:?}", refs.project)),
@@ -226,7 +226,9 @@ impl Cache {
             return folder.keep_only(EXTENSION, &[]);
         }
         commits::save(tables.commits(), &folder, self.rewrites)?;
-        if tables.has_strays() || (when == When::RefsRepeat && !self.refs_repeat(&folder)?) {
+        let refs_repeat = self.refs_repeat(&folder)?;
+        if tables.has_strays() || (when == When::RefsRepeat && !refs_repeat) {
+            log::info!("cache: the tables are left for a later start to save");
             return Ok(());
         }
         let mut file = FileWriter::default();
@@ -242,24 +244,16 @@ impl Cache {
         folder.keep_newest(EXTENSION, MOST_VIEWS)
     }
 
-    /// Whether the last start of this view had the same refs. Notes them for the next start if not.
+    /// Whether the last save had the same branches and tags. Notes them for the next if not.
     fn refs_repeat(&self, folder: &LockedFolder<'_>) -> io::Result<bool> {
-        let (name, refs) = (
-            format!("{}.{SEEN_EXTENSION}", self.name),
-            digest(&self.digests),
-        );
-        let seen = self
-            .folder
-            .open(&name)
-            .and_then(|mut file| file.expect("refs", refs));
-        if seen.is_err() {
-            log::info!("cache: the tables will be saved if the next start has the same refs");
+        let last = self.folder.open(LAST_REFS);
+        let repeat = last.is_ok_and(|mut file| file.expect(LAST_REFS, self.tips).is_ok());
+        if !repeat {
             let mut file = FileWriter::default();
-            file.value("refs", refs);
-            folder.write(&name, &file)?;
-            folder.keep_newest(SEEN_EXTENSION, MOST_VIEWS)?;
+            file.value(LAST_REFS, self.tips);
+            folder.write(LAST_REFS, &file)?;
         }
-        Ok(seen.is_ok())
+        Ok(repeat)
     }
 }
 

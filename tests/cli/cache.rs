@@ -254,8 +254,11 @@ fn worktrees_and_revisions_do_not_evict_each_other() {
     let are_warm =
         || views.map(|(repo, arguments)| log_of(repo, arguments).contains("cache hit: the tables"));
     assert_eq!(are_warm(), [false; 3]);
-    // Only the cold start saved its tables at once.
-    assert_eq!(are_warm(), [true, false, false]);
+    assert_eq!(are_warm(), [true; 3]);
+    // The first start after a change can't know that the refs have come to rest, and the others can.
+    repo.git(&["tag", "v1.0.0"]);
+    assert_eq!(are_warm(), [false; 3]);
+    assert_eq!(are_warm(), [false, true, true]);
     assert_eq!(are_warm(), [true; 3]);
 }
 
@@ -263,9 +266,7 @@ fn worktrees_and_revisions_do_not_evict_each_other() {
 fn only_the_twelve_views_last_used_are_kept() {
     let repo = Repo::new();
     for count in 1..=13 {
-        for _ in 0..2 {
-            repo.run(&["list", "--rev", &format!("HEAD{}", "^0".repeat(count))]);
-        }
+        repo.run(&["list", "--rev", &format!("HEAD{}", "^0".repeat(count))]);
         assert_eq!(files_ending(&repo, ".history").len(), count.min(12));
     }
 }
