@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 use crate::message::{Bearing, Claim, ClosingWords, Form, FormatId, Place};
+use crate::storage::Maybe;
 
 /// A yes-or-no fact about a message.
 #[derive(Clone, Copy)]
@@ -12,7 +13,6 @@ use crate::message::{Bearing, Claim, ClosingWords, Form, FormatId, Place};
 pub enum Flag {
     ByGitHub,
     HasNote,
-    HasLogin,
     NamesRepo,
     /// It cites more than bare numbers and commits: a repository, a key, or something in its branch's name.
     CitesByName,
@@ -72,14 +72,7 @@ impl Flags {
 #[repr(C)]
 pub(super) struct Record {
     pub seconds: i64,
-    pub title_key: u64,
-    /// Zero when the title undoes nothing.
-    pub undoes_key: u64,
-    pub twin_key: u64,
     pub number: Option<NonZeroU32>,
-    /// Places among the people of the same segment.
-    pub git_author: u32,
-    pub login: u32,
     /// Where the title and the branch end in the record's search text.
     pub title_end: u16,
     pub branch_end: u16,
@@ -88,6 +81,24 @@ pub(super) struct Record {
     pub format: FormatId,
     pub closing_words: ClosingWords,
     pub padding: [u8; 2],
+}
+
+/// What a record is matched with others by.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Keys {
+    pub title: u64,
+    /// Zero when the title undoes nothing.
+    pub undoes: u64,
+    pub twin: u64,
+}
+
+/// Who wrote a record, as places among the people of the same segment.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Byline {
+    pub git_author: u32,
+    pub login: Maybe<u32>,
 }
 
 /// One reference of a message. Its name and address are texts of their own.

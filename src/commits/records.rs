@@ -4,7 +4,7 @@ use memchr::memmem::Finder;
 
 use super::index::{By, Indexes};
 use super::people::PersonRef;
-use super::record::{Committer, Record, StoredReference};
+use super::record::{Byline, Committer, Keys, Record, StoredReference};
 use crate::storage::{Column, FileReader, FileWriter, Lists, Miss, Texts};
 
 /// Positions here count from the start of one segment. Each of the lists has one item for each record.
@@ -14,6 +14,9 @@ pub struct Records {
     /// Whether a record is an ordinary commit that cites nothing. Most are, and a pass over all
     /// of them is far quicker in these bytes than in the records.
     pub(super) are_plain: Column<bool>,
+    /// These two are apart from the records for the same reason: a pass reads only what it needs.
+    pub(super) keys: Column<Keys>,
+    pub(super) bylines: Column<Byline>,
     /// Title, repository, address, summary and category, a line each.
     pub(super) headings: Texts,
     pub(super) references: Lists<StoredReference>,
@@ -55,6 +58,8 @@ impl Records {
     pub fn check(&self) {
         self.are_plain.all();
         self.records.all();
+        self.keys.all();
+        self.bylines.all();
         self.references.check();
         self.reference_names.check();
         for by in [By::TitleKey, By::CitedNumber, By::CitedHash] {
@@ -92,6 +97,8 @@ impl Records {
         self.people.write(file, "people");
         file.column("records", &self.records);
         file.column("plain records", &self.are_plain);
+        file.column("keys", &self.keys);
+        file.column("bylines", &self.bylines);
         self.headings.write(file, "headings");
         self.references.write(file, "references");
         self.reference_names.write(file, "reference names");
@@ -105,12 +112,15 @@ impl Records {
         let people = Texts::read(file, "people")?;
         let records: Column<Record> = file.column("records")?;
         let (people_count, rows) = (people.len(), records.len());
-        let names_people =
-            move |record: &Record| (record.git_author.max(record.login) as usize) < people_count;
+        let names_people = move |it: &Byline| {
+            (it.git_author as usize) < people_count && it.login.fits(people_count)
+        };
         let records = Self {
             people,
-            records: records.requiring(names_people),
+            records,
             are_plain: file.column("plain records")?,
+            keys: file.column("keys")?,
+            bylines: file.column("bylines")?.requiring(names_people),
             headings: Texts::read(file, "headings")?,
             references: Lists::read(file, "references")?,
             reference_names: Texts::read(file, "reference names")?,

@@ -6,11 +6,12 @@ use std::num::NonZeroU32;
 use super::ids::prefix_of_hex;
 use super::index::By;
 use super::people::{PeopleSeen, PersonRef};
-use super::record::{Committer, Flag, Flags, Record, StoredReference};
+use super::record::{Byline, Committer, Flag, Flags, Keys, Record, StoredReference};
 use super::records::Records;
 use crate::message::title::{self, Layers};
 use crate::message::{Form, Place, Pull, Reference, Role};
 use crate::model::{Commit, RefKind};
+use crate::storage::Maybe;
 use crate::text;
 
 /// Records that are still being added to, and so can't be looked up yet.
@@ -48,7 +49,6 @@ impl RecordsBuilder {
         let flags = Flags::of(&[
             (Flag::ByGitHub, commit.by_github),
             (Flag::HasNote, pull.release_note.text().is_some()),
-            (Flag::HasLogin, !pull.author.is_empty()),
             (Flag::NamesRepo, !pull.repo.is_empty()),
             (Flag::CitesByName, pull.refs.iter().any(is_by_name)),
             (Flag::AnnouncesBackport, announces_backport),
@@ -76,10 +76,8 @@ impl RecordsBuilder {
                 .place(PersonRef { name, email }, &mut built.people)
         };
         let git_author = place(&commit.author.name, &commit.author.email);
-        let login = match &*pull.author {
-            "" => git_author,
-            login => place(login, ""),
-        };
+        let login = Maybe::new((!pull.author.is_empty()).then(|| place(&pull.author, "")));
+        built.bylines.to_mut().push(Byline { git_author, login });
         if let Some(committer) = &commit.committer
             && commit.parents.len() == 1
             && pull.format.role() != Role::Commit
@@ -100,14 +98,14 @@ impl RecordsBuilder {
         }
         let is_plain = pull.format.role() == Role::Commit && pull.refs.is_empty();
         built.are_plain.to_mut().push(is_plain);
+        built.keys.to_mut().push(Keys {
+            title: title_key,
+            undoes: layers.undone().map_or(0, Layers::key),
+            twin: twin.finish(),
+        });
         built.records.to_mut().push(Record {
             seconds: commit.committed.seconds,
-            title_key,
-            undoes_key: layers.undone().map_or(0, Layers::key),
-            twin_key: twin.finish(),
             number: pull.number.and_then(NonZeroU32::new),
-            git_author,
-            login,
             title_end,
             branch_end,
             offset_minutes: commit.committed.offset_minutes,
@@ -174,12 +172,13 @@ impl RecordsBuilder {
         let people: Vec<_> = (0..other.people_count())
             .map(|at| self.people.place(other.person(at), &mut built.people))
             .collect();
-        let records = other.records.all().iter().map(|record| Record {
-            git_author: people[record.git_author as usize],
-            login: people[record.login as usize],
-            ..*record
+        let bylines = other.bylines.all().iter().map(|byline| Byline {
+            git_author: people[byline.git_author as usize],
+            login: Maybe::new(byline.login.get().map(|login| people[login as usize])),
         });
-        built.records.to_mut().extend(records);
+        built.bylines.to_mut().extend(bylines);
+        built.records.to_mut().extend(other.records.all());
+        built.keys.to_mut().extend(other.keys.all());
         let committers = other.committers.all().iter().map(|found| Committer {
             row: rows_before as u32 + found.row,
             person: people[found.person as usize],

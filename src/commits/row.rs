@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::people::PersonId;
-use super::record::{Flag, Flags, Record};
+use super::record::{Byline, Flag, Flags, Keys, Record};
 use super::records::Records;
 use crate::message::{Bearing, Cited, Claim, ClosingWords, Form, FormatId, Place};
 use crate::model::{Platform, Time};
@@ -95,8 +95,12 @@ impl<'a> Row<'a> {
         PersonId::at((self.first_person + place) as usize)
     }
 
+    fn byline(self) -> Byline {
+        *self.records.bylines.get(self.at as usize)
+    }
+
     pub fn git_author(self) -> PersonId {
-        self.person(self.record.git_author)
+        self.person(self.byline().git_author)
     }
 
     /// Who committed a PR that landed as one commit, unless that is its author or GitHub.
@@ -108,23 +112,26 @@ impl<'a> Row<'a> {
 
     /// The author as the message names them.
     pub fn login(self) -> Option<PersonId> {
-        self.has(Flag::HasLogin)
-            .then(|| self.person(self.record.login))
+        Some(self.person(self.byline().login.get()?))
+    }
+
+    fn keys(self) -> Keys {
+        *self.records.keys.get(self.at as usize)
     }
 
     /// Equal for titles that name the same change. See `Layers::key`.
     pub fn title_key(self) -> u64 {
-        self.record.title_key
+        self.keys().title
     }
 
     /// The key of the title that this one undoes.
     pub fn undoes_key(self) -> Option<u64> {
-        Some(self.record.undoes_key).filter(|&key| key != 0)
+        Some(self.keys().undoes).filter(|&key| key != 0)
     }
 
     /// Equal for commits with one author, author's date and title, all of which a cherry-pick keeps.
     pub fn twin_key(self) -> u64 {
-        self.record.twin_key
+        self.keys().twin
     }
 
     fn heading(self, line: usize) -> &'a str {

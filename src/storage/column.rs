@@ -11,8 +11,8 @@ use twox_hash::XxHash3_64;
 use super::damage::Damage;
 
 /// A lookup reads a few dozen blocks, so they must be small. At this size their checksums are still
-/// a two-thousandth of the file.
-const BLOCK_BYTES: usize = 16 << 10;
+/// only a five-hundredth of the file.
+const BLOCK_BYTES: usize = 4 << 10;
 pub(super) const CHECKSUM_BYTES: usize = size_of::<u64>();
 /// How the panic for a position outside a mapped column starts.
 pub const OUT_OF_RANGE: &str = "out of range in a cached column";

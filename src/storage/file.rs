@@ -280,7 +280,7 @@ mod tests {
         file[middle] ^= 1;
         let (numbers, _) = decode(file).unwrap();
         assert_eq!((*numbers.get(0), *numbers.get(9_999)), (0, 9_999));
-        let (column, block) = ("numbers", 1);
+        let (column, block) = ("numbers", 4);
         assert_eq!(
             catch_damage(|| *numbers.get(5_000)),
             Err(Damage::Checksum { column, block })

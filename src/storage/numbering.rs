@@ -28,7 +28,7 @@ macro_rules! numbering {
 }
 pub(crate) use numbering;
 
-/// An optional position in four bytes. `T` is a type that `numbering!` declared.
+/// An optional position in four bytes. `T` is `u32` or a type that `numbering!` declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Maybe<T>(T);

@@ -11,7 +11,7 @@ use rustc_hash::FxHasher;
 
 use super::pieces::whole_change;
 use super::sources::{ByFile, Period, Side, Sources};
-use crate::commits::{FileMark, Flag, Patch};
+use crate::commits::{FileMark, Patch};
 use crate::history::{EntryId, Piece};
 use crate::model::DAY;
 
@@ -188,32 +188,22 @@ impl<'a> Sources<'a> {
         hasher.finish()
     }
 
-    /// The entries that say or hint that they revert something.
-    pub fn may_revert(self) -> Vec<EntryId> {
-        let hinted = self.facts.graph.commits().flagged(Flag::MentionsRevert);
-        let hinted = hinted.filter_map(|row| self.facts.entries.owner_of_row(row));
-        let stated = self.relations.reverts().all().iter();
-        let mut all: Vec<_> = hinted.chain(stated.map(|link| link.from.entry)).collect();
-        all.sort_unstable();
-        all.dedup();
-        all
-    }
-
     fn shelve(self, shelf: Shelf) -> BTreeMap<i64, Period> {
         let (facts, graph) = (self.facts, &self.facts.graph);
-        let all = facts.entries.iter().map(|(id, _)| id);
-        let ids: Vec<_> = match shelf {
-            Shelf::Trunk => all.filter(|&id| self.side(id) == Side::Trunk).collect(),
+        let all = facts.entries.iter().map(|(id, entry)| (id, entry.seconds));
+        let mut dated: Vec<_> = match shelf {
+            Shelf::Trunk => Vec::from_iter(all.filter(|&(id, _)| self.side(id) == Side::Trunk)),
             // A branch with a root of its own, such as a web site's, is large and holds no copies.
-            Shelf::Others => Vec::from_iter(all.filter(|&id| match self.side(id) {
+            Shelf::Others => Vec::from_iter(all.filter(|&(id, _)| match self.side(id) {
                 Side::Topic => graph.descends_from_viewed_line(facts.commit(id)),
                 side => side == Side::Release,
             })),
-            Shelf::Reverts => self.may_revert(),
+            Shelf::Reverts => self.relations.may_revert().collect(),
         };
+        dated.retain(|&(id, _)| !facts.identity.is_foreign(id));
         let mut periods: BTreeMap<_, Period> = BTreeMap::new();
-        for id in ids.into_iter().filter(|&id| !facts.identity.is_foreign(id)) {
-            let period = periods.entry(self.seconds(id).div_euclid(PERIOD));
+        for (id, seconds) in dated {
+            let period = periods.entry(seconds.div_euclid(PERIOD));
             period.or_default().entries.push(id);
         }
         periods

@@ -88,7 +88,8 @@ impl History {
                 && !(end.descends_from(facts, commit)
                     && start.descends_from(facts, facts.graph.landing(end.tip, commit)))
         };
-        let reverts = sources.may_revert().into_iter().filter(is_starts_own);
+        let reverts = sources.relations.may_revert().map(|(id, _)| id);
+        let reverts = reverts.filter(is_starts_own);
         let targets = reverts.flat_map(|id| sources.reverted_by(id));
         let targets = targets.map(|link| self.entry(link.to.entry));
         let is_regained = |entry: &EntryRef<'_>| {

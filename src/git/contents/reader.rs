@@ -110,12 +110,14 @@ impl Contents {
     }
 
     /// `None` for an object that is too large.
-    fn read_with_libgit2(&self, id: ObjectId, kind: Kind) -> anyhow::Result<Option<Vec<u8>>> {
+    fn read_with_libgit2(&self, id: ObjectId, kind: Kind) -> Result<Option<Vec<u8>>, git2::Error> {
         let repo = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
         let odb = repo.git.odb()?;
-        let oid = to_oid(id).ok_or(ContentError::Missing(id))?;
+        let oid = to_oid(id).ok_or_else(|| git2::Error::from_str("it is no object id"))?;
         let (size, found) = odb.read_header(oid)?;
-        anyhow::ensure!(Kind::from(found) == kind, "it is a {found}");
+        if Kind::from(found) != kind {
+            return Err(git2::Error::from_str(&format!("it is a {found}")));
+        }
         if size > FOR_CONTENTS.largest_object {
             return Ok(None);
         }
@@ -223,7 +225,7 @@ impl ContentReader<'_> {
                 Err(ContentError::TooLarge)
             }
             Err(error) => {
-                log::debug!("cannot read {kind:?} {id}: {error:#}");
+                log::debug!("cannot read {kind:?} {id}: {error}");
                 Err(ContentError::Missing(id))
             }
         }

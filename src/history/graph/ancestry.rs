@@ -25,7 +25,7 @@ impl Graph {
         while let Some(commit) = pending.pop() {
             let is_beyond = |it: &Descent| ancestor.index() < it.start as usize;
             let commit = match self.descent(commit).is_some_and(is_beyond) {
-                true => self.ways_out.get_or_init(|| self.find_ways_out())[commit.index()],
+                true => self.way_out(commit),
                 false => commit,
             };
             for parent in self.parents(commit) {
@@ -39,16 +39,22 @@ impl Graph {
         false
     }
 
-    /// For each commit, the lowest of its descent that has all the same ancestors outside that descent.
-    /// A release branch of thousands of commits mostly has just one.
+    /// For a commit off the viewed branch, the lowest of its descent that has all the same ancestors
+    /// outside that descent. A release branch of thousands of commits mostly has just one.
+    fn way_out(&self, commit: Position) -> Position {
+        let [viewed, _] = self.viewed_and_others();
+        self.ways_out.get_or_init(|| self.find_ways_out())[commit.index() - viewed.end]
+    }
+
     fn find_ways_out(&self) -> Vec<Position> {
-        let mut ways_out: Vec<Position> = Vec::with_capacity(self.len());
-        for commit in (0..self.len()).map(Position::at) {
+        let [viewed, others] = self.viewed_and_others();
+        let mut ways_out: Vec<Position> = Vec::with_capacity(others.len());
+        for commit in others.map(Position::at) {
             let start = self
                 .descent(commit)
                 .map_or(usize::MAX, |it| it.start as usize);
             let way_out = |it: Position| match it.index() >= start {
-                true => ways_out[it.index()],
+                true => ways_out[it.index() - viewed.end],
                 false => commit,
             };
             let of_parents = self.parents(commit).map(way_out);

@@ -26,7 +26,7 @@ pub struct Graph {
     has_strays: bool,
     /// See `find_leaps`.
     pub(super) leaps: OnceLock<Vec<Position>>,
-    /// See `find_ways_out`.
+    /// See `way_out`.
     pub(super) ways_out: OnceLock<Vec<Position>>,
 }
 

@@ -1,5 +1,6 @@
 //! Links each revert to what it took out, and each re-land to what it put back.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::links::{Extent, Link, LinkKind, Links, Reason};
@@ -145,9 +146,19 @@ pub fn to_entries_inside(facts: &Facts, link: Link) -> impl Iterator<Item = Link
 }
 
 /// Links each re-land: "Reland #12", "Restore the changes from #12", or a new pick of its commits,
-/// after a revert of #12. It counts as a revert of the latest such revert. If that one took out other
-/// changes too, the re-land puts back #12 alone.
+/// after a revert of #12.
 fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
+    let mut reverted: Vec<EntryId> = reverts.all().iter().map(|link| link.to.entry).collect();
+    reverted.sort_unstable();
+    reverted.dedup();
+    let each = reverted.into_par_iter();
+    each.flat_map_iter(|original| relands_of(facts, reverts, original))
+        .collect()
+}
+
+/// A re-land counts as a revert of the latest revert before it. If that one took out other changes
+/// too, the re-land puts back the original alone.
+fn relands_of(facts: &Facts, reverts: &Links, original: EntryId) -> Vec<Link> {
     let lands_again = |citation: &Citation| match (citation.claim(), citation.target()) {
         (Claim::Relands, _) => true,
         (Claim::Backports, _) => citation.source() != Source::Branch,
@@ -156,37 +167,32 @@ fn relands(facts: &Facts, reverts: &Links) -> Vec<Link> {
         }
         _ => false,
     };
-    let mut reverted: Vec<EntryId> = reverts.all().iter().map(|link| link.to.entry).collect();
-    reverted.sort_unstable();
-    reverted.dedup();
     let mut links = Vec::new();
-    for original in reverted {
-        for citation in facts.citations_of_entry(original).filter(lands_again) {
-            let again = facts.citing_piece(&citation);
-            let earlier = reverts.to(original).iter().map(|link| link.from);
-            let earlier = earlier.filter(|&revert| facts.follows(again, revert));
-            let Some(latest) = earlier.max_by_key(|&revert| facts.work(revert)) else {
-                continue;
-            };
-            let link = |kind, to| Link::new(again, kind, to, Reason::Named);
-            let mut taken = reverts.from(latest.entry).iter();
-            let is_its_revert = taken.all(|it| it.to.entry == original);
-            // A PR with a revert in it is undone as a whole. A plain merge may hold unrelated commits,
-            // so there only the reverting commit is.
-            let revert = match facts.entries.get(latest.entry).kind {
-                Kind::Pull => Piece::whole(latest.entry),
-                Kind::Merge | Kind::Direct => latest,
-            };
-            links.extend(match is_its_revert {
-                true => vec![link(LinkKind::Revert, revert)],
-                false => Vec::from_iter(
-                    facts
-                        .cited_pieces(&citation)
-                        .into_iter()
-                        .map(|it| link(LinkKind::Reland, it)),
-                ),
-            });
-        }
+    for citation in facts.citations_of_entry(original).filter(lands_again) {
+        let again = facts.citing_piece(&citation);
+        let earlier = reverts.to(original).iter().map(|link| link.from);
+        let earlier = earlier.filter(|&revert| facts.follows(again, revert));
+        let Some(latest) = earlier.max_by_key(|&revert| facts.work(revert)) else {
+            continue;
+        };
+        let link = |kind, to| Link::new(again, kind, to, Reason::Named);
+        let mut taken = reverts.from(latest.entry).iter();
+        let is_its_revert = taken.all(|it| it.to.entry == original);
+        // A PR with a revert in it is undone as a whole. A plain merge may hold unrelated commits,
+        // so there only the reverting commit is.
+        let revert = match facts.entries.get(latest.entry).kind {
+            Kind::Pull => Piece::whole(latest.entry),
+            Kind::Merge | Kind::Direct => latest,
+        };
+        links.extend(match is_its_revert {
+            true => vec![link(LinkKind::Revert, revert)],
+            false => Vec::from_iter(
+                facts
+                    .cited_pieces(&citation)
+                    .into_iter()
+                    .map(|it| link(LinkKind::Reland, it)),
+            ),
+        });
     }
     links
 }
