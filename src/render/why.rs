@@ -117,6 +117,9 @@ fn reasons(family: &Family<'_>, row: &LineRow<'_>) -> Vec<String> {
             "But {} were still there once that had landed.",
             telling(tally)
         ));
+        if !standing.has_outlasted() {
+            reasons.push("The revert may be a partial one.".to_owned());
+        }
     }
     reasons
 }

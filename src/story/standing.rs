@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::revision::Revision;
 use super::sources::Sources;
-use super::turn::{Cover, Evidence, Thread, Turn};
+use super::turn::{Cover, Evidence, Kept, Thread, Turn};
 use crate::commits::{Tally, Witness};
 use crate::history::{EntryId, Piece, Position};
 
@@ -40,7 +40,7 @@ pub struct Standing<'a> {
     pub carrier: Option<&'a Turn>,
     /// What took all or some of it out. Where it is whole, this is a revert that it has outlasted.
     pub revert: Option<&'a Turn>,
-    /// Set where that revert came without its effect, as when a merge left it out.
+    /// Set where many of its lines were left after that revert, as when a merge left the revert out.
     pub kept_lines: Option<Tally>,
     pub evidence: Option<Evidence>,
     /// The oldest commit here that carries it.
@@ -77,6 +77,11 @@ impl<'a> Standing<'a> {
         )
     }
 
+    /// Whether a revert came without any effect.
+    pub fn has_outlasted(&self) -> bool {
+        self.state == State::Has && self.kept_lines.is_some()
+    }
+
     pub fn is_relanded(&self) -> bool {
         self.state == State::Has && self.revert.is_some() && self.kept_lines.is_none()
     }
@@ -110,18 +115,22 @@ impl<'a> Sources<'a> {
                 .get_or(landing, || self.lines_outlasting(thread, revert, landing))
         });
         match kept_lines {
-            Some(_) => Standing {
+            Some(Kept::Whole(kept)) => Standing {
                 state: State::Has,
                 evidence: Some(Evidence::Files),
-                kept_lines,
+                kept_lines: Some(kept),
+                ..by_links
+            },
+            Some(Kept::Part(kept)) => Standing {
+                kept_lines: Some(kept),
                 ..by_links
             },
             None => by_links,
         }
     }
 
-    /// Whether the change's lines are in the commit that landed a revert of it.
-    fn lines_outlasting(self, thread: &Thread, revert: &Turn, landing: Position) -> Option<Tally> {
+    /// What is left of a change's lines in the commit that landed a revert of it.
+    fn lines_outlasting(self, thread: &Thread, revert: &Turn, landing: Position) -> Option<Kept> {
         let (facts, patch) = (self.facts, self.patch(Piece::whole(thread.root))?);
         // Most reverts put the very files back, which their ids tell.
         let landed = facts
@@ -147,7 +156,10 @@ impl<'a> Sources<'a> {
             }
             _ => witness.is_telling() && kept.is_nearly_all(),
         };
-        has_outlasted.then_some(kept)
+        match has_outlasted {
+            true => Some(Kept::Whole(kept)),
+            false => kept.is_a_real_part().then_some(Kept::Part(kept)),
+        }
     }
 
     pub fn by_links<'t>(

@@ -57,6 +57,16 @@ pub struct Turn {
     pub reverts: usize,
 }
 
+/// The telling lines that a revert left of a change.
+#[derive(Clone, Copy)]
+pub(super) enum Kept {
+    /// The revert had no effect.
+    Whole(Tally),
+    /// This is worth telling, but the change stays reverted: a revert often takes out a fix and leaves
+    /// its helpers, and "partly reverted" would then name a release as having the fix.
+    Part(Tally),
+}
+
 /// One change with all its turns.
 pub struct Thread {
     pub root: EntryId,
@@ -66,8 +76,8 @@ pub struct Thread {
     pub is_cut: bool,
     /// For each commit that the change wrote, how many of its lines that accounts for.
     pub(super) weights: OnceLock<Option<FxHashMap<Position, usize>>>,
-    /// By the commit that landed a revert: whether the change's lines were still there afterwards.
-    pub(super) kept_lines: Remembered<Position, Option<Tally>>,
+    /// By the commit that landed a revert: what was left of the change's lines afterwards.
+    pub(super) kept_lines: Remembered<Position, Option<Kept>>,
 }
 
 impl Thread {

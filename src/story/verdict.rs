@@ -107,9 +107,9 @@ impl<'a> Family<'a> {
         findings.extend((!places.is_empty()).then(|| elsewhere(places)));
         let revert = |standing: &Standing<'_>| standing.revert.map(|turn| turn.piece.entry);
         let has_own_revert = |row: &&LineRow<'a>| {
-            let is_told = |it| Some(it) == revert(&home) && home.kept_lines.is_none();
+            let is_told = |it| Some(it) == revert(&home) && !home.has_outlasted();
             revert(&row.standing).is_some_and(|it| !is_told(it))
-                && row.standing.kept_lines.is_none()
+                && !row.standing.has_outlasted()
                 && !self.is_other_place(row)
         };
         let reverted_on: Vec<_> = rows
@@ -146,7 +146,7 @@ impl<'a> Family<'a> {
         let Some(by) = home.revert else {
             return findings;
         };
-        if home.kept_lines.is_some() {
+        if home.has_outlasted() {
             findings.push(Finding::Outlasted(by));
             return findings;
         }

@@ -175,6 +175,30 @@ fn a_revert_of_the_one_line_that_calls_the_rest_counts() {
 }
 
 #[test]
+fn why_tells_of_a_revert_that_left_over_a_quarter_of_the_lines() {
+    for (written, left, is_told) in [(15, 4, true), (16, 4, false), (8, 3, false)] {
+        let repo = released();
+        let fix = repo
+            .write("reel.c", lines(written))
+            .commit("Stop the leak (#1)");
+        repo.write("reel.c", lines(left)).commit(&format!(
+            "Revert \"Stop the leak (#1)\"\n\nThis reverts commit {fix}."
+        ));
+        assert_eq!(
+            verdict(&repo, "1"),
+            "reverted by ".to_owned() + &repo.git(&["rev-parse", "--short=7", "HEAD"])
+        );
+        let why = repo.run(&["show", "1", "--why"]).out;
+        let why = Vec::from_iter(why.split_whitespace()).join(" ");
+        let doubt = format!(
+            "But {left} of its {written} telling lines were still there once that had landed. \
+             The revert may be a partial one."
+        );
+        assert_eq!(why.contains(&doubt), is_told, "{why}");
+    }
+}
+
+#[test]
 fn a_few_added_lines_are_no_pick_of_a_change_that_mostly_removes() {
     let repo = Repo::new();
     repo.write("loader.c", lines(30)).commit("Load anything");

@@ -19,6 +19,8 @@ use crate::model::ObjectId;
 const FEWEST_LINES: usize = 4;
 /// A pick may have had to rework one line in this many.
 const LINES_PER_ABSENT: usize = 10;
+/// A revert may leave one line in this many, such as a helper that others have come to use.
+const LINES_PER_LEFTOVER: usize = 4;
 /// A candidate is first tested on this many files, those with the most telling lines. A real pick adds
 /// lines to at least one of them.
 const FILES_WATCHED: usize = 3;
@@ -35,6 +37,12 @@ pub struct Tally {
 impl Tally {
     pub fn is_nearly_all(self) -> bool {
         LINES_PER_ABSENT * (self.of - self.found) as usize <= self.of as usize
+    }
+
+    /// Whether they are too many to be leftovers, or to be there by chance.
+    pub fn is_a_real_part(self) -> bool {
+        let found = self.found as usize;
+        found >= FEWEST_LINES && LINES_PER_LEFTOVER * found > self.of as usize
     }
 }
 
