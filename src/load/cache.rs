@@ -7,7 +7,7 @@
 //! | `*.commits` | a segment: parents, trees, parsed messages and their indexes | there are new commits |
 //! | `manifest` | the segments in order | a segment is added, or small ones are folded together |
 //! | `*.history` | the stages' tables for one viewed branch | see `When` |
-//! | `refs` | a digest of the branches and tags at the last save | they have changed |
+//! | `refs` | digests of the refs that the last few starts had | a start finds no tables for new refs |
 //! | `*.memo` | changed files and lines, and searches among them, by object id | files were compared |
 //! | `repository`, `lock`, `draft` | whose folder it is; the writer's lock; the file being written | |
 //!
@@ -27,7 +27,7 @@ use crate::config::Project;
 use crate::forge::store::StoreFile;
 use crate::git::{Mailmap, Objects, Peeled, Repo};
 use crate::history::{Completeness, Tables};
-use crate::model::{DefaultBranch, ObjectId, Tip};
+use crate::model::{DefaultBranch, ObjectId, Tip, TipKind};
 use crate::storage::{FileWriter, Folder, LockedFolder, Memo, Miss, SegmentId};
 
 const EXTENSION: &str = "history";
@@ -75,7 +75,8 @@ pub struct Refs<'a> {
 pub enum When {
     /// Nobody is waiting, or the wait has been long anyway.
     Now,
-    /// Once a second start, in any view, shows that the branches and tags have come to rest.
+    /// Once a second start shows that the refs have come to rest. It may view any other branch, since
+    /// people switch back and forth. A commit that is no branch's tip must be viewed twice itself.
     RefsRepeat,
 }
 
@@ -96,8 +97,8 @@ pub struct Cache {
     /// The name of this view's tables. Views have files of their own, so worktrees don't evict each other.
     name: String,
     rewrites: u64,
-    /// A digest of the branches and tags.
-    tips: u64,
+    /// The digest that must repeat for `When::RefsRepeat`.
+    refs: u64,
     /// What the tables are made from, each under the name that the log gives it.
     digests: [(&'static str, u64); 5],
 }
@@ -112,6 +113,8 @@ impl Cache {
             std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (1_u32, "a title"));
         let rewrites = digest(&(repo.rewrites_digest(), probe, &refs.project.pull_patterns));
         let tips = digest(&refs.tips);
+        let is_viewed_branch = |it: &Tip| it.kind != TipKind::Tag && it.target == refs.head;
+        let loose_head = (!refs.tips.iter().any(is_viewed_branch)).then_some(refs.head);
         Some(Self {
             folder: Folder::new(root, &repo.common_dir()),
             name: format!(
@@ -120,7 +123,7 @@ impl Cache {
                 tables_ending(plan.store.as_ref())
             ),
             rewrites,
-            tips,
+            refs: digest(&(tips, loose_head)),
             digests: [
                 (
                     "a graft, a replace ref, the shallow boundary or a pull pattern",
@@ -244,16 +247,19 @@ impl Cache {
         folder.keep_newest(EXTENSION, MOST_VIEWS)
     }
 
-    /// Whether the last save had the same branches and tags. Notes them for the next if not.
+    /// Whether a recent start had the same refs. Notes them for the next ones if not.
     fn refs_repeat(&self, folder: &LockedFolder<'_>) -> io::Result<bool> {
-        let last = self.folder.open(LAST_REFS);
-        let repeat = last.is_ok_and(|mut file| file.expect(LAST_REFS, self.tips).is_ok());
-        if !repeat {
-            let mut file = FileWriter::default();
-            file.value(LAST_REFS, self.tips);
-            folder.write(LAST_REFS, &file)?;
+        let recent = (self.folder.open(LAST_REFS)).and_then(|mut file| file.values(LAST_REFS));
+        let mut recent: Vec<u64> = recent.unwrap_or_default();
+        if recent.contains(&self.refs) {
+            return Ok(true);
         }
-        Ok(repeat)
+        recent.insert(0, self.refs);
+        recent.truncate(MOST_VIEWS);
+        let mut file = FileWriter::default();
+        file.values(LAST_REFS, &recent);
+        folder.write(LAST_REFS, &file)?;
+        Ok(false)
     }
 }
 

@@ -254,11 +254,13 @@ fn worktrees_and_revisions_do_not_evict_each_other() {
     let are_warm =
         || views.map(|(repo, arguments)| log_of(repo, arguments).contains("cache hit: the tables"));
     assert_eq!(are_warm(), [false; 3]);
+    // A commit that is no branch's tip is seldom viewed again, so its first start saves nothing.
+    assert_eq!(are_warm(), [true, true, false]);
     assert_eq!(are_warm(), [true; 3]);
-    // The first start after a change can't know that the refs have come to rest, and the others can.
+    // The first start after a change can't know that the refs have come to rest, but the next can.
     repo.git(&["tag", "v1.0.0"]);
     assert_eq!(are_warm(), [false; 3]);
-    assert_eq!(are_warm(), [false, true, true]);
+    assert_eq!(are_warm(), [false, true, false]);
     assert_eq!(are_warm(), [true; 3]);
 }
 
