@@ -73,7 +73,7 @@ fn release_of(entry: EntryRef<'_>, is_in_package: bool) -> Option<Tag<'_>> {
         true => None,
         false => entry.own_main_release(),
     };
-    main.or_else(|| entry.first_release())
+    main.or_else(|| entry.own_release())
         .or_else(|| Family::of(entry).shipped_in().first().copied())
 }
 

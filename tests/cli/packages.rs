@@ -34,6 +34,19 @@ fn workspace() -> Repo {
 }
 
 #[test]
+fn blame_of_a_packages_file_names_a_tag_inside_the_merged_branch() {
+    let repo = workspace();
+    repo.merge("Merge pull request #4 from quill/cut\n\nPatch", |repo| {
+        repo.write("packages/sail/b.js", "hem");
+        change(repo, "README.md", "Hem the sail");
+        tag(repo, &["v1.1.1"]);
+    });
+    tag(&repo, &["v1.2.0"]);
+    let out = repo.run(&["--blame", "packages/sail/b.js"]).out;
+    assert!(out.contains("v1.1.1"), "{out}");
+}
+
+#[test]
 fn a_change_ships_in_the_series_whose_files_it_touched() {
     let repo = workspace();
     assert_eq!(shipped_in(&repo, "1"), json!(["kite-reel-0.2.0"]));
