@@ -51,7 +51,8 @@ impl<'a> Sources<'a> {
             if self.side(copy) == Side::Trunk {
                 return links;
             }
-            let mut alike = self.alike(copy).to_vec();
+            let on_trunk = self.with_same_patch(copy, &self.on_trunk_around(copy));
+            let mut alike = Link::strongest([self.alike(copy), &on_trunk].concat());
             alike.retain(|link| link.from.entry == copy);
             let is_on_trunk = |link: &Link| self.side(link.to.entry) == Side::Trunk;
             let is_named = |link: &Link| links.iter().any(|it| it.to.entry == link.to.entry);
@@ -98,27 +99,32 @@ impl<'a> Sources<'a> {
     }
 
     /// The links that contents show between an entry and others, in either direction. They are sorted.
+    /// The trunk is large and has no copies, so only `originals` looks for a patch there.
     pub fn alike(self, id: EntryId) -> &'a [Link] {
-        if self.files().is_none() || self.facts.identity.is_foreign(id) {
+        if !self.can_compare(id) {
             return &[];
         }
         self.known.alike.get_or(id, || {
-            let mut links = Vec::new();
-            for among in self.places_for_copies(id) {
-                let same = self.same_patches(id, &among).into_iter();
-                let same = same.filter(|&[own, other]| {
-                    are_apart(self.facts, id, other.entry) && !self.may_be_chance(own, other)
-                });
-                links.extend(
-                    same.filter_map(|[own, other]| self.directed(own, other, Reason::Patch)),
-                );
-            }
+            let mut links = self.with_same_patch(id, &self.off_trunk_around(id));
             let commits = self.facts.entries.merged(id).iter().copied();
             for commit in commits.chain([self.facts.commit(id)]) {
                 links.extend(self.adjusted_picks(id, commit));
             }
             Link::strongest(links)
         })
+    }
+
+    fn can_compare(self, id: EntryId) -> bool {
+        self.files().is_some() && !self.facts.identity.is_foreign(id)
+    }
+
+    /// The links between an entry and those on other lines that share a patch with it.
+    fn with_same_patch(self, id: EntryId, among: &Among) -> Vec<Link> {
+        let same = self.can_compare(id).then(|| self.same_patches(id, among));
+        let same = same.into_iter().flatten();
+        same.filter(|&[own, other]| !self.may_be_chance(own, other))
+            .filter_map(|[own, other]| self.directed(own, other, Reason::Patch))
+            .collect()
     }
 
     /// Whether another entry has the patch of an entry, or of one of its commits.
@@ -134,7 +140,7 @@ impl<'a> Sources<'a> {
         self.patches(id).any(is_picked)
     }
 
-    /// Each piece of an entry with each piece of another that has its patch.
+    /// Each piece of an entry with each piece on another line that has its patch.
     fn same_patches(self, id: EntryId, among: &Among) -> Vec<[Piece; 2]> {
         // A piece is saved as the place of its commit in its entry, counted from one.
         let place = |piece: Piece| {
@@ -157,7 +163,10 @@ impl<'a> Sources<'a> {
             let mut found = Vec::new();
             for ((own, patch), changes) in self.patches(id).zip(self.files().into_iter().cycle()) {
                 let mut same = self.with_same_files(id, patch, among);
-                same.retain(|(_, other)| patch.matches(changes, other, Direction::Same));
+                same.retain(|(piece, other)| {
+                    are_apart(self.facts, id, piece.entry)
+                        && patch.matches(changes, other, Direction::Same)
+                });
                 found.extend(
                     same.iter()
                         .map(|(other, _)| (other.entry, place(own) << 32 | place(*other))),
@@ -181,11 +190,15 @@ impl<'a> Sources<'a> {
 
     /// Two changes on the trunk are two landings, so its entries look only at the other branches.
     pub fn places_for_copies(self, id: EntryId) -> Vec<Among> {
-        let on_trunk = (self.side(id) != Side::Trunk).then(|| Among {
+        let on_trunk = (self.side(id) != Side::Trunk).then(|| self.on_trunk_around(id));
+        Vec::from_iter(on_trunk.into_iter().chain([self.off_trunk_around(id)]))
+    }
+
+    fn on_trunk_around(self, id: EntryId) -> Among {
+        Among {
             shelf: Shelf::Trunk,
             dates: self.dates_around(id, LATEST_COPY, EARLIEST_COPY),
-        });
-        Vec::from_iter(on_trunk.into_iter().chain([self.off_trunk_around(id)]))
+        }
     }
 
     pub fn off_trunk_around(self, id: EntryId) -> Among {

@@ -1,6 +1,6 @@
 //! A commit that changes are asked about.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::sources::ByFile;
 use crate::history::{Branch, CommitRef, Facts, Piece, Position, Remembered, Tag};
@@ -10,8 +10,8 @@ pub struct Revision<'a> {
     ancestors: Ancestors<'a>,
 }
 
-/// A revision's entries off the trunk, by period and then by file.
-pub(super) type OwnFiles = Remembered<i64, Arc<ByFile>>;
+/// A revision's entries off the trunk and their sources there, by period and then by file.
+pub(super) type OwnFiles = Remembered<i64, Arc<OnceLock<ByFile>>>;
 
 enum Ancestors<'a> {
     /// The graph is asked each time, which suits a few questions.

@@ -5,13 +5,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::copies::EARLIEST_COPY;
+use super::copies::{EARLIEST_COPY, LATEST_COPY};
 use super::family::Family;
 use super::revision::Revision;
 use super::sources::{Breadth, Side, Sources};
 use super::standing::State;
 use super::turn::{Cover, Thread};
 use crate::history::{EntryId, EntryRef, Piece, are_apart};
+use crate::threads;
+
+/// A thread looks for the sources of this many entries at a time.
+const RUN: usize = 16;
 
 impl<'a> EntryRef<'a> {
     /// The state that `Family::at` gives. For most entries, it needs no search for copies.
@@ -131,8 +135,8 @@ impl Sources<'_> {
             || self.may_be_reverted_under_another_name(id, revision)
     }
 
-    /// Whether one of a revision's entries off the trunk resembles a change enough to be a copy of
-    /// it. `is_known` tells the entries that need no look.
+    /// Whether one of a revision's entries off the trunk, or what that was copied from, resembles a
+    /// change enough to be a copy of it. `is_known` tells the entries that need no look.
     fn has_lookalike(
         self,
         id: EntryId,
@@ -146,13 +150,17 @@ impl Sources<'_> {
             return true;
         };
         let (facts, mut changers) = (self.facts, Vec::new());
-        for (&nth, period) in self.periods(&self.off_trunk_around(id)) {
-            let by_file = own_files.get_or(nth, || {
+        let mut among = self.off_trunk_around(id);
+        // A copy of a copy may come as late again.
+        among.dates = *among.dates.start()..=among.dates.end().saturating_add(LATEST_COPY);
+        for (&nth, period) in self.periods(&among) {
+            let by_file = own_files.get_or(nth, Arc::default);
+            let by_file = by_file.get_or_init(|| {
                 let mut own = period.entries.clone();
                 own.retain(|&it| {
                     revision.descends_from(self.facts, self.facts.work(Piece::whole(it)))
                 });
-                Arc::new(self.index(&own))
+                self.index(&self.with_sources_off_trunk(own))
             });
             let keys = patch.main_files().flat_map(|at| patch.files()[at].keys());
             changers.extend(keys.filter_map(|key| by_file.get(&key)).flatten());
@@ -175,6 +183,27 @@ impl Sources<'_> {
             || unknown.any(|it| {
                 self.landed_patch(it).is_some_and(overlaps) || self.shares_a_patch(id, it)
             })
+    }
+
+    /// Adds the entries off the trunk that some were copied from, at any depth. A change may pass
+    /// through one release line to the next, and no longer resemble its original when it arrives.
+    fn with_sources_off_trunk(self, mut entries: Vec<EntryId>) -> Vec<EntryId> {
+        threads::in_runs(&mut entries, RUN, |run| {
+            run.iter().for_each(|&it| _ = self.alike(it));
+        });
+        let mut seen = FxHashSet::from_iter(entries.iter().copied());
+        let mut pending = entries.clone();
+        while let Some(copy) = pending.pop() {
+            let stated = self.relations.backports().from(self.facts, copy).iter();
+            let alike = self.alike(copy).iter().filter(|it| it.from.entry == copy);
+            for source in stated.chain(alike).map(|link| link.to.entry) {
+                if self.side(source) != Side::Trunk && seen.insert(source) {
+                    pending.push(source);
+                    entries.push(source);
+                }
+            }
+        }
+        entries
     }
 
     /// Whether an entry was written so long after a revision that only a message could put it there.

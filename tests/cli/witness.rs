@@ -250,6 +250,25 @@ fn a_silent_copy_of_a_backport_in_other_files_is_in_its_line() {
 }
 
 #[test]
+fn a_filter_follows_a_silent_backport_to_its_reworked_copy() {
+    let repo = released();
+    repo.git(&["branch", "release-0.9", "release-1.0"]);
+    repo.write("src/reel.c", work("reel"))
+        .commit("Stop the leak (#1)");
+    on(&repo, "release-1.0", |repo| {
+        repo.write("src/reel.c", work("reel"))
+            .commit("Safer winding (#2)");
+    });
+    on(&repo, "release-0.9", |repo| {
+        repo.write("lib/old.c", work("old"))
+            .commit("Mend it here too (#3)\n\nBackport of #2");
+    });
+    assert_eq!(row(&repo, "1", "release-0.9")[0], "has");
+    assert_eq!(repo.numbers("is:pr in:release-0.9"), json!([1]));
+    assert_eq!(repo.numbers("is:pr missing:release-0.9"), json!([]));
+}
+
+#[test]
 fn a_local_branch_that_is_behind_gets_a_warning() {
     let repo = buried(&work("reel"), &work("reel"));
     repo.git(&[
