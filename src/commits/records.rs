@@ -14,7 +14,7 @@ pub struct Records {
     /// Whether a record is an ordinary commit that cites nothing. Most are, and a pass over all
     /// of them is far quicker in these bytes than in the records.
     pub(super) are_plain: Column<bool>,
-    /// These two are apart from the records for the same reason: a pass reads only what it needs.
+    /// The keys and the bylines are apart from the records too, so that a pass reads only what it needs.
     pub(super) keys: Column<Keys>,
     pub(super) bylines: Column<Byline>,
     /// Title, repository, address, summary and category, a line each.

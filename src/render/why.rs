@@ -10,7 +10,7 @@ use super::words;
 use crate::commits::Tally;
 use crate::history::{EntryRef, LinkKind, Reason};
 use crate::story::{
-    Causes, Cover, Family, LineRow, Revision, Route, Standing, State, Turn, Witnessed,
+    Causes, Cover, Family, Kept, LineRow, Revision, Route, Standing, State, Turn, Witnessed,
 };
 use crate::text;
 
@@ -112,7 +112,7 @@ fn reasons(family: &Family<'_>, row: &LineRow<'_>) -> Vec<String> {
     {
         reasons.extend((!reasons.contains(&reason)).then_some(reason));
     }
-    if let Some(tally) = standing.kept_lines {
+    if let Some(Kept::Whole(tally) | Kept::Part(tally)) = standing.kept_lines {
         reasons.push(format!(
             "But {} were still there once that had landed.",
             telling(tally)

@@ -62,5 +62,5 @@ pub use references::{references, references_with};
 pub use revision::Revision;
 pub use sources::attach;
 pub use standing::{Standing, State};
-pub use turn::{Cover, Evidence, Turn};
+pub use turn::{Cover, Evidence, Kept, Turn};
 pub use verdict::{Finding, Place, When};

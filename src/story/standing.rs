@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::revision::Revision;
 use super::sources::Sources;
 use super::turn::{Cover, Evidence, Kept, Thread, Turn};
-use crate::commits::{Tally, Witness};
+use crate::commits::Witness;
 use crate::history::{EntryId, Piece, Position};
 
 /// The more of a change there is, the earlier it comes.
@@ -41,7 +41,7 @@ pub struct Standing<'a> {
     /// What took all or some of it out. Where it is whole, this is a revert that it has outlasted.
     pub revert: Option<&'a Turn>,
     /// Set where many of its lines were left after that revert, as when a merge left the revert out.
-    pub kept_lines: Option<Tally>,
+    pub kept_lines: Option<Kept>,
     pub evidence: Option<Evidence>,
     /// The oldest commit here that carries it.
     pub(super) since: Option<Position>,
@@ -77,13 +77,13 @@ impl<'a> Standing<'a> {
         )
     }
 
-    /// Whether a revert came without any effect.
+    /// Whether the change's lines stand although a revert came.
     pub fn has_outlasted(&self) -> bool {
-        self.state == State::Has && self.kept_lines.is_some()
+        matches!(self.kept_lines, Some(Kept::Whole(_)))
     }
 
     pub fn is_relanded(&self) -> bool {
-        self.state == State::Has && self.revert.is_some() && self.kept_lines.is_none()
+        self.state == State::Has && self.revert.is_some() && !self.has_outlasted()
     }
 }
 
@@ -115,17 +115,16 @@ impl<'a> Sources<'a> {
                 .get_or(landing, || self.lines_outlasting(thread, revert, landing))
         });
         match kept_lines {
-            Some(Kept::Whole(kept)) => Standing {
+            Some(Kept::Whole(_)) => Standing {
                 state: State::Has,
                 evidence: Some(Evidence::Files),
-                kept_lines: Some(kept),
+                kept_lines,
                 ..by_links
             },
-            Some(Kept::Part(kept)) => Standing {
-                kept_lines: Some(kept),
+            Some(Kept::Part(_)) | None => Standing {
+                kept_lines,
                 ..by_links
             },
-            None => by_links,
         }
     }
 

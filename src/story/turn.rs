@@ -59,11 +59,11 @@ pub struct Turn {
 
 /// The telling lines that a revert left of a change.
 #[derive(Clone, Copy)]
-pub(super) enum Kept {
-    /// The revert had no effect.
+pub enum Kept {
+    /// The change outlasted the revert.
     Whole(Tally),
-    /// This is worth telling, but the change stays reverted: a revert often takes out a fix and leaves
-    /// its helpers, and "partly reverted" would then name a release as having the fix.
+    /// Many lines were left. `--why` says so, but the change stays reverted. A revert often takes out a
+    /// fix and leaves its helpers, and "partly reverted" would then name a release as having the fix.
     Part(Tally),
 }
 

@@ -39,7 +39,7 @@ impl Tally {
         LINES_PER_ABSENT * (self.of - self.found) as usize <= self.of as usize
     }
 
-    /// Whether they are too many to be leftovers, or to be there by chance.
+    /// Whether the lines found are too many to be leftovers, or to be there by chance.
     pub fn is_a_real_part(self) -> bool {
         let found = self.found as usize;
         found >= FEWEST_LINES && LINES_PER_LEFTOVER * found > self.of as usize

@@ -52,7 +52,7 @@ impl Graph {
         for commit in others.map(Position::at) {
             let start = self
                 .descent(commit)
-                .map_or(usize::MAX, |it| it.start as usize);
+                .map_or(usize::MAX, |it| viewed.end.max(it.start as usize));
             let way_out = |it: Position| match it.index() >= start {
                 true => ways_out[it.index() - viewed.end],
                 false => commit,
