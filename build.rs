@@ -1,4 +1,4 @@
-//! Fingerprints everything that decides what the cache holds, so that no build can misread another's.
+//! Makes the cache's fingerprint and the table of emoji.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -20,7 +20,8 @@ fn absorb(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     children.iter().try_for_each(|child| absorb(child, hasher))
 }
 
-fn main() -> io::Result<()> {
+/// Covers everything that decides what the cache holds, so that no build can misread another's.
+fn fingerprint() -> io::Result<u64> {
     let mut hasher = DefaultHasher::new();
     // The standard library decides how a string feeds a hasher, and the target how numbers are laid out.
     let compiler = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
@@ -30,6 +31,21 @@ fn main() -> io::Result<()> {
         println!("cargo:rerun-if-changed={path}");
         absorb(Path::new(path), &mut hasher)?;
     }
-    println!("cargo:rustc-env=MERGELOG_FINGERPRINT={}", hasher.finish());
-    Ok(())
+    Ok(hasher.finish())
+}
+
+/// A line for each shortcode, with its emoji. The crate's own tables hold so many pointers that
+/// relocating them takes a tenth of a warm lookup, and plain text has none.
+fn emoji_table() -> String {
+    let lines_of = |emoji: &'static emojis::Emoji| {
+        let codes = emoji.shortcodes();
+        codes.map(move |code| format!("{code} {emoji}\n"))
+    };
+    emojis::iter().flat_map(lines_of).collect()
+}
+
+fn main() -> io::Result<()> {
+    println!("cargo:rustc-env=MERGELOG_FINGERPRINT={}", fingerprint()?);
+    let folder = env::var_os("OUT_DIR").expect("cargo sets it");
+    fs::write(Path::new(&folder).join("emoji.txt"), emoji_table())
 }

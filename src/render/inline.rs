@@ -1,8 +1,9 @@
 //! The line being written: text under a stack of emphases and links.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use ratatui::style::Style;
+use rustc_hash::FxHashMap;
 
 use super::{Line, Theme};
 use crate::forge::is_web_address;
@@ -13,6 +14,12 @@ use crate::{limits, text};
 const ADDRESS_BYTES: usize = 2000;
 /// How far the closing colon of a shortcode is looked for, so that many colons stay cheap.
 const SHORTCODE_BYTES: usize = 40;
+
+/// By shortcode. `build.rs` writes the table.
+static EMOJI: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    let lines = include_str!(concat!(env!("OUT_DIR"), "/emoji.txt")).lines();
+    lines.filter_map(|line| line.split_once(' ')).collect()
+});
 /// Anyone can put a page such as `/a/b/issues/12` on a host of their own, but not on these.
 const PUBLIC_FORGES: [&str; 5] = [
     "https://github.com/",
@@ -140,8 +147,8 @@ fn with_emoji(words: &str) -> String {
             .split_once(':')
             .map(|(code, _)| code)
             .filter(|_| stands_free);
-        let emoji = code.and_then(|code| Some((emojis::get_by_shortcode(code)?, code.len() + 1)));
-        out.push_str(emoji.map_or(":", |(emoji, _)| emoji.as_str()));
+        let emoji = code.and_then(|code| Some((*EMOJI.get(code)?, code.len() + 1)));
+        out.push_str(emoji.map_or(":", |(emoji, _)| emoji));
         rest = &after[emoji.map_or(0, |(_, length)| length)..];
     }
     out + rest
