@@ -190,11 +190,11 @@ impl<'a> Sources<'a> {
 
     fn shelve(self, shelf: Shelf) -> BTreeMap<i64, Period> {
         let (facts, graph) = (self.facts, &self.facts.graph);
-        let all = facts.entries.iter().map(|(id, entry)| (id, entry.seconds));
+        let all = || facts.entries.iter().map(|(id, entry)| (id, entry.seconds));
         let mut dated: Vec<_> = match shelf {
-            Shelf::Trunk => Vec::from_iter(all.filter(|&(id, _)| self.side(id) == Side::Trunk)),
+            Shelf::Trunk => Vec::from_iter(all().filter(|&(id, _)| self.side(id) == Side::Trunk)),
             // A branch with a root of its own, such as a web site's, is large and holds no copies.
-            Shelf::Others => Vec::from_iter(all.filter(|&(id, _)| match self.side(id) {
+            Shelf::Others => Vec::from_iter(all().filter(|&(id, _)| match self.side(id) {
                 Side::Topic => graph.descends_from_viewed_line(facts.commit(id)),
                 side => side == Side::Release,
             })),

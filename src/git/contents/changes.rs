@@ -112,7 +112,9 @@ impl ContentReader<'_> {
         let first = pending.len();
         compare(old, new, folder, pending).map_err(|Malformed| malformed(either))?;
         pending[first..].reverse();
-        for folder in pending[first..].iter().filter(|it| it.is_folder()) {
+        // Whoever lists a whole tree may stop after a few files.
+        let is_entered_soon = |it: &&ChangedFile| it.is_folder() && old_tree.is_some();
+        for folder in pending[first..].iter().filter(is_entered_soon) {
             self.prefetch([folder.old, folder.new]);
         }
         Ok(())
