@@ -13,9 +13,11 @@ const ROUTINE: &[&str] = &[
 const BRINGS_BACK: &[&str] = &[
     "restore", "restores", "resubmit", "resubmits", "reintroduce", "re-introduce", "re-add", "redo", "reinstate",
 ];
+/// These say the same when "back" follows.
+const BRINGS: &[&str] = &["add", "bring", "put"];
 /// Just before a number, these give the reason for a change, and not what it brings back.
 const GIVES_A_REASON: &[&str] = &[
-    "for", "by", "after", "before", "since", "because", "due", "until",
+    "for", "by", "after", "before", "since", "because", "due", "until", "removed",
 ];
 const UPGRADES: &[&str] = &["update", "upgrade", "bump"];
 
@@ -41,7 +43,9 @@ pub fn restores(title: &str, number: u32) -> bool {
     };
     // One more word may stand between, as in "because of #1" and "by PR #1".
     let mut last_words = words(before).rev().take(2);
-    words(title).any(|word| is_among(word, BRINGS_BACK))
+    let mut pairs = words(title).zip(words(title).skip(1));
+    let is_phrase = |(verb, next)| is_among(verb, BRINGS) && is_among(next, &["back"]);
+    (words(title).any(|word| is_among(word, BRINGS_BACK)) || pairs.any(is_phrase))
         && !last_words.any(|word| is_among(word, GIVES_A_REASON))
 }
 
