@@ -204,20 +204,3 @@ fn releases_go_by_ancestry_and_not_by_date() {
     repo.git(&["config", "mergelog.releaseTags", "20*"]);
     assert_eq!(repo.show("1")["first_release"], "2024.03");
 }
-
-#[test]
-fn a_title_that_adds_back_a_reverted_pull_is_its_reland() {
-    for (title, status) in [
-        ("Add back \"Wind evenly (#1)\"", "re-landed"),
-        ("reel: bring back #1", "re-landed"),
-        ("Put Back PR #1", "re-landed"),
-        ("Add back the tests removed in #1", "reverted"),
-        ("Fall back to the reel of #1", "reverted"),
-    ] {
-        let repo = Repo::new();
-        repo.commit("Wind evenly (#1)");
-        repo.commit("Undo (#2)\n\nReverts #1");
-        repo.commit(&format!("{title} (#3)"));
-        assert_eq!(repo.show("1")["status"], status, "{title}");
-    }
-}

@@ -169,6 +169,11 @@ fn restoring_what_was_reverted_lands_it_again() {
     for (title, status) in [
         ("Restore the changes from #1, with a test", "re-landed"),
         ("Reintroduce tight knots (PR #1)", "re-landed"),
+        ("Add back \"Wind evenly (#1)\"", "re-landed"),
+        ("reel: bring back #1", "re-landed"),
+        ("Put Back PR #1", "re-landed"),
+        ("Add back the tests removed in #1", "reverted"),
+        ("Fall back to the reel of #1", "reverted"),
         ("Restore the test that was disabled for #1", "reverted"),
         ("Restore the docs that were lost because of #1", "reverted"),
     ] {
