@@ -213,6 +213,12 @@ mod tests {
 
     const MARKUP: &str = r"(Merge pull request #1 from a/b\n\nT\n\n)?([-*>#|`~<\[\]()!&:;\n\t ]|\n\n|```|<a href=|<b>|&#27;|&#x202e;|fixes #12|1\. |日|é|\u{200b}|\PC){0,60}";
 
+    /// In the column of parents, this makes a commit its own ancestor.
+    #[test]
+    fn a_later_position_at_the_start_of_any_column_ends_every_question() {
+        (0..=u8::MAX).for_each(|column| super::cache(&[column, 0, 0, 4]));
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(400))]
 

@@ -198,16 +198,18 @@ impl Graph {
         self.parent_count(commit) > 1
     }
 
-    /// Parents count from zero.
+    /// Parents count from zero. A false one that isn't below its child is left out, here and in
+    /// `parents`, so that no cache file can send a walk in circles.
     #[inline(always)]
     pub fn parent(&self, commit: Position, nth: usize) -> Option<Position> {
-        self.parents.get(commit.index()).get(nth)?.get()
+        let parent = self.parents.get(commit.index()).get(nth)?.get();
+        parent.filter(|&it| it < commit)
     }
 
     #[inline(always)]
     pub fn parents(&self, commit: Position) -> impl Iterator<Item = Position> {
         let parents = self.parents.get(commit.index()).iter();
-        parents.filter_map(|parent| parent.get())
+        parents.filter_map(move |parent| parent.get().filter(|&it| it < commit))
     }
 
     /// A commit, if there is one, and then each first parent.
