@@ -17,7 +17,7 @@ use crate::text::Glob;
 use crate::threads;
 
 /// A thread takes this many neighbouring changes at a time, since they share most of their trees.
-const RUN: usize = 128;
+const RUN: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) enum Question {

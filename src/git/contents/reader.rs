@@ -21,9 +21,8 @@ const FOR_CONTENTS: Appetite = Appetite {
     release_after_bytes: 64 << 20,
 };
 
-/// The copies of a change are read out of order, so the versions of many files are needed at once.
+/// The copies of a change are read out of order, which comes back to pages from all over a pack.
 const FOR_COMPARING: Appetite = Appetite {
-    cache_bytes: 64 << 20,
     release_after_bytes: 512 << 20,
     ..FOR_CONTENTS
 };
@@ -213,7 +212,7 @@ impl ContentReader<'_> {
     pub(super) fn read(&mut self, id: ObjectId, kind: Kind) -> Result<Bytes, ContentError> {
         let stored = self.contents.rewrites.replacement(id);
         match self.packed.read(stored.as_bytes()) {
-            Ok(object) if object.kind == kind => return Ok(object.data),
+            Ok(object) if object.kind == kind => return Ok(object.data.into()),
             Ok(_) | Err(PackError::Absent) => {}
             // A small object can be a delta of one that is too large, so libgit2 has the last word.
             Err(error) => log::debug!("leaving {id} to libgit2: {error}"),

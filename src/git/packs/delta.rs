@@ -1,6 +1,6 @@
-//! Rebuilds an object from its base and a list of orders to copy or to insert.
+//! Decodes the orders that build an object from its base.
 
-use bytes::{Bytes, BytesMut};
+use std::ops::Range;
 
 use super::varint;
 
@@ -13,9 +13,15 @@ const DEFAULT_LENGTH: usize = 0x10000;
 
 /// The size of the base, the size of the result, and then the orders.
 pub struct Delta<'a> {
-    base_size: usize,
+    pub base_size: usize,
     pub result_size: usize,
     orders: &'a [u8],
+}
+
+pub enum Order<'a> {
+    /// A part of the base. In a damaged pack, it may lie outside it.
+    Copy(Range<usize>),
+    Insert(&'a [u8]),
 }
 
 impl<'a> Delta<'a> {
@@ -27,28 +33,22 @@ impl<'a> Delta<'a> {
         })
     }
 
-    /// `result` is empty, and best has room for `result_size` bytes.
-    pub fn apply(mut self, base: &[u8], mut result: BytesMut) -> Option<Bytes> {
-        if base.len() != self.base_size {
-            return None;
+    pub fn has_orders(&self) -> bool {
+        !self.orders.is_empty()
+    }
+
+    /// `None` for an order that is cut short.
+    pub fn take_order(&mut self) -> Option<Order<'a>> {
+        let order = *self.orders.split_off_first()?;
+        if order & COPY == 0 {
+            return Some(Order::Insert(self.orders.split_off(..usize::from(order))?));
         }
-        while let Some(&order) = self.orders.split_off_first() {
-            let piece = if order & COPY == 0 {
-                self.orders.split_off(..usize::from(order))?
-            } else {
-                let start = self.take_field(order, START_BYTES)?;
-                let length = match self.take_field(order >> START_BYTES, LENGTH_BYTES)? {
-                    0 => DEFAULT_LENGTH,
-                    length => length,
-                };
-                base.get(start..)?.get(..length)?
-            };
-            if piece.len() > self.result_size - result.len() {
-                return None;
-            }
-            result.extend_from_slice(piece);
-        }
-        (result.len() == self.result_size).then(|| result.freeze())
+        let start = self.take_field(order, START_BYTES)?;
+        let length = match self.take_field(order >> START_BYTES, LENGTH_BYTES)? {
+            0 => DEFAULT_LENGTH,
+            length => length,
+        };
+        Some(Order::Copy(start..start.checked_add(length)?))
     }
 
     /// Each low bit of `present` says that one byte of a little-endian number follows.

@@ -21,7 +21,7 @@ pub struct Pack {
 pub struct Packs(Arc<[Pack]>);
 
 /// Where an object starts.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Address {
     pack: usize,
     pub offset: usize,

@@ -3,6 +3,7 @@
 //! libgit2 takes locks and sets zlib up for every object. Reading the pack directly and inflating
 //! with libdeflate avoids both. The formats are those of gitformat-pack(5).
 
+mod cache;
 mod delta;
 mod entry;
 mod files;

@@ -1,17 +1,14 @@
 //! Inflates objects and follows their chains of deltas, on one thread.
 
-use bytes::{Bytes, BytesMut};
 use libdeflater::Decompressor;
-use rustc_hash::FxHashMap;
 
+use super::cache::Cache;
 use super::delta::Delta;
 use super::entry::{Entry, Kind, Storage};
 use super::files::{Address, Packs};
 
 /// git writes no longer chain. A damaged pack can hold an endless one.
 const LONGEST_CHAIN: usize = 4095;
-/// What keeping an object costs beside its bytes, so that empty ones cannot pile up.
-const CACHE_ENTRY_BYTES: usize = 100;
 
 /// How much memory a reader may use.
 #[derive(Clone, Copy)]
@@ -34,10 +31,9 @@ pub enum PackError {
     Damaged,
 }
 
-#[derive(Clone)]
 pub struct Object {
     pub kind: Kind,
-    pub data: Bytes,
+    pub data: Vec<u8>,
 }
 
 pub struct PackReader {
@@ -56,10 +52,7 @@ impl PackReader {
                 buffer: Vec::new(),
                 bytes_since_release: 0,
             },
-            cache: Cache {
-                capacity: appetite.cache_bytes,
-                ..Cache::default()
-            },
+            cache: Cache::default(),
         }
     }
 
@@ -96,11 +89,8 @@ impl PackReader {
             let entry = entry_at(&self.packs, address, id_bytes)?;
             let base_offset = match entry.storage {
                 Storage::Whole(kind) => {
-                    let data = self
-                        .cache
-                        .slab
-                        .copy(self.inflater.inflate(&self.packs, entry)?);
-                    break self.cache.keep(address, Object { kind, data });
+                    let data = self.inflater.inflate(&self.packs, entry)?;
+                    break self.cache.add_whole(address, kind, data);
                 }
                 Storage::DeltaOnOffset(offset) => offset,
                 Storage::DeltaOnId(id) => {
@@ -114,18 +104,22 @@ impl PackReader {
             deltas.push((address, entry));
             address = address.in_same_pack(base_offset);
         };
-        let largest = self.inflater.appetite.largest_object;
+        let appetite = self.inflater.appetite;
+        object = self.cache.make_room(appetite.cache_bytes, address, object);
         for (address, entry) in deltas.into_iter().rev() {
             let delta = Delta::parse(self.inflater.inflate(&self.packs, entry)?)
                 .ok_or(PackError::Damaged)?;
-            if delta.result_size > largest {
+            if delta.result_size > appetite.largest_object {
                 return Err(PackError::TooLarge);
             }
-            let room = self.cache.slab.room(delta.result_size);
-            let data = delta.apply(&object.data, room).ok_or(PackError::Damaged)?;
-            object = self.cache.keep(address, Object { data, ..object });
+            let result = self.cache.add_delta(address, object, delta);
+            object = result.ok_or(PackError::Damaged)?;
+            object = self.cache.make_room(appetite.cache_bytes, address, object);
         }
-        Ok(object)
+        Ok(Object {
+            kind: object.kind,
+            data: self.cache.data(object),
+        })
     }
 }
 
@@ -165,64 +159,3 @@ impl Inflater {
 
 /// libdeflate leaves its fast loop once the longest possible match no longer fits in the output.
 const SPARE_BYTES: usize = 512;
-
-/// Keeps what was used lately. When the newer half is full, the older half is dropped.
-#[derive(Default)]
-struct Cache {
-    newer: FxHashMap<Address, Object>,
-    older: FxHashMap<Address, Object>,
-    newer_bytes: usize,
-    capacity: usize,
-    slab: Slab,
-}
-
-impl Cache {
-    fn get(&mut self, address: Address) -> Option<Object> {
-        if let Some(object) = self.newer.get(&address) {
-            return Some(object.clone());
-        }
-        let object = self.older.remove(&address)?;
-        // In its old place, it would keep all that slab alive.
-        let data = self.slab.copy(&object.data);
-        Some(self.keep(address, Object { data, ..object }))
-    }
-
-    fn keep(&mut self, address: Address, object: Object) -> Object {
-        if self.newer_bytes > self.capacity / 2 {
-            std::mem::swap(&mut self.newer, &mut self.older);
-            self.newer.clear();
-            self.newer_bytes = 0;
-        }
-        self.newer_bytes += object.data.len() + CACHE_ENTRY_BYTES;
-        self.newer.insert(address, object.clone());
-        object
-    }
-}
-
-/// Objects are cut from slabs of this size. Allocating and freeing each by itself takes as long as
-/// inflating it.
-const SLAB_BYTES: usize = 256 << 10;
-
-#[derive(Default)]
-struct Slab(BytesMut);
-
-impl Slab {
-    /// An empty buffer that holds `size` bytes without growing.
-    fn room(&mut self, size: usize) -> BytesMut {
-        // A large object would leave much of a slab unused.
-        if size > SLAB_BYTES / 8 {
-            return BytesMut::with_capacity(size);
-        }
-        if size > self.0.capacity() {
-            self.0 = BytesMut::with_capacity(SLAB_BYTES);
-        }
-        let rest = self.0.split_off(size);
-        std::mem::replace(&mut self.0, rest)
-    }
-
-    fn copy(&mut self, data: &[u8]) -> Bytes {
-        let mut room = self.room(data.len());
-        room.extend_from_slice(data);
-        room.freeze()
-    }
-}

@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
+use super::cache::Cache;
 use super::delta::Delta;
 use super::entry::Entry;
+use super::files::Address;
 use super::index::Index;
 use super::*;
 use crate::git::convert::to_oid;
@@ -122,13 +124,44 @@ proptest! {
     #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
+    fn a_chain_of_deltas_gives_what_copying_the_bytes_would(
+        chain in prop::collection::vec(prop::collection::vec(any::<(u16, u16, u8)>(), 1..6), 1..12),
+        capacity in 0..40_000_usize,
+    ) {
+        let (mut cache, address) = (Cache::default(), Address::default());
+        let mut base = Vec::from_iter((0..3_000_u32).map(|nth| (nth % 251) as u8));
+        let mut object = cache.add_whole(address, Kind::Blob, &base);
+        for steps in chain {
+            let (mut result, mut orders) = (Vec::new(), Vec::new());
+            for (start, length, byte) in steps {
+                let start = usize::from(start) % base.len();
+                let length = 1 + usize::from(length) % (base.len() - start).min(1_000);
+                let inserted = vec![byte; usize::from(byte % 3)];
+                result.extend([&base[start..start + length], &inserted].concat());
+                // This order copies, and has two bytes for its start and two for its length.
+                orders.push(0b1011_0011);
+                orders.extend([start, length].map(|it| (it as u16).to_le_bytes()).concat());
+                orders.extend([&[inserted.len() as u8][..], &inserted].concat());
+            }
+            let sizes = [base.len(), result.len()].map(|it| [0x80 | it as u8, (it >> 7) as u8]);
+            let delta = [sizes.concat(), orders].concat();
+            object = cache.add_delta(address, object, Delta::parse(&delta).unwrap()).unwrap();
+            object = cache.make_room(capacity, address, object);
+            prop_assert_eq!(&cache.data(object), &result);
+            base = result;
+        }
+    }
+
+    #[test]
     fn damaged_bytes_never_panic_or_overrun(bytes: Vec<u8>, id: [u8; 20], size in 0..100_u8) {
         if let Some(entry) = Entry::at(&bytes, 0, id.len()) {
             prop_assert!(entry.stream.len() < bytes.len());
         }
         let delta = [&[id.len() as u8, size], &bytes[..]].concat();
-        if let Some(result) = Delta::parse(&delta).unwrap().apply(&id, Default::default()) {
-            prop_assert_eq!(result.len(), usize::from(size));
+        let (mut cache, address) = (Cache::default(), Address::default());
+        let base = cache.add_whole(address, Kind::Blob, &id);
+        if let Some(result) = cache.add_delta(address, base, Delta::parse(&delta).unwrap()) {
+            prop_assert_eq!(cache.data(result).len(), usize::from(size));
         }
         let index = [b"\xfftOc\0\0\0\x02", &bytes.repeat(40)[..]].concat();
         prop_assert_eq!(Index::new(index).unwrap().offset_of(&id), None);
