@@ -1,7 +1,5 @@
 //! Finds an object's place in a pack.
 
-use std::cmp::Ordering;
-
 const SIGNATURE: &[u8] = b"\xfftOc\0\0\0\x02";
 const WORD_BYTES: usize = 4;
 const LARGE_OFFSET_BYTES: usize = 8;
@@ -10,6 +8,8 @@ const IDS_START: usize = FAN_OUT_START + 256 * WORD_BYTES;
 const LARGE_OFFSET_FLAG: usize = 1 << 31;
 /// The bits that follow the first byte, in the number that an id starts with.
 const AFTER_FIRST_BYTE: u64 = u64::MAX >> 8;
+/// Each guess misses by about the square root of the last one's error.
+const GUESSES: usize = 3;
 
 /// An `.idx` file of version 2. Its numbers are big-endian.
 ///
@@ -48,14 +48,12 @@ impl<Bytes: AsRef<[u8]>> Index<Bytes> {
         usize::try_from(leading_number(large)?).ok()
     }
 
-    /// Touches the memory that `offset_of` will need. Nothing here waits for what is read, so the
+    /// Touches the memory that `offset_of` will need. Nothing here branches on what is read, so the
     /// processor fetches it for several ids at once.
     pub fn prefetch(&self, id: &[u8]) -> Option<()> {
-        let (low, high) = self.places_starting_with(*id.first()?)?;
-        let share = (leading_number(id)? & AFTER_FIRST_BYTE) as f64 / AFTER_FIRST_BYTE as f64;
-        let guess = low + (share * high.saturating_sub(low) as f64) as usize;
-        let offset = self.offsets_start(id) + guess * WORD_BYTES;
-        for at in [IDS_START + guess * id.len(), offset] {
+        let place = self.place_near(id)?;
+        let offset = self.offsets_start(id) + place * WORD_BYTES;
+        for at in [IDS_START + place * id.len(), offset] {
             std::hint::black_box(*self.0.as_ref().get(at)?);
         }
         Some(())
@@ -66,35 +64,43 @@ impl<Bytes: AsRef<[u8]>> Index<Bytes> {
         IDS_START + self.object_count() * (id.len() + WORD_BYTES)
     }
 
-    fn places_starting_with(&self, first_byte: u8) -> Option<(usize, usize)> {
-        let low = match first_byte.checked_sub(1) {
+    /// Ids are spread evenly, so the difference between two tells how many places lie between them.
+    /// A few such guesses end next to an id, and touch far fewer pages than halving the range would.
+    fn place_near(&self, id: &[u8]) -> Option<usize> {
+        let (wanted, count) = (leading_number(id)?, self.object_count());
+        let mut place = match id[0].checked_sub(1) {
             Some(previous) => self.count_up_to(previous)?,
             None => 0,
         };
-        Some((low, self.count_up_to(first_byte)?))
+        let (mut there, last) = (wanted & !AFTER_FIRST_BYTE, count.checked_sub(1)?);
+        for _ in 0..GUESSES {
+            let distance = ((i128::from(wanted) - i128::from(there)) * count as i128) >> u64::BITS;
+            place = place.saturating_add_signed(distance as isize).min(last);
+            there = leading_number(self.id_at(place, id.len())?)?;
+        }
+        Some(place)
     }
 
-    /// Ids are spread evenly, so a guess from the id's value lands within a few places of it.
-    /// That touches far fewer pages than halving the range would.
     fn place_of(&self, id: &[u8]) -> Option<usize> {
-        let wanted = leading_number(id)?;
-        let (mut low, mut high) = self.places_starting_with(id[0])?;
-        let mut low_value = wanted & !AFTER_FIRST_BYTE;
-        let mut high_value = wanted | AFTER_FIRST_BYTE;
-        while low < high {
-            let share = (wanted - low_value) as f64 / ((high_value - low_value) as f64 + 1.0);
-            let guess = (low + (share * (high - low) as f64) as usize).min(high - 1);
-            let there = self
-                .bytes_from(IDS_START + guess * id.len())?
-                .get(..id.len())?;
-            let value = leading_number(there)?;
-            match value.cmp(&wanted).then_with(|| there.cmp(id)) {
-                Ordering::Less => (low, low_value) = (guess + 1, value),
-                Ordering::Greater => (high, high_value) = (guess, value),
-                Ordering::Equal => return Some(guess),
-            }
+        let order_at = |place| {
+            let there = self.id_at(place, id.len())?;
+            let order = leading_number(id)?.cmp(&leading_number(there)?);
+            Some(order.then_with(|| id.cmp(there)))
+        };
+        let mut place = self.place_near(id)?;
+        let side = order_at(place)?;
+        let mut order = side;
+        while order.is_ne() && order == side {
+            let next = place.checked_add_signed(side as isize);
+            place = next.filter(|&it| it < self.object_count())?;
+            order = order_at(place)?;
         }
-        None
+        order.is_eq().then_some(place)
+    }
+
+    fn id_at(&self, place: usize, id_bytes: usize) -> Option<&[u8]> {
+        self.bytes_from(IDS_START + place * id_bytes)?
+            .get(..id_bytes)
     }
 
     fn count_up_to(&self, first_byte: u8) -> Option<usize> {
