@@ -181,8 +181,7 @@ impl<'a> Witness<'a> {
             }
             let mut found = 0;
             for item in items.into_iter().filter(|&item| Some(item) != own.old) {
-                let held = changes.read(|it| it.lines_of(item))?;
-                found = found.max(lines.iter().filter(|line| held.contains(line)).count());
+                found = found.max(changes.read(|it| it.count_lines_in(item, lines))?);
             }
             Some(found)
         };

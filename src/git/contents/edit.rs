@@ -74,11 +74,20 @@ impl ContentReader<'_> {
         Ok(lines)
     }
 
-    /// Every line of a file, as a change that added it would have it.
-    pub fn lines_of(&mut self, item: TreeItem) -> Result<FxHashSet<EditedLine>, ContentError> {
+    /// How many of some telling lines a file has. They are plain and sorted, and no two are the same.
+    pub fn count_lines_in(
+        &mut self,
+        item: TreeItem,
+        telling: &[EditedLine],
+    ) -> Result<usize, ContentError> {
         let text = self.text(Some(item))?.unwrap_or_default();
-        let hashes = lines::lines(&text).map(lines::hash);
-        Ok(hashes.map(EditedLine::added).collect())
+        let long = lines::lines(&text).filter(|it| it.trim_ascii().len() >= SHORTEST_TELLING_LINE);
+        let place = |line| {
+            telling
+                .binary_search(&EditedLine::added(lines::hash(line)))
+                .ok()
+        };
+        Ok(FxHashSet::from_iter(long.filter_map(place)).len())
     }
 
     /// `None` for what cannot be compared by line. An absent file is an empty one.

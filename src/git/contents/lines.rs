@@ -14,6 +14,10 @@ const BLOCK: usize = 256;
 const LANDMARK_BYTES: usize = 96;
 /// A guess that spares a table of lines most of its growing.
 const BYTES_PER_LINE: usize = 32;
+/// A line up to this long is hashed without an allocation.
+const USUAL_LINE_BYTES: usize = 128;
+/// For a longer text, `memmem` takes more time to prepare a search than to run it.
+const SEARCHED_BYTES: usize = 32;
 
 /// The hash of a line without its whitespace.
 pub type LineHash = u64;
@@ -116,29 +120,32 @@ pub fn is_binary(data: &[u8]) -> bool {
 }
 
 pub fn hash(line: &[u8]) -> LineHash {
-    let mut stripped = line.trim_ascii().to_vec();
-    let mut kept = 0;
-    // `retain` branches on each byte, and spaces are too irregular for that to be quick.
-    for at in 0..stripped.len() {
-        let byte = stripped[at];
-        stripped[kept] = byte;
-        kept += usize::from(!byte.is_ascii_whitespace());
-    }
-    stripped.truncate(kept);
-    if stripped.is_empty() {
-        BLANK
-    } else {
-        XxHash3_64::oneshot(&stripped)
+    let line = line.trim_ascii();
+    let hash_in = |stripped: &mut [u8]| {
+        let mut kept = 0;
+        // A filter would branch on each byte, and spaces are too irregular for that to be quick.
+        for &byte in line {
+            stripped[kept] = byte;
+            kept += usize::from(!byte.is_ascii_whitespace());
+        }
+        XxHash3_64::oneshot(&stripped[..kept])
+    };
+    match line.len() {
+        0 => BLANK,
+        1..=USUAL_LINE_BYTES => hash_in(&mut [0; USUAL_LINE_BYTES]),
+        length => hash_in(&mut vec![0; length]),
     }
 }
 
 /// Whether a text has a line, whatever whitespace is around it there. `line` has none at its ends.
 pub fn has_line(text: &[u8], line: &[u8]) -> bool {
     let is_limit = |byte: &&u8| **byte == b'\n' || !byte.is_ascii_whitespace();
-    memchr::memmem::find_iter(text, line).any(|at| {
-        let before = text[..at].iter().rfind(is_limit);
-        let after = text[at + line.len()..].iter().find(is_limit);
-        before.into_iter().chain(after).all(|&byte| byte == b'\n')
+    let ends_line = |limit: Option<&u8>| limit.is_none_or(|&byte| byte == b'\n');
+    let start = &line[..line.len().min(SEARCHED_BYTES)];
+    memchr::memmem::find_iter(text, start).any(|at| {
+        let (before, rest) = text.split_at(at);
+        ends_line(before.iter().rfind(is_limit))
+            && (rest.strip_prefix(line)).is_some_and(|it| ends_line(it.iter().find(is_limit)))
     })
 }
 

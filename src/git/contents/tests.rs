@@ -331,6 +331,9 @@ proptest! {
     fn a_line_is_found_only_where_it_stands_alone(text in "[ab \r\n]{0,20}", line in "a( ?[ab]){0,2}") {
         let wanted = text.split('\n').any(|it| it.trim_ascii() == line);
         prop_assert_eq!(super::lines::has_line(text.as_bytes(), line.as_bytes()), wanted);
+        // Only the start of a long line is searched for.
+        let [text, line] = [text, line].map(|it| it.replace('a', &"a".repeat(40)));
+        prop_assert_eq!(super::lines::has_line(text.as_bytes(), line.as_bytes()), wanted);
     }
 }
 

@@ -93,6 +93,9 @@ impl<'a> Items<'a> {
 
     /// Passes over the items that both start with, which are most of them, without decoding any.
     pub fn skip_shared(&mut self, other: &mut Self) {
+        if self.rest == other.rest {
+            (self.rest, other.rest) = (&[], &[]);
+        }
         while let Some(bytes) = self.first_bytes()
             && let Some(rest) = other.rest.strip_prefix(bytes)
         {
