@@ -48,7 +48,8 @@ impl Mailmap {
 }
 
 impl Repo {
-    /// Reads the work tree's `.mailmap`, then `mailmap.blob`, then `mailmap.file`.
+    /// Reads the work tree's `.mailmap`, then `mailmap.blob`, then `mailmap.file`. In a bare
+    /// repository, the blob is HEAD's `.mailmap` unless another is set.
     pub fn mailmap(&self) -> Mailmap {
         let mut mailmap = Mailmap::default();
         let root = self.git.workdir();
@@ -61,12 +62,16 @@ impl Repo {
                 mailmap.add(&optional::file(&file));
             }
         }
-        let default_blob = root.is_none().then(|| "HEAD:.mailmap".to_owned());
-        if let Some(revision) = self.config_value("mailmap.blob").or(default_blob) {
+        if let Some(revision) = self.config_value("mailmap.blob") {
             let object = self.git.revparse_single(&revision);
             match object.and_then(|object| object.peel_to_blob()) {
                 Ok(blob) => mailmap.add(blob.content()),
                 Err(error) => log::debug!("no mailmap at {revision}: {error}"),
+            }
+        } else if root.is_none() {
+            match self.file_at_head(".mailmap") {
+                Ok(text) => mailmap.add(&text),
+                Err(error) => log::debug!("no mailmap at HEAD: {error:#}"),
             }
         }
         if let Some(file) = self.config.path("mailmap.file") {

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::commit;
+use super::contents::Items;
 use super::convert::to_oid;
 use super::packs::{Appetite, Kind, PackError, PackReader};
 use super::repo::Repo;
@@ -16,8 +17,8 @@ use crate::model::{Commit, ObjectId};
 const FOR_COMMITS: Appetite = Appetite {
     largest_object: limits::MESSAGE_BYTES,
     cache_bytes: 512 << 10,
-    // This is about a thousand commits, beside which the system call costs nothing.
-    release_after_bytes: 1 << 20,
+    // This is a few thousand commits, beside which the system call costs little.
+    release_after_bytes: 2 << 20,
 };
 
 /// Reads objects as git shows them: with shallow boundaries, grafts and replace refs applied.
@@ -122,6 +123,19 @@ impl Repo {
             packed: RefCell::new(PackReader::new(&self.packs, FOR_COMMITS)),
             rewrites: &self.rewrites,
         })
+    }
+
+    /// A file in HEAD's top folder. libgit2 would open the packs again, which takes a twentieth of a lookup.
+    pub(super) fn file_at_head(&self, name: &str) -> Result<Vec<u8>> {
+        let (objects, head) = (self.objects()?, self.resolve("HEAD")?);
+        let commit = head.and_then(|it| objects.commit(it));
+        let tree = commit.context("there is no commit")?.tree;
+        let file = objects.with_object(tree, |_, items| {
+            let found = Items::new(items, tree.as_bytes().len()).find(name.as_bytes());
+            let file = found.ok().flatten().filter(|it| !it.is_folder());
+            file.context("there is no such file")
+        })?;
+        objects.with_object(file.id, |_, text| Ok(text.to_vec()))
     }
 }
 

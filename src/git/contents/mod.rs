@@ -18,4 +18,5 @@ pub use pickaxe::Pickaxe;
 pub use reader::{ContentError, ContentReader, Contents};
 pub use renames::{Rename, Shortfall};
 pub use survivors::{Rewrite, Survivors};
+pub(super) use tree::Items;
 pub use tree::{ItemKind, TreeItem};
