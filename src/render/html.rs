@@ -1,5 +1,7 @@
 //! Splits HTML into the tags that forges render and everything else, which is text: `Vec<String>`, `<hostname>`.
 
+use pulldown_cmark::{Event, Parser};
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Text(&'a str),
@@ -83,6 +85,27 @@ fn tag(inside: &str) -> Option<Piece<'_>> {
         .map(|element| Piece::Open(element, attributes))
 }
 
+/// A line of text with entities such as `&lt;` replaced.
+pub fn decoded(line: &str) -> String {
+    // Markdown has the same entities. With every other sign escaped, they are all that it reads.
+    let mut markdown = String::from("x");
+    for c in line.chars() {
+        if c.is_ascii_punctuation() && !"&#;".contains(c) {
+            markdown.push('\\');
+        }
+        markdown.push(c);
+    }
+    // The letters at both ends keep the line's spaces, and keep it from being a heading or code.
+    markdown.push('x');
+    let mut text = String::new();
+    for event in Parser::new(&markdown) {
+        if let Event::Text(part) = event {
+            text.push_str(&part);
+        }
+    }
+    text[1..text.len() - 1].to_owned()
+}
+
 /// Goes through them in order, so that no other's name or value can pose as this one.
 pub fn attribute<'a>(mut attributes: &'a str, name: &str) -> Option<&'a str> {
     loop {
@@ -97,5 +120,27 @@ pub fn attribute<'a>(mut attributes: &'a str, name: &str) -> Option<&'a str> {
             return Some(value);
         }
         attributes = after;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn named_and_numbered_entities_are_decoded_once() {
+        let line = " &lt;a&gt; &amp;amp; &#233;&#xE9; &nope; R&D\t*b* ";
+        assert_eq!(decoded(line), " <a> &amp; éé &nope; R&D\t*b* ");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_line_without_entities_stays_as_it_is(line in "[ -:<-~é\t]{0,30}") {
+            prop_assert_eq!(decoded(&line), line);
+        }
     }
 }

@@ -358,8 +358,7 @@ impl Renderer<'_, '_> {
                             self.end_line();
                         }
                         if !line.trim().is_empty() || !self.inline.is_empty() {
-                            self.inline
-                                .write_prose(&html_escape::decode_html_entities(line));
+                            self.inline.write_prose(&html::decoded(line));
                         }
                     }
                 }
