@@ -33,14 +33,22 @@ impl Parsed {
         }
         self.rows.push((node, start..self.records.so_far().len()));
     }
+
+    /// Returns the place of the first one among all.
+    pub fn append_to(&self, all: &mut RecordsBuilder) -> usize {
+        let first = all.so_far().len();
+        all.append(self.records.so_far());
+        first
+    }
 }
 
+/// The commits as a graph. Their messages are gathered apart, so that copying those holds up no thread
+/// that is reading.
 #[derive(Clone)]
 pub struct Draft {
     known: Commits,
     start: Counts,
     nodes: Nodes,
-    records: RecordsBuilder,
     /// Reused for each commit.
     parents: Vec<NodeId>,
 }
@@ -51,13 +59,8 @@ impl Draft {
             start: known.counts(),
             known,
             nodes: Nodes::new(id_width),
-            records: RecordsBuilder::default(),
             parents: Vec::new(),
         }
-    }
-
-    pub fn text_bytes(&self) -> usize {
-        self.records.so_far().text_bytes()
     }
 
     /// For a commit that this draft added.
@@ -91,9 +94,8 @@ impl Draft {
         self.nodes.link(at, commit.tree, &self.parents);
     }
 
-    pub fn adopt(&mut self, parsed: &Parsed) {
-        let before = self.records.so_far().len();
-        self.records.append(parsed.records.so_far());
+    /// For the messages that were appended last, after `before` others.
+    pub fn adopt(&mut self, parsed: &Parsed, before: usize) {
         for (node, rows) in &parsed.rows {
             let at = node.index() - self.start.nodes;
             self.nodes
@@ -102,10 +104,10 @@ impl Draft {
     }
 
     /// The known commits, with this draft on top unless it is empty.
-    pub fn finish(self) -> Commits {
+    pub fn finish(self, records: RecordsBuilder) -> Commits {
         let mut commits = self.known;
         if self.nodes.len() > 0 {
-            commits.push(Segment::new(self.start, self.nodes, self.records.finish()));
+            commits.push(Segment::new(self.start, self.nodes, records.finish()));
         }
         commits
     }
@@ -121,6 +123,6 @@ pub fn from_memory(all: &[(ObjectId, Commit)]) -> Commits {
         draft.link(node, commit, drop);
         parsed.add(node, commit, &[]);
     }
-    draft.adopt(&parsed);
-    draft.finish()
+    draft.adopt(&parsed, 0);
+    draft.finish(parsed.records)
 }

@@ -4,13 +4,14 @@
 //! read one commit after another, so there a thread reads a whole batch and then hands the reading on.
 
 use std::collections::BinaryHeap;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
-use std::thread;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::{panic, thread};
 
 use anyhow::{Result, ensure};
 
 use super::draft::{Draft, Parsed};
 use super::ids::NodeId;
+use super::records_builder::RecordsBuilder;
 use super::stack::Commits;
 use crate::git::{Objects, Repo};
 use crate::limits;
@@ -53,6 +54,8 @@ struct Frontier {
 }
 
 struct Walk {
+    /// Whoever needs both locks takes this one first.
+    records: Mutex<RecordsBuilder>,
     frontier: Mutex<Frontier>,
     changed: Condvar,
     patterns: Vec<PullPattern>,
@@ -88,6 +91,10 @@ impl Walk {
     /// A panic is passed on when the threads are joined, so a poisoned lock needs no second report.
     fn lock(&self) -> MutexGuard<'_, Frontier> {
         self.frontier.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn records(&self) -> MutexGuard<'_, RecordsBuilder> {
+        self.records.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Reads until the other threads have enough to go on with. Empty once the walk is over.
@@ -145,18 +152,20 @@ impl Walk {
         if parsed.len() == 0 {
             return Ok(None);
         }
-        let mut frontier = self.lock();
+        let mut records = self.records();
         ensure!(
-            frontier.draft.text_bytes() < limits::HISTORY_TEXT_BYTES,
+            records.so_far().text_bytes() < limits::HISTORY_TEXT_BYTES,
             "this history has over {} GiB of messages; use a shallow clone of it",
             limits::HISTORY_TEXT_BYTES >> 30
         );
-        frontier.draft.adopt(&parsed);
+        let before = parsed.append_to(&mut records);
+        let mut frontier = self.lock();
+        frontier.draft.adopt(&parsed, before);
         frontier.commits_read += parsed.len();
         Ok(Some(frontier.commits_read))
     }
 
-    fn work(&self, repo: &Repo, report: impl Fn(usize)) -> Result<()> {
+    fn work(&self, repo: &Repo, mut report: impl FnMut(usize)) -> Result<()> {
         let objects = repo.objects()?;
         let mut size = FIRST_BATCH;
         while let Some(commits_read) = self.step(&objects, size)? {
@@ -166,29 +175,22 @@ impl Walk {
         Ok(())
     }
 
-    /// Calls `report` on this thread while the others work.
-    fn finish_on_threads(&self, repo: &Repo, report: &mut dyn FnMut(usize)) -> Result<()> {
+    /// This thread works too, and calls `report` after each of its batches.
+    fn finish_on_threads(&self, repo: &Repo, report: impl FnMut(usize)) -> Result<()> {
         // These threads wait for each other, which they must not do in the pool that searches share.
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(MOST_THREADS);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()?;
-        pool.in_place_scope(|scope| {
-            let (sender, news) = mpsc::channel();
-            for _ in 0..threads {
-                let (repo, sender) = (repo.reopen()?, sender.clone());
-                scope.spawn(move |_| {
-                    // The receiver is gone only after another thread's error, which is the one reported.
-                    let send = |news| drop(sender.send(news));
-                    if let Err(error) = self.work(&repo, |count| send(Ok(count))) {
-                        send(Err(error));
-                    }
-                });
+        let repos = (1..cores.min(MOST_THREADS)).map(|_| repo.reopen());
+        let repos = repos.collect::<Result<Vec<_>>>()?;
+        thread::scope(|scope| {
+            let start = |repo| scope.spawn(move || self.work(&repo, drop));
+            let helpers: Vec<_> = repos.into_iter().map(start).collect();
+            let mut outcome = self.work(repo, report);
+            for helper in helpers {
+                // This passes on a damaged cache, which the caller can recover from.
+                let theirs = helper.join().unwrap_or_else(|it| panic::resume_unwind(it));
+                outcome = outcome.and(theirs);
             }
-            drop(sender);
-            news.into_iter()
-                .try_for_each(|count| count.map(&mut *report))
+            outcome
         })
     }
 }
@@ -211,9 +213,10 @@ pub fn read_new(
         draft.name(&tip, |node| queue.push((OTHER_TIP_PRIORITY, node)));
     }
     if queue.is_empty() {
-        return Ok(draft.finish());
+        return Ok(draft.finish(RecordsBuilder::default()));
     }
     let walk = Walk {
+        records: Mutex::default(),
         frontier: Mutex::new(Frontier {
             draft,
             queue,
@@ -227,8 +230,11 @@ pub fn read_new(
     let first = walk.step(&objects, FIRST_BATCH)?;
     if !walk.lock().queue.is_empty() {
         let so_far = &|| {
-            let copy = walk.lock().draft.clone();
-            copy.finish()
+            let (records, draft) = {
+                let records = walk.records();
+                (records.clone(), walk.lock().draft.clone())
+            };
+            draft.finish(records)
         };
         let mut report = |commits_read| {
             watch(Progress {
@@ -237,13 +243,14 @@ pub fn read_new(
             });
         };
         report(first.unwrap_or(0));
-        walk.finish_on_threads(repo, &mut report)?;
+        walk.finish_on_threads(repo, report)?;
         repo.release_packs();
     }
+    let records = std::mem::take(&mut *walk.records());
     let frontier = walk.frontier.into_inner();
     let frontier = frontier.unwrap_or_else(PoisonError::into_inner);
     log::info!("read {} new commits", frontier.commits_read);
-    let mut commits = frontier.draft.finish();
+    let mut commits = frontier.draft.finish(records);
     commits.fold();
     Ok(commits)
 }
