@@ -69,6 +69,9 @@ impl Graph {
         if ancestor >= tip {
             return Some(ancestor == tip);
         }
+        if ancestor.index() >= self.placed(tip).reached_from as usize {
+            return Some(true);
+        }
         let by_bases = |tips_base: u32, its_base: u32| {
             // With a higher base, it has a commit of the first-parent line that the tip lacks.
             let is_below = ancestor.index() < tips_base as usize;

@@ -17,6 +17,8 @@ numbering! {
 pub struct Placed {
     pub node: NodeId,
     pub rows: Span,
+    /// The first position that the walk reached through this commit. All from there on are ancestors.
+    pub reached_from: u32,
     /// The first position that came in through a parent other than the first.
     pub merged_from: u32,
     /// One more than the position of its newest ancestor on the viewed line, or zero for none.
@@ -47,6 +49,7 @@ enum Line {
 struct Frame {
     node: NodeId,
     entered: u32,
+    reached_from: u32,
     merged_from: u32,
     line: Line,
 }
@@ -116,6 +119,7 @@ impl<'a> Walk<'a> {
             self.stack.push(Frame {
                 node,
                 entered: 1,
+                reached_from: self.placed.len() as u32,
                 merged_from: 0,
                 line,
             });
@@ -174,6 +178,7 @@ impl<'a> Walk<'a> {
         self.placed.push(Placed {
             node: frame.node,
             rows: Span::new(rows),
+            reached_from: frame.reached_from,
             merged_from: frame.merged_from,
             base,
         });
