@@ -139,33 +139,44 @@ impl<T: Item> Column<T> {
     }
 
     /// Of items that are sorted by `key`, those with a key in the range.
-    pub fn run<K: Ord>(&self, keys: Range<K>, key: impl Fn(&T) -> K) -> &[T] {
-        let start = self.partition_point(|item| key(item) < keys.start);
-        // Most runs are short, so the end is first bracketed by steps that double.
-        let is_within = |item: &T| key(item) < keys.end;
-        let mut reach = 1;
-        while start + reach < self.len() && is_within(self.get(start + reach)) {
-            reach *= 2;
-        }
-        let bracket = self.slice(start..self.len().min(start + reach));
-        &bracket[..bracket.partition_point(is_within)]
+    pub fn run(&self, keys: Range<u64>, key: impl Fn(&T) -> u64) -> &[T] {
+        let guess = self.guess(keys.start, &key);
+        let start = self.partition_point(guess, |item| key(item) < keys.start);
+        let end = self.partition_point(start, |item| key(item) < keys.end);
+        self.slice(start..end.max(start))
     }
 
     /// Of items that are sorted by `key`, the place of the first with that key.
-    pub fn position<K: Ord>(&self, wanted: K, key: impl Fn(&T) -> K) -> Option<usize> {
-        let at = self.partition_point(|item| key(item) < wanted);
+    pub fn position(&self, wanted: u32, key: impl Fn(&T) -> u32) -> Option<usize> {
+        let guess = self.guess(wanted.into(), |item| key(item).into());
+        let at = self.partition_point(guess, |item| key(item) < wanted);
         (at < self.len() && key(self.get(at)) == wanted).then_some(at)
     }
 
-    /// As for a slice, but it reads only the blocks that it probes.
-    fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> usize {
-        if let Items::Owned(items) = &self.0 {
-            return items.partition_point(is_before);
+    /// Of items that are sorted by `key`, where one would stand if the keys were spread evenly, as
+    /// hashes are.
+    pub fn guess(&self, wanted: u64, key: impl Fn(&T) -> u64) -> usize {
+        let Some(last) = self.len().checked_sub(1) else {
+            return 0;
+        };
+        let share = wanted as f64 / key(self.get(last)) as f64;
+        ((share * last as f64) as usize).min(last)
+    }
+
+    /// As for a slice, but it reads only the blocks that it probes. Those are few if the point is near
+    /// `guess`, from where it is first bracketed by steps that double.
+    pub fn partition_point(&self, guess: usize, is_before: impl Fn(&T) -> bool) -> usize {
+        let is_before = |at: usize| is_before(self.get(at));
+        let (mut low, mut high, mut step) = (guess, guess, 1);
+        while low > 0 && !is_before(low - 1) {
+            (low, high, step) = (low.saturating_sub(step), low - 1, 2 * step);
         }
-        let (mut low, mut high) = (0, self.len());
+        while high < self.len() && is_before(high) {
+            (low, high, step) = (high + 1, self.len().min(high + step), 2 * step);
+        }
         while low < high {
             let middle = low.midpoint(high);
-            if is_before(self.get(middle)) {
+            if is_before(middle) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -252,6 +263,29 @@ impl<T: Item> Mapped<T> {
         match bytemuck::checked::try_cast_slice(bytes) {
             Ok(items) if (self.rule)(items) => Ok(()),
             _ => Err(Damage::Value { column }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_run_has_the_items_with_its_keys_however_they_are_spread(
+            mut items in prop::collection::vec(prop_oneof![0..40_u64, 0..2_000_u64], 0..200),
+            start in 0..60_u64,
+            end in 0..2_100_u64,
+        ) {
+            items.sort_unstable();
+            let column = Column::from(items.clone());
+            items.retain(|it| (start..end).contains(it));
+            prop_assert_eq!(column.run(start..end, |&it| it), items);
         }
     }
 }

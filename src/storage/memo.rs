@@ -139,7 +139,9 @@ impl Saved {
     }
 
     fn get(&self, key: MemoKey) -> Option<&[u64]> {
-        Some(self.answers.get(self.keys.position(key, |&known| known)?))
+        let guess = self.keys.guess(key[0], |known| known[0]);
+        let at = self.keys.partition_point(guess, |&known| known < key);
+        (at < self.keys.len() && *self.keys.get(at) == key).then(|| self.answers.get(at))
     }
 
     fn iter(&self) -> impl Iterator<Item = (MemoKey, &[u64])> {

@@ -134,13 +134,14 @@ impl Links {
     }
 
     pub fn from(&self, id: EntryId) -> &[Link] {
-        let key = id.index();
+        let key = id.index() as u64;
         self.by_from
-            .run(key..key + 1, |link| link.from.entry.index())
+            .run(key..key + 1, |link| link.from.entry.index() as u64)
     }
 
     pub fn to(&self, id: EntryId) -> &[Link] {
-        let key = id.index();
-        self.by_to.run(key..key + 1, |link| link.to.entry.index())
+        let key = id.index() as u64;
+        self.by_to
+            .run(key..key + 1, |link| link.to.entry.index() as u64)
     }
 }

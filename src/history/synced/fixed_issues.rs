@@ -63,8 +63,8 @@ impl FixedIssues {
     }
 
     pub fn of(&self, id: EntryId) -> &[Fix] {
-        let run = id.index()..id.index() + 1;
-        self.fixes.run(run, |fix| fix.entry.index())
+        let key = id.index() as u64;
+        self.fixes.run(key..key + 1, |fix| fix.entry.index() as u64)
     }
 }
 
