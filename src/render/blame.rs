@@ -69,12 +69,11 @@ impl Labels {
 
 /// Telling an entry's packages reads all its changed trees, which a file outside any makes needless.
 fn release_of(entry: EntryRef<'_>, is_in_package: bool) -> Option<Tag<'_>> {
-    let main = match is_in_package {
-        true => None,
-        false => entry.own_main_release(),
+    let own = match is_in_package {
+        true => entry.own_release(),
+        false => entry.own_main_release().or_else(|| entry.first_release()),
     };
-    main.or_else(|| entry.own_release())
-        .or_else(|| Family::of(entry).shipped_in().first().copied())
+    own.or_else(|| Family::of(entry).shipped_in().first().copied())
 }
 
 impl Label {

@@ -51,6 +51,9 @@ impl<'a> Sources<'a> {
             if self.side(copy) == Side::Trunk {
                 return links;
             }
+            if !self.can_compare(copy) {
+                return Link::strongest(links);
+            }
             let on_trunk = self.with_same_patch(copy, &self.on_trunk_around(copy));
             let mut alike = Link::strongest([self.alike(copy), &on_trunk].concat());
             alike.retain(|link| link.from.entry == copy);
@@ -76,12 +79,10 @@ impl<'a> Sources<'a> {
 
     /// What messages say that an entry was copied from, and what that was copied from in turn.
     pub fn stated_originals(self, id: EntryId) -> FxHashSet<EntryId> {
-        let (mut pending, mut seen) = (vec![id], FxHashSet::default());
-        while let Some(copy) = pending.pop() {
-            let links = self.relations.backports().from(self.facts, copy).iter();
-            pending.extend(links.map(|it| it.to.entry).filter(|&it| seen.insert(it)));
-        }
-        seen
+        reached_from(vec![id], |copy| {
+            let links = self.relations.backports().from(self.facts, copy);
+            links.iter().map(|it| it.to.entry)
+        })
     }
 
     /// A mention holds unless the two changes can be read, and have too few lines in common.
@@ -120,8 +121,7 @@ impl<'a> Sources<'a> {
 
     /// The links between an entry and those on other lines that share a patch with it.
     fn with_same_patch(self, id: EntryId, among: &Among) -> Vec<Link> {
-        let same = self.can_compare(id).then(|| self.same_patches(id, among));
-        let same = same.into_iter().flatten();
+        let same = self.same_patches(id, among).into_iter();
         same.filter(|&[own, other]| !self.may_be_chance(own, other))
             .filter_map(|[own, other]| self.directed(own, other, Reason::Patch))
             .collect()
@@ -312,6 +312,18 @@ impl<'a> Sources<'a> {
         let is_another_upgrade = title::is_upgrade(title) && add_only_different_lines(&one, &other);
         Some(enough && !is_another_upgrade)
     }
+}
+
+/// The entries that one or more steps lead to.
+pub fn reached_from<Next: Iterator<Item = EntryId>>(
+    mut pending: Vec<EntryId>,
+    step: impl Fn(EntryId) -> Next,
+) -> FxHashSet<EntryId> {
+    let mut reached = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        pending.extend(step(id).filter(|&it| reached.insert(it)));
+    }
+    reached
 }
 
 fn add_only_different_lines(one: &[EditedLine], other: &[EditedLine]) -> bool {

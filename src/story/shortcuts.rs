@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::copies::{EARLIEST_COPY, LATEST_COPY};
+use super::copies::{EARLIEST_COPY, LATEST_COPY, reached_from};
 use super::family::Family;
 use super::revision::Revision;
 use super::sources::{Breadth, Side, Sources};
@@ -191,19 +191,17 @@ impl Sources<'_> {
         threads::in_runs(&mut entries, RUN, |run| {
             run.iter().for_each(|&it| _ = self.alike(it));
         });
-        let mut seen = FxHashSet::from_iter(entries.iter().copied());
-        let mut pending = entries.clone();
-        while let Some(copy) = pending.pop() {
+        let mut all = reached_from(entries.clone(), |copy| {
             let stated = self.relations.backports().from(self.facts, copy).iter();
-            let alike = self.alike(copy).iter().filter(|it| it.from.entry == copy);
-            for source in stated.chain(alike).map(|link| link.to.entry) {
-                if self.side(source) != Side::Trunk && seen.insert(source) {
-                    pending.push(source);
-                    entries.push(source);
-                }
-            }
-        }
-        entries
+            let alike = self
+                .alike(copy)
+                .iter()
+                .filter(move |it| it.from.entry == copy);
+            let sources = stated.chain(alike).map(|link| link.to.entry);
+            sources.filter(move |&it| self.side(it) != Side::Trunk)
+        });
+        all.extend(entries);
+        Vec::from_iter(all)
     }
 
     /// Whether an entry was written so long after a revision that only a message could put it there.
