@@ -11,8 +11,10 @@ use super::delta::{Delta, Order};
 use super::entry::Kind;
 use super::files::Address;
 
-/// An object whose spans are shorter than this on average is quicker to handle in one piece.
-const SHORTEST_SPANS: usize = 64;
+/// An object with fewer bytes than this for each span is quicker to handle in one piece.
+const FEWEST_BYTES_PER_SPAN: usize = 64;
+/// A delta that copies single bytes would need far more memory for its spans than for its result.
+const MOST_SPANS: usize = 1 << 20;
 
 /// Some bytes that follow each other both in an object and in the cache. An object and the cache are
 /// far smaller than 4 GiB.
@@ -50,7 +52,7 @@ impl Cache {
         self.keep(address, kind, first_span)
     }
 
-    /// `None` for a delta that doesn't fit its base or its own size.
+    /// `None` for a delta that doesn't fit its base or its own size, or that takes too many spans.
     pub fn add_delta(
         &mut self,
         address: Address,
@@ -67,7 +69,7 @@ impl Cache {
                 Order::Copy(part) => (part.end <= delta.base_size).then_some(part.len())?,
                 Order::Insert(data) => data.len(),
             };
-            if length > delta.result_size - size {
+            if length > delta.result_size - size || self.spans.len() - first_span > MOST_SPANS {
                 return None;
             }
             match order {
@@ -80,7 +82,7 @@ impl Cache {
             return None;
         }
         let object = self.keep(address, base.kind, first_span);
-        if object.span_count as usize * SHORTEST_SPANS <= size {
+        if object.span_count as usize * FEWEST_BYTES_PER_SPAN <= size {
             return Some(object);
         }
         let data = self.data(object);
@@ -97,7 +99,8 @@ impl Cache {
         data
     }
 
-    /// If the cache holds more than `capacity` bytes, drops all but one object.
+    /// If the cache holds more than `capacity` bytes, this drops all but `object`. It returns the
+    /// handle that the object has from now on.
     pub fn make_room(&mut self, capacity: usize, address: Address, object: Kept) -> Kept {
         let table = self.objects.len() * size_of::<(Address, Kept)>();
         if self.bytes.len() + size_of_val(&*self.spans) + table <= capacity {

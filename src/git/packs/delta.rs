@@ -37,9 +37,9 @@ impl<'a> Delta<'a> {
         !self.orders.is_empty()
     }
 
-    /// `None` for an order that is cut short.
+    /// `None` for an order that is cut short, and for a zero, which git refuses too.
     pub fn take_order(&mut self) -> Option<Order<'a>> {
-        let order = *self.orders.split_off_first()?;
+        let order = *self.orders.split_off_first().filter(|&&it| it != 0)?;
         if order & COPY == 0 {
             return Some(Order::Insert(self.orders.split_off(..usize::from(order))?));
         }

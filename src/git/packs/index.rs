@@ -1,5 +1,7 @@
 //! Finds an object's place in a pack.
 
+use std::cmp::Ordering;
+
 const SIGNATURE: &[u8] = b"\xfftOc\0\0\0\x02";
 const WORD_BYTES: usize = 4;
 const LARGE_OFFSET_BYTES: usize = 8;
@@ -8,7 +10,8 @@ const IDS_START: usize = FAN_OUT_START + 256 * WORD_BYTES;
 const LARGE_OFFSET_FLAG: usize = 1 << 31;
 /// The bits that follow the first byte, in the number that an id starts with.
 const AFTER_FIRST_BYTE: u64 = u64::MAX >> 8;
-/// Each guess misses by about the square root of the last one's error.
+/// Each guess misses by about the square root of the error before it. Among a million ids, the third
+/// is off by a place or two.
 const GUESSES: usize = 3;
 
 /// An `.idx` file of version 2. Its numbers are big-endian.
@@ -72,6 +75,7 @@ impl<Bytes: AsRef<[u8]>> Index<Bytes> {
             Some(previous) => self.count_up_to(previous)?,
             None => 0,
         };
+        // The first guess starts from the lowest id that could have the same first byte.
         let (mut there, last) = (wanted & !AFTER_FIRST_BYTE, count.checked_sub(1)?);
         for _ in 0..GUESSES {
             let distance = ((i128::from(wanted) - i128::from(there)) * count as i128) >> u64::BITS;
@@ -81,21 +85,28 @@ impl<Bytes: AsRef<[u8]>> Index<Bytes> {
         Some(place)
     }
 
+    /// Goes on from the guess in steps that double, but never past the middle of what is left. So ids
+    /// that were made to start alike cost no more than two binary searches.
     fn place_of(&self, id: &[u8]) -> Option<usize> {
-        let order_at = |place| {
+        let (mut low, mut high) = (0, self.object_count());
+        let (mut place, mut step) = (self.place_near(id)?, 1);
+        while low < high {
             let there = self.id_at(place, id.len())?;
             let order = leading_number(id)?.cmp(&leading_number(there)?);
-            Some(order.then_with(|| id.cmp(there)))
-        };
-        let mut place = self.place_near(id)?;
-        let side = order_at(place)?;
-        let mut order = side;
-        while order.is_ne() && order == side {
-            let next = place.checked_add_signed(side as isize);
-            place = next.filter(|&it| it < self.object_count())?;
-            order = order_at(place)?;
+            match order.then_with(|| id.cmp(there)) {
+                Ordering::Equal => return Some(place),
+                Ordering::Less => {
+                    high = place;
+                    place = place.saturating_sub(step).max(low.midpoint(high));
+                }
+                Ordering::Greater => {
+                    low = place + 1;
+                    place = place.saturating_add(step).min(low.midpoint(high));
+                }
+            }
+            step = step.saturating_mul(2);
         }
-        order.is_eq().then_some(place)
+        None
     }
 
     fn id_at(&self, place: usize, id_bytes: usize) -> Option<&[u8]> {

@@ -120,6 +120,25 @@ fn an_object_is_refused_only_past_the_largest_size() {
     assert_eq!(size_within(size - 1), Err(PackError::TooLarge));
 }
 
+#[test]
+fn a_delta_with_an_empty_order_or_millions_of_them_is_refused() {
+    let size_after = |size: &[u8], orders: &[u8]| {
+        let (mut cache, address) = (Cache::default(), Address::default());
+        let base = cache.add_whole(address, Kind::Blob, b"a");
+        let delta = [&[1], size, orders].concat();
+        let result = cache.add_delta(address, base, Delta::parse(&delta).unwrap())?;
+        Some(cache.data(result).len())
+    };
+    assert_eq!(size_after(&[1], b"\x01b"), Some(1));
+    assert_eq!(size_after(&[1], b"\x01b\0"), None);
+    let [one_million, two_million] = [&[0x80, 0x80, 0x40][..], &[0x80, 0x80, 0x80, 1]];
+    assert_eq!(
+        size_after(one_million, &b"\x01b".repeat(1 << 20)),
+        Some(1 << 20)
+    );
+    assert_eq!(size_after(two_million, &b"\x01b".repeat(2 << 20)), None);
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(256))]
 
@@ -136,7 +155,7 @@ proptest! {
             for (start, length, byte) in steps {
                 let start = usize::from(start) % base.len();
                 let length = 1 + usize::from(length) % (base.len() - start).min(1_000);
-                let inserted = vec![byte; usize::from(byte % 3)];
+                let inserted = vec![byte; usize::from(1 + byte % 3)];
                 result.extend([&base[start..start + length], &inserted].concat());
                 // This order copies, and has two bytes for its start and two for its length.
                 orders.push(0b1011_0011);
@@ -149,6 +168,25 @@ proptest! {
             object = cache.make_room(capacity, address, object);
             prop_assert_eq!(&cache.data(object), &result);
             base = result;
+        }
+    }
+
+    #[test]
+    fn ids_are_found_however_they_cluster(
+        ids in prop::collection::btree_set(prop_oneof![any::<u64>(), 0..500_u64], 1..200),
+        other in 0..500_u64,
+    ) {
+        let id = |number: u64| [&number.to_be_bytes()[..], &[0; 12]].concat();
+        let count_up_to = |byte| ids.iter().filter(|&&it| it >> 56 <= byte).count() as u32;
+        let mut bytes = b"\xfftOc\0\0\0\x02".to_vec();
+        bytes.extend((0..256).map(count_up_to).flat_map(u32::to_be_bytes));
+        bytes.extend(ids.iter().copied().flat_map(id));
+        let places = Vec::from_iter((0..ids.len() as u32).flat_map(u32::to_be_bytes));
+        // The places stand for both the checksums and the offsets.
+        bytes.extend(places.repeat(2));
+        let index = Index::new(bytes).unwrap();
+        for &wanted in ids.iter().chain([&other]) {
+            prop_assert_eq!(index.offset_of(&id(wanted)), ids.iter().position(|&it| it == wanted));
         }
     }
 
