@@ -34,11 +34,11 @@ impl Parsed {
         self.rows.push((node, start..self.records.so_far().len()));
     }
 
-    /// Returns the place of the first one among all.
+    /// Adds these messages to all others, and returns how many came before them.
     pub fn append_to(&self, all: &mut RecordsBuilder) -> usize {
-        let first = all.so_far().len();
+        let before = all.so_far().len();
         all.append(self.records.so_far());
-        first
+        before
     }
 }
 
@@ -94,7 +94,7 @@ impl Draft {
         self.nodes.link(at, commit.tree, &self.parents);
     }
 
-    /// For the messages that were appended last, after `before` others.
+    /// Points commits at their messages. Call it after each `Parsed::append_to`, with what that returned.
     pub fn adopt(&mut self, parsed: &Parsed, before: usize) {
         for (node, rows) in &parsed.rows {
             let at = node.index() - self.start.nodes;

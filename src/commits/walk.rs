@@ -182,8 +182,12 @@ impl Walk {
         let repos = (1..cores.min(MOST_THREADS)).map(|_| repo.reopen());
         let repos = repos.collect::<Result<Vec<_>>>()?;
         thread::scope(|scope| {
-            let start = |repo| scope.spawn(move || self.work(&repo, drop));
-            let helpers: Vec<_> = repos.into_iter().map(start).collect();
+            let start = |repo| {
+                let work = move || self.work(&repo, drop);
+                thread::Builder::new().spawn_scoped(scope, work)
+            };
+            let helpers = repos.into_iter().map(start);
+            let helpers = helpers.collect::<Result<Vec<_>, _>>()?;
             let mut outcome = self.work(repo, report);
             for helper in helpers {
                 // This passes on a damaged cache, which the caller can recover from.

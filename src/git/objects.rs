@@ -125,17 +125,20 @@ impl Repo {
         })
     }
 
-    /// A file in HEAD's top folder. libgit2 would open the packs again, which takes a twentieth of a lookup.
+    /// A file in HEAD's top folder. Asking libgit2 would map the packs a second time, at every start.
     pub(super) fn file_at_head(&self, name: &str) -> Result<Vec<u8>> {
         let (objects, head) = (self.objects()?, self.resolve("HEAD")?);
         let commit = head.and_then(|it| objects.commit(it));
         let tree = commit.context("there is no commit")?.tree;
-        let file = objects.with_object(tree, |_, items| {
+        let file = objects.with_object(tree, |kind, items| {
+            ensure!(kind == Kind::Tree, "its tree is a {kind:?}");
             let found = Items::new(items, tree.as_bytes().len()).find(name.as_bytes());
-            let file = found.ok().flatten().filter(|it| !it.is_folder());
-            file.context("there is no such file")
+            found.ok().flatten().context("there is no such file")
         })?;
-        objects.with_object(file.id, |_, text| Ok(text.to_vec()))
+        objects.with_object(file.id, |kind, text| {
+            ensure!(kind == Kind::Blob, "it is a {kind:?}");
+            Ok(text.to_vec())
+        })
     }
 }
 
@@ -143,6 +146,19 @@ impl Repo {
 mod tests {
     use super::*;
     use crate::git::fixture::Fixture;
+
+    #[test]
+    fn a_submodule_is_no_file_though_its_commit_is_here() {
+        let fixture = Fixture::new();
+        fixture.write("kite", "Red");
+        let pointer = format!("160000,{},reel", fixture.commit("First"));
+        fixture.git(&["update-index", "--add", "--cacheinfo", &pointer]);
+        fixture.git(&["commit", "-qm", "Second"]);
+        let repo = fixture.open();
+        assert_eq!(repo.file_at_head("kite").unwrap(), b"Red");
+        let error = repo.file_at_head("reel").unwrap_err();
+        assert_eq!(error.to_string(), "it is a Commit");
+    }
 
     #[test]
     fn tags_peel_to_a_commit_to_something_else_or_not_at_all() {

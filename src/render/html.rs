@@ -133,6 +133,7 @@ mod tests {
     fn named_and_numbered_entities_are_decoded_once() {
         let line = " &lt;a&gt; &amp;amp; &#233;&#xE9; &nope; R&D\t*b* ";
         assert_eq!(decoded(line), " <a> &amp; éé &nope; R&D\t*b* ");
+        assert_eq!(decoded("&#0;&#xD800;"), "\u{fffd}\u{fffd}");
     }
 
     proptest! {

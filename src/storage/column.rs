@@ -164,7 +164,7 @@ impl<T: Item> Column<T> {
     }
 
     /// As for a slice, but it reads only the blocks that it probes. Those are few if the point is near
-    /// `guess`, from where it is first bracketed by steps that double.
+    /// `guess`, from where it is first bracketed by steps that double. `guess` is at most the length.
     pub fn partition_point(&self, guess: usize, is_before: impl Fn(&T) -> bool) -> usize {
         let is_before = |at: usize| is_before(self.get(at));
         let (mut low, mut high, mut step) = (guess, guess, 1);

@@ -79,7 +79,7 @@ impl<'a> Sources<'a> {
 
     /// What messages say that an entry was copied from, and what that was copied from in turn.
     pub fn stated_originals(self, id: EntryId) -> FxHashSet<EntryId> {
-        reached_from(vec![id], |copy| {
+        all_steps_from(vec![id], |copy| {
             let links = self.relations.backports().from(self.facts, copy);
             links.iter().map(|it| it.to.entry)
         })
@@ -315,7 +315,7 @@ impl<'a> Sources<'a> {
 }
 
 /// The entries that one or more steps lead to.
-pub fn reached_from<Next: Iterator<Item = EntryId>>(
+pub fn all_steps_from<Next: Iterator<Item = EntryId>>(
     mut pending: Vec<EntryId>,
     step: impl Fn(EntryId) -> Next,
 ) -> FxHashSet<EntryId> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::copies::{EARLIEST_COPY, LATEST_COPY, reached_from};
+use super::copies::{EARLIEST_COPY, LATEST_COPY, all_steps_from};
 use super::family::Family;
 use super::revision::Revision;
 use super::sources::{Breadth, Side, Sources};
@@ -191,7 +191,7 @@ impl Sources<'_> {
         threads::in_runs(&mut entries, RUN, |run| {
             run.iter().for_each(|&it| _ = self.alike(it));
         });
-        let mut all = reached_from(entries.clone(), |copy| {
+        let sources = all_steps_from(entries.clone(), |copy| {
             let stated = self.relations.backports().from(self.facts, copy).iter();
             let alike = self
                 .alike(copy)
@@ -200,8 +200,11 @@ impl Sources<'_> {
             let sources = stated.chain(alike).map(|link| link.to.entry);
             sources.filter(move |&it| self.side(it) != Side::Trunk)
         });
-        all.extend(entries);
-        Vec::from_iter(all)
+        entries.extend(sources);
+        // Neighbours are quickest to read together.
+        entries.sort_unstable();
+        entries.dedup();
+        entries
     }
 
     /// Whether an entry was written so long after a revision that only a message could put it there.

@@ -74,7 +74,7 @@ impl ContentReader<'_> {
         Ok(lines)
     }
 
-    /// How many of some telling lines a file has. They are plain and sorted, and no two are the same.
+    /// How many of some telling lines a file has. `telling` is sorted, in plain form and without repeats.
     pub fn count_lines_in(
         &mut self,
         item: TreeItem,

@@ -16,7 +16,7 @@ const LANDMARK_BYTES: usize = 96;
 const BYTES_PER_LINE: usize = 32;
 /// A line up to this long is hashed without an allocation.
 const USUAL_LINE_BYTES: usize = 128;
-/// For a longer text, `memmem` takes more time to prepare a search than to run it.
+/// Only so much of a line is searched for. With more, `memmem` takes longer to prepare than to search.
 const SEARCHED_BYTES: usize = 32;
 
 /// The hash of a line without its whitespace.

@@ -17,7 +17,8 @@ numbering! {
 pub struct Placed {
     pub node: NodeId,
     pub rows: Span,
-    /// The first position that the walk reached through this commit. All from there on are ancestors.
+    /// The first position that the walk reached through this commit. Every position from there up to
+    /// the commit is an ancestor.
     pub reached_from: u32,
     /// The first position that came in through a parent other than the first.
     pub merged_from: u32,
