@@ -222,6 +222,11 @@ impl<'a> Sources<'a> {
         (self.side(id), names_none, version, self.seconds(id), id)
     }
 
+    /// Of two entries with the same change, whether one would be taken for the copy of the other.
+    pub fn ranks_as_copy(self, copy: EntryId, original: EntryId) -> bool {
+        self.side(copy) != Side::Trunk && self.rank(original) < self.rank(copy)
+    }
+
     fn directed(self, one: Piece, other: Piece, reason: Reason) -> Option<Link> {
         let (original, copy) = match self.rank(one.entry) < self.rank(other.entry) {
             true => (one, other),

@@ -112,10 +112,12 @@ impl<'a> EntryRef<'a> {
     pub fn backports(self) -> Vec<(Self, Evidence)> {
         let (sources, id) = (Sources::of(self), self.id());
         let names_it = |copy| sources.originals(copy).iter().any(|it| it.to.entry == id);
-        // Shared lines don't show which of two changes is the copy. One on the trunk is taken for the
-        // original, unless its message says otherwise.
+        // Shared lines don't show which of two changes is the copy. A backport shares them with its
+        // original and with every other backport of that, so it has no such copies of its own.
         let is_buried_copy = |link: &Link| {
-            link.reason == Reason::Lines && sources.side(link.from.entry) != Side::Trunk
+            link.reason == Reason::Lines
+                && sources.ranks_as_copy(link.from.entry, id)
+                && self.originals().is_empty()
         };
         let is_backport = |link: &Link| {
             // A picked merge inside a backport PR that names the same original is not a second backport.

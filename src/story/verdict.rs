@@ -4,7 +4,6 @@ use super::affected::LaterFix;
 use super::family::Family;
 use super::lines::{LineRow, Route};
 use super::revision::Revision;
-use super::sources::Side;
 use super::standing::{Standing, State};
 use super::turn::Turn;
 use crate::history::{Branch, EntryRef, Piece, Tag};
@@ -95,11 +94,11 @@ impl<'a> Family<'a> {
             });
         }
         let (originals, places) = (entry.originals(), self.other_places(&rows, &elsewhere));
-        let is_from_trunk = |place: &Place<'_>| {
-            self.sources.side(place.by.id()) == Side::Trunk
+        let is_no_backport = |place: &Place<'_>| {
+            !self.sources.ranks_as_copy(place.by.id(), entry.id())
                 && entry.backports().iter().all(|&(copy, _)| copy != place.by)
         };
-        let elsewhere = match originals.is_empty() && !places.iter().any(is_from_trunk) {
+        let elsewhere = match originals.is_empty() && !places.iter().any(is_no_backport) {
             true => Finding::Backported,
             false => Finding::AlsoIn,
         };

@@ -233,6 +233,38 @@ fn the_trunk_is_no_backport_of_what_buried_its_change() {
 }
 
 #[test]
+fn shared_lines_make_no_two_changes_backports_of_each_other() {
+    let repo = released();
+    let fix_on = |line: &str, message: &str| {
+        let branch = format!("release-{line}");
+        repo.git(&["checkout", "-qb", &branch, "v1.0.0"]);
+        repo.write("reel.c", work("reel"))
+            .write(&format!("{line}.c"), "x\n");
+        repo.write("tests/reel.c", work(line)).commit(message);
+        release(&repo, &format!("v{line}.1"));
+        repo.git(&["checkout", "-q", "main"]);
+    };
+    let backports = |number| {
+        let all = repo.show(number)["backports"].clone();
+        Vec::from_iter(
+            all.as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it["number"].clone()),
+        )
+    };
+    fix_on("1.3", "Stop the leak (#1)");
+    fix_on("1.2", "Mend the reel (#2)");
+    assert_eq!(["1", "2"].map(backports), [vec![json!(2)], vec![]]);
+    let header = verdict(&repo, "2");
+    assert!(header.contains("also in release-1.3"), "{header}");
+
+    fix_on("1.1", "Pick it (#3)\n\nBackport of #1");
+    assert_eq!(backports("1"), [2, 3]);
+    assert!(backports("3").is_empty());
+}
+
+#[test]
 fn a_silent_copy_of_a_backport_in_other_files_is_in_its_line() {
     let repo = released();
     repo.git(&["branch", "release-0.9", "release-1.0"]);

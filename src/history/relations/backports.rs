@@ -70,32 +70,47 @@ pub fn are_apart(facts: &Facts, one: EntryId, other: EntryId) -> bool {
     !is_foreign && !facts.precedes(one, other) && !facts.precedes(other, one)
 }
 
+/// The originals that an entry's messages name, or whose number it has.
+fn named_originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
+    let link = |from, to, reason| Link::new(from, LinkKind::Copy, to, reason);
+    let citations = facts.citations().of(copy).iter();
+    let mut links = Vec::new();
+    for citation in citations.filter(|it| it.claim() == Claim::Backports) {
+        let (from, named) = (facts.citing_piece(citation), facts.cited_pieces(citation));
+        links.extend(named.into_iter().map(|to| link(from, to, Reason::Named)));
+    }
+    let same_number = with_same_number(facts, copy).map(Piece::whole);
+    links.extend(same_number.map(|to| link(Piece::whole(copy), to, Reason::SameNumber)));
+    links.retain(|link| are_apart(facts, copy, link.to.entry));
+    links
+}
+
+/// Whether a link's supposed original names the supposed copy as its own original.
+fn is_denied(facts: &Facts, link: &Link) -> bool {
+    let overlap = |one: Piece, other: Piece| {
+        one.entry == other.entry && (one == other || one.is_whole() || other.is_whole())
+    };
+    let mut named = named_originals(facts, link.to.entry).into_iter();
+    named.any(|it| overlap(it.from, link.to) && overlap(it.to, link.from))
+}
+
 fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
     let link = |from, to, reason| Link::new(from, LinkKind::Copy, to, reason);
     let of_whole = |to, reason| link(Piece::whole(copy), Piece::whole(to), reason);
-    let is_apart = |link: &Link| are_apart(facts, copy, link.to.entry);
+    let may_hold = |link: &Link| are_apart(facts, copy, link.to.entry) && !is_denied(facts, link);
     let citations = facts.citations().of(copy).iter();
     let says_partly = |it: &&Citation| facts.graph.row(it.row()).has(Flag::CopiesPartly);
     let partly = citations.clone().filter(says_partly);
     let partly: Vec<_> = partly.filter_map(|it| facts.cited_entry(it)).collect();
 
-    let mut links = Vec::new();
-    for citation in citations
-        .clone()
-        .filter(|it| it.claim() == Claim::Backports)
-    {
-        let (from, named) = (facts.citing_piece(citation), facts.cited_pieces(citation));
-        links.extend(named.into_iter().map(|to| link(from, to, Reason::Named)));
-    }
-    links.extend(with_same_number(facts, copy).map(|it| of_whole(it, Reason::SameNumber)));
-    links.retain(is_apart);
+    let mut links = named_originals(facts, copy);
     // Weaker evidence is only for a copy that the stronger left without an original.
     if links.is_empty() {
         let mentions = citations.filter_map(|it| mentioned_original(facts, it));
         links.extend(
             mentions
                 .map(|(it, reason)| of_whole(it, reason))
-                .filter(is_apart),
+                .filter(may_hold),
         );
     }
     let twins = twin_groups(facts, copy).filter_map(|(own, group)| {
@@ -105,9 +120,10 @@ fn originals(facts: &Facts, copy: EntryId) -> Vec<Link> {
             Reason::Twin,
         ))
     });
-    links.extend(twins.filter(is_apart));
+    links.extend(twins.filter(may_hold));
     if links.iter().all(|link| link.reason == Reason::Mentioned) {
-        links.extend(with_marked_title(facts, copy).map(|it| of_whole(it, Reason::Title)));
+        let titled = with_marked_title(facts, copy).map(|it| of_whole(it, Reason::Title));
+        links.extend(titled.filter(may_hold));
     }
     // A PR that picks some commits of another and has that PR's title is a copy of all of it, however
     // it was reworked.
@@ -275,6 +291,19 @@ mod tests {
             sample.history().pull(2).unwrap().stated_originals().len() == 1
         };
         assert!(!is_linked("Tie a fine knot") && is_linked("Tie a tight knot"));
+    }
+
+    #[test]
+    fn a_fix_that_was_brought_forward_is_not_also_the_original_of_its_twin() {
+        let mut sample = Sample::default();
+        let start = sample.land("Start");
+        sample.authored = Some(5);
+        let first = sample.commit(&[start], "Tie knots (#1)");
+        sample.branch("old", first);
+        sample.land("Tie knots (#2)\n\nCherry-pick of #1");
+        let history = sample.history();
+        let originals = |number| history.pull(number).unwrap().stated_originals().len();
+        assert_eq!([1, 2].map(originals), [0, 1]);
     }
 
     #[test]
