@@ -279,8 +279,11 @@ impl<'a> Series<'a> {
             .iter()
             .map(|&id| self.tags.get(id))
         {
-            let is_like =
-                |known: &Tag<'_>| known.line() == tag.line() || known.commit() == tag.commit();
+            // The first by date need not be the lowest of its line.
+            let is_like = |known: &Tag<'_>| {
+                known.commit() == tag.commit()
+                    || (known.line() == tag.line() && known.version() <= tag.version())
+            };
             if !found.iter().any(is_like) {
                 found.push(tag);
             }
