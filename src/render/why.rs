@@ -128,6 +128,11 @@ fn absence(family: &Family<'_>, row: &LineRow<'_>) -> Vec<String> {
     if row.branch().is_some_and(|it| family.was_dropped_on(it)) {
         return vec!["It was merged forward by a merge that changed no file.".to_owned()];
     }
+    if let Some(pick) = row.standing.first_carrier().filter(|it| it.link.is_some()) {
+        let mut reasons = chain(family.entry(), &row.standing, pick);
+        reasons.push("But that leaves none of it there, apart from tests and docs.".to_owned());
+        return reasons;
+    }
     let (by_links, by_files) = match family.witnessed() {
         Witnessed::Unreadable => (
             "Nothing there names it or has its title.",

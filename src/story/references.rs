@@ -97,8 +97,12 @@ impl<'a> EntryRef<'a> {
     pub fn is_backported(self) -> bool {
         let sources = Sources::of(self);
         let stated = sources.relations.backports().to(sources.facts, self.id());
-        let stands_alone = |link: &&Link| self.other(link.from.entry).nested_in().is_none();
-        let mut plain = stated.iter().filter(stands_alone);
+        // `backports` may leave out a copy that is inside another entry, or on an unmerged branch.
+        let is_plain = |link: &&Link| {
+            let copy = link.from.entry;
+            self.other(copy).nested_in().is_none() && sources.side(copy) != Side::Topic
+        };
+        let mut plain = stated.iter().filter(is_plain);
         let may_have_copies = || {
             !stated.is_empty()
                 || !sources.alike(self.id()).is_empty()

@@ -77,6 +77,13 @@ impl<'a> Standing<'a> {
         )
     }
 
+    /// The oldest turn here that carries any of it. A change can be missing in spite of one, as when
+    /// only its tests were picked.
+    pub fn first_carrier(&self) -> Option<&'a Turn> {
+        let mut turns = self.thread.turns.iter();
+        turns.find(|it| it.carries && Some(it.commit) == self.since)
+    }
+
     /// Whether the change's lines stand although a revert came.
     pub fn has_outlasted(&self) -> bool {
         matches!(self.kept_lines, Some(Kept::Whole(_)))

@@ -391,3 +391,54 @@ fn a_minor_release_from_the_branch_of_the_last_one_is_no_new_route() {
     });
     assert_eq!(repo.show("1")["shipped_in"], json!(["v2.0.0"]));
 }
+
+#[test]
+fn a_change_ships_in_the_lower_of_two_releases_that_were_tagged_out_of_order() {
+    let repo = released();
+    let fix = repo.commit("Stop the leak (#1)");
+    for tag in ["v1.0.2", "v1.0.1"] {
+        repo.git(&["checkout", "-q", "--detach", &fix]);
+        release(&repo, tag);
+    }
+    repo.git(&["checkout", "-q", "main"]);
+    assert_eq!(repo.show("1")["shipped_in"], json!(["v1.0.1"]));
+}
+
+#[test]
+fn why_names_a_pick_of_the_tests_alone() {
+    let (repo, mut tests) = (released(), String::new());
+    repo.merge(
+        "Merge pull request #1 from quill/leak\n\nStop the leak",
+        |repo| {
+            repo.write("reel.c", work("reel")).commit("Mend the reel");
+            tests = repo.write("tests/reel.c", work("test")).commit("Test it");
+        },
+    );
+    on(&repo, "release-1.0", |repo| {
+        repo.git(&["cherry-pick", "-x", &tests]);
+    });
+    assert_eq!(row(&repo, "1", "release-1.0")[0], "missing");
+    let why = repo.run(&["show", "1", "--why"]).out;
+    assert!(why.contains("is a copy of a commit of #1."), "{why}");
+    assert!(why.contains("leaves none of it there"), "{why}");
+}
+
+#[test]
+fn a_silent_pick_on_a_topic_branch_is_no_backport_to_the_filter_either() {
+    let repo = released();
+    let fix = repo
+        .write("reel.c", work("reel"))
+        .commit("Stop the leak (#1)");
+    repo.git(&["branch", "side-work", "v1.0.0"]);
+    on(&repo, "side-work", |repo| {
+        repo.merge(
+            "Merge pull request #2 from quill/sync\n\nCatch up",
+            |repo| {
+                repo.write("sail.c", work("sail")).commit("Trim the sail");
+                repo.git(&["cherry-pick", &fix]);
+            },
+        );
+    });
+    assert_eq!(repo.show("1")["backports"], json!([]));
+    assert_eq!(repo.numbers("is:backported"), json!([]));
+}
