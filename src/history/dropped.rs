@@ -24,20 +24,25 @@ impl Dropped {
         Self(by_commit)
     }
 
-    /// Whether a commit was dropped on the way by which it first came to `tip`. That way decides: git
+    /// The merge that dropped a commit on the way by which it first came to `tip`. That way decides: git
     /// brings no change a second time, and a line that has it loses nothing by an empty merge.
-    pub fn on_way_to(&self, graph: &Graph, commit: Position, mut tip: Position) -> bool {
+    pub fn on_way_to(
+        &self,
+        graph: &Graph,
+        commit: Position,
+        mut tip: Position,
+    ) -> Option<Position> {
         let merges = self.0.get(&commit).map_or(&[][..], Vec::as_slice);
         let has_it = |&it: &Position| graph.contains(it, commit);
         while merges.iter().any(|&merge| graph.contains(tip, merge)) {
             let landing = graph.landing(tip, commit);
             match graph.parents(landing).find(has_it) {
-                _ if merges.contains(&landing) => return true,
+                _ if merges.contains(&landing) => return Some(landing),
                 Some(merged) => tip = merged,
                 None => break,
             }
         }
-        false
+        None
     }
 }
 

@@ -60,8 +60,8 @@ impl Facts {
         Citations::new(self.resolver(), &self.resolved)
     }
 
-    /// Whether a commit lacks an entry's changes, though it descends from it.
-    pub fn is_dropped_in(&self, id: EntryId, tip: Position) -> bool {
+    /// The forward merge that brought an entry towards `tip`, if that merge changed no file.
+    pub fn empty_merge_of(&self, id: EntryId, tip: Position) -> Option<Position> {
         let find = || Dropped::find(&self.graph, &self.entries);
         let dropped = self.dropped.get_or_init(find);
         dropped.on_way_to(&self.graph, self.commit(id), tip)

@@ -182,9 +182,7 @@ impl<'a> Family<'a> {
 
     /// Whether a branch descends from the entry through a forward merge that took none of its changes.
     pub fn was_dropped_on(&self, branch: Branch<'_>) -> bool {
-        self.sources
-            .facts
-            .is_dropped_in(self.entry.id(), branch.tip())
+        Revision::branch(branch).has_dropped(self.sources, self.entry.id())
     }
 
     /// Whether a part of a very long chain of reverts was passed over.

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::sources::ByFile;
-use crate::history::{Branch, CommitRef, Facts, Piece, Position, Remembered, Tag};
+use super::sources::{ByFile, Sources};
+use crate::history::{Branch, CommitRef, EntryId, Facts, Piece, Position, Remembered, Tag};
 
 pub struct Revision<'a> {
     pub(super) tip: Position,
@@ -63,7 +63,18 @@ impl<'a> Revision<'a> {
 
     /// Whether this revision has both a piece's `commit` and its changes. After a forward merge with
     /// `-s ours`, it has the commit alone.
-    pub(super) fn received(&self, facts: &Facts, piece: Piece, commit: Position) -> bool {
-        self.descends_from(facts, commit) && !facts.is_dropped_in(piece.entry, self.tip)
+    pub(super) fn received(&self, sources: Sources<'_>, piece: Piece, commit: Position) -> bool {
+        self.descends_from(sources.facts, commit) && !self.has_dropped(sources, piece.entry)
+    }
+
+    /// Whether a forward merge took in an entry without its changes. A merge also changes no file when
+    /// both lines had made the same change, and only the files tell the two apart.
+    pub(super) fn has_dropped(&self, sources: Sources<'_>, id: EntryId) -> bool {
+        let was_there = |merge| {
+            let (changes, patch) = (sources.files()?, sources.patch(Piece::whole(id))?);
+            patch.is_applied_in(changes, sources.facts.graph.tree(merge))
+        };
+        let merge = sources.facts.empty_merge_of(id, self.tip);
+        merge.is_some_and(|it| was_there(it) != Some(true))
     }
 }

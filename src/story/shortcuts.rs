@@ -117,8 +117,7 @@ impl Sources<'_> {
     /// Whether a revision descends from an entry that nothing reverts.
     pub fn is_plainly_in(self, id: EntryId, revision: &Revision<'_>) -> bool {
         let whole = Piece::whole(id);
-        revision.received(self.facts, whole, self.facts.work(whole))
-            && !self.is_disputed(id, revision)
+        revision.received(self, whole, self.facts.work(whole)) && !self.is_disputed(id, revision)
     }
 
     /// Whether a revert may bear on an entry: one of the entry itself, of what messages say that it

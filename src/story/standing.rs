@@ -175,7 +175,7 @@ impl<'a> Sources<'a> {
         wanted: Option<&[Position]>,
     ) -> Standing<'t> {
         let facts = self.facts;
-        let is_here = |turn: &&Turn| at.received(facts, turn.piece, turn.commit);
+        let is_here = |turn: &&Turn| at.received(self, turn.piece, turn.commit);
         let mut here: Vec<_> = thread.turns.iter().filter(is_here).collect();
         // Where the entry is there whole, its single commits add nothing.
         if here

@@ -69,7 +69,7 @@ impl<'a> Family<'a> {
                 Revision::tag(*tag),
                 facts.written(entry.id()).chain([facts.work(whole)]),
             );
-            commits.any(|it| at.received(facts, whole, it))
+            commits.any(|it| at.received(self.sources, whole, it))
         };
         let is_own = |tag: &Tag<'_>| {
             let carrier = self.at(&Revision::tag(*tag)).carrier;

@@ -33,6 +33,34 @@ fn a_forward_merge_that_keeps_our_files_carries_nothing_whatever_is_checked_out(
 }
 
 #[test]
+fn a_forward_merge_that_changes_nothing_carries_what_both_lines_did() {
+    let on_main = |old_line: &str, main: &str| {
+        let repo = Repo::new();
+        repo.write("knot", "bow\nreef\n").commit("Tie knots");
+        repo.git(&["tag", "v1.0.0"]);
+        repo.git(&["branch", "release-1.0"]);
+        repo.write("knot", main).commit("Rework the knots (#2)");
+        on(&repo, "release-1.0", |repo| {
+            repo.write("knot", old_line).commit("Mend a knot (#1)");
+            release(repo, "v1.0.1");
+        });
+        merge_keeping_our_files(&repo);
+        let state = repo.show("1")["lines"][0]["state"].clone();
+        assert_eq!(
+            repo.numbers("missing:main") == json!([1]),
+            state == "missing"
+        );
+        state
+    };
+    assert_eq!(on_main("bow\nhitch\n", "loop\nbow\nhitch\n"), "has");
+    assert_eq!(on_main("bow\n", "loop\nbow\n"), "has");
+    assert_eq!(on_main("bow\nhitch\n", "bow\nreef\nhitch\n"), "missing");
+    assert_eq!(on_main("bow\nhitch\n", "bow\nloop\n"), "missing");
+    assert_eq!(on_main("reef\nbow\n", "loop\nbow\nreef\n"), "missing");
+    assert_eq!(on_main("\0hitch", "\0loop"), "missing");
+}
+
+#[test]
 fn notes_leave_out_what_a_forward_merge_dropped() {
     let run = kept_on_the_old_line().run(&["notes", "v1.0.0..v1.1.0"]);
     assert!(run.out.contains("Add tails") && !run.out.contains("twine"));

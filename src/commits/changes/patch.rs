@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::outline::{Change, FileMark, Outline, marked};
 use super::source::{Changes, Question};
 use crate::git::{ChangedFile, EditedLine};
+use crate::model::ObjectId;
 
 /// A change to more files is an import or a sweep, whose lines take too long to read. It is still
 /// compared file by file.
@@ -185,6 +186,23 @@ impl Patch {
             Some(ours.any(|line| theirs.binary_search(&line.plain().inverse()).is_ok()))
         };
         self.main_files().any(|at| loses_one(at) == Some(true))
+    }
+
+    /// Whether a tree has all that this change did to its main files, at the same paths. Few lines are
+    /// alike by chance, so this is only for a tree that descends from the change.
+    pub fn is_applied_in(&self, changes: &Changes, tree: ObjectId) -> Option<bool> {
+        let look = || {
+            for at in self.main_files() {
+                let (file, edit) = (self.listed(changes, at)?, self.edit(changes, at)?);
+                if !changes.read(|it| it.has_edit(tree, file, edit))? {
+                    return Some(vec![0]);
+                }
+            }
+            Some(vec![1])
+        };
+        let trees = [self.change.old.unwrap_or_default(), self.change.new, tree];
+        let subject = trees.each_ref().map(ObjectId::as_bytes).concat();
+        Some(changes.recall(Question::IsApplied, &subject, look)? == [1])
     }
 
     /// Whether another change may change every file that this one does. This reads nothing.

@@ -24,6 +24,7 @@ pub(super) enum Question {
     Outline,
     Edit,
     IsMoved,
+    IsApplied,
     Witness,
     Search,
     HasNewsFolder,

@@ -9,6 +9,7 @@ use super::changes::ChangedFile;
 use super::lines::{self, BLANK, LineChanges, LineHash, is_binary};
 use super::reader::{ContentError, ContentReader};
 use super::tree::{ItemKind, TreeItem};
+use crate::model::ObjectId;
 
 /// A line with fewer characters than this, not counting whitespace, is a brace, a `return` or an
 /// import that any change might add.
@@ -88,6 +89,29 @@ impl ContentReader<'_> {
                 .ok()
         };
         Ok(FxHashSet::from_iter(long.filter_map(place)).len())
+    }
+
+    /// Whether a tree's version of a file has the lines that an edit added, and not those that it removed.
+    pub fn has_edit(
+        &mut self,
+        tree: ObjectId,
+        file: &ChangedFile,
+        edit: &[EditedLine],
+    ) -> Result<bool, ContentError> {
+        let theirs = self.entry_at(tree, &file.path)?;
+        if theirs == file.new || theirs == file.old || theirs.is_none() {
+            return Ok(theirs == file.new);
+        }
+        let is_undone_by = |other: &[EditedLine]| {
+            let other = FxHashSet::from_iter(other.iter().map(|it| it.plain()));
+            edit.iter().any(|line| other.contains(&line.inverse()))
+        };
+        // A change without lines, or one that moves some, shows in no count of lines.
+        if edit == [as_one_line(file)] || is_undone_by(edit) {
+            return Ok(false);
+        }
+        let texts = self.text(file.new)?.zip(self.text(theirs)?);
+        Ok(texts.is_some_and(|(ours, theirs)| !is_undone_by(&edited_lines(&ours, &theirs))))
     }
 
     /// `None` for what cannot be compared by line. An absent file is an empty one.
