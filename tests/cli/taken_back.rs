@@ -53,7 +53,7 @@ fn a_forward_merge_that_changes_nothing_carries_what_both_lines_did() {
         state
     };
     assert_eq!(on_main("bow\nhitch\n", "loop\nbow\nhitch\n"), "has");
-    assert_eq!(on_main("bow\n", "loop\nbow\n"), "has");
+    assert_eq!(on_main("bow\n", "bow\nreefs\n"), "missing");
     assert_eq!(on_main("bow\nhitch\n", "bow\nreef\nhitch\n"), "missing");
     assert_eq!(on_main("bow\nhitch\n", "bow\nloop\n"), "missing");
     assert_eq!(on_main("reef\nbow\n", "loop\nbow\nreef\n"), "missing");

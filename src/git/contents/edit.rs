@@ -106,8 +106,10 @@ impl ContentReader<'_> {
             let other = FxHashSet::from_iter(other.iter().map(|it| it.plain()));
             edit.iter().any(|line| other.contains(&line.inverse()))
         };
-        // A change without lines, or one that moves some, shows in no count of lines.
-        if edit == [as_one_line(file)] || is_undone_by(edit) {
+        // A change without lines, or one that moves some, shows in no count of lines. And a removed
+        // line may live on in other words, so its absence alone shows nothing.
+        let adds_lines = edit != [as_one_line(file)] && edit.iter().any(|it| it.is_added());
+        if !adds_lines || is_undone_by(edit) {
             return Ok(false);
         }
         let texts = self.text(file.new)?.zip(self.text(theirs)?);
