@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::copies::all_steps_from;
 use super::sources::Sources;
 use super::turn::{Cover, Thread};
 use crate::commits::Flag;
@@ -19,17 +20,12 @@ impl<'a> Sources<'a> {
     /// The changes that an entry is a copy of, through copies of copies to any depth.
     pub fn original_strands(self, id: EntryId) -> Vec<Strand<'a>> {
         let direct = self.originals(id);
-        let sources_of = |links: &[Link]| Vec::from_iter(links.iter().map(|it| it.to.entry));
-        let (mut pending, mut seen) = (sources_of(direct), FxHashSet::from_iter([id]));
-        let mut roots = Vec::new();
-        while let Some(next) = pending.pop() {
-            if seen.insert(next) {
-                match self.originals(next) {
-                    [] => roots.push(next),
-                    links => pending.extend(sources_of(links)),
-                }
-            }
+        if direct.is_empty() {
+            return Vec::new();
         }
+        let sources_of = |links: &[Link]| Vec::from_iter(links.iter().map(|it| it.to.entry));
+        let all = all_steps_from(vec![id], |it| sources_of(self.originals(it)).into_iter());
+        let roots = Vec::from_iter(all.into_iter().filter(|&it| self.originals(it).is_empty()));
         let strands = |mut entries: Vec<EntryId>| {
             entries.sort_unstable();
             entries.dedup();
